@@ -1,0 +1,1 @@
+//! Data layout and C calling conventions for many targets, without LLVM.

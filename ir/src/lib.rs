@@ -1,0 +1,1 @@
+//! FIR in memory: types, operations, parser, printer and verifier.

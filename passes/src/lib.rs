@@ -1,0 +1,1 @@
+//! The passes that lower FIR, and the pipeline that orders them.

@@ -1,0 +1,1 @@
+//! The back half of a Fortran compiler: from the FIR that flang prints to native code.
