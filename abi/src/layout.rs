@@ -1,0 +1,236 @@
+//! Sizes, alignments and field offsets.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use crate::{DescriptorLayout, Error, FloatKind, Record, Result, Type};
+
+/// Types are walked recursively, and this many levels fit on a small thread stack.
+const MAX_DEPTH: u32 = 512;
+
+/// The order of a scalar's bytes in memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Endianness {
+    /// Least significant byte first.
+    Little,
+    /// Most significant byte first.
+    Big,
+}
+
+/// The size and alignment of a type, in bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Layout {
+    /// C's `sizeof`, which is also the stride in an array.
+    pub size: u64,
+    /// C's `_Alignof`: a power of two.
+    pub align: u64,
+    /// What the size of a record that starts with this type is rounded to. It exceeds `align` only
+    /// for doubles on AIX, under the "power" alignment rule.
+    leading_align: u64,
+}
+
+impl Layout {
+    /// The layout of something that has no [`Type`], for [`DataLayout::record`] and
+    /// [`DataLayout::array`].
+    pub const fn new(size: u64, align: u64) -> Self {
+        Self { size, align, leading_align: align }
+    }
+
+    fn padded(bytes: u64, align: u64) -> Self {
+        Self::new(bytes.next_multiple_of(align), align)
+    }
+}
+
+/// The layout of a record and where its fields are.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct RecordLayout {
+    /// Of the whole record.
+    pub layout: Layout,
+    /// Of each field, in bytes.
+    pub offsets: Vec<u64>,
+}
+
+/// How a target lays out types: what its C compiler does, unless entries are overridden.
+///
+/// Get one from [`Target::data_layout`](crate::Target::data_layout). LLVM's own layout of a struct
+/// can differ from it (doubles on AIX, 128-bit integers on AMDGPU), so address fields by offset.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct DataLayout {
+    /// For error messages.
+    pub(crate) triple: Arc<str>,
+    pub(crate) endianness: Endianness,
+    /// Alignment by width in bits.
+    pub(crate) integers: BTreeMap<u32, u64>,
+    /// Alignment of each kind that the target has.
+    pub(crate) floats: BTreeMap<FloatKind, u64>,
+    pub(crate) pointer: Layout,
+    /// Address spaces other than 0 whose pointers differ from `pointer`.
+    pub(crate) other_pointers: BTreeMap<u32, Layout>,
+    pub(crate) max_vector_align: u64,
+    pub(crate) power_alignment: bool,
+}
+
+impl DataLayout {
+    /// The byte order.
+    pub fn endianness(&self) -> Endianness {
+        self.endianness
+    }
+
+    /// The layout of a pointer into an address space.
+    pub fn pointer(&self, address_space: u32) -> Layout {
+        self.other_pointers.get(&address_space).copied().unwrap_or(self.pointer)
+    }
+
+    /// The layout of flang's descriptor.
+    pub fn descriptor(&self) -> DescriptorLayout {
+        DescriptorLayout::new(self.pointer, self.integers[&64])
+    }
+
+    /// The layout of any type. The cost is linear in the number of distinct records in it.
+    pub fn layout(&self, ty: &Type) -> Result<Layout> {
+        check_depth(ty)?;
+        self.layout_cached(ty, &mut HashMap::new())
+    }
+
+    /// The layout of a record, with its fields' offsets.
+    pub fn record_layout(&self, record: &Record) -> Result<RecordLayout> {
+        record.fields().iter().try_for_each(check_depth)?;
+        self.record_cached(record, &mut HashMap::new())
+    }
+
+    /// Lays out a record from the layouts of its fields.
+    pub fn record(
+        &self,
+        fields: impl IntoIterator<Item = Layout>,
+        packed: bool,
+    ) -> Result<RecordLayout> {
+        let (mut end, mut whole) = (0u64, Layout::new(0, 1));
+        let mut offsets = Vec::new();
+        for field in fields {
+            let field = if packed { Layout::new(field.size, 1) } else { field };
+            let offset = self.checked(end.checked_next_multiple_of(field.align))?;
+            let leading = if offsets.is_empty() { field.leading_align } else { field.align };
+            whole.align = whole.align.max(field.align);
+            whole.leading_align = whole.leading_align.max(leading);
+            end = self.checked(offset.checked_add(field.size))?;
+            offsets.push(offset);
+        }
+        whole.size = self.checked(end.checked_next_multiple_of(whole.leading_align))?;
+        Ok(RecordLayout { layout: whole, offsets })
+    }
+
+    /// Lays out an array from the layout of its element.
+    pub fn array(&self, element: Layout, len: u64) -> Result<Layout> {
+        Ok(Layout { size: self.checked(element.size.checked_mul(len))?, ..element })
+    }
+
+    /// Overrides the byte order.
+    pub fn set_endianness(&mut self, endianness: Endianness) {
+        self.endianness = endianness;
+    }
+
+    /// Overrides the alignment, in bytes, of the integers of one width. The size is rounded up to
+    /// it. An entry for a width that no [`Type`] has, such as 1, is accepted and has no effect.
+    pub fn set_integer_align(&mut self, bits: u32, align: u64) -> Result<()> {
+        check_align(align)?;
+        self.integers.entry(bits).and_modify(|entry| *entry = align);
+        Ok(())
+    }
+
+    /// Overrides the alignment, in bytes, of a real and its complex type. The size is rounded up
+    /// to it. An entry for a kind that the target lacks is accepted and has no effect.
+    pub fn set_float_align(&mut self, kind: FloatKind, align: u64) -> Result<()> {
+        check_align(align)?;
+        self.floats.entry(kind).and_modify(|entry| *entry = align);
+        Ok(())
+    }
+
+    /// Overrides the size and alignment, in bytes, of the pointers into one address space. Spaces
+    /// without an entry of their own follow space 0.
+    pub fn set_pointer(&mut self, address_space: u32, size: u64, align: u64) -> Result<()> {
+        check_align(align)?;
+        let sizes = if address_space == 0 { 4..=8 } else { 1..=32 };
+        if !sizes.contains(&size) {
+            return Err(Error::InvalidLayoutEntry(format!("a pointer of {size} bytes")));
+        }
+        match address_space {
+            0 => self.pointer = Layout::padded(size, align),
+            _ => _ = self.other_pointers.insert(address_space, Layout::padded(size, align)),
+        }
+        Ok(())
+    }
+
+    fn layout_cached(&self, ty: &Type, seen: &mut Seen) -> Result<Layout> {
+        match ty {
+            Type::Bool => Ok(Layout::padded(1, self.integers[&8])),
+            Type::Int { bits, .. } => match self.integers.get(bits) {
+                Some(&align) => Ok(Layout::padded(u64::from(bits / 8), align)),
+                None => Err(Error::InvalidType(format!("an integer of {bits} bits"))),
+            },
+            Type::Float(kind) => self.float(*kind),
+            Type::Complex(kind) => self.array(self.float(*kind)?, 2),
+            Type::Pointer { address_space } => Ok(self.pointer(*address_space)),
+            Type::Array { element, len } => self.array(self.layout_cached(element, seen)?, *len),
+            Type::Vector { element, len } => {
+                if *len == 0 || !matches!(**element, Type::Int { .. } | Type::Float(_)) {
+                    let what = "a vector that is empty or not of integers or reals";
+                    return Err(Error::InvalidType(what.into()));
+                }
+                let bytes = self.array(self.layout_cached(element, seen)?, u64::from(*len))?.size;
+                let size = self.checked(bytes.checked_next_power_of_two())?;
+                Ok(Layout::new(size, size.min(self.max_vector_align)))
+            }
+            Type::Record(record) => {
+                if let Some(&layout) = seen.get(&Arc::as_ptr(record)) {
+                    return Ok(layout);
+                }
+                let layout = self.record_cached(record, seen)?.layout;
+                seen.insert(Arc::as_ptr(record), layout);
+                Ok(layout)
+            }
+        }
+    }
+
+    fn record_cached(&self, record: &Record, seen: &mut Seen) -> Result<RecordLayout> {
+        let mut fields = Vec::with_capacity(record.fields().len());
+        for field in record.fields() {
+            fields.push(self.layout_cached(field, seen)?);
+        }
+        self.record(fields, record.is_packed())
+    }
+
+    fn float(&self, kind: FloatKind) -> Result<Layout> {
+        let Some(&align) = self.floats.get(&kind) else {
+            let available: Vec<_> = self.floats.keys().map(FloatKind::to_string).collect();
+            let (target, available) = (self.triple.to_string(), available.join(", "));
+            return Err(Error::MissingFloat { target, kind, available });
+        };
+        let mut layout = Layout::padded(kind.bytes(), align);
+        if self.power_alignment && kind == FloatKind::Double {
+            layout.leading_align = align.max(8);
+        }
+        Ok(layout)
+    }
+
+    /// Accepts a size that `ptrdiff_t` can hold in bytes and LLVM can count in bits.
+    fn checked(&self, size: Option<u64>) -> Result<u64> {
+        let limit = (1 << (8 * self.pointer.size - 1).min(61)) - 1;
+        size.filter(|&size| size <= limit).ok_or(Error::TooLarge { limit })
+    }
+}
+
+/// Records share their fields' types, so a walk that did not remember them could be exponential.
+type Seen = HashMap<*const Record, Layout>;
+
+pub(crate) fn check_depth(ty: &Type) -> Result<()> {
+    if ty.depth() > MAX_DEPTH { Err(Error::TooDeep { limit: MAX_DEPTH }) } else { Ok(()) }
+}
+
+fn check_align(align: u64) -> Result<()> {
+    // The upper limit is LLVM's for a data layout entry.
+    if align.is_power_of_two() && align <= 1 << 12 {
+        return Ok(());
+    }
+    Err(Error::InvalidLayoutEntry(format!("an alignment of {align} bytes")))
+}
