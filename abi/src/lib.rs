@@ -34,5 +34,8 @@ pub use layout::{DataLayout, Endianness, Layout, RecordLayout};
 pub use plan::{
     Argument, Attributes, Convention, Extension, Piece, PieceType, Plan, Return, Signature,
 };
-pub use target::{AddressSpaces, Arch, FloatAbi, ObjectFormat, Os, Target, TargetOptions};
+pub use target::{
+    AddressSpaces, Arch, FloatAbi, KNOWN_TARGETS, KnownTarget, ObjectFormat, Os, Target,
+    TargetOptions, Verification,
+};
 pub use types::{FloatKind, Record, Type};

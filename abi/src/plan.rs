@@ -66,7 +66,10 @@ pub struct Plan {
     pub arguments: Vec<Argument>,
 }
 
-/// How an argument travels. Alignments are in bytes, and `T` is a type of the argument's size.
+/// How an argument travels. Alignments are in bytes.
+///
+/// `T` is an LLVM type of the argument's size. It must not be an array, for which LLVM's PowerPC
+/// back end ignores `align`: wrap bytes in a struct, `{ [N x i8] }`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Argument {
@@ -113,6 +116,12 @@ pub enum Argument {
     },
 }
 
+impl Argument {
+    pub(crate) fn one(piece: Piece) -> Self {
+        Self::Pieces { pieces: vec![piece] }
+    }
+}
+
 /// How the result travels.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -142,6 +151,12 @@ pub enum Return {
         /// The pointer's address space, which is the stack's.
         address_space: u32,
     },
+}
+
+impl Return {
+    pub(crate) fn one(piece: Piece) -> Self {
+        Self::Pieces { pieces: vec![piece] }
+    }
 }
 
 /// Some bytes of a value, which travel as one LLVM value.
@@ -182,7 +197,7 @@ impl Piece {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum PieceType {
-    /// `iN`, where `N` is any multiple of 8.
+    /// `iN`, where `N` is any multiple of 8, or `i1` for a bool, whose byte holds 0 or 1.
     Int(u32),
     /// A floating-point type.
     Float(FloatKind),
@@ -210,7 +225,7 @@ impl PieceType {
             _ => element.store_size(piece_size)?.checked_mul(len),
         };
         match self {
-            Self::Int(bits) => Some(u64::from(bits / 8)),
+            Self::Int(bits) => Some(u64::from(bits.div_ceil(8))),
             Self::Float(kind) => Some(kind.bytes()),
             Self::Pointer(_) => Some(piece_size),
             Self::Vector(element, len) => repeated(element, u64::from(*len)),

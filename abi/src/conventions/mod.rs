@@ -3,8 +3,23 @@
 //! A convention picks the LLVM types and attributes that make LLVM's back end put each value where
 //! the platform's ABI wants it. Where several would do, it picks clang's.
 
+mod aarch64;
+mod aix;
+mod amdgpu;
+mod arm;
+mod gpu;
+mod loongarch;
+mod nvptx;
+mod powerpc;
+mod powerpc64;
+mod riscv;
+mod s390x;
+mod sparc64;
 mod value;
+mod wasm;
+mod x86;
 mod x86_64_sysv;
+mod x86_64_windows;
 
 use value::Value;
 
@@ -34,10 +49,7 @@ pub fn plan(target: &Target, convention: Convention, signature: &Signature) -> R
             return Err(Error::KernelResult);
         }
     }
-    let mut rules: Box<dyn Rules> = match (target.arch(), target.os()) {
-        (Arch::X86_64, os) if os != Os::Windows => Box::new(x86_64_sysv::SystemV::new()),
-        _ => return Err(Error::NotPassable { target: target.to_string(), what: "a value".into() }),
-    };
+    let mut rules = rules(target, convention);
     let result = match &signature.result {
         Some(ty) => rules.result(&*Value::new(target, ty)?),
         None => Return::Ignored,
@@ -45,4 +57,25 @@ pub fn plan(target: &Target, convention: Convention, signature: &Signature) -> R
     let arguments = signature.arguments.iter();
     let arguments = arguments.map(|ty| Ok(rules.argument(&*Value::new(target, ty)?)));
     Ok(Plan { result, arguments: arguments.collect::<Result<_>>()? })
+}
+
+fn rules(target: &Target, convention: Convention) -> Box<dyn Rules> {
+    match (target.arch(), target.os()) {
+        (Arch::X86_64, Os::Windows) => Box::new(x86_64_windows::Windows::new(target)),
+        (Arch::X86_64, _) => Box::new(x86_64_sysv::SystemV::new()),
+        (Arch::X86, _) => Box::new(x86::X86::new(target)),
+        (Arch::AArch64, _) => Box::new(aarch64::AArch64::new(target)),
+        (Arch::Arm, _) => Box::new(arm::Arm::new(target)),
+        (Arch::RiscV64 | Arch::RiscV32, _) => Box::new(riscv::RiscV::new(target)),
+        (Arch::LoongArch64, _) => Box::new(loongarch::rules(target)),
+        (Arch::PowerPc | Arch::PowerPc64, Os::Aix) => Box::new(aix::Aix::new(target)),
+        (Arch::PowerPc, _) => Box::new(powerpc::PowerPc::new(target)),
+        (Arch::PowerPc64 | Arch::PowerPc64Le, _) => Box::new(powerpc64::PowerPc64::new(target)),
+        (Arch::S390x, _) => Box::new(s390x::S390x),
+        (Arch::Sparc64, _) => Box::new(sparc64::Sparc64::default()),
+        (Arch::Wasm32, _) => Box::new(wasm::Wasm),
+        (Arch::Nvptx64, _) => Box::new(nvptx::Nvptx),
+        (Arch::AmdGcn, _) if convention == Convention::Kernel => Box::new(amdgpu::Kernel),
+        (Arch::AmdGcn, _) => Box::new(amdgpu::Device::new()),
+    }
 }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use crate::layout::check_depth;
 use crate::{
-    Arch, Attributes, Error, Extension, FloatKind, Layout, Piece, PieceType, Record, Result,
-    Target, Type,
+    Arch, Argument, Attributes, Error, Extension, FloatKind, Layout, Piece, PieceType, Record,
+    Result, Return, Target, Type,
 };
 
 /// A type that the target can pass. Making one does every check, so no convention can fail.
@@ -127,6 +127,66 @@ impl Value {
         }
     }
 
+    /// The one scalar or vector that fills it, however deeply wrapped.
+    pub fn single_element(&self) -> Option<&Self> {
+        match &self.members[..] {
+            _ if !self.is_aggregate() => Some(self),
+            [(_, only)] if only.size == self.size => only.single_element(),
+            _ => None,
+        }
+    }
+
+    /// A record that wraps one scalar, as that scalar. Unlike other pieces, a bool is `i1` here.
+    pub fn unwrapped(&self) -> Option<Piece> {
+        let element = self.single_element()?;
+        let ty =
+            if element.ty == Type::Bool { PieceType::Int(1) } else { element.scalar_type()? };
+        Some(self.whole(ty))
+    }
+
+    /// The members of a homogeneous aggregate: up to `most` reals, or vectors, of one size.
+    pub fn homogeneous(&self, most: usize) -> Option<Vec<Leaf>> {
+        if self.size > 16 * most as u64 {
+            return None;
+        }
+        let leaves = self.leaves();
+        let first = leaves.first()?;
+        let alike = |leaf: &Leaf| match (&first.ty, &leaf.ty) {
+            (PieceType::Vector(..), PieceType::Vector(..)) => true,
+            // The two 16-bit formats count as one type, and the two 128-bit formats do not.
+            (PieceType::Float(a), PieceType::Float(b)) => a == b || a.bytes() + b.bytes() == 4,
+            _ => false,
+        };
+        let unpadded = first.size * leaves.len() as u64 == self.size;
+        (leaves.len() <= most && unpadded && leaves.iter().all(alike)).then_some(leaves)
+    }
+
+    /// Each scalar and vector in it as a piece.
+    pub fn leaf_pieces(&self) -> Vec<Piece> {
+        self.leaves().iter().map(Leaf::piece).collect()
+    }
+
+    /// All of it as one array of as many `element`s, each `width` bytes wide, as it takes.
+    pub fn as_array(&self, element: PieceType, width: u64) -> Piece {
+        self.whole(PieceType::Array(Box::new(element), self.size.div_ceil(width)))
+    }
+
+    /// All of it as one integer piece for every `width` bytes.
+    pub fn as_words(&self, width: u64) -> Vec<Piece> {
+        let offsets = (0..self.size).step_by(width as usize);
+        offsets.map(|offset| self.piece(integer(width), offset, width)).collect()
+    }
+
+    /// Returned through a pointer.
+    pub fn in_memory(&self) -> Return {
+        Return::Pointer { align: self.align, address_space: 0 }
+    }
+
+    /// Passed as a pointer to the caller's copy.
+    pub fn by_reference(&self) -> Argument {
+        Argument::CallerCopy { align: self.align }
+    }
+
     /// The piece of type `ty`, `width` bytes wide, that starts at `offset`.
     pub fn piece(&self, ty: PieceType, offset: u64, width: u64) -> Piece {
         let size = width.min(self.size - offset);
@@ -156,6 +216,11 @@ pub(super) fn integer(bytes: u64) -> PieceType {
     PieceType::Int(8 * bytes as u32)
 }
 
+/// An integer of `bytes` bytes that carries nothing and uses up a register.
+pub(super) fn padding(bytes: u64) -> Piece {
+    Piece { ty: integer(bytes), offset: None, size: 0, attributes: Attributes::default() }
+}
+
 /// Names what the target's C compilers lack or disagree on, so that nothing is guessed.
 fn unpassable(
     target: &Target,
@@ -164,16 +229,16 @@ fn unpassable(
     members: &[(u64, Rc<Value>)],
 ) -> Option<&'static str> {
     let system_v = target.arch() == Arch::X86_64 && target.os() != crate::Os::Windows;
-    let has_vectors =
-        matches!(target.arch(), Arch::X86_64 | Arch::AArch64 | Arch::PowerPc64 | Arch::PowerPc64Le);
     match ty {
         Type::Int { bits: 128, .. } if !target.has_int128() => Some("a 128-bit integer"),
-        Type::Vector { .. } if !has_vectors => Some("a vector"),
+        Type::Vector { .. } if !target.passes_vectors() => Some("a vector"),
         Type::Vector { len, .. } if size != 16 || *len == 1 || !len.is_power_of_two() => {
             Some("a vector that is not 16 bytes in two or more lanes")
         }
-        _ if size == 0 && target.is_msvc() => Some("an empty record"),
-        _ if size == 0 || system_v || target.is_gpu() => None,
+        _ if system_v => None,
+        _ if size == 0 && (target.is_msvc() || target.is_gpu()) => Some("an empty record"),
+        Type::Array { len: 0, .. } => Some("an array of no elements"),
+        _ if size == 0 => None,
         _ if members.iter().any(|(_, member)| member.size == 0) => {
             Some("a record with an empty component")
         }

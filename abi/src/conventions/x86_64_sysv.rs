@@ -38,14 +38,14 @@ impl Rules for SystemV {
         }
         // COMPLEX_X87: the real part in %st0, the imaginary part in %st1.
         if value.ty == Type::Complex(FloatKind::X87) {
-            return Return::Pieces { pieces: value.leaves().iter().map(Leaf::piece).collect() };
+            return Return::Pieces { pieces: value.leaf_pieces() };
         }
         match classify(value) {
             Some(classes) => Return::Pieces { pieces: pieces(value, classes) },
             None => {
                 // The address goes in %rdi, as if it were the first argument.
                 self.integer -= 1;
-                Return::Pointer { align: value.align, address_space: 0 }
+                value.in_memory()
             }
         }
     }
@@ -61,7 +61,7 @@ impl Rules for SystemV {
             Some(classes) => Argument::Pieces { pieces: pieces(value, classes) },
             // With no register left for it, an integer lands in the same stack slot more cheaply.
             None if self.integer == 0 && value.size <= 8 && value.align <= 8 => {
-                Argument::Pieces { pieces: vec![value.whole(integer(value.size))] }
+                Argument::one(value.whole(integer(value.size)))
             }
             None => Argument::StackCopy { align: value.align.max(8) },
         }

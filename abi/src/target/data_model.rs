@@ -44,7 +44,7 @@ fn has_float(triple: &Triple, kind: FloatKind) -> bool {
     use Arch::*;
     let sixteen_bits = matches!(
         triple.arch,
-        X86_64 | AArch64 | Arm | RiscV64 | RiscV32 | LoongArch64 | Nvptx64 | AmdGcn
+        X86_64 | AArch64 | RiscV64 | RiscV32 | LoongArch64 | Nvptx64 | AmdGcn
     );
     kind == long_double(triple)
         || match kind {

@@ -1,6 +1,7 @@
 //! A platform, with the options that select its convention.
 
 mod data_model;
+mod known;
 mod options;
 mod triple;
 
@@ -8,6 +9,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
+pub use known::{KNOWN_TARGETS, KnownTarget, Verification};
 use options::Selection;
 pub use options::{FloatAbi, TargetOptions};
 pub use triple::{Arch, Os};
@@ -161,6 +163,11 @@ impl Target {
         self.0.selection.float_abi
     }
 
+    /// The width in bytes of the reals that have registers of their own on RISC-V and LoongArch.
+    pub(crate) fn float_register_bytes(&self) -> u64 {
+        options::float_register_bytes(self.abi_name())
+    }
+
     /// How types are laid out.
     pub fn data_layout(&self) -> &DataLayout {
         &self.0.data_layout
@@ -211,6 +218,12 @@ impl Target {
     /// Whether C has `__int128`. Without it such integers can be stored but not passed by value.
     pub fn has_int128(&self) -> bool {
         data_model::pointer_bytes(self.arch()) == 8 || self.arch() == Arch::Wasm32
+    }
+
+    /// Whether vectors of 16 bytes can be passed by value. Other vectors never can.
+    pub fn passes_vectors(&self) -> bool {
+        use Arch::{AArch64, PowerPc64, PowerPc64Le, X86_64};
+        matches!(self.arch(), X86_64 | AArch64 | PowerPc64 | PowerPc64Le) && self.os() != Os::Aix
     }
 
     /// Whether C's plain `char` is signed.

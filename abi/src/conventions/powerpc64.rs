@@ -1,0 +1,80 @@
+//! 64-bit PowerPC. ELFv1: 64-bit PowerPC ELF Application Binary Interface Supplement 1.9, §3.2.3
+//! "Parameter Passing" and §3.2.5 "Return Values". ELFv2: 64-Bit ELF V2 ABI Specification,
+//! "Parameter Passing in Registers" and "Return Values".
+//!
+//! Arguments are laid out in the parameter save area, whose first eight doublewords are registers.
+//! LLVM does that, so there is nothing to count.
+
+use super::Rules;
+use super::value::{Leaf, Value, integer};
+use crate::{Argument, FloatKind, Piece, PieceType, Return, Target, Type};
+
+/// Above this many bytes a record cannot be all in registers, and a copy is cheaper for LLVM than
+/// an array. Both land in the same place.
+const LARGEST_ARRAY: u64 = 64;
+
+pub(super) struct PowerPc64 {
+    elf_v2: bool,
+}
+
+impl PowerPc64 {
+    pub fn new(target: &Target) -> Self {
+        Self { elf_v2: target.abi_name() == Some("elfv2") }
+    }
+
+    /// An ELFv2 homogeneous aggregate, which fills at most eight floating-point or vector registers.
+    fn homogeneous(&self, value: &Value) -> Option<Piece> {
+        let members = value.homogeneous(8).filter(|_| self.elf_v2)?;
+        let Leaf { ty, size, .. } = members[0].clone();
+        let registers_each = if ty == PieceType::Float(FloatKind::DoubleDouble) { 2 } else { 1 };
+        (members.len() * registers_each <= 8).then(|| value.as_array(ty, size))
+    }
+}
+
+impl Rules for PowerPc64 {
+    fn result(&mut self, value: &Value) -> Return {
+        if !value.is_aggregate() {
+            return Return::Direct { extension: value.extension_to(64) };
+        }
+        if let Type::Complex(_) = value.ty {
+            return Return::Pieces { pieces: value.leaf_pieces() };
+        }
+        if let Some(piece) = self.homogeneous(value) {
+            return Return::one(piece);
+        }
+        match value.size {
+            _ if !self.elf_v2 => value.in_memory(),
+            0 => Return::Ignored,
+            1..=8 => Return::one(value.whole(integer(value.size))),
+            9..=16 => Return::Pieces { pieces: value.as_words(8) },
+            _ => value.in_memory(),
+        }
+    }
+
+    fn argument(&mut self, value: &Value) -> Argument {
+        if !value.is_aggregate() {
+            return Argument::Direct { extension: value.extension_to(64) };
+        }
+        // The two parts are two arguments, each with a doubleword or more of its own.
+        if let Type::Complex(_) = value.ty {
+            return Argument::Pieces { pieces: value.leaf_pieces() };
+        }
+        // A record of one real or vector is passed as that member.
+        if let Some(mut piece) = value.unwrapped()
+            && matches!(piece.ty, PieceType::Float(_) | PieceType::Vector(..))
+        {
+            piece.attributes.inreg = true;
+            return Argument::one(piece);
+        }
+        if let Some(piece) = self.homogeneous(value) {
+            return Argument::one(piece);
+        }
+        let align = value.align.clamp(8, 16);
+        match value.size {
+            // Right-justified in its doubleword.
+            1..=8 => Argument::one(value.whole(integer(value.size))),
+            9..=LARGEST_ARRAY => Argument::one(value.as_array(integer(align), align)),
+            _ => Argument::StackCopy { align },
+        }
+    }
+}

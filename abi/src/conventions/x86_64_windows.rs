@@ -1,0 +1,59 @@
+//! x86-64 Windows: Microsoft's "x64 calling convention", under "Parameter passing" and "Return
+//! values". MinGW's gcc decides the types that Microsoft's compiler lacks.
+//!
+//! Each argument has one register or stack slot of its own, so there is nothing to count.
+
+use super::Rules;
+use super::value::{Value, integer};
+use crate::{Argument, Extension, FloatKind, PieceType, Return, Target, Type};
+
+pub(super) struct Windows {
+    mingw: bool,
+}
+
+impl Windows {
+    pub fn new(target: &Target) -> Self {
+        Self { mingw: !target.is_msvc() }
+    }
+
+    /// An aggregate is an integer even when it holds only reals. To gcc, so is a `_Float16`.
+    fn is_like_integer(&self, value: &Value) -> bool {
+        value.is_aggregate() || self.mingw && value.ty == Type::Float(FloatKind::Half)
+    }
+}
+
+impl Rules for Windows {
+    fn result(&mut self, value: &Value) -> Return {
+        match value.ty {
+            Type::Vector { .. } => Return::Direct { extension: None },
+            // In %xmm0, like a vector.
+            Type::Int { bits: 128, .. } => {
+                Return::one(value.whole(PieceType::Vector(Box::new(integer(8)), 2)))
+            }
+            _ if value.size == 0 => Return::Ignored,
+            _ if !fits_register(value) => value.in_memory(),
+            _ if self.is_like_integer(value) => Return::one(value.whole(integer(value.size))),
+            _ => Return::Direct { extension: extension(value) },
+        }
+    }
+
+    fn argument(&mut self, value: &Value) -> Argument {
+        match value.ty {
+            // LLVM passes it by reference without being told.
+            Type::Vector { .. } => Argument::Direct { extension: None },
+            // "The caller-allocated temporary memory must be 16-byte aligned."
+            _ if !fits_register(value) => Argument::CallerCopy { align: value.align.max(16) },
+            _ if self.is_like_integer(value) => Argument::one(value.whole(integer(value.size))),
+            _ => Argument::Direct { extension: extension(value) },
+        }
+    }
+}
+
+fn fits_register(value: &Value) -> bool {
+    matches!(value.size, 1 | 2 | 4 | 8)
+}
+
+/// The upper bits of a register are undefined, but a bool fills its byte.
+fn extension(value: &Value) -> Option<Extension> {
+    value.extension_to(8)
+}

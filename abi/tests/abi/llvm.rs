@@ -1,0 +1,112 @@
+//! A plan as the text of an LLVM signature. Nothing here knows a target's rules.
+
+use firabi_abi::{
+    Argument, Attributes, Extension, PieceType, Plan, Return, Signature, Target, Type,
+};
+
+/// A parameter or a return value.
+pub struct Slot {
+    pub ty: String,
+    pub attributes: Vec<String>,
+}
+
+impl Slot {
+    fn direct(ty: &Type, extension: Option<Extension>) -> Self {
+        let attributes = extension.map(|extension| extension.llvm_name().into());
+        Self { ty: scalar_type(ty).to_string(), attributes: attributes.into_iter().collect() }
+    }
+
+    fn piece(ty: &PieceType, attributes: Attributes) -> Self {
+        let attributes = [
+            attributes.inreg.then(|| "inreg".into()),
+            attributes.extension.map(|extension| extension.llvm_name().into()),
+            attributes.stack_align.map(|align| format!("alignstack({align})")),
+        ];
+        Self { ty: ty.to_string(), attributes: attributes.into_iter().flatten().collect() }
+    }
+
+    fn pointer(attribute: &str, size: u64, align: u64, address_space: u32) -> Self {
+        let attributes =
+            vec![format!("{attribute}({{ [{size} x i8] }})"), format!("align {align}")];
+        Self { ty: PieceType::Pointer(address_space).to_string(), attributes }
+    }
+
+    fn plain(ty: &str) -> Self {
+        Self { ty: ty.into(), attributes: Vec::new() }
+    }
+
+    pub fn as_parameter(&self) -> String {
+        format!("{} {}", self.ty, self.attributes.join(" "))
+    }
+
+    pub fn as_return(&self) -> String {
+        format!("{} {}", self.attributes.join(" "), self.ty)
+    }
+}
+
+/// An LLVM signature, with the parameters grouped by what they carry.
+pub struct Lowered {
+    pub result: Slot,
+    pub result_pointer: Option<Slot>,
+    pub arguments: Vec<Vec<Slot>>,
+}
+
+impl Lowered {
+    pub fn new(target: &Target, signature: &Signature, plan: &Plan) -> Self {
+        let size = |ty: &Type| target.data_layout().layout(ty).unwrap().size;
+        let result_type = || signature.result.as_ref().unwrap();
+        let mut result_pointer = None;
+        let result = match &plan.result {
+            Return::Ignored => Slot::plain("void"),
+            Return::Direct { extension } => Slot::direct(result_type(), *extension),
+            Return::Pieces { pieces } if pieces.len() == 1 => {
+                Slot::piece(&pieces[0].ty, pieces[0].attributes)
+            }
+            Return::Pieces { pieces } => {
+                let fields = pieces.iter().map(|piece| piece.ty.clone()).collect();
+                Slot::piece(&PieceType::Struct { fields, packed: false }, pieces[0].attributes)
+            }
+            Return::Pointer { align, address_space } => {
+                result_pointer =
+                    Some(Slot::pointer("sret", size(result_type()), *align, *address_space));
+                Slot::plain("void")
+            }
+        };
+        let argument = |(ty, argument): (&Type, &Argument)| match argument {
+            Argument::Ignored => vec![],
+            Argument::Direct { extension } => vec![Slot::direct(ty, *extension)],
+            Argument::Pieces { pieces } => {
+                pieces.iter().map(|piece| Slot::piece(&piece.ty, piece.attributes)).collect()
+            }
+            Argument::StackCopy { align } => vec![Slot::pointer("byval", size(ty), *align, 0)],
+            Argument::CallerCopy { .. } => vec![Slot::plain("ptr")],
+            Argument::Constant { align, address_space } => {
+                vec![Slot::pointer("byref", size(ty), *align, *address_space)]
+            }
+        };
+        let arguments = signature.arguments.iter().zip(&plan.arguments).map(argument).collect();
+        Self { result, result_pointer, arguments }
+    }
+
+    pub fn parameters(&self) -> impl Iterator<Item = &Slot> {
+        self.result_pointer.iter().chain(self.arguments.iter().flatten())
+    }
+
+    /// `RESULT @name(PARAMETER, ...)`.
+    pub fn header(&self, name: &str) -> String {
+        let parameters: Vec<_> = self.parameters().map(Slot::as_parameter).collect();
+        format!("{} @{name}({})", self.result.as_return(), parameters.join(", "))
+    }
+}
+
+/// The LLVM type of a value that travels directly.
+pub fn scalar_type(ty: &Type) -> PieceType {
+    match ty {
+        Type::Bool => PieceType::Int(1),
+        Type::Int { bits, .. } => PieceType::Int(*bits),
+        Type::Float(kind) => PieceType::Float(*kind),
+        Type::Pointer { address_space } => PieceType::Pointer(*address_space),
+        Type::Vector { element, len } => PieceType::Vector(Box::new(scalar_type(element)), *len),
+        _ => panic!("{ty} must not travel directly"),
+    }
+}

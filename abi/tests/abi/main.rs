@@ -1,0 +1,9 @@
+//! The tests of `firabi-abi`, in one binary to save links.
+//!
+//! `FIRABI_SEED` and `FIRABI_SIGNATURES` choose the random signatures, and `FIRABI_TARGET` keeps
+//! only the targets whose triple contains it.
+
+mod clang;
+mod llvm;
+mod run;
+mod tools;

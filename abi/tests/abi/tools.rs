@@ -1,0 +1,59 @@
+//! Running other programs, for many targets at once.
+
+use std::path::Path;
+use std::process::Command;
+
+use firabi_abi::{Arch, FloatKind, KNOWN_TARGETS, KnownTarget, Target};
+use rayon::prelude::*;
+
+/// Runs `check` on every known target, and fails with all the complaints.
+pub fn for_known_targets(check: impl Fn(&KnownTarget, &Target) -> Result<(), String> + Sync) {
+    let wanted = std::env::var("FIRABI_TARGET").unwrap_or_default();
+    let chosen: Vec<_> =
+        KNOWN_TARGETS.iter().filter(|known| known.triple.contains(&wanted)).collect();
+    assert!(!chosen.is_empty(), "no known target contains {wanted}");
+    let complaint = |known: &&KnownTarget| {
+        let error = check(known, &known.triple.parse().unwrap()).err()?;
+        let lines: Vec<_> = error.lines().take(16).collect();
+        Some(format!("== {}\n{}", known.triple, lines.join("\n")))
+    };
+    let complaints: Vec<_> = chosen.par_iter().filter_map(complaint).collect();
+    assert!(complaints.is_empty(), "{}", complaints.join("\n"));
+}
+
+/// The command's standard output, or everything it said if it failed or complained.
+pub fn output(command: &mut Command) -> Result<String, String> {
+    let program = command.get_program().display().to_string();
+    let output = command.output().map_err(|error| format!("cannot run {program}: {error}"))?;
+    let stdout = String::from_utf8_lossy(&output.stdout);
+    if output.status.success() {
+        return Ok(stdout.into());
+    }
+    Err(format!(
+        "{program}: {}\n{stdout}{}",
+        output.status,
+        String::from_utf8_lossy(&output.stderr)
+    ))
+}
+
+/// clang for a triple as users spell it, so that our normalised one is not taken on trust.
+pub fn clang(triple: &str, target: &Target, directory: &Path) -> Command {
+    let mut clang = Command::new("clang-22");
+    clang.current_dir(directory).arg(format!("--target={triple}")).args(["-w", "-nogpulib"]);
+    if target.arch() == Arch::PowerPc64Le && target.has_float(FloatKind::Quad) {
+        // gcc has it by default.
+        clang.arg("-mfloat128");
+    }
+    clang
+}
+
+/// LLVM's code generator, told only what [`Target`] says.
+pub fn llc(target: &Target, directory: &Path) -> Command {
+    let mut llc = Command::new("llc-22");
+    llc.current_dir(directory)
+        .arg(format!("-mtriple={}", target.llvm_triple()))
+        .arg(format!("-mcpu={}", target.cpu()))
+        .arg(format!("-mattr={}", target.features()))
+        .args(target.abi_name().map(|name| format!("-target-abi={name}")));
+    llc
+}

@@ -1,0 +1,24 @@
+//! Random function signatures and their C declarations, for differential tests.
+
+mod c;
+mod generator;
+mod scalars;
+
+pub use c::CTypes;
+pub use generator::{Generator, Palette};
+pub use scalars::{Scalar, scalars};
+
+/// The seed of a test's signatures: `FIRABI_SEED`, or 1.
+pub fn seed() -> u64 {
+    setting("FIRABI_SEED").unwrap_or(1)
+}
+
+/// How many signatures a test tries on each target: `FIRABI_SIGNATURES`, or its own `default`.
+pub fn count(default: usize) -> usize {
+    setting("FIRABI_SIGNATURES").map_or(default, |count| count as usize)
+}
+
+fn setting(name: &str) -> Option<u64> {
+    let text = std::env::var(name).ok()?;
+    Some(text.parse().unwrap_or_else(|error| panic!("{name}={text}: {error}")))
+}
