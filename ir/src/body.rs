@@ -1,0 +1,343 @@
+//! The tables that hold the code of one function or global.
+
+use std::ops::{Index, IndexMut};
+
+use rustc_hash::FxHashMap;
+
+use crate::{Op, OpKind, Type};
+
+macro_rules! handle {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub struct $name(u32);
+
+        impl $name {
+            /// The position in its body's table, for side tables.
+            #[inline]
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    };
+}
+
+handle!(
+    /// An operation of one [`Body`].
+    OpId
+);
+handle!(
+    /// An operation's result or a block's argument.
+    Value
+);
+handle!(
+    /// A list of operations, with arguments.
+    Block
+);
+handle!(
+    /// A list of blocks; the first is the entry.
+    Region
+);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Definition {
+    Result(OpId),
+    Argument(Block),
+    /// A stand-in that [`Body::replace_value`] is yet to redirect.
+    Placeholder,
+}
+
+#[derive(Clone, Debug)]
+struct ValueData {
+    ty: Type,
+    definition: Definition,
+    replacement: Option<Value>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct BlockData {
+    arguments: Vec<Value>,
+    ops: Vec<OpId>,
+}
+
+/// Operations, values, blocks and regions. Only what can be reached from a region in use counts:
+/// an operation is erased by leaving it out of its block's list.
+#[derive(Clone, Debug)]
+pub struct Body {
+    ops: Vec<Op>,
+    values: Vec<ValueData>,
+    blocks: Vec<BlockData>,
+    regions: Vec<Vec<Block>>,
+    has_replacements: bool,
+}
+
+impl Default for Body {
+    fn default() -> Self {
+        Self {
+            ops: Vec::new(),
+            values: Vec::new(),
+            blocks: Vec::new(),
+            regions: vec![Vec::new()],
+            has_replacements: false,
+        }
+    }
+}
+
+impl Index<OpId> for Body {
+    type Output = Op;
+
+    #[inline]
+    fn index(&self, op: OpId) -> &Op {
+        &self.ops[op.index()]
+    }
+}
+
+impl IndexMut<OpId> for Body {
+    #[inline]
+    fn index_mut(&mut self, op: OpId) -> &mut Op {
+        &mut self.ops[op.index()]
+    }
+}
+
+impl Body {
+    /// The code of a function, or the initialiser of a global.
+    pub const ROOT: Region = Region(0);
+
+    /// The first block of the root region; `None` for a declaration.
+    pub fn entry(&self) -> Option<Block> {
+        self.blocks(Self::ROOT).first().copied()
+    }
+
+    pub fn value_count(&self) -> usize {
+        self.values.len()
+    }
+
+    pub fn block_count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    pub fn new_region(&mut self) -> Region {
+        self.regions.push(Vec::new());
+        Region(self.regions.len() as u32 - 1)
+    }
+
+    pub fn blocks(&self, region: Region) -> &[Block] {
+        &self.regions[region.index()]
+    }
+
+    pub fn blocks_mut(&mut self, region: Region) -> &mut Vec<Block> {
+        &mut self.regions[region.index()]
+    }
+
+    /// A block that is in no region yet.
+    pub fn new_block(&mut self, argument_types: &[Type]) -> Block {
+        let block = Block(self.blocks.len() as u32);
+        self.blocks.push(BlockData::default());
+        for (at, &ty) in argument_types.iter().enumerate() {
+            self.insert_argument(block, at, ty);
+        }
+        block
+    }
+
+    pub fn arguments(&self, block: Block) -> &[Value] {
+        &self.blocks[block.index()].arguments
+    }
+
+    pub fn insert_argument(&mut self, block: Block, at: usize, ty: Type) -> Value {
+        let value = self.new_value(ty, Definition::Argument(block));
+        self.blocks[block.index()].arguments.insert(at, value);
+        value
+    }
+
+    /// The caller replaces or removes any uses of the value returned.
+    pub fn remove_argument(&mut self, block: Block, at: usize) -> Value {
+        self.blocks[block.index()].arguments.remove(at)
+    }
+
+    pub fn ops(&self, block: Block) -> &[OpId] {
+        &self.blocks[block.index()].ops
+    }
+
+    pub fn ops_mut(&mut self, block: Block) -> &mut Vec<OpId> {
+        &mut self.blocks[block.index()].ops
+    }
+
+    pub fn terminator(&self, block: Block) -> Option<&Op> {
+        self.ops(block).last().map(|&op| &self[op]).filter(|op| op.kind.is_terminator())
+    }
+
+    /// An operation that is in no block yet.
+    pub fn new_op(&mut self, op: Op, result_types: &[Type]) -> OpId {
+        let id = OpId(self.ops.len() as u32);
+        self.ops.push(op);
+        self.set_results(id, result_types);
+        id
+    }
+
+    /// Gives an operation fresh results. The caller replaces any uses of the old ones.
+    pub fn set_results(&mut self, op: OpId, types: &[Type]) {
+        self[op].results =
+            types.iter().map(|&ty| self.new_value(ty, Definition::Result(op))).collect();
+    }
+
+    fn new_value(&mut self, ty: Type, definition: Definition) -> Value {
+        self.values.push(ValueData { ty, definition, replacement: None });
+        Value(self.values.len() as u32 - 1)
+    }
+
+    pub fn new_placeholder(&mut self, ty: Type) -> Value {
+        self.new_value(ty, Definition::Placeholder)
+    }
+
+    #[inline]
+    pub fn ty(&self, value: Value) -> Type {
+        self.values[value.index()].ty
+    }
+
+    pub fn types(&self, values: &[Value]) -> Vec<Type> {
+        values.iter().map(|&value| self.ty(value)).collect()
+    }
+
+    pub fn set_type(&mut self, value: Value, ty: Type) {
+        self.values[value.index()].ty = ty;
+    }
+
+    pub fn definition(&self, value: Value) -> Definition {
+        self.values[self.resolve(value).index()].definition
+    }
+
+    pub fn defining_op(&self, value: Value) -> Option<&Op> {
+        match self.definition(value) {
+            Definition::Result(op) => Some(&self[op]),
+            _ => None,
+        }
+    }
+
+    /// The value of an integer constant, seen through conversions that keep it.
+    pub fn constant_int(&self, mut value: Value) -> Option<i128> {
+        let mut narrowest = 128;
+        loop {
+            narrowest = narrowest.min(self.ty(value).int_bits()?);
+            let op = self.defining_op(value)?;
+            match op.kind {
+                OpKind::Convert => value = op.operands[0],
+                OpKind::Constant => {
+                    let constant = op.attrs.int("value")?;
+                    let is_kept = narrowest >= self.ty(value).int_bits()?
+                        || matches!(constant >> (narrowest - 1), 0 | -1);
+                    return is_kept.then_some(constant);
+                }
+                _ => return None,
+            }
+        }
+    }
+
+    /// Redirects every use of `old`. There are no use lists: operands change at the next
+    /// [`Self::apply_replacements`], and until then [`Self::resolve`] gives the new value.
+    pub fn replace_value(&mut self, old: Value, new: Value) {
+        if self.resolve(new) != old {
+            self.values[old.index()].replacement = Some(new);
+            self.has_replacements = true;
+        }
+    }
+
+    #[inline]
+    pub fn resolve(&self, mut value: Value) -> Value {
+        while let Some(next) = self.values[value.index()].replacement {
+            value = next;
+        }
+        value
+    }
+
+    pub(crate) fn resolve_operands(&mut self, op: OpId) {
+        let Self { ops, values, has_replacements: true, .. } = self else { return };
+        for value in ops[op.index()].uses_mut() {
+            while let Some(next) = values[value.index()].replacement {
+                *value = next;
+            }
+        }
+    }
+
+    pub fn apply_replacements(&mut self) {
+        if self.has_replacements {
+            (0..self.ops.len() as u32).for_each(|op| self.resolve_operands(OpId(op)));
+            self.has_replacements = false;
+        }
+    }
+
+    /// Every operation in a region at any depth, each before those nested in it.
+    pub fn walk(&self, region: Region) -> Vec<OpId> {
+        fn collect(body: &Body, region: Region, all: &mut Vec<OpId>) {
+            for &op in body.blocks(region).iter().flat_map(|&block| body.ops(block)) {
+                all.push(op);
+                for &nested in &body[op].regions {
+                    crate::recurse(|| collect(body, nested, all));
+                }
+            }
+        }
+        let mut all = Vec::new();
+        collect(self, region, &mut all);
+        all
+    }
+
+    /// A quick test that lets a pass skip a body. Erased operations count too.
+    pub fn may_contain(&self, wanted: impl Fn(OpKind) -> bool) -> bool {
+        self.ops.iter().any(|op| wanted(op.kind))
+    }
+
+    /// How often each value is used in the root region, by [`Value::index`].
+    pub fn use_counts(&self) -> Vec<u32> {
+        let mut counts = vec![0; self.values.len()];
+        for op in self.walk(Self::ROOT) {
+            self[op].uses().for_each(|value| counts[self.resolve(value).index()] += 1);
+        }
+        counts
+    }
+
+    /// Copies a region of another body into this one. `values` maps the source's values to ours:
+    /// it gives those defined outside the region, and gains those defined inside.
+    pub fn import_region(
+        &mut self,
+        source: &Self,
+        region: Region,
+        values: &mut FxHashMap<Value, Value>,
+    ) -> Region {
+        let first_new = self.ops.len();
+        let copy = self.import_structure(source, region, values);
+        // Only now is every value mapped: a use may come before its definition in block order.
+        for value in self.ops[first_new..].iter_mut().flat_map(Op::uses_mut) {
+            *value = values[&source.resolve(*value)];
+        }
+        copy
+    }
+
+    fn import_structure(
+        &mut self,
+        source: &Self,
+        region: Region,
+        values: &mut FxHashMap<Value, Value>,
+    ) -> Region {
+        let copy = self.new_region();
+        let mut blocks = FxHashMap::default();
+        for &block in source.blocks(region) {
+            let new = self.new_block(&source.types(source.arguments(block)));
+            values
+                .extend(source.arguments(block).iter().copied().zip(self.arguments(new).to_vec()));
+            self.blocks_mut(copy).push(new);
+            blocks.insert(block, new);
+        }
+        for &block in source.blocks(region) {
+            for old in source.ops(block).iter().map(|&op| &source[op]) {
+                let mut op = old.clone();
+                op.successors.iter_mut().for_each(|edge| edge.block = blocks[&edge.block]);
+                for nested in &mut op.regions {
+                    *nested = crate::recurse(|| self.import_structure(source, *nested, values));
+                }
+                let new = self.new_op(op, &source.types(&old.results));
+                values.extend(old.results.iter().copied().zip(self[new].results.iter().copied()));
+                self.ops_mut(blocks[&block]).push(new);
+            }
+        }
+        copy
+    }
+}

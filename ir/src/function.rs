@@ -1,0 +1,173 @@
+//! The one interface to `func.func` and `gpu.func`.
+
+use crate::{Attrs, Body, Location, Name, Type, Value};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FunctionKind {
+    Func,
+    Gpu(Attributions),
+}
+
+/// The memory of a `gpu.func`, with the attributes of each piece. Attributions are the last
+/// arguments of the entry block, workgroup ones first, and no part of the function's type.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Attributions {
+    pub workgroup: Vec<Attrs>,
+    pub private: Vec<Attrs>,
+}
+
+/// Who may name the symbol in FIR. The linker goes by `llvm.linkage` instead.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Visibility {
+    #[default]
+    Public,
+    Private,
+    Nested,
+}
+
+/// A function definition or declaration.
+///
+/// Methods that take a position panic when it is out of range, as `Vec`'s do.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Function {
+    pub kind: FunctionKind,
+    pub name: Name,
+    pub visibility: Visibility,
+    pub attrs: Attrs,
+    pub body: Body,
+    pub location: Location,
+    ty: Type,
+    pub(crate) argument_attrs: Vec<Attrs>,
+    pub(crate) result_attrs: Vec<Attrs>,
+}
+
+impl Function {
+    /// A private `func.func` with no body.
+    pub fn declaration(name: Name, inputs: Vec<Type>, results: Vec<Type>) -> Self {
+        Self {
+            kind: FunctionKind::Func,
+            name,
+            visibility: Visibility::Private,
+            attrs: Attrs::default(),
+            body: Body::default(),
+            location: Location::default(),
+            argument_attrs: vec![Attrs::default(); inputs.len()],
+            result_attrs: vec![Attrs::default(); results.len()],
+            ty: Type::function(inputs, results),
+        }
+    }
+
+    pub fn is_declaration(&self) -> bool {
+        self.body.entry().is_none()
+    }
+
+    pub fn is_kernel(&self) -> bool {
+        self.attrs.has("gpu.kernel")
+    }
+
+    /// The word in `llvm.linkage`, such as `internal` or `linkonce_odr`.
+    pub fn linkage(&self) -> &'static str {
+        let stated = self.attrs.get("llvm.linkage").and_then(|linkage| linkage.body());
+        stated.map_or("external", |word| word.trim_matches('"'))
+    }
+
+    pub fn ty(&self) -> Type {
+        self.ty
+    }
+
+    pub fn inputs(&self) -> &'static [Type] {
+        self.ty.signature().unwrap_or_default().0
+    }
+
+    pub fn results(&self) -> &'static [Type] {
+        self.ty.signature().unwrap_or_default().1
+    }
+
+    /// Sets the type, truncating or padding the attribute lists. The body is left alone, so the
+    /// caller brings the entry block and the returns into line.
+    pub fn set_type(&mut self, inputs: Vec<Type>, results: Vec<Type>) {
+        self.argument_attrs.resize(inputs.len(), Attrs::default());
+        self.result_attrs.resize(results.len(), Attrs::default());
+        self.ty = Type::function(inputs, results);
+    }
+
+    fn entry_arguments(&self) -> &[Value] {
+        self.body.entry().map_or(&[], |entry| self.body.arguments(entry))
+    }
+
+    /// The entry block's arguments, without attributions; none for a declaration.
+    pub fn arguments(&self) -> &[Value] {
+        let all = self.entry_arguments();
+        &all[..all.len().saturating_sub(self.attribution_count())]
+    }
+
+    /// The entry block's trailing arguments, workgroup ones first.
+    pub fn attributions(&self) -> &[Value] {
+        &self.entry_arguments()[self.arguments().len()..]
+    }
+
+    pub(crate) fn attribution_count(&self) -> usize {
+        match &self.kind {
+            FunctionKind::Func => 0,
+            FunctionKind::Gpu(memory) => memory.workgroup.len() + memory.private.len(),
+        }
+    }
+
+    /// Inserts an argument in the type, the attribute list and the entry block, if there is one.
+    pub fn insert_argument(&mut self, at: usize, ty: Type, attrs: Attrs) {
+        let mut inputs = self.inputs().to_vec();
+        inputs.insert(at, ty);
+        self.argument_attrs.insert(at, attrs);
+        self.set_type(inputs, self.results().to_vec());
+        if let Some(entry) = self.body.entry() {
+            self.body.insert_argument(entry, at, ty);
+        }
+    }
+
+    /// Erases an argument and gives back its attributes. The caller replaces any uses of it.
+    pub fn erase_argument(&mut self, at: usize) -> Attrs {
+        let mut inputs = self.inputs().to_vec();
+        inputs.remove(at);
+        let attrs = self.argument_attrs.remove(at);
+        self.set_type(inputs, self.results().to_vec());
+        if let Some(entry) = self.body.entry() {
+            self.body.remove_argument(entry, at);
+        }
+        attrs
+    }
+
+    /// Inserts a result in the type and the attribute list. The caller updates the returns.
+    pub fn insert_result(&mut self, at: usize, ty: Type, attrs: Attrs) {
+        let mut results = self.results().to_vec();
+        results.insert(at, ty);
+        self.result_attrs.insert(at, attrs);
+        self.set_type(self.inputs().to_vec(), results);
+    }
+
+    /// Erases a result and gives back its attributes. The caller updates the returns.
+    pub fn erase_result(&mut self, at: usize) -> Attrs {
+        let mut results = self.results().to_vec();
+        results.remove(at);
+        let attrs = self.result_attrs.remove(at);
+        self.set_type(self.inputs().to_vec(), results);
+        attrs
+    }
+
+    pub fn argument_attrs(&self) -> &[Attrs] {
+        &self.argument_attrs
+    }
+
+    pub fn argument_attrs_mut(&mut self) -> &mut [Attrs] {
+        &mut self.argument_attrs
+    }
+
+    pub fn result_attrs(&self) -> &[Attrs] {
+        &self.result_attrs
+    }
+
+    pub fn result_attrs_mut(&mut self) -> &mut [Attrs] {
+        &mut self.result_attrs
+    }
+}

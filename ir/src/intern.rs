@@ -1,0 +1,72 @@
+//! Process-wide tables that give each distinct value one small handle.
+//!
+//! Worker threads share them, so handle numbers depend on timing: nothing may be ordered by one.
+
+use std::borrow::Borrow;
+use std::fmt;
+use std::hash::Hash;
+use std::sync::{LazyLock, PoisonError, RwLock};
+
+use rustc_hash::FxHashMap;
+
+pub(crate) struct Interner<T: ?Sized + 'static> {
+    values: boxcar::Vec<&'static T>,
+    handles: RwLock<FxHashMap<&'static T, u32>>,
+}
+
+impl<T: ?Sized + Hash + Eq> Interner<T> {
+    pub fn new() -> Self {
+        Self { values: boxcar::Vec::new(), handles: RwLock::default() }
+    }
+
+    pub fn intern<V: Borrow<T> + Into<Box<T>>>(&self, value: V) -> u32 {
+        let handles = self.handles.read().unwrap_or_else(PoisonError::into_inner);
+        if let Some(&handle) = handles.get(value.borrow()) {
+            return handle;
+        }
+        drop(handles);
+        let stored: &'static T = Box::leak(value.into());
+        let mut handles = self.handles.write().unwrap_or_else(PoisonError::into_inner);
+        *handles.entry(stored).or_insert_with(|| self.values.push(stored) as u32)
+    }
+
+    #[inline]
+    pub fn get(&self, handle: u32) -> &'static T {
+        self.values[handle as usize]
+    }
+}
+
+static NAMES: LazyLock<Interner<str>> = LazyLock::new(Interner::new);
+
+/// An interned symbol, field or attribute name.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Name(u32);
+
+impl Name {
+    pub fn new(text: &str) -> Self {
+        Self(NAMES.intern(text))
+    }
+
+    #[inline]
+    pub fn as_str(self) -> &'static str {
+        NAMES.get(self.0)
+    }
+}
+
+impl From<&str> for Name {
+    fn from(text: &str) -> Self {
+        Self::new(text)
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+impl fmt::Debug for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.as_str().fmt(f)
+    }
+}

@@ -1,0 +1,104 @@
+//! Where an operation came from, and errors that point there.
+
+use std::sync::LazyLock;
+
+use crate::intern::Interner;
+use crate::{Attr, AttrKind};
+
+/// A position in the FIR text, and the Fortran source behind it where the text names one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Location {
+    offset: Option<u32>,
+    pub origin: Option<Origin>,
+}
+
+impl Location {
+    pub(crate) fn at(offset: usize) -> Self {
+        Self { offset: u32::try_from(offset).ok(), origin: None }
+    }
+
+    /// The byte offset in the text that was parsed.
+    pub fn offset(self) -> Option<usize> {
+        self.offset.map(|offset| offset as usize)
+    }
+
+    /// The position in the Fortran source; in the callee, for an inlined operation.
+    pub fn source(self) -> Option<SourcePosition> {
+        self.origin?.position()
+    }
+
+    pub fn error(self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic { message: message.into(), location: self }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SourcePosition {
+    pub file: &'static [u8],
+    pub line: u32,
+    pub column: u32,
+}
+
+/// An interned `loc(...)`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Origin(u32);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum OriginKind {
+    Unknown,
+    /// `file` is a string attribute: a path need not be UTF-8.
+    File {
+        file: Attr,
+        line: u32,
+        column: u32,
+    },
+    CallSite {
+        callee: Origin,
+        caller: Origin,
+    },
+    Fused {
+        metadata: Option<Attr>,
+        parts: Vec<Origin>,
+    },
+    Named {
+        name: Attr,
+        inner: Option<Origin>,
+    },
+}
+
+static ORIGINS: LazyLock<Interner<OriginKind>> = LazyLock::new(Interner::new);
+
+impl Origin {
+    pub fn new(kind: OriginKind) -> Self {
+        Self(ORIGINS.intern(kind))
+    }
+
+    pub fn kind(self) -> &'static OriginKind {
+        ORIGINS.get(self.0)
+    }
+
+    pub fn position(self) -> Option<SourcePosition> {
+        crate::recurse(|| match self.kind() {
+            OriginKind::Unknown => None,
+            &OriginKind::File { file, line, column } => match file.kind() {
+                AttrKind::String(file) => Some(SourcePosition { file, line, column }),
+                _ => None,
+            },
+            OriginKind::CallSite { callee, .. } => callee.position(),
+            OriginKind::Fused { parts, .. } => parts.iter().find_map(|part| part.position()),
+            OriginKind::Named { inner, .. } => inner.and_then(Self::position),
+        })
+    }
+}
+
+/// Why some input was refused, and where.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+#[non_exhaustive]
+pub struct Diagnostic {
+    pub message: String,
+    pub location: Location,
+}
+
+pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;

@@ -1,0 +1,127 @@
+//! A module and the symbols in it.
+
+use crate::{Attr, Attrs, Body, Function, Location, Name, Op, Type};
+
+/// The top module, or a `gpu.module` inside it.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Module {
+    pub name: Option<Name>,
+    pub attrs: Attrs,
+    pub items: Vec<Item>,
+    pub location: Location,
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Item {
+    Function(Function),
+    Global(Global),
+    Symbol(SymbolOp),
+    GpuModule(Module),
+}
+
+/// A `fir.global`. Its value is the attribute `initVal`, or what its body computes, or elsewhere.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Global {
+    pub name: Name,
+    pub ty: Type,
+    pub attrs: Attrs,
+    pub body: Body,
+    pub location: Location,
+}
+
+/// A symbol that only guides lowering: `fir.type_info`, `fir.local` or `fir.declare_reduction`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SymbolOp {
+    pub name: Name,
+    pub op: Op,
+    /// Holds the regions of `op`.
+    pub body: Body,
+}
+
+const PASSES_RUN: &str = "firabi.passes";
+
+impl Global {
+    pub fn declaration(name: Name, ty: Type) -> Self {
+        let (attrs, body, location) = Default::default();
+        Self { name, ty, attrs, body, location }
+    }
+
+    pub fn is_declaration(&self) -> bool {
+        self.body.entry().is_none() && !self.attrs.has("initVal")
+    }
+
+    /// A word such as `internal`, `common` or `linkonce_odr`.
+    pub fn linkage(&self) -> &'static str {
+        self.attrs.string("linkName").unwrap_or("external")
+    }
+}
+
+impl Item {
+    pub fn name(&self) -> Option<Name> {
+        match self {
+            Self::Function(function) => Some(function.name),
+            Self::Global(global) => Some(global.name),
+            Self::Symbol(symbol) => Some(symbol.name),
+            Self::GpuModule(module) => module.name,
+        }
+    }
+
+    pub fn location(&self) -> Location {
+        match self {
+            Self::Function(function) => function.location,
+            Self::Global(global) => global.location,
+            Self::Symbol(symbol) => symbol.op.location,
+            Self::GpuModule(module) => module.location,
+        }
+    }
+}
+
+impl Module {
+    pub fn functions(&self) -> impl Iterator<Item = &Function> {
+        self.items.iter().filter_map(|item| match item {
+            Item::Function(function) => Some(function),
+            _ => None,
+        })
+    }
+
+    pub fn functions_mut(&mut self) -> impl Iterator<Item = &mut Function> {
+        self.items.iter_mut().filter_map(|item| match item {
+            Item::Function(function) => Some(function),
+            _ => None,
+        })
+    }
+
+    pub fn globals(&self) -> impl Iterator<Item = &Global> {
+        self.items.iter().filter_map(|item| match item {
+            Item::Global(global) => Some(global),
+            _ => None,
+        })
+    }
+
+    pub fn symbol_ops(&self) -> impl Iterator<Item = &SymbolOp> {
+        self.items.iter().filter_map(|item| match item {
+            Item::Symbol(symbol) => Some(symbol),
+            _ => None,
+        })
+    }
+
+    /// The features in `fir.target_features`, such as `+avx2`.
+    pub fn target_features(&self) -> Vec<String> {
+        let listed = self.attrs.get("fir.target_features").and_then(Attr::body).unwrap_or("");
+        listed.split('"').skip(1).step_by(2).map(String::from).collect()
+    }
+
+    /// Whether the lowering pass called `pass` has been applied to this module.
+    pub fn has_run(&self, pass: &str) -> bool {
+        self.attrs.array(PASSES_RUN).iter().any(|name| name.as_str() == Some(pass))
+    }
+
+    pub fn record_run(&mut self, pass: &str) {
+        let earlier = self.attrs.array(PASSES_RUN).iter().copied();
+        self.attrs.set(PASSES_RUN, Attr::array(earlier.chain([Attr::string(pass)])));
+    }
+}

@@ -1,0 +1,261 @@
+//! One operation, and the readings of its attributes that several passes share.
+
+use smallvec::SmallVec;
+
+use crate::ops::{Arity, MAX_GROUPS};
+use crate::{Attr, AttrKind, Attrs, Block, Location, Name, OpKind, Region, Type, TypeKind, Value};
+
+/// The attributes that decide how a value travels, which a call and its callee must agree on.
+pub const ABI_ATTRIBUTES: [&str; 9] = [
+    "llvm.sret",
+    "llvm.byval",
+    "llvm.byref",
+    "llvm.zeroext",
+    "llvm.signext",
+    "llvm.noext",
+    "llvm.inreg",
+    "llvm.alignstack",
+    "llvm.nest",
+];
+
+/// In `field_indices`, marks a position that an operand fills.
+pub(crate) const DYNAMIC_INDEX: i64 = i32::MIN as i64;
+
+#[derive(Clone, Debug)]
+pub struct Successor {
+    pub block: Block,
+    pub arguments: Vec<Value>,
+}
+
+impl Successor {
+    pub fn new(block: Block, arguments: &[Value]) -> Self {
+        Self { block, arguments: arguments.to_vec() }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Op {
+    pub kind: OpKind,
+    /// All operand groups, end to end.
+    pub operands: SmallVec<[Value; 4]>,
+    /// The size of each group but the last, which takes the rest.
+    group_sizes: [u16; MAX_GROUPS],
+    pub results: SmallVec<[Value; 2]>,
+    pub successors: Vec<Successor>,
+    pub regions: SmallVec<[Region; 2]>,
+    pub attrs: Attrs,
+    pub location: Location,
+}
+
+type MemberSteps = SmallVec<[(Type, u64); 4]>;
+
+/// One step of a `fir.coordinate_of`.
+#[derive(Clone, Copy, Debug)]
+pub enum PathStep {
+    Field(usize),
+    Operand(Value),
+}
+
+impl Op {
+    /// An operation whose optional and variadic groups are empty, except perhaps the last.
+    pub fn new(kind: OpKind, operands: &[Value]) -> Self {
+        let mut group_sizes = [0; MAX_GROUPS];
+        for (size, group) in group_sizes.iter_mut().zip(&kind.spec().operands) {
+            *size = (group.0 == Arity::One).into();
+        }
+        Self {
+            kind,
+            operands: operands.into(),
+            group_sizes,
+            results: SmallVec::new(),
+            successors: Vec::new(),
+            regions: SmallVec::new(),
+            attrs: Attrs::default(),
+            location: Location::default(),
+        }
+    }
+
+    /// An operation from its operand groups, in the order that `ops/table.rs` declares them.
+    pub fn grouped(kind: OpKind, groups: &[&[Value]]) -> Self {
+        let mut op = Self::new(kind, &[]);
+        op.set_groups(groups);
+        op
+    }
+
+    pub fn set_groups<G: AsRef<[Value]>>(&mut self, groups: &[G]) {
+        self.operands.clear();
+        self.group_sizes = [0; MAX_GROUPS];
+        for (size, group) in self.group_sizes.iter_mut().zip(groups) {
+            *size = u16::try_from(group.as_ref().len()).unwrap_or(u16::MAX);
+            self.operands.extend_from_slice(group.as_ref());
+        }
+    }
+
+    #[must_use]
+    pub fn with(mut self, name: &str, value: Attr) -> Self {
+        self.attrs.set(name, value);
+        self
+    }
+
+    pub fn group(&self, index: usize) -> &[Value] {
+        let start: usize = self.group_sizes[..index].iter().map(|&size| usize::from(size)).sum();
+        let is_last = index + 1 == self.kind.spec().operands.len();
+        let size = usize::from(self.group_sizes[index]);
+        let end = if is_last { self.operands.len() } else { start + size };
+        self.operands.get(start..end).unwrap_or_default()
+    }
+
+    /// The operand of an optional group.
+    pub fn optional(&self, index: usize) -> Option<Value> {
+        self.group(index).first().copied()
+    }
+
+    /// The first result.
+    #[inline]
+    pub fn result(&self) -> Value {
+        self.results[0]
+    }
+
+    /// The operands, then the arguments passed to successors.
+    pub fn uses(&self) -> impl Iterator<Item = Value> {
+        self.operands.iter().chain(self.successors.iter().flat_map(|edge| &edge.arguments)).copied()
+    }
+
+    pub fn uses_mut(&mut self) -> impl Iterator<Item = &mut Value> {
+        let passed = self.successors.iter_mut().flat_map(|edge| &mut edge.arguments);
+        self.operands.iter_mut().chain(passed)
+    }
+
+    /// The function that a direct `fir.call` names.
+    pub fn callee(&self) -> Option<Name> {
+        self.attrs.symbol("callee")
+    }
+
+    /// What a call, dispatch or launch passes: not an indirect call's target, nor the object
+    /// that a dispatch looks in.
+    pub fn call_arguments(&self) -> &[Value] {
+        match self.kind {
+            OpKind::Call if self.callee().is_none() => self.operands.get(1..).unwrap_or_default(),
+            _ => self.group(self.kind.spec().operands.len() - 1),
+        }
+    }
+
+    pub fn set_call_arguments(&mut self, arguments: &[Value]) {
+        self.operands.truncate(self.operands.len() - self.call_arguments().len());
+        self.operands.extend_from_slice(arguments);
+    }
+
+    /// The attributes of each of the [call's arguments](Self::call_arguments).
+    pub fn argument_attrs(&self) -> Vec<Attrs> {
+        self.attr_list("arg_attrs", self.call_arguments().len())
+    }
+
+    pub fn result_attrs(&self) -> Vec<Attrs> {
+        self.attr_list("res_attrs", self.results.len())
+    }
+
+    pub fn set_argument_attrs(&mut self, list: Vec<Attrs>) {
+        self.set_attr_list("arg_attrs", list);
+    }
+
+    pub fn set_result_attrs(&mut self, list: Vec<Attrs>) {
+        self.set_attr_list("res_attrs", list);
+    }
+
+    fn attr_list(&self, name: &str, count: usize) -> Vec<Attrs> {
+        let stored = self.attrs.array(name).iter();
+        let mut list: Vec<_> =
+            stored.map(|item| item.as_dictionary().cloned().unwrap_or_default()).collect();
+        list.resize(count, Attrs::default());
+        list
+    }
+
+    fn set_attr_list(&mut self, name: &str, list: Vec<Attrs>) {
+        if list.iter().all(Attrs::is_empty) {
+            self.attrs.remove(name);
+        } else {
+            self.attrs.set(name, Attr::array(list.into_iter().map(Attr::dictionary)));
+        }
+    }
+
+    /// The steps of a `fir.coordinate_of`.
+    pub fn path(&self) -> SmallVec<[PathStep; 4]> {
+        let mut operands = self.group(1).iter().map(|&value| PathStep::Operand(value));
+        match self.attrs.get("field_indices").map(Attr::kind) {
+            Some(AttrKind::IntArray { values, .. }) => (values.iter())
+                .filter_map(|&index| match index {
+                    DYNAMIC_INDEX => operands.next(),
+                    _ => Some(PathStep::Field(index as usize)),
+                })
+                .collect(),
+            _ => operands.collect(),
+        }
+    }
+
+    /// Follows the `coor` of a `fir.insert_value` or `fir.extract_value` into `aggregate`. Gives the
+    /// type reached, and for each step the type entered with the index taken: an array is entered
+    /// once, at the element's position in memory order.
+    pub fn member_path(&self, aggregate: Type) -> Option<(Type, MemberSteps)> {
+        let mut items = self.attrs.get("coor")?.as_array()?.iter();
+        let (mut ty, mut steps) = (aggregate, SmallVec::new());
+        while let Some(&item) = items.next() {
+            let index = match item.as_str() {
+                Some(field) => {
+                    items.next()?.as_type()?;
+                    ty.record()?.field_index(field)? as u64
+                }
+                None => u64::try_from(item.as_int()?).ok()?,
+            };
+            let (member, index) = match ty.kind() {
+                TypeKind::Array { extents, element } => {
+                    let (mut position, mut stride) = (0_u64, 1_u64);
+                    for (dimension, &extent) in extents.iter().enumerate() {
+                        let at = match dimension {
+                            0 => index,
+                            _ => u64::try_from(items.next()?.as_int()?).ok()?,
+                        };
+                        let next_stride = stride.checked_mul(extent.filter(|&e| at < e)?)?;
+                        position += at * stride;
+                        stride = next_stride;
+                    }
+                    (*element, position)
+                }
+                _ => (ty.member(usize::try_from(index).ok()?)?, index),
+            };
+            steps.push((ty, index));
+            ty = member;
+        }
+        (!steps.is_empty()).then_some((ty, steps))
+    }
+
+    /// For each case of a `fir.select_case`: its tag (`point`, `interval`, `lower`, `upper`, or
+    /// `None` for the default) and the values that it compares with.
+    pub fn cases(&self) -> Option<Vec<(Option<&'static str>, &[Value])>> {
+        let mut compared = self.group(1);
+        let cases = (self.attrs.array("case_tags").iter())
+            .map(|tag| {
+                let tag = case_tag(*tag)?;
+                Some((tag, compared.split_off(..compared_count(tag))?))
+            })
+            .collect();
+        compared.is_empty().then_some(cases)?
+    }
+}
+
+pub(crate) fn case_tag(tag: Attr) -> Option<Option<&'static str>> {
+    match tag.kind() {
+        AttrKind::Unit => Some(None),
+        AttrKind::Dialect { name, .. } => (name.as_str().strip_prefix("fir."))
+            .filter(|tag| ["point", "interval", "lower", "upper"].contains(tag))
+            .map(Some),
+        _ => None,
+    }
+}
+
+pub(crate) fn compared_count(tag: Option<&str>) -> usize {
+    match tag {
+        None => 0,
+        Some("interval") => 2,
+        Some(_) => 1,
+    }
+}

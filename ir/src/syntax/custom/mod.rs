@@ -1,0 +1,9 @@
+//! The operations whose syntax no format string can give: a parser and a printer side by side.
+
+mod calls;
+mod control;
+mod data;
+
+pub use calls::{CALL, LAUNCH};
+pub use control::{CONCURRENT_LOOP, DO_LOOP, IF, ITERATE_WHILE, SWITCH};
+pub use data::{ALLOCATION, CONSTANT, COORDINATE, FIELD, PREFETCH, RANGE, STRING};

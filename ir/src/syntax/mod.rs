@@ -1,0 +1,84 @@
+//! FIR as text.
+
+mod cursor;
+pub(crate) mod custom;
+mod display;
+pub(crate) mod float;
+mod format;
+mod format_attr;
+mod parse_attr;
+mod parse_item;
+mod parse_location;
+mod parse_op;
+mod parse_type;
+mod print;
+mod signature;
+
+use rustc_hash::FxHashMap;
+
+use crate::{Attr, Body, Module, Op, Result, Type};
+use parse_op::Parsed;
+use print::Printer;
+pub use print::print;
+
+/// How an operation is written after its name. Any can also be read in MLIR's generic form.
+pub(crate) enum Syntax {
+    Generic,
+    Format(format::Format),
+    Custom(Custom),
+}
+
+pub(crate) struct Custom {
+    parse: fn(&mut Parser, &mut Parsed) -> Result<()>,
+    print: fn(&mut Printer, &Op),
+}
+
+impl From<&'static str> for Syntax {
+    fn from(format: &'static str) -> Self {
+        Self::Format(format::Format::new(format))
+    }
+}
+
+impl From<Custom> for Syntax {
+    fn from(custom: Custom) -> Self {
+        Self::Custom(custom)
+    }
+}
+
+/// Reads bytes directly, with no separate lexer. Its methods are spread over this folder by topic.
+#[derive(Default)]
+struct Parser<'t> {
+    text: &'t [u8],
+    at: usize,
+    depth: u32,
+    type_aliases: FxHashMap<&'t [u8], Type>,
+    attr_aliases: FxHashMap<&'t [u8], Attr>,
+    records: FxHashMap<&'t [u8], parse_type::KnownRecord<'t>>,
+    locations: parse_location::Locations<'t>,
+    /// The item being read.
+    body: Body,
+    scope: parse_op::Scope<'t>,
+}
+
+impl<'t> Parser<'t> {
+    fn new(text: &'t [u8]) -> Result<Self> {
+        let at = if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
+        let parser = Self { text, at, ..Self::default() };
+        match u32::try_from(text.len()) {
+            Ok(_) => Ok(parser),
+            Err(_) => Err(parser.error_at(0, "the input is larger than 4 GB")),
+        }
+    }
+}
+
+/// Reads a module. [`verify`](crate::verify) it before relying on it.
+pub fn parse(text: &[u8]) -> Result<Module> {
+    Parser::new(text)?.file()
+}
+
+/// Reads one type, such as `(i32, complex<f64>) -> f32`.
+pub fn parse_type(text: &[u8]) -> Result<Type> {
+    let mut parser = Parser::new(text)?;
+    let ty = parser.ty()?;
+    if parser.at_end() { Ok(ty) } else { Err(parser.expected("the end of the type")) }
+}

@@ -1,0 +1,356 @@
+//! Reading operations, values, blocks and regions.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::cursor::{PARENS, SQUARE, lossy};
+use super::{Parser, Syntax};
+use crate::ops::Arity;
+use crate::{
+    Attr, Block, Body, Definition, Diagnostic, Op, OpKind, Region, Result, Successor, Type, Value,
+};
+
+/// An operation that is read but has no results yet.
+pub(crate) struct Parsed {
+    pub op: Op,
+    pub results: Vec<Type>,
+    pub start: usize,
+}
+
+/// A value's name where it is defined.
+#[derive(Clone, Copy)]
+pub(super) struct Binding<'t> {
+    name: &'t [u8],
+    offset: usize,
+}
+
+pub(super) type Values = SmallVec<[Value; 4]>;
+
+/// The names in force within one item.
+#[derive(Default)]
+pub(super) struct Scope<'t> {
+    values: FxHashMap<&'t [u8], SmallVec<[Value; 2]>>,
+    /// In order of definition, so that leaving a region can forget its own.
+    defined: Vec<&'t [u8]>,
+    /// Uses that came before the definition: the result number, a placeholder and the offset.
+    early_uses: FxHashMap<&'t [u8], Vec<(usize, Value, usize)>>,
+    /// The types stated for those, to check once they are defined.
+    early_types: Vec<(Value, Type, usize)>,
+    /// Of the innermost region: each label, with where it was first used while it is undefined.
+    labels: FxHashMap<&'t [u8], (Block, Option<usize>)>,
+}
+
+impl<'t> Parser<'t> {
+    pub fn value(&mut self) -> Result<Value> {
+        let Binding { name, offset } = self.binding()?;
+        let has_number = self.rest().starts_with(b"#");
+        let number = if has_number { self.expect("#").and_then(|()| self.count())? } else { 0 };
+        if let Some(values) = self.scope.values.get(name) {
+            return values
+                .get(number)
+                .copied()
+                .ok_or_else(|| self.no_such_result(name, number, offset));
+        }
+        let placeholder = self.body.new_placeholder(Type::NONE);
+        self.scope.early_uses.entry(name).or_default().push((number, placeholder, offset));
+        Ok(placeholder)
+    }
+
+    fn no_such_result(&self, name: &[u8], number: usize, offset: usize) -> Diagnostic {
+        self.error_at(offset, format!("`%{}` has no result #{number}", lossy(name)))
+    }
+
+    /// Values separated by commas, perhaps none. A comma before anything else is left alone.
+    pub fn values(&mut self) -> Result<Values> {
+        let mut values = Values::new();
+        let mut end = self.at;
+        while self.peek() == b'%' {
+            values.push(self.value()?);
+            end = self.at;
+            if !self.eat(",") {
+                break;
+            }
+        }
+        self.at = end;
+        Ok(values)
+    }
+
+    /// `%a, %b : T, U`
+    pub fn typed_values(&mut self) -> Result<Values> {
+        let (start, values) = (self.position(), self.values()?);
+        self.expect(":")?;
+        let types = self.separated(Self::ty)?;
+        self.state_types(&values, &types, start)?;
+        Ok(values)
+    }
+
+    /// `%a : T`
+    pub fn typed_value(&mut self) -> Result<Value> {
+        let (start, value) = (self.position(), self.value()?);
+        self.expect(":")?;
+        let ty = self.ty()?;
+        self.state_types(&[value], &[ty], start).map(|()| value)
+    }
+
+    /// Checks the types that the text gives for some operands.
+    pub fn state_types(&mut self, values: &[Value], types: &[Type], offset: usize) -> Result<()> {
+        if values.len() != types.len() {
+            let message = format!("{} operands are given {} types", values.len(), types.len());
+            return Err(self.error_at(offset, message));
+        }
+        for (&value, &stated) in values.iter().zip(types) {
+            let actual = self.body.ty(self.body.resolve(value));
+            if self.body.definition(value) == Definition::Placeholder {
+                self.scope.early_types.push((value, stated, offset));
+            } else if actual != stated {
+                let message = format!("a value of type `{actual}` is used as `{stated}`");
+                return Err(self.error_at(offset, message));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn binding(&mut self) -> Result<Binding<'t>> {
+        Ok(Binding { offset: self.position(), name: self.local_name("%")? })
+    }
+
+    fn bind(&mut self, Binding { name, offset }: Binding<'t>, values: &[Value]) -> Result<()> {
+        if self.scope.values.insert(name, values.into()).is_some() {
+            return Err(self.error_at(offset, format!("`%{}` is defined twice", lossy(name))));
+        }
+        self.scope.defined.push(name);
+        if !self.scope.early_uses.is_empty() {
+            for (number, placeholder, offset) in
+                self.scope.early_uses.remove(name).unwrap_or_default()
+            {
+                let value =
+                    values.get(number).ok_or_else(|| self.no_such_result(name, number, offset))?;
+                self.body.replace_value(placeholder, *value);
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the body of the item just read, once every name in it is known to be defined.
+    pub fn finish_body(&mut self) -> Result<Body> {
+        let undefined = self.scope.early_uses.iter().map(|(name, uses)| (uses[0].2, name)).min();
+        if let Some((offset, name)) = undefined {
+            return Err(self.error_at(offset, format!("`%{}` is not defined", lossy(name))));
+        }
+        for (value, ty, offset) in std::mem::take(&mut self.scope.early_types) {
+            self.state_types(&[value], &[ty], offset)?;
+        }
+        self.body.apply_replacements();
+        Ok(std::mem::take(&mut self.body))
+    }
+
+    fn label(&mut self) -> Result<(&'t [u8], Block)> {
+        let (offset, name) = (self.position(), self.local_name("^")?);
+        let entry = self.scope.labels.entry(name);
+        Ok((name, entry.or_insert_with(|| (self.body.new_block(&[]), Some(offset))).0))
+    }
+
+    pub fn successor(&mut self) -> Result<Successor> {
+        let (_, block) = self.label()?;
+        let arguments =
+            if self.sees("(") { self.within(PARENS, Self::typed_values)? } else { Values::new() };
+        Ok(Successor::new(block, &arguments))
+    }
+
+    /// `{ ... }`, whose entry block takes `arguments` if the operation's syntax has named them.
+    pub fn region(&mut self, arguments: &[(Binding<'t>, Type)]) -> Result<Region> {
+        let region = self.body.new_region();
+        self.nested(|p| p.fill_region(region, arguments)).map(|()| region)
+    }
+
+    pub fn fill_region(&mut self, region: Region, arguments: &[(Binding<'t>, Type)]) -> Result<()> {
+        self.expect("{")?;
+        let outer_labels = std::mem::take(&mut self.scope.labels);
+        let outer_names = self.scope.defined.len();
+        if !arguments.is_empty() || !matches!(self.peek(), b'^' | b'}') {
+            let entry = self.body.new_block(&[]);
+            self.block(region, entry, arguments)?;
+        }
+        while !self.eat("}") {
+            let (offset, (name, block)) = (self.position(), self.label()?);
+            if self.scope.labels.insert(name, (block, None)).is_some_and(|old| old.1.is_none()) {
+                return Err(self.error_at(offset, format!("`^{}` is defined twice", lossy(name))));
+            }
+            let arguments =
+                if self.sees("(") { self.list(PARENS, Self::block_argument)? } else { Vec::new() };
+            self.expect(":")?;
+            self.block(region, block, &arguments)?;
+        }
+        let labels = std::mem::replace(&mut self.scope.labels, outer_labels);
+        if let Some((offset, name)) = labels.iter().filter_map(|(name, l)| Some((l.1?, name))).min()
+        {
+            return Err(self.error_at(offset, format!("`^{}` is not defined", lossy(name))));
+        }
+        for name in self.scope.defined.drain(outer_names..) {
+            self.scope.values.remove(name);
+        }
+        Ok(())
+    }
+
+    fn block_argument(&mut self) -> Result<(Binding<'t>, Type)> {
+        let binding = self.binding()?;
+        self.expect(":")?;
+        let ty = self.ty()?;
+        self.location(binding.offset).map(|_| (binding, ty))
+    }
+
+    fn block(
+        &mut self,
+        region: Region,
+        block: Block,
+        arguments: &[(Binding<'t>, Type)],
+    ) -> Result<()> {
+        self.body.blocks_mut(region).push(block);
+        for (at, &(binding, ty)) in arguments.iter().enumerate() {
+            let value = self.body.insert_argument(block, at, ty);
+            self.bind(binding, &[value])?;
+        }
+        while !matches!(self.peek(), b'^' | b'}') {
+            self.statement(block)?;
+        }
+        Ok(())
+    }
+
+    fn statement(&mut self, block: Block) -> Result<()> {
+        let start = self.position();
+        let mut names = SmallVec::<[(Binding, u16); 2]>::new();
+        while self.peek() == b'%' {
+            names.push((self.binding()?, if self.eat(":") { self.count()? } else { 1 }));
+            if !self.eat(",") {
+                self.expect("=")?;
+                break;
+            }
+        }
+        let Parsed { op, results, .. } = self.op(start)?;
+        let named: usize = names.iter().map(|name| usize::from(name.1)).sum();
+        if !names.is_empty() && named != results.len() {
+            let message =
+                format!("`{}` has {} results here, not {named}", op.kind.name(), results.len());
+            return Err(self.error_at(start, message));
+        }
+        let id = self.body.new_op(op, &results);
+        self.body.ops_mut(block).push(id);
+        let values = self.body[id].results.clone();
+        let mut rest = &values[..];
+        names.into_iter().try_for_each(|(binding, count)| {
+            self.bind(binding, rest.split_off(..usize::from(count)).unwrap_or_default())
+        })
+    }
+
+    /// The name of an operation, and whether it is in the generic form.
+    pub fn op_name(&mut self) -> Result<(OpKind, bool)> {
+        let start = self.position();
+        let is_generic = self.eat("\"");
+        let name = self.word();
+        if name.is_empty() {
+            return Err(self.expected("an operation"));
+        }
+        let kind =
+            OpKind::named(name).ok_or_else(|| self.error_at(start, unsupported(&lossy(name))))?;
+        if is_generic {
+            self.expect("\"")?;
+        }
+        Ok((kind, is_generic))
+    }
+
+    /// An operation from its name to its location.
+    pub fn op(&mut self, start: usize) -> Result<Parsed> {
+        let (kind, is_generic) = self.op_name()?;
+        let mut parsed = Parsed { op: Op::new(kind, &[]), results: Vec::new(), start };
+        match &kind.spec().syntax {
+            _ if is_generic => self.generic_op(&mut parsed)?,
+            Syntax::Format(format) => format.parse(self, &mut parsed)?,
+            Syntax::Custom(custom) => (custom.parse)(self, &mut parsed)?,
+            Syntax::Generic => {
+                return Err(self
+                    .error_at(start, format!("`{}` is not read in this form here", kind.name())));
+            }
+        }
+        parsed.op.location = self.location(start)?;
+        Ok(parsed)
+    }
+
+    /// `: (operand types) -> result types`
+    pub fn functional_type(&mut self, parsed: &mut Parsed) -> Result<()> {
+        self.expect(":")?;
+        let (inputs, results) = self.function_type()?;
+        parsed.results = results;
+        self.state_types(&parsed.op.operands, &inputs, parsed.start)
+    }
+
+    fn generic_op(&mut self, parsed: &mut Parsed) -> Result<()> {
+        let op = &mut parsed.op;
+        op.operands = self.within(PARENS, Self::values)?;
+        if self.sees("[") {
+            op.successors = self.list(SQUARE, |p| Ok(Successor::new(p.label()?.1, &[])))?;
+        }
+        if self.eat("<") {
+            self.optional_attrs(&mut op.attrs)?;
+            self.expect(">")?;
+        }
+        if self.sees("(") {
+            op.regions = self.list(PARENS, |p| p.region(&[]))?.into();
+        }
+        self.optional_attrs(&mut op.attrs)?;
+        self.functional_type(parsed)?;
+        let name = parsed.op.kind.name();
+        distribute_operands(&mut parsed.op).ok_or_else(|| {
+            self.error_at(parsed.start, format!("the operands of `{name}` do not fit its groups"))
+        })
+    }
+}
+
+/// Sorts the flat operand list of the generic form into groups and successors' arguments.
+fn distribute_operands(op: &mut Op) -> Option<()> {
+    let mut sizes = |name| op.attrs.remove(name).and_then(Attr::as_ints);
+    let (segments, per_target) = (sizes("operandSegmentSizes"), sizes("target_operand_offsets"));
+    sizes("compare_operand_offsets");
+    let all = op.operands.clone();
+    let mut rest = &all[..];
+    let mut take = |count: i64| rest.split_off(..usize::try_from(count).ok()?);
+    let declared = &op.kind.spec().operands;
+    let segments = match segments {
+        Some(segments) => segments,
+        None if op.kind == OpKind::Branch => vec![all.len() as i64],
+        None if op.kind == OpKind::CondBranch && all.len() == 1 => vec![1],
+        None => {
+            let leading = &declared[..declared.len().saturating_sub(1)];
+            return leading.iter().all(|group| group.0 == Arity::One).then_some(());
+        }
+    };
+    let groups: Vec<_> =
+        segments.get(..declared.len())?.iter().map(|&n| take(n)).collect::<Option<_>>()?;
+    let is_switch = op.kind.spec().successors.is_none();
+    let passed = if is_switch {
+        per_target.unwrap_or_default()
+    } else {
+        segments[declared.len()..].to_vec()
+    };
+    for (edge, count) in op.successors.iter_mut().zip(passed) {
+        edge.arguments = take(count)?.to_vec();
+    }
+    op.set_groups(&groups);
+    rest.is_empty().then_some(())
+}
+
+fn unsupported(name: &str) -> String {
+    let way_out = match name.split('.').next() {
+        Some("omp") => {
+            ": firabi does not lower OpenMP yet; compile without -fopenmp, or this file with flang"
+        }
+        Some("acc") => {
+            ": firabi does not lower OpenACC yet; compile without -fopenacc, or this file with flang"
+        }
+        Some("mif") => {
+            ": firabi does not lower coarrays yet; compile without -fcoarray, or this file with flang"
+        }
+        Some("hlfir") => ": firabi reads FIR, which `flang -fc1 -emit-fir` prints, not HLFIR",
+        _ => "",
+    };
+    format!("the operation `{name}` is not supported{way_out}")
+}

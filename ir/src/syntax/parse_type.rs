@@ -1,0 +1,287 @@
+//! Reading types.
+
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use super::Parser;
+use super::cursor::{ANGLES, BRACES, PARENS, is_word_byte, lossy};
+use crate::types::Members;
+use crate::{FloatKind, Name, PointerKind, Record, Result, Signedness, Type, TypeKind};
+
+/// flang spells a record out at every use, at up to tens of kilobytes. Text that we have read for
+/// the same name before is skipped with one comparison. A recursive record has several spellings,
+/// since the recursion is cut wherever an enclosing record comes round again.
+pub(super) struct KnownRecord<'t> {
+    ty: Type,
+    spellings: SmallVec<[&'t [u8]; 4]>,
+}
+
+const KEPT_SPELLINGS: usize = 8;
+
+impl Parser<'_> {
+    pub fn ty(&mut self) -> Result<Type> {
+        let start = self.position();
+        match self.peek() {
+            b'!' => self.nested(Self::dialect_type),
+            b'(' => {
+                let (inputs, results) = self.nested(Self::function_type)?;
+                Ok(Type::function(inputs, results))
+            }
+            _ => match self.word() {
+                b"index" => Ok(Type::INDEX),
+                b"i1" => Ok(Type::I1),
+                b"i8" => Ok(Type::I8),
+                b"i32" => Ok(Type::I32),
+                b"i64" => Ok(Type::I64),
+                b"f32" => Ok(Type::F32),
+                b"f64" => Ok(Type::F64),
+                b"none" => Ok(Type::NONE),
+                word => self.nested(|p| p.builtin_type(word, start)).map(Type::new),
+            },
+        }
+    }
+
+    pub fn function_type(&mut self) -> Result<(Vec<Type>, Vec<Type>)> {
+        let inputs = self.list(PARENS, Self::ty)?;
+        self.expect("->")?;
+        Ok((inputs, self.result_types()?))
+    }
+
+    /// What follows `->`.
+    pub fn result_types(&mut self) -> Result<Vec<Type>> {
+        if self.peek() == b'(' { self.list(PARENS, Self::ty) } else { Ok(vec![self.ty()?]) }
+    }
+
+    fn builtin_type(&mut self, word: &[u8], start: usize) -> Result<TypeKind> {
+        if let Some(&kind) = FloatKind::ALL.iter().find(|kind| kind.name().as_bytes() == word) {
+            return Ok(TypeKind::Float(kind));
+        }
+        let signs =
+            [("i", Signedness::Signless), ("si", Signedness::Signed), ("ui", Signedness::Unsigned)];
+        for (prefix, sign) in signs {
+            let digits = word.strip_prefix(prefix.as_bytes()).and_then(|d| str::from_utf8(d).ok());
+            match digits.and_then(|digits| digits.parse().ok()) {
+                Some(bits @ 1..=128) => return Ok(TypeKind::Int { bits, sign }),
+                Some(_) => return Err(self.error_at(start, "an integer has 1 to 128 bits")),
+                None => {}
+            }
+        }
+        match word {
+            b"tuple" => self.list(ANGLES, Self::ty).map(TypeKind::Tuple),
+            b"complex" => match self.within(ANGLES, Self::ty)? {
+                part if part.float_kind().is_some() => Ok(TypeKind::Complex(part)),
+                _ => Err(self.error_at(start, "the parts of a complex number are floats")),
+            },
+            b"vector" | b"tensor" | b"memref" => {
+                self.within(ANGLES, |p| p.shaped_type(word, start))
+            }
+            _ => {
+                self.at = start;
+                Err(self.expected("a type"))
+            }
+        }
+    }
+
+    fn shaped_type(&mut self, word: &[u8], start: usize) -> Result<TypeKind> {
+        let (extents, element) = (self.extents()?, self.ty()?);
+        let known: Option<Vec<_>> = extents.iter().copied().collect();
+        match (word, known) {
+            (b"memref", _) => {
+                let space = if self.eat(",") { Some(self.attr()?) } else { None };
+                Ok(TypeKind::MemRef { extents, element, space })
+            }
+            (b"tensor", Some(extents)) => Ok(TypeKind::Tensor { extents, element }),
+            (_, Some(extents)) if extents.len() == 1 => {
+                Ok(TypeKind::Vector { len: extents[0], element })
+            }
+            _ => Err(self.error_at(start, "this shape is not supported")),
+        }
+    }
+
+    /// `3x?x`, up to the element type.
+    fn extents(&mut self) -> Result<Vec<Option<u64>>> {
+        let mut extents = Vec::new();
+        while matches!(self.peek(), b'?' | b'0'..=b'9') {
+            extents.push(self.extent()?);
+            if self.peek() != b'x' {
+                return Err(self.expected("`x`"));
+            }
+            self.at += 1;
+        }
+        Ok(extents)
+    }
+
+    fn extent(&mut self) -> Result<Option<u64>> {
+        if self.eat("?") { Ok(None) } else { Ok(Some(self.count::<i64>()? as u64)) }
+    }
+
+    fn dialect_type(&mut self) -> Result<Type> {
+        let start = self.at;
+        self.at += 1;
+        let name = self.take_while(is_word_byte);
+        let kind = match name {
+            b"fir.type" => return self.record(),
+            b"fir.field" => TypeKind::Field,
+            b"fir.len" => TypeKind::Len,
+            b"fir.dscope" => TypeKind::DummyScope,
+            b"llvm.ptr" if self.peek() != b'<' => return Ok(Type::POINTER),
+            b"llvm.ptr" => {
+                TypeKind::OpaquePointer { address_space: self.within(ANGLES, Self::count)? }
+            }
+            [b'f', b'i', b'r', b'.', name @ ..] if name != b"void" => {
+                self.within(ANGLES, |p| p.fir_type(name, start))?
+            }
+            _ if name.contains(&b'.') => {
+                if self.rest().starts_with(b"<") {
+                    self.angled_text()?;
+                }
+                TypeKind::Other(self.expand_aliases(&self.text[start..self.at], start)?.into())
+            }
+            _ => {
+                let alias = self.type_aliases.get(name).copied();
+                return alias.ok_or_else(|| {
+                    self.error_at(start, format!("`!{}` is not defined", lossy(name)))
+                });
+            }
+        };
+        Ok(Type::new(kind))
+    }
+
+    /// What stands between the angle brackets of `!fir.NAME`.
+    fn fir_type(&mut self, name: &[u8], start: usize) -> Result<TypeKind> {
+        Ok(match name {
+            b"ref" => self.pointer_type(PointerKind::Ref)?,
+            b"ptr" => self.pointer_type(PointerKind::Ptr)?,
+            b"heap" => self.pointer_type(PointerKind::Heap)?,
+            b"llvm_ptr" => self.pointer_type(PointerKind::Llvm)?,
+            b"box" | b"class" => TypeKind::Box {
+                inner: self.ty()?,
+                polymorphic: name == b"class",
+                volatile: self.volatility()?,
+            },
+            b"array" => self.array_type()?,
+            b"char" => TypeKind::Char {
+                kind: self.kind_in(&[1, 2, 4])?,
+                len: if self.eat(",") { self.extent()? } else { Some(1) },
+            },
+            b"boxchar" => TypeKind::BoxChar { kind: self.kind_in(&[1, 2, 4])? },
+            b"logical" => TypeKind::Logical { kind: self.kind_in(&[1, 2, 4, 8])? },
+            b"int" => {
+                let bits = 8 * u32::from(self.kind_in(&[1, 2, 4, 8, 16])?);
+                TypeKind::Int { bits, sign: Signedness::Signless }
+            }
+            b"boxproc" => TypeKind::BoxProc(self.ty()?),
+            b"tdesc" => TypeKind::TypeDesc(self.ty()?),
+            b"shape" => TypeKind::Shape(self.count()?),
+            b"shapeshift" => TypeKind::ShapeShift(self.count()?),
+            b"shift" => TypeKind::Shift(self.count()?),
+            b"slice" => TypeKind::Slice(self.count()?),
+            _ => {
+                return Err(self
+                    .error_at(start, format!("the type `!fir.{}` is not supported", lossy(name))));
+            }
+        })
+    }
+
+    fn pointer_type(&mut self, kind: PointerKind) -> Result<TypeKind> {
+        Ok(TypeKind::Pointer { kind, pointee: self.ty()?, volatile: self.volatility()? })
+    }
+
+    fn volatility(&mut self) -> Result<bool> {
+        if self.eat(",") { self.expect("volatile").map(|()| true) } else { Ok(false) }
+    }
+
+    fn kind_in(&mut self, kinds: &[u8]) -> Result<u8> {
+        let start = self.position();
+        let kind = Some(self.count()?).filter(|kind| kinds.contains(kind));
+        kind.ok_or_else(|| self.error_at(start, format!("the kind must be one of {kinds:?}")))
+    }
+
+    fn array_type(&mut self) -> Result<TypeKind> {
+        let extents = if self.eat("*") {
+            self.expect(":").map(|()| Vec::new())?
+        } else {
+            let extents = Some(self.extents()?).filter(|extents| !extents.is_empty());
+            extents.ok_or_else(|| self.expected("an extent"))?
+        };
+        Ok(TypeKind::Array { extents, element: self.ty()? })
+    }
+
+    fn member_name(&mut self) -> Result<(Name, Type)> {
+        let name = self.name()?;
+        self.expect(":")?;
+        Ok((name, self.ty()?))
+    }
+
+    fn record(&mut self) -> Result<Type> {
+        self.expect("<")?;
+        let start = self.position();
+        let name = self.word();
+        let rest = self.rest();
+        let ty = match self.records.get(name) {
+            Some(known) => {
+                if let Some(seen) = known.spellings.iter().find(|seen| rest.starts_with(seen)) {
+                    self.at += seen.len();
+                    return Ok(known.ty);
+                }
+                known.ty
+            }
+            None if name.is_empty() => return Err(self.expected("the name of a derived type")),
+            None => {
+                let ty = Type::new(TypeKind::Record(Record::declare(self.name_from(name, start)?)));
+                self.records.insert(name, KnownRecord { ty, spellings: SmallVec::new() });
+                ty
+            }
+        };
+        if self.eat(">") {
+            return Ok(ty);
+        }
+        let members = self.members()?;
+        self.expect(">")?;
+        if holds_by_value(&members.fields, ty) {
+            return Err(self.error_at(start, format!("`{}` contains itself", lossy(name))));
+        }
+        if !ty.record().is_some_and(|record| record.define(members)) {
+            return Err(
+                self.error_at(start, format!("`{}` had other components before", lossy(name)))
+            );
+        }
+        if let Some(known) = self.records.get_mut(name) {
+            known.spellings.truncate(KEPT_SPELLINGS - 1);
+            known.spellings.insert(0, &self.text[start + name.len()..self.at]);
+        }
+        Ok(ty)
+    }
+
+    fn members(&mut self) -> Result<Members> {
+        let len_parameters =
+            if self.sees("(") { self.list(PARENS, Self::member_name)? } else { Vec::new() };
+        let packed = self.eat("<");
+        let fields =
+            if self.sees("{") { self.list(BRACES, Self::member_name)? } else { Vec::new() };
+        if packed {
+            self.expect(">")?;
+        }
+        Ok(Members { len_parameters, fields, packed })
+    }
+}
+
+/// Whether `record` lies within the fields' own storage, which would make it endless.
+fn holds_by_value(fields: &[(Name, Type)], record: Type) -> bool {
+    let mut pending: Vec<_> = fields.iter().map(|field| field.1).collect();
+    let mut seen = FxHashSet::default();
+    while let Some(ty) = pending.pop() {
+        match ty.kind() {
+            _ if ty == record => return true,
+            TypeKind::Array { element, .. } | TypeKind::Vector { element, .. } => {
+                pending.push(*element)
+            }
+            TypeKind::Tuple(members) if seen.insert(ty) => pending.extend(members),
+            TypeKind::Record(inner) if seen.insert(ty) => {
+                pending.extend(inner.fields().iter().map(|f| f.1))
+            }
+            _ => {}
+        }
+    }
+    false
+}

@@ -1,0 +1,414 @@
+//! FIR's types.
+
+use std::sync::{LazyLock, OnceLock};
+
+use crate::intern::Interner;
+use crate::{Attr, Name};
+
+/// An interned type. `{}` shows records by name; `{:#}` spells them out, as FIR text needs.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Type(u32);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TypeKind {
+    Int {
+        bits: u32,
+        sign: Signedness,
+    },
+    Index,
+    Float(FloatKind),
+    Complex(Type),
+    /// `kind` is the size in bytes.
+    Logical {
+        kind: u8,
+    },
+    /// `kind` is the size of one character in bytes; no `len` means that it is known at run time.
+    Char {
+        kind: u8,
+        len: Option<u64>,
+    },
+    None,
+    Pointer {
+        kind: PointerKind,
+        pointee: Type,
+        volatile: bool,
+    },
+    /// `!llvm.ptr`
+    OpaquePointer {
+        address_space: u32,
+    },
+    /// A descriptor: `!fir.box`, or `!fir.class` when polymorphic.
+    Box {
+        inner: Type,
+        polymorphic: bool,
+        volatile: bool,
+    },
+    /// The address and length of a character string.
+    BoxChar {
+        kind: u8,
+    },
+    BoxProc(Type),
+    /// Extents are in column-major order. None at all means assumed rank.
+    Array {
+        extents: Vec<Option<u64>>,
+        element: Type,
+    },
+    Record(Record),
+    Tuple(Vec<Type>),
+    Function {
+        inputs: Vec<Type>,
+        results: Vec<Type>,
+    },
+    Vector {
+        len: u64,
+        element: Type,
+    },
+    /// Row-major; only the type of a dense attribute.
+    Tensor {
+        extents: Vec<u64>,
+        element: Type,
+    },
+    /// Row-major.
+    MemRef {
+        extents: Vec<Option<u64>>,
+        element: Type,
+        space: Option<Attr>,
+    },
+    Shape(u32),
+    ShapeShift(u32),
+    Shift(u32),
+    Slice(u32),
+    Field,
+    Len,
+    TypeDesc(Type),
+    DummyScope,
+    /// A type that we only carry, by its text.
+    Other(Box<str>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Signedness {
+    Signless,
+    Signed,
+    Unsigned,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FloatKind {
+    F16,
+    BF16,
+    F32,
+    F64,
+    F80,
+    F128,
+}
+
+impl FloatKind {
+    pub const ALL: [Self; 6] = [Self::F16, Self::BF16, Self::F32, Self::F64, Self::F80, Self::F128];
+
+    pub fn bits(self) -> u32 {
+        match self {
+            Self::F16 | Self::BF16 => 16,
+            Self::F32 => 32,
+            Self::F64 => 64,
+            Self::F80 => 80,
+            Self::F128 => 128,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        ["f16", "bf16", "f32", "f64", "f80", "f128"][self as usize]
+    }
+
+    /// Fortran's `KIND` value.
+    pub fn fortran_kind(self) -> u8 {
+        [2, 3, 4, 8, 10, 16][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PointerKind {
+    /// `!fir.ref`
+    Ref,
+    /// `!fir.ptr`: the target of a `POINTER`.
+    Ptr,
+    /// `!fir.heap`: allocated storage.
+    Heap,
+    /// `!fir.llvm_ptr`: the only kind that may point at another address.
+    Llvm,
+}
+
+/// A derived type. It is known by identity, not by its fields, so that it can refer to itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Record(u32);
+
+struct RecordData {
+    name: Name,
+    members: OnceLock<Members>,
+}
+
+#[derive(PartialEq)]
+pub(crate) struct Members {
+    pub len_parameters: Vec<(Name, Type)>,
+    pub fields: Vec<(Name, Type)>,
+    pub packed: bool,
+}
+
+static RECORDS: boxcar::Vec<RecordData> = boxcar::Vec::new();
+
+impl Record {
+    /// A new record, distinct from every other, whose members come later.
+    pub(crate) fn declare(name: Name) -> Self {
+        Self(RECORDS.push(RecordData { name, members: OnceLock::new() }) as u32)
+    }
+
+    /// Gives the record its members; false if it already has others.
+    pub(crate) fn define(self, members: Members) -> bool {
+        let cell = &RECORDS[self.0 as usize].members;
+        cell.set(members).map_or_else(|again| cell.get() == Some(&again), |()| true)
+    }
+
+    fn members(self) -> Option<&'static Members> {
+        RECORDS[self.0 as usize].members.get()
+    }
+
+    pub fn name(self) -> Name {
+        RECORDS[self.0 as usize].name
+    }
+
+    pub fn fields(self) -> &'static [(Name, Type)] {
+        self.members().map_or(&[], |members| &members.fields)
+    }
+
+    pub fn len_parameters(self) -> &'static [(Name, Type)] {
+        self.members().map_or(&[], |members| &members.len_parameters)
+    }
+
+    pub fn is_packed(self) -> bool {
+        self.members().is_some_and(|members| members.packed)
+    }
+
+    pub fn field_index(self, name: &str) -> Option<usize> {
+        self.fields().iter().position(|(field, _)| field.as_str() == name)
+    }
+
+    /// Whether this is `c_ptr` or `c_funptr`, which stand for C's pointers.
+    pub fn is_c_pointer(self) -> bool {
+        let name = self.name().as_str();
+        name.ends_with("T__builtin_c_ptr") || name.ends_with("T__builtin_c_funptr")
+    }
+}
+
+static TYPES: LazyLock<Interner<TypeKind>> = LazyLock::new(|| {
+    let types = Interner::new();
+    // In the order of the constants below.
+    let ints = [1, 8, 16, 32, 64].map(|bits| TypeKind::Int { bits, sign: Signedness::Signless });
+    let others = [
+        TypeKind::Index,
+        TypeKind::Float(FloatKind::F32),
+        TypeKind::Float(FloatKind::F64),
+        TypeKind::None,
+        TypeKind::OpaquePointer { address_space: 0 },
+    ];
+    for kind in ints.into_iter().chain(others) {
+        types.intern(kind);
+    }
+    types
+});
+
+impl Type {
+    pub const I1: Self = Self(0);
+    pub const I8: Self = Self(1);
+    pub const I16: Self = Self(2);
+    pub const I32: Self = Self(3);
+    pub const I64: Self = Self(4);
+    pub const INDEX: Self = Self(5);
+    pub const F32: Self = Self(6);
+    pub const F64: Self = Self(7);
+    pub const NONE: Self = Self(8);
+    /// `!llvm.ptr`
+    pub const POINTER: Self = Self(9);
+
+    pub fn new(kind: TypeKind) -> Self {
+        Self(TYPES.intern(kind))
+    }
+
+    #[inline]
+    pub fn kind(self) -> &'static TypeKind {
+        TYPES.get(self.0)
+    }
+
+    pub fn int(bits: u32) -> Self {
+        Self::new(TypeKind::Int { bits, sign: Signedness::Signless })
+    }
+
+    pub fn float(kind: FloatKind) -> Self {
+        Self::new(TypeKind::Float(kind))
+    }
+
+    pub fn function(inputs: Vec<Self>, results: Vec<Self>) -> Self {
+        Self::new(TypeKind::Function { inputs, results })
+    }
+
+    pub fn tuple(members: Vec<Self>) -> Self {
+        Self::new(TypeKind::Tuple(members))
+    }
+
+    /// An array of one dimension; `None` for an extent known at run time.
+    pub fn array(element: Self, extent: Option<u64>) -> Self {
+        Self::new(TypeKind::Array { extents: vec![extent], element })
+    }
+
+    pub fn pointer(kind: PointerKind, pointee: Self) -> Self {
+        Self::new(TypeKind::Pointer { kind, pointee, volatile: false })
+    }
+
+    /// The type of an address of `self`.
+    pub fn reference(self) -> Self {
+        let nested = matches!(self.kind(), TypeKind::Pointer { kind: PointerKind::Ref, .. });
+        Self::pointer(if nested { PointerKind::Llvm } else { PointerKind::Ref }, self)
+    }
+
+    /// `!fir.box<self>`
+    pub fn boxed(self) -> Self {
+        Self::new(TypeKind::Box { inner: self, polymorphic: false, volatile: false })
+    }
+
+    /// The width of an integer or `index`, which has 64 bits on every target.
+    pub fn int_bits(self) -> Option<u32> {
+        match *self.kind() {
+            TypeKind::Int { bits, .. } => Some(bits),
+            TypeKind::Index => Some(64),
+            _ => None,
+        }
+    }
+
+    pub fn is_unsigned(self) -> bool {
+        matches!(self.kind(), TypeKind::Int { sign: Signedness::Unsigned, .. })
+    }
+
+    pub fn float_kind(self) -> Option<FloatKind> {
+        match *self.kind() {
+            TypeKind::Float(kind) => Some(kind),
+            _ => None,
+        }
+    }
+
+    /// The type of a complex number's parts.
+    pub fn complex_part(self) -> Option<Self> {
+        match *self.kind() {
+            TypeKind::Complex(part) => Some(part),
+            _ => None,
+        }
+    }
+
+    pub fn pointee(self) -> Option<Self> {
+        match *self.kind() {
+            TypeKind::Pointer { pointee, .. } => Some(pointee),
+            _ => None,
+        }
+    }
+
+    pub fn record(self) -> Option<Record> {
+        match *self.kind() {
+            TypeKind::Record(record) => Some(record),
+            _ => None,
+        }
+    }
+
+    /// The inputs and results of a function type.
+    pub fn signature(self) -> Option<(&'static [Self], &'static [Self])> {
+        match self.kind() {
+            TypeKind::Function { inputs, results } => Some((inputs, results)),
+            _ => None,
+        }
+    }
+
+    /// Whether a value of this type is one address of data or code.
+    pub fn is_address(self) -> bool {
+        use TypeKind::{BoxProc, Function, OpaquePointer, Pointer, TypeDesc};
+        matches!(
+            self.kind(),
+            Pointer { .. } | OpaquePointer { .. } | Function { .. } | BoxProc(_) | TypeDesc(_)
+        )
+    }
+
+    pub fn is_box(self) -> bool {
+        matches!(self.kind(), TypeKind::Box { .. })
+    }
+
+    pub fn is_polymorphic(self) -> bool {
+        matches!(self.kind(), TypeKind::Box { polymorphic: true, .. })
+    }
+
+    pub fn is_volatile(self) -> bool {
+        matches!(
+            self.kind(),
+            TypeKind::Pointer { volatile: true, .. } | TypeKind::Box { volatile: true, .. }
+        )
+    }
+
+    /// What lies behind any addresses and descriptors: the array, record or scalar itself.
+    pub fn entity(mut self) -> Self {
+        while let TypeKind::Pointer { pointee: inner, .. } | TypeKind::Box { inner, .. } =
+            *self.kind()
+        {
+            self = inner;
+        }
+        self
+    }
+
+    /// The element type of an array; any other type is its own.
+    pub fn element(self) -> Self {
+        match *self.kind() {
+            TypeKind::Array { element, .. } => element,
+            _ => self,
+        }
+    }
+
+    /// The extents of an array; none for a scalar or assumed rank.
+    pub fn extents(self) -> &'static [Option<u64>] {
+        match self.kind() {
+            TypeKind::Array { extents, .. } => extents,
+            _ => &[],
+        }
+    }
+
+    /// The rank of the [entity](Self::entity); `None` for assumed rank.
+    pub fn rank(self) -> Option<usize> {
+        match self.entity().kind() {
+            TypeKind::Array { extents, .. } if extents.is_empty() => None,
+            TypeKind::Array { extents, .. } => Some(extents.len()),
+            _ => Some(0),
+        }
+    }
+
+    /// Whether an extent, a length or the dynamic type is needed to know the size.
+    pub fn has_dynamic_size(self) -> bool {
+        match self.kind() {
+            TypeKind::Array { extents, element } => {
+                extents.is_empty() || extents.contains(&None) || element.has_dynamic_size()
+            }
+            TypeKind::Char { len, .. } => len.is_none(),
+            TypeKind::Record(record) => !record.len_parameters().is_empty(),
+            TypeKind::None => true,
+            _ => false,
+        }
+    }
+
+    /// The member at `index` of a record, tuple, complex number or character string.
+    pub fn member(self, index: usize) -> Option<Self> {
+        match self.kind() {
+            TypeKind::Record(record) => record.fields().get(index).map(|field| field.1),
+            TypeKind::Tuple(members) => members.get(index).copied(),
+            &TypeKind::Complex(part) => (index < 2).then_some(part),
+            &TypeKind::Char { kind, len } => {
+                len.is_none_or(|len| (index as u64) < len).then(|| Self::int(8 * u32::from(kind)))
+            }
+            _ => None,
+        }
+    }
+}

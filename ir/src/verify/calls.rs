@@ -1,0 +1,69 @@
+//! References to symbols, and calls against their callees.
+
+use super::Symbols;
+use crate::{ABI_ATTRIBUTES, Attrs, Body, Function, Item, Name, Op, OpKind, Type, Value};
+
+impl Symbols<'_> {
+    fn find(&self, name: Name) -> Result<&Item, String> {
+        self.items.get(&name).copied().ok_or_else(|| format!("`{name}` is not declared"))
+    }
+
+    pub fn check_references(&self, body: &Body, op: &Op) -> Result<(), String> {
+        match op.kind {
+            OpKind::Call => match op.callee().map(|name| self.find(name)).transpose()? {
+                Some(Item::Function(callee)) => self.check_call(body, op, callee),
+                Some(_) => Err("its callee is not a function".into()),
+                None => Ok(()),
+            },
+            OpKind::AddressOf => {
+                match op.attrs.symbol("symbol").map(|name| self.find(name)).transpose()? {
+                    Some(Item::Function(_) | Item::Global(_)) => Ok(()),
+                    _ => Err("its symbol is not a function or a global".into()),
+                }
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn check_call(&self, body: &Body, call: &Op, callee: &Function) -> Result<(), String> {
+        // flang passes its runtime addresses of other types than it declares.
+        let fits = |(&value, &wanted): (&Value, &Type)| {
+            body.ty(value) == wanted || wanted.is_address() && body.ty(value).is_address()
+        };
+        if call.operands.len() != callee.inputs().len()
+            || !call.operands.iter().zip(callee.inputs()).all(fits)
+            || body.types(&call.results) != callee.results()
+        {
+            return Err(format!(
+                "it does not fit the type of `{}`, `{}`",
+                callee.name,
+                callee.ty()
+            ));
+        }
+        if !self.is_rewritten && !call.attrs.has("arg_attrs") && !call.attrs.has("res_attrs") {
+            return Ok(());
+        }
+        self.check_attributes("argument", &call.argument_attrs(), callee.argument_attrs())?;
+        self.check_attributes("result", &call.result_attrs(), callee.result_attrs())
+    }
+
+    fn check_attributes(
+        &self,
+        what: &str,
+        at_call: &[Attrs],
+        at_callee: &[Attrs],
+    ) -> Result<(), String> {
+        for (position, (ours, theirs)) in at_call.iter().zip(at_callee).enumerate() {
+            let is_copy = theirs.has("llvm.byval") || theirs.has("llvm.byref");
+            let names = ABI_ATTRIBUTES.into_iter().chain(is_copy.then_some("llvm.align"));
+            for name in names.filter(|name| self.is_rewritten || ours.has(name)) {
+                if ours.get(name) != theirs.get(name) {
+                    return Err(format!(
+                        "it disagrees with its callee about `{name}` on {what} {position}"
+                    ));
+                }
+            }
+        }
+        Ok(())
+    }
+}

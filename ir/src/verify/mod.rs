@@ -1,0 +1,115 @@
+//! The verifier. What it accepts, the passes may assume:
+//!
+//! - Symbols are unique, and those that are called or whose address is taken exist.
+//! - A function's attribute lists, entry block and returns agree with its type.
+//! - Each operation fits its signature and checks in `ops/table.rs`.
+//! - Each block ends in its one terminator, and each branch passes what its target takes.
+//! - Each value is defined before it is used, on every path.
+//! - A direct call agrees with its callee in types and in ABI attributes, which LLVM's verifier does
+//!   not check. Until `target-rewrite` has run, a call may leave those attributes to its callee.
+
+mod calls;
+mod regions;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use crate::{Body, Function, Global, Item, Module, Name, OpKind, Result};
+use regions::RegionCheck;
+
+/// What a body can refer to.
+struct Symbols<'m> {
+    items: FxHashMap<Name, &'m Item>,
+    is_rewritten: bool,
+}
+
+/// Checks a module; the error is the first in the order of its items.
+pub fn verify(module: &Module) -> Result<()> {
+    verify_module(module, module.has_run("target-rewrite"))
+}
+
+fn verify_module(module: &Module, is_rewritten: bool) -> Result<()> {
+    let mut symbols = Symbols { items: FxHashMap::default(), is_rewritten };
+    for item in &module.items {
+        if let Some(name) = item.name()
+            && symbols.items.insert(name, item).is_some()
+        {
+            return Err(item.location().error(format!("`{name}` is defined twice")));
+        }
+    }
+    let check = |item: &Item| match item {
+        Item::Function(function) => verify_function(function, &symbols),
+        Item::Global(global) => verify_global(global, &symbols),
+        Item::Symbol(symbol) => RegionCheck::new(&symbol.body, &symbols).op(&symbol.op),
+        Item::GpuModule(inner) => crate::recurse(|| verify_module(inner, is_rewritten)),
+    };
+    module.items.par_iter().find_map_first(|item| check(item).err()).map_or(Ok(()), Err)
+}
+
+fn verify_function(function: &Function, symbols: &Symbols) -> Result<()> {
+    let fail =
+        |problem: String| Err(function.location.error(format!("`{}` {problem}", function.name)));
+    for repeated in ["sym_name", "sym_visibility", "function_type"] {
+        if function.attrs.has(repeated) {
+            return fail(format!("repeats `{repeated}` in its attribute dictionary"));
+        }
+    }
+    for (what, listed, needed) in [
+        ("argument", function.argument_attrs().len(), function.inputs().len()),
+        ("result", function.result_attrs().len(), function.results().len()),
+    ] {
+        if listed != needed {
+            return fail(format!("has {listed} {what} attribute lists for {needed} {what}s"));
+        }
+    }
+    let body = &function.body;
+    let Some(entry) = body.entry() else { return Ok(()) };
+    let (found, needed) =
+        (body.arguments(entry).len(), function.inputs().len() + function.attribution_count());
+    if found != needed {
+        return fail(format!(
+            "has an entry block with {found} arguments, but its type needs {needed}"
+        ));
+    }
+    for (at, (&argument, &wanted)) in function.arguments().iter().zip(function.inputs()).enumerate()
+    {
+        let ty = body.ty(argument);
+        if ty != wanted {
+            return fail(format!(
+                "has an entry block whose argument {at} is `{ty}`, but its type says `{wanted}`"
+            ));
+        }
+    }
+    RegionCheck::new(body, symbols).root()?;
+    let exits = body.blocks(Body::ROOT).iter().filter_map(|&block| body.terminator(block));
+    for exit in exits.filter(|exit| exit.successors.is_empty() && exit.kind != OpKind::Unreachable)
+    {
+        if !exit.kind.is_return() {
+            return Err(exit
+                .location
+                .error(format!("`{}` cannot end a function", exit.kind.name())));
+        }
+        if body.types(&exit.operands) != function.results() {
+            let message = format!(
+                "this return does not fit the type of `{}`, `{}`",
+                function.name,
+                function.ty()
+            );
+            return Err(exit.location.error(message));
+        }
+    }
+    Ok(())
+}
+
+fn verify_global(global: &Global, symbols: &Symbols) -> Result<()> {
+    let body = &global.body;
+    let Some(entry) = body.entry() else { return Ok(()) };
+    RegionCheck::new(body, symbols).root()?;
+    let end = body.terminator(entry).filter(|end| end.kind == OpKind::HasValue);
+    if end.is_none() || body.blocks(Body::ROOT).len() > 1 || !body.arguments(entry).is_empty() {
+        let message =
+            format!("the body of `{}` must be one block that ends in `fir.has_value`", global.name);
+        return Err(global.location.error(message));
+    }
+    Ok(())
+}
