@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::{DescriptorLayout, Error, FloatKind, Record, Result, Type};
 
 /// Types are walked recursively, and this many levels fit on a small thread stack.
-const MAX_DEPTH: u32 = 512;
+const MAX_DEPTH: u32 = 256;
 
 /// The order of a scalar's bytes in memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

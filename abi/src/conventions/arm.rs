@@ -41,6 +41,13 @@ impl Rules for Arm {
         }
     }
 
+    fn refusal(&self, argument: &Value) -> Option<&'static str> {
+        // On the stack gcc aligns it to 4 bytes, and LLVM cannot be told to.
+        let members = self.vfp_members(argument)?;
+        (argument.align < members[0].size && members[0].size == 8)
+            .then_some("a packed record of doubles")
+    }
+
     fn argument(&mut self, value: &Value) -> Argument {
         if !value.is_aggregate() {
             return Argument::Direct { extension: value.extension_to(32) };

@@ -30,6 +30,11 @@ use crate::{Arch, Argument, Convention, Error, Os, Plan, Result, Return, Signatu
 trait Rules {
     fn result(&mut self, value: &Value) -> Return;
     fn argument(&mut self, value: &Value) -> Argument;
+
+    /// Names an argument that LLVM cannot be made to pass as the platform does.
+    fn refusal(&self, _argument: &Value) -> Option<&'static str> {
+        None
+    }
 }
 
 /// Decides how the arguments and the result of a signature travel.
@@ -54,9 +59,18 @@ pub fn plan(target: &Target, convention: Convention, signature: &Signature) -> R
         Some(ty) => rules.result(&*Value::new(target, ty)?),
         None => Return::Ignored,
     };
-    let arguments = signature.arguments.iter();
-    let arguments = arguments.map(|ty| Ok(rules.argument(&*Value::new(target, ty)?)));
-    Ok(Plan { result, arguments: arguments.collect::<Result<_>>()? })
+    let mut arguments = Vec::with_capacity(signature.arguments.len());
+    for ty in &signature.arguments {
+        let value = Value::new(target, ty)?;
+        // LLVM counts the bytes of an argument in 32 bits.
+        let too_large =
+            u32::try_from(value.size).is_err().then_some("an argument of 4 GiB or more");
+        if let Some(what) = too_large.or_else(|| rules.refusal(&value)) {
+            return Err(Error::NotPassable { target: target.to_string(), what: what.into() });
+        }
+        arguments.push(rules.argument(&value));
+    }
+    Ok(Plan { result, arguments })
 }
 
 fn rules(target: &Target, convention: Convention) -> Box<dyn Rules> {

@@ -32,7 +32,7 @@ impl Rules for Sparc64 {
             return value.by_reference();
         }
         let skip = value.align >= 16 && self.slots % 2 == 1;
-        self.slots += u64::from(skip) + value.size.div_ceil(8).max(1);
+        self.slots += u64::from(skip) + value.size.div_ceil(8);
         if !value.is_aggregate() {
             return Argument::Direct { extension: value.extension_to(64) };
         }
@@ -53,8 +53,8 @@ fn pieces(value: &Value) -> Vec<Piece> {
         pieces.extend(field.scalar_type().map(|ty| value.piece(ty, offset, field.size)));
         end = offset + field.size;
     }
-    // Even an empty record has a slot.
-    push_integers(value, end, value.size.max(1).next_multiple_of(8), &mut pieces);
+
+    push_integers(value, end, value.size.next_multiple_of(8), &mut pieces);
 
     // `inreg` tells LLVM that a 32-bit piece takes half a slot.
     let halves =

@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use crate::layout::check_depth;
 use crate::{
-    Arch, Argument, Attributes, Error, Extension, FloatKind, Layout, Piece, PieceType, Record,
+    Arch, Argument, Attributes, Error, Extension, FloatKind, Layout, Os, Piece, PieceType, Record,
     Result, Return, Target, Type,
 };
 
-/// A type that the target can pass. Making one does every check, so no convention can fail.
+/// A type that the target has and whose size is in range, with the layout of every member.
 pub(super) struct Value {
     pub ty: Type,
     pub size: u64,
@@ -228,15 +228,19 @@ fn unpassable(
     size: u64,
     members: &[(u64, Rc<Value>)],
 ) -> Option<&'static str> {
-    let system_v = target.arch() == Arch::X86_64 && target.os() != crate::Os::Windows;
+    let system_v = target.arch() == Arch::X86_64 && target.os() != Os::Windows;
+    // On SPARC, gcc gives one a register but no stack slot, and clang gives it both.
+    let lacks_empty = target.is_msvc() || target.is_gpu() || target.arch() == Arch::Sparc64;
     match ty {
         Type::Int { bits: 128, .. } if !target.has_int128() => Some("a 128-bit integer"),
         Type::Vector { .. } if !target.passes_vectors() => Some("a vector"),
         Type::Vector { len, .. } if size != 16 || *len == 1 || !len.is_power_of_two() => {
             Some("a vector that is not 16 bytes in two or more lanes")
         }
+        // A thread has no more local memory.
+        _ if size > 512 << 10 && target.arch() == Arch::Nvptx64 => Some("more than 512 KiB"),
         _ if system_v => None,
-        _ if size == 0 && (target.is_msvc() || target.is_gpu()) => Some("an empty record"),
+        _ if size == 0 && lacks_empty => Some("an empty record"),
         Type::Array { len: 0, .. } => Some("an array of no elements"),
         _ if size == 0 => None,
         _ if members.iter().any(|(_, member)| member.size == 0) => {

@@ -86,7 +86,7 @@ fn bad(triple: &Triple, option: &'static str, value: &str, reason: impl Into<Str
 fn abi_name(triple: &Triple, options: &TargetOptions) -> Result<Option<&'static str>> {
     let soft = match options.float_abi {
         Some(float_abi) => float_abi != FloatAbi::Hard,
-        None => triple.os == Os::None,
+        None => triple.os == Os::None && !triple.hard_float,
     };
     // The default comes first.
     let choices: &[&str] = match triple.arch {

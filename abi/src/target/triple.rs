@@ -1,5 +1,7 @@
 //! From any usual spelling of a triple to the platform that it names.
 
+use target_lexicon::Riscv32Architecture::{Riscv32, Riscv32gc};
+use target_lexicon::Riscv64Architecture::{Riscv64, Riscv64gc};
 use target_lexicon::{Architecture, Environment, OperatingSystem};
 
 use crate::{Error, Result};
@@ -103,7 +105,7 @@ pub(crate) struct Triple {
     pub arch: Arch,
     pub os: Os,
     pub env: Env,
-    /// Whether an Arm environment ends in `hf`.
+    /// Whether the triple asks for it: by `hf` on Arm, or by `gc` on RISC-V.
     pub hard_float: bool,
     pub arch_name: String,
     vendor: Option<String>,
@@ -124,7 +126,7 @@ impl Triple {
             arch,
             os: Os::None,
             env: Env::None,
-            hard_float: false,
+            hard_float: lower.split('-').next().is_some_and(|name| name.ends_with("gc")),
             arch_name,
             vendor: None,
             os_name: None,
@@ -142,12 +144,16 @@ impl Triple {
             }
             match part.parse().or_else(|_| without_version(part).parse()).ok() {
                 Some(env) => triple.take_env(env, part).map_err(unknown)?,
-                None if index == 0 && parts.len() > 1 => triple.vendor = Some(part.into()),
+                None if index == 0 && parts.len() > 1 && !is_system(part) => {
+                    triple.vendor = Some(part.into())
+                }
                 None => return Err(unknown_system()),
             }
         }
         triple.fill_defaults(parts.is_empty());
-        if !arch.systems().contains(&triple.os.name()) {
+        // A C library without a system is a misspelt system that was taken for a vendor.
+        let misspelt = triple.os == Os::None && triple.env != Env::None;
+        if misspelt || !arch.systems().contains(&triple.os.name()) {
             return Err(unknown_system());
         }
         if triple.env == Env::Msvc && triple.os != Os::Windows {
@@ -297,10 +303,17 @@ fn parse_arch(name: &str) -> Option<(Arch, String)> {
     let (arch, name) = match parsed {
         Architecture::X86_64 | Architecture::X86_64h => (Arch::X86_64, name),
         Architecture::X86_32(_) => (Arch::X86, name),
-        Architecture::Aarch64(_) if little => (Arch::AArch64, "aarch64"),
-        Architecture::Arm(_) if little => (Arch::Arm, name),
-        Architecture::Riscv64(_) => (Arch::RiscV64, "riscv64"),
-        Architecture::Riscv32(_) => (Arch::RiscV32, "riscv32"),
+        Architecture::Aarch64(_) if matches!(name, "aarch64" | "arm64") => {
+            (Arch::AArch64, "aarch64")
+        }
+        // Not Thumb, nor the M and R profiles, whose floating-point units differ.
+        Architecture::Arm(_)
+            if little && name.strip_prefix("arm").is_some_and(|v| !v.contains(['m', 'r'])) =>
+        {
+            (Arch::Arm, name)
+        }
+        Architecture::Riscv64(Riscv64 | Riscv64gc) => (Arch::RiscV64, "riscv64"),
+        Architecture::Riscv32(Riscv32 | Riscv32gc) => (Arch::RiscV32, "riscv32"),
         Architecture::Powerpc => (Arch::PowerPc, name),
         Architecture::Powerpc64 => (Arch::PowerPc64, name),
         Architecture::Powerpc64le => (Arch::PowerPc64Le, name),
@@ -313,6 +326,10 @@ fn parse_arch(name: &str) -> Option<(Arch, String)> {
         _ => return None,
     };
     Some((arch, name.into()))
+}
+
+fn is_system(part: &str) -> bool {
+    without_version(part).parse::<OperatingSystem>().is_ok()
 }
 
 /// `freebsd` for `freebsd14.1`: target-lexicon knows versions on few systems.

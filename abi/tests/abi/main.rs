@@ -4,6 +4,9 @@
 //! only the targets whose triple contains it.
 
 mod clang;
+mod layout;
 mod llvm;
+mod rules;
 mod run;
+mod targets;
 mod tools;

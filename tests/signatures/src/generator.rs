@@ -4,7 +4,7 @@
 use std::ops::RangeInclusive;
 
 use fastrand::Rng;
-use firabi_abi::{DataLayout, FloatKind, Signature, Target, Type};
+use firabi_abi::{Arch, DataLayout, FloatAbi, FloatKind, Signature, Target, Type};
 
 /// What signatures are made of.
 #[derive(Clone, Debug)]
@@ -49,7 +49,10 @@ impl Palette {
         if target.passes_vectors() {
             scalars.extend([Type::vector(Type::F32, 4), Type::vector(Type::signed(16), 8)]);
         }
-        Self { scalars, packed: true, empty: !target.is_msvc() && !target.is_gpu() }
+        let empty = !target.is_msvc() && !target.is_gpu() && target.arch() != Arch::Sparc64;
+        // Hard-float Arm refuses packed doubles.
+        let packed = (target.arch(), target.float_abi()) != (Arch::Arm, FloatAbi::Hard);
+        Self { scalars, packed, empty }
     }
 }
 

@@ -2,10 +2,12 @@
 
 mod c;
 mod generator;
+mod notation;
 mod scalars;
 
 pub use c::CTypes;
 pub use generator::{Generator, Palette};
+pub use notation::{parse_signature, parse_type};
 pub use scalars::{Scalar, scalars};
 
 /// The seed of a test's signatures: `FIRABI_SEED`, or 1.

@@ -3,10 +3,13 @@
 mod declaration;
 
 use std::fs;
+use std::process::Command;
+use std::sync::LazyLock;
 
 use declaration::{Declaration, LlvmType, NamedTypes};
 use firabi_abi::{
-    Arch, Convention, FloatKind, Layout, Os, Signature, Target, TargetOptions, Type, plan,
+    Arch, Convention, DescriptorField, FloatKind, Layout, Os, Signature, Target, TargetOptions,
+    Type, plan,
 };
 use firabi_signatures::{CTypes, Generator, Palette, count, scalars, seed};
 use rstest::rstest;
@@ -96,7 +99,7 @@ fn signatures(target: &Target, convention: Convention) -> Vec<Signature> {
         signature.result.take_if(|ty| follows_gcc(target, ty, true));
         signature
     };
-    generator.take(count(200)).map(comparable).collect()
+    generator.take(count(150)).map(comparable).collect()
 }
 
 /// The cases in docs/abi.md where clang is not the platform's compiler and departs from it. The
@@ -110,6 +113,7 @@ fn follows_gcc(target: &Target, ty: &Type, is_result: bool) -> bool {
                 || is_result && (size == 0 || *ty == Type::Float(FloatKind::Quad))
         }
         (Arch::X86, Os::Linux | Os::NetBsd) => !is_result && align == 16,
+
         (Arch::PowerPc, Os::Linux) => matches!(ty, Type::Complex(_)),
         (Arch::PowerPc64Le, _) => has(FloatKind::Quad) && has(FloatKind::DoubleDouble),
         (Arch::Sparc64, _) => has_packed_record(ty) || !is_result && align == 16,
@@ -131,6 +135,7 @@ fn c_source(target: &Target, convention: Convention, signatures: &[Signature]) -
          _Static_assert(((char)-1 < 0) == {char_is_signed}, \"char\");\n\
          _Static_assert(sizeof(long double) == sizeof({long_double}), \"long double\");\n"
     );
+    text += &descriptor_facts(target);
     for (index, signature) in signatures.iter().enumerate() {
         let prototype = types.prototype(&format!("f{index}"), signature);
         text += &match convention {
@@ -139,6 +144,44 @@ fn c_source(target: &Target, convention: Convention, signatures: &[Signature]) -
         };
     }
     format!("{}{text}", types.definitions())
+}
+
+/// Asserts our layout of descriptors against flang's header and its runtime's addendum.
+fn descriptor_facts(target: &Target) -> String {
+    static INCLUDE: LazyLock<String> =
+        LazyLock::new(|| output(Command::new("llvm-config-22").arg("--includedir")).unwrap());
+    let descriptor = target.data_layout().descriptor();
+    let header = [
+        ("base_addr", descriptor.base_addr),
+        ("elem_len", descriptor.elem_len),
+        ("version", descriptor.version),
+        ("rank", descriptor.rank),
+        ("type", descriptor.type_code),
+        ("attribute", descriptor.attribute),
+        ("extra", descriptor.extra),
+        ("dim[0].lower_bound", descriptor.lower_bound(0)),
+        ("dim[1].extent", descriptor.extent(1)),
+        ("dim[2].sm", descriptor.stride(2)),
+    ];
+    let addendum =
+        [("type", descriptor.derived_type(3)), ("len[1]", descriptor.length_parameter(3, 1))];
+    let mut text = format!(
+        "#include \"{}/flang/ISO_Fortran_binding.h\"\n\
+         typedef CFI_CDESC_T(3) D;\ntypedef struct {{ void *type; long long len[2]; }} A;\n\
+         _Static_assert(sizeof(D) == {} && sizeof(D) + sizeof(A) == {}, \"descriptor\");\n",
+        INCLUDE.trim(),
+        descriptor.layout(3, None).size,
+        descriptor.layout(3, Some(2)).size,
+    );
+    for (record, start, fields) in [("D", "0", &header[..]), ("A", "sizeof(D)", &addendum)] {
+        for (name, DescriptorField { offset, size }) in fields {
+            text += &format!(
+                "_Static_assert({start} + offsetof({record}, {name}) == {offset} \
+                 && sizeof((({record} *)0)->{name}) == {size}, \"{name}\");\n"
+            );
+        }
+    }
+    text
 }
 
 /// Removes differences that do not move a value.

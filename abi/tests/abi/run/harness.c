@@ -25,7 +25,7 @@ static void put_number(unsigned number) {
   put('0' + number % 10);
 }
 
-/* Prints "CASE DIRECTION OFFSET" for the first wrong byte of each call, and "." at the end. */
+/* Prints ">" before each call, the offset of its first wrong byte if any, and "." at the end. */
 int main(void) {
   for (unsigned index = 0; index < sizeof cases / sizeof *cases; index++) {
     const struct test_case *test = &cases[index];
@@ -34,11 +34,12 @@ int main(void) {
         sent[at] = test->bytes[at];
         received[at] = ~sent[at];
       }
+      put('>');
       test->call[direction]();
       for (unsigned at = 0; at < test->size; at++) {
         if (sent[at] == (unsigned char)test->bytes[at] &&
             (received[at] == sent[at] || !test->is_data[at])) continue;
-        put_number(index), put(' '), put_number(direction), put(' '), put_number(at), put('\n');
+        put_number(at);
         break;
       }
     }

@@ -10,7 +10,7 @@ use std::path::Path;
 use std::process::Command;
 
 use firabi_abi::{Arch, Convention, FloatKind, Signature, Target, Type, Verification, plan};
-use firabi_signatures::{CTypes, Generator, Palette, count, seed};
+use firabi_signatures::{CTypes, Generator, Palette, count, parse_signature, seed};
 use image::{Image, Place};
 
 use crate::llvm::Lowered;
@@ -23,6 +23,17 @@ const NODE_HOST: &str = "const put = byte => process.stdout.write(String.fromCha
     const code = new WebAssembly.Module(require('fs').readFileSync(process.argv[1]));\n\
     new WebAssembly.Instance(code, { host: { put } }).exports.main();";
 
+/// Signatures that compilers have got wrong, or that the generator seldom makes.
+const RARE: &[&str] = &[
+    "i8(f64, f32, f64, f32, f64, f64, f32, complex<f32>, f64, complex<f32>, f32, complex<f32>)",
+    "{f64, f64}(i16, i8, i64, i32, i16, i64, i64, {f32, f64}, {f64[2]}, {f64, f32}, i64, i32)",
+    "{bool[9], i8[3]}(i8, i8, i64, i8, {bool, i8, {i16[3]}[2], i8}, {f64, f64, i64}, {f32}, i32)",
+    "void(f64, f64, f64, f64, f64, f64, f64, f64, f32, packed{f64, f64}, f32, packed{f64}, f32)",
+    "packed{f64}(i32, packed{f32}, packed{i64}, packed{f32, f64}, packed{i8, f64})",
+    "{f32, bool}({bool, f64}, {bool}, {f32, ptr}, {complex<f32>}, {{f64}[1]})",
+    "complex<f64>(i32, complex<f32>, i32, complex<f64>, i32, complex<f32>, i32)",
+];
+
 #[test]
 #[ignore = "needs cross compilers, qemu-user, Wine and Node.js"]
 fn calls_work_with_the_platforms_compiler() {
@@ -33,7 +44,10 @@ fn calls_work_with_the_platforms_compiler() {
 }
 
 fn check(target: &Target, compiler: &str, emulator: &str) -> Result<(), String> {
-    let signatures = Generator::new(target, palette(target), seed()).take(count(50));
+    let palette = palette(target);
+    let rare = RARE.iter().filter(|text| palette.packed || !text.contains("packed"));
+    let signatures = Generator::new(target, palette.clone(), seed()).take(count(50));
+    let signatures = rare.map(|text| parse_signature(text)).chain(signatures);
     let signatures = signatures.map(|signature| without_gcc_crashes(target, signature));
     let cases: Vec<_> = (signatures.zip(seed()..))
         .map(|(signature, seed)| (Image::new(target, &signature, seed), signature))
@@ -54,17 +68,22 @@ fn check(target: &Target, compiler: &str, emulator: &str) -> Result<(), String> 
     run.env("WINEDLLOVERRIDES", "winedbg.exe,mscoree,mshtml=d");
     let outcome = run.output().map_err(|error| format!("cannot run {emulator}: {error}"))?;
     let report = String::from_utf8_lossy(&outcome.stdout);
-    let describe = |line: &str| {
-        let numbers: Vec<usize> = line.split(' ').map(|word| word.parse().unwrap()).collect();
-        let (image, signature) = &cases[numbers[0]];
-        let direction = ["C calls us", "we call C"][numbers[1]];
-        format!("{signature}: {} is wrong when {direction}", image.describe(numbers[2] as u64))
-    };
-    let lines = report.lines().filter(|line| line.starts_with(|c: char| c.is_ascii_digit()));
-    let mut failures: Vec<_> = lines.map(describe).collect();
+    let finished = outcome.status.success() && report.ends_with('.');
+    let calls: Vec<_> = report.trim_end_matches('.').split('>').skip(1).collect();
+    let mut failures = Vec::new();
+    for (call, wrong_byte) in calls.iter().enumerate() {
+        let (image, signature) = &cases[call / 2];
+        let direction = ["C calls us", "we call C"][call % 2];
+        if let Ok(offset) = wrong_byte.parse() {
+            failures
+                .push(format!("{} is wrong when {direction}: {signature}", image.describe(offset)));
+        } else if call + 1 == calls.len() && !finished {
+            failures.push(format!("{} when {direction}: {signature}", outcome.status));
+        }
+    }
     failures.sort_by_key(String::len);
-    if !outcome.status.success() || !report.ends_with('.') {
-        failures.insert(0, format!("the program stopped early: {}", outcome.status));
+    if calls.len() != 2 * cases.len() || !finished {
+        failures.insert(0, format!("stopped at call {}: {}", calls.len(), outcome.status));
     }
     match failures.len() {
         0 => Ok(()),
@@ -87,8 +106,8 @@ fn palette(target: &Target) -> Palette {
     palette
 }
 
-/// gcc 12 for SPARC crashes on a record that is an array of one real once the six integer registers
-/// are gone, which the first two arguments cannot bring about.
+/// gcc 12 for SPARC crashes on two kinds of record late in an argument list: an array of one real
+/// past the sixth slot, and a `float _Complex` field that straddles the sixteenth.
 fn without_gcc_crashes(target: &Target, mut signature: Signature) -> Signature {
     fn is_wrapped_real(ty: &Type, in_array: bool) -> bool {
         match ty {
@@ -99,11 +118,19 @@ fn without_gcc_crashes(target: &Target, mut signature: Signature) -> Signature {
             _ => in_array && matches!(ty, Type::Float(_) | Type::Complex(_)),
         }
     }
+    fn has_complex_field(ty: &Type) -> bool {
+        matches!(ty, Type::Record(record) if record.fields().iter().any(|field| {
+            *field == Type::Complex(FloatKind::Single) || has_complex_field(field)
+        }))
+    }
     if target.arch() == Arch::Sparc64 {
-        let mut position = 0;
+        // An argument takes at most three slots, and the result one.
+        let mut before = 0..;
         signature.arguments.retain(|ty| {
-            position += 1;
-            position <= 2 || !is_wrapped_real(ty, false)
+            let latest_slot = 1 + 3 * before.next().unwrap();
+            let has_two_slots = (9..=16).contains(&target.data_layout().layout(ty).unwrap().size);
+            !(latest_slot >= 5 && is_wrapped_real(ty, false)
+                || latest_slot >= 15 && has_two_slots && has_complex_field(ty))
         });
     }
     signature

@@ -1,0 +1,151 @@
+//! Single plans: what clang's declarations cannot show, where we follow gcc, and what is refused.
+
+use firabi_abi::{Argument, Convention, Error, Plan, Return, Target, plan};
+use firabi_signatures::{Generator, Palette, parse_signature, scalars, seed};
+use rstest::rstest;
+use serde_json::json;
+
+use crate::llvm::Lowered;
+use crate::tools::for_known_targets;
+
+fn plan_for(triple: &str, signature: &str) -> Result<Plan, Error> {
+    plan(&triple.parse().unwrap(), Convention::C, &parse_signature(signature))
+}
+
+/// Each is a row of the table in docs/abi.md, and the `run` test shows that gcc expects it.
+#[rstest]
+#[case("x86_64-w64-mingw32", "f16(f16)", "i16 @f(i16)")]
+#[case("x86_64-w64-mingw32", "f128()", "void @f(ptr sret({ [16 x i8] }) align 16)")]
+#[case("x86_64-w64-mingw32", "{}()", "void @f()")]
+#[case("i686", "void({f128})", "void @f(ptr byval({ [16 x i8] }) align 16)")]
+#[case("powerpc", "complex<f32>(i32, complex<f32>)", "i64 @f(i32, i64)")]
+#[case("powerpc", "complex<f64>(complex<f64>)", "{ i32, i32, i32, i32 } @f(i32, i32, i32, i32)")]
+#[case(
+    "powerpc",
+    "void(i64, i64, i64, complex<f64>)",
+    "void @f(i64, i64, i64, i32, i32, i32, i32, i32, i32)"
+)]
+#[case("powerpc64le", "void({f128, ppc_f128})", "void @f([2 x i128])")]
+#[case("riscv64", "void({f32, bool})", "void @f(float, i8)")]
+#[case("sparc64", "void(packed{f64})", "void @f(i64)")]
+#[case("sparc64", "void(f32, {i128})", "void @f(float, i64, i64, i64)")]
+fn gcc_wins_over_clang(#[case] triple: &str, #[case] signature: &str, #[case] expected: &str) {
+    let plan = plan_for(triple, signature).unwrap();
+    let lowered = Lowered::new(&triple.parse().unwrap(), &parse_signature(signature), &plan);
+    assert_eq!(lowered.header("f").trim().replace(" ,", ",").replace(" )", ")"), expected);
+}
+
+#[rstest]
+#[case("riscv64", "{i8, f64}", &[(0, 1), (8, 8)])]
+#[case("riscv64", "packed{i8, f64}", &[(0, 1), (1, 8)])]
+#[case("aarch64", "{i8[3]}", &[(0, 3)])]
+#[case("x86_64", "{i32[3]}", &[(0, 8), (8, 4)])]
+#[case("x86_64", "{i8[11]}", &[(0, 8), (8, 3)])]
+#[case("sparc64", "{i8, f32, i16}", &[(0, 4), (4, 4), (8, 4)])]
+fn pieces_say_which_bytes(#[case] triple: &str, #[case] ty: &str, #[case] expected: &[(u64, u64)]) {
+    let plan = plan_for(triple, &format!("void({ty})")).unwrap();
+    let Argument::Pieces { pieces } = &plan.arguments[0] else { panic!("{plan:?}") };
+    let spans: Vec<_> = pieces.iter().map(|piece| (piece.offset.unwrap(), piece.size)).collect();
+    assert_eq!(spans, expected);
+}
+
+#[test]
+fn pieces_cover_every_scalar_once_and_stay_inside_the_value() {
+    for_known_targets(|_, target| {
+        for signature in Generator::new(target, Palette::everything(target), seed()).take(60) {
+            let plan = plan(target, Convention::C, &signature).unwrap();
+            let mut split = Vec::new();
+            if let (Return::Pieces { pieces }, Some(ty)) = (&plan.result, &signature.result) {
+                split.push((ty, pieces));
+            }
+            for (argument, ty) in plan.arguments.iter().zip(&signature.arguments) {
+                if let Argument::Pieces { pieces } = argument {
+                    split.push((ty, pieces));
+                }
+            }
+            for (ty, pieces) in split {
+                let size = target.data_layout().layout(ty).unwrap().size;
+                let spans = pieces.iter().filter_map(|p| p.offset.map(|at| at..at + p.size));
+                let once = |byte| spans.clone().filter(|span| span.contains(&byte)).count() == 1;
+                let covered = scalars(target.data_layout(), ty).iter().all(|s| once(s.offset));
+                if !covered || spans.clone().any(|span| span.end > size) {
+                    return Err(format!("{ty}: {pieces:?}"));
+                }
+            }
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn a_copy_for_windows_is_aligned_to_16_bytes() {
+    let plan = plan_for("x86_64-windows-msvc", "void({i8[3]})").unwrap();
+    assert_eq!(plan.arguments, [Argument::CallerCopy { align: 16 }]);
+}
+
+#[test]
+fn empty_components_are_skipped_on_x86_64() {
+    let with = plan_for("x86_64", "{f64, {}, i8[0]}({{}, i32, f32[0], f32})");
+    assert_eq!(with.unwrap(), plan_for("x86_64", "{f64}({i32, f32})").unwrap());
+}
+
+#[test]
+fn plans_follow_an_overridden_layout() {
+    let target: Target = "nvptx64".parse().unwrap();
+    let mut layout = target.data_layout().clone();
+    layout.set_integer_align(64, 4).unwrap();
+    let signature = parse_signature("void({i32, i64})");
+    let plan = plan(&target.with_data_layout(layout), Convention::Kernel, &signature).unwrap();
+    assert_eq!(plan.arguments, [Argument::StackCopy { align: 4 }]);
+}
+
+#[rstest]
+#[case(
+    "aarch64",
+    "void({f80})",
+    "has no f80 type; its floating-point types are f16, bf16, f32, f64, f128"
+)]
+#[case("arm64-apple-darwin", "complex<f128>()", "has no f128 type")]
+#[case("i686", "i128()", "a 128-bit integer cannot be passed")]
+#[case("x86_64", "void(i24)", "an integer of 24 bits is not a valid type")]
+#[case("x86_64", "void(vector<8 x f32>)", "a vector that is not 16 bytes")]
+#[case("x86_64", "void({i8[4294967296]})", "4 GiB or more")]
+#[case("s390x", "void(vector<4 x f32>)", "a vector cannot be passed")]
+#[case("s390x", "void({f32, {}})", "a record with an empty component")]
+#[case("arm-linux-gnueabihf", "void(packed{f64})", "a packed record of doubles")]
+#[case("sparc64", "void({})", "an empty record")]
+fn refusals(#[case] triple: &str, #[case] signature: &str, #[case] reason: &str) {
+    let message = plan_for(triple, signature).unwrap_err().to_string();
+    assert!(message.contains(reason), "{message}");
+}
+
+#[test]
+fn variadic_functions_and_impossible_kernels_are_refused() {
+    let (cpu, gpu): (Target, Target) = ("x86_64".parse().unwrap(), "amdgcn".parse().unwrap());
+    let mut signature = parse_signature("i32(ptr)");
+    assert_eq!(plan(&gpu, Convention::Kernel, &signature), Err(Error::KernelResult));
+    assert!(matches!(plan(&cpu, Convention::Kernel, &signature), Err(Error::NoKernels { .. })));
+    signature.variadic = true;
+    assert_eq!(plan(&cpu, Convention::C, &signature), Err(Error::Variadic));
+}
+
+/// Stored plans must keep opening, so this shape may only grow.
+#[test]
+fn json_is_stable() {
+    let plan = plan_for("x86_64", "{i64[3]}(i8, complex<f32>, {f80})").unwrap();
+    let stored = json!({
+        "result": { "kind": "pointer", "align": 8, "address_space": 0 },
+        "arguments": [
+            { "kind": "direct", "extension": "sign" },
+            { "kind": "pieces", "pieces": [{
+                "type": { "vector": [{ "float": "single" }, 2] },
+                "offset": 0,
+                "size": 8,
+                "attributes": { "extension": null, "inreg": false, "stack_align": null },
+            }] },
+            { "kind": "stack_copy", "align": 16 },
+        ],
+    });
+    assert_eq!(serde_json::to_value(&plan).unwrap(), stored);
+    assert_eq!(serde_json::from_value::<Plan>(stored).unwrap(), plan);
+}
