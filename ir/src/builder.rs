@@ -28,9 +28,18 @@ impl Body {
     /// into the last of them.
     pub fn rewrite(
         &mut self,
+        visit: impl FnMut(&mut Builder, OpId) -> Result<Rewrite>,
+    ) -> Result<()> {
+        self.rewrite_in(Self::ROOT, visit)
+    }
+
+    /// [`Self::rewrite`] for any region.
+    pub fn rewrite_in(
+        &mut self,
+        region: Region,
         mut visit: impl FnMut(&mut Builder, OpId) -> Result<Rewrite>,
     ) -> Result<()> {
-        self.rewrite_region(Self::ROOT, &mut visit)?;
+        self.rewrite_region(region, &mut visit)?;
         self.apply_replacements();
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! A module and the symbols in it.
 
-use crate::{Attr, Attrs, Body, Function, Location, Name, Op, Type};
+use crate::{Attr, Attrs, Body, Function, Location, Name, Op, Region, Type};
 
 /// The top module, or a `gpu.module` inside it.
 #[derive(Clone, Debug, Default)]
@@ -76,6 +76,16 @@ impl Item {
             Self::Global(global) => global.location,
             Self::Symbol(symbol) => symbol.op.location,
             Self::GpuModule(module) => module.location,
+        }
+    }
+
+    /// The item's code with its outermost regions; `None` for a module.
+    pub fn code_mut(&mut self) -> Option<(&mut Body, &[Region])> {
+        match self {
+            Self::Function(function) => Some((&mut function.body, &[Body::ROOT])),
+            Self::Global(global) => Some((&mut global.body, &[Body::ROOT])),
+            Self::Symbol(symbol) => Some((&mut symbol.body, &symbol.op.regions)),
+            Self::GpuModule(_) => None,
         }
     }
 }

@@ -1,0 +1,188 @@
+//! `control-flow`: structured loops, conditionals and `select case` become blocks and branches.
+
+use firabi_ir::{
+    Attr, Block, Body, Builder, IntPredicate, Module, Op, OpId, OpKind, Region, Result, Rewrite,
+    Successor, Type, Value,
+};
+
+use crate::support::{Context, for_each_definition};
+
+pub fn run(module: &mut Module, _: &Context) -> Result<()> {
+    for_each_definition(module, |function| {
+        // Nested operations are visited first, so each region arrives here already flat.
+        function.body.rewrite(|b, id| {
+            match b.body[id].kind {
+                OpKind::If => conditional(b, id),
+                OpKind::DoLoop => do_loop(b, id),
+                OpKind::IterateWhile => iterate_while(b, id),
+                OpKind::ExecuteRegion => execute_region(b, id),
+                OpKind::SelectCase => select_case(b, id),
+                _ => return Ok(Rewrite::Keep),
+            }
+            Ok(Rewrite::Done)
+        })
+    })
+}
+
+fn entry(body: &Body, region: Region) -> Block {
+    body.blocks(region)[0]
+}
+
+/// Moves a region's blocks into the builder's own. `leave` ends each that yields some values.
+fn splice(b: &mut Builder, region: Region, mut leave: impl FnMut(&mut Builder, &[Value])) {
+    let outer_location = b.location;
+    for block in std::mem::take(b.body.blocks_mut(region)) {
+        b.start(block);
+        let end = b
+            .body
+            .terminator(block)
+            .filter(|end| matches!(end.kind, OpKind::Result | OpKind::ScfYield));
+        if let Some((yielded, location)) = end.map(|end| (end.operands.clone(), end.location)) {
+            b.body.ops_mut(block).pop();
+            b.location = if location.origin.is_some() { location } else { outer_location };
+            leave(b, &yielded);
+        }
+    }
+    b.location = outer_location;
+}
+
+/// The block that comes after `id`, whose arguments take the place of its results.
+fn continuation(b: &mut Builder, id: OpId) -> Block {
+    let after = b.body.new_block(&b.body.types(&b.body[id].results));
+    let arguments = b.body.arguments(after).to_vec();
+    b.replace(id, &arguments);
+    after
+}
+
+fn conditional(b: &mut Builder, id: OpId) {
+    let (op, after) = (b.body[id].clone(), continuation(b, id));
+    let [yes, no] = [0, 1]
+        .map(|at| Successor::new(*b.body.blocks(op.regions[at]).first().unwrap_or(&after), &[]));
+    let branch = b.branch_if(op.operands[0], yes, no);
+    if let Some(weights) = op.attrs.get("region_weights") {
+        b.body[branch].attrs.set("branch_weights", weights);
+    }
+    for region in op.regions {
+        splice(b, region, |b, yielded| _ = b.branch(after, yielded));
+    }
+    b.start(after);
+}
+
+fn execute_region(b: &mut Builder, id: OpId) {
+    let (region, after) = (b.body[id].regions[0], continuation(b, id));
+    b.branch(entry(b.body, region), &[]);
+    splice(b, region, |b, yielded| _ = b.branch(after, yielded));
+    b.start(after);
+}
+
+/// The trips are counted beforehand, as Fortran has it, so that the index cannot wrap round.
+fn do_loop(b: &mut Builder, id: OpId) {
+    let (op, after) = (b.body[id].clone(), continuation(b, id));
+    let (lower, upper, step) = (op.operands[0], op.operands[1], op.operands[2]);
+    let distance = b.binary(OpKind::SubI, upper, lower);
+    let mut trips = b.binary(OpKind::AddI, distance, step);
+    if b.body.constant_int(step) != Some(1) {
+        trips = b.binary(OpKind::DivSI, trips, step);
+    }
+    // The header takes the index, the carried values and the trips left.
+    let initial = [&[lower], op.group(4), &[trips]].concat();
+    let header = b.body.new_block(&b.body.types(&initial));
+    b.branch(header, &initial);
+    b.start(header);
+    let mut current = b.body.arguments(header).to_vec();
+    let left = current.remove(current.len() - 1);
+    let zero = b.int(0, Type::INDEX);
+    let goes_on = b.compare(IntPredicate::Sgt, left, zero);
+    let results = &current[current.len() - op.results.len()..];
+    let body = take_entry(b, op.regions[0], &current);
+    b.branch_if(goes_on, body, Successor::new(after, results));
+    splice(b, op.regions[0], |b, yielded| {
+        let next = b.value(no_wrap(OpKind::AddI, current[0], step), Type::INDEX);
+        let one = b.int(1, Type::INDEX);
+        let fewer = b.value(no_wrap(OpKind::SubI, left, one), Type::INDEX);
+        let carried = &yielded[yielded.len() - op.group(4).len()..];
+        let back = b.branch(header, &[&[next], carried, &[fewer]].concat());
+        if let Some(directives) = op.attrs.get("loopAnnotation") {
+            b.body[back].attrs.set("loop_annotation", directives);
+        }
+    });
+    b.start(after);
+}
+
+fn iterate_while(b: &mut Builder, id: OpId) {
+    let (op, after) = (b.body[id].clone(), continuation(b, id));
+    let (lower, upper, step) = (op.operands[0], op.operands[1], op.operands[2]);
+    // The header takes the index, the condition and the carried values.
+    let initial = [&[lower], &op.operands[3..]].concat();
+    let header = b.body.new_block(&b.body.types(&initial));
+    b.branch(header, &initial);
+    b.start(header);
+    let current = b.body.arguments(header).to_vec();
+    let zero = b.int(0, Type::INDEX);
+    let [upwards, downwards] = [IntPredicate::Slt, IntPredicate::Sgt].map(|direction| {
+        let is_direction = b.compare(direction, zero, step);
+        let is_past = b.compare(direction, upper, current[0]);
+        let no = b.int(0, Type::I1);
+        b.select(is_past, no, is_direction)
+    });
+    let is_in_range = b.binary(OpKind::OrI, upwards, downwards);
+    let goes_on = b.binary(OpKind::AndI, current[1], is_in_range);
+    let results = &current[current.len() - op.results.len()..];
+    let body = take_entry(b, op.regions[0], &current);
+    b.branch_if(goes_on, body, Successor::new(after, results));
+    splice(b, op.regions[0], |b, yielded| {
+        let next = b.value(no_wrap(OpKind::AddI, current[0], step), Type::INDEX);
+        b.branch(header, &[&[next], &yielded[yielded.len() + 1 - current.len()..]].concat());
+    });
+    b.start(after);
+}
+
+/// An edge to a loop's body, whose arguments give way to the header's own.
+fn take_entry(b: &mut Builder, region: Region, values: &[Value]) -> Successor {
+    let block = entry(b.body, region);
+    for (at, &value) in values.iter().enumerate().rev() {
+        let argument = b.body.remove_argument(block, at);
+        b.body.replace_value(argument, value);
+    }
+    Successor::new(block, &[])
+}
+
+fn no_wrap(kind: OpKind, left: Value, right: Value) -> Op {
+    Op::new(kind, &[left, right]).with("overflowFlags", Attr::dialect("arith.overflow", "nsw"))
+}
+
+/// A chain of comparisons, of which LLVM makes a table where that pays.
+fn select_case(b: &mut Builder, id: OpId) {
+    let op = b.body[id].clone();
+    let ty = b.ty(op.operands[0]);
+    let plain = ty.int_bits().map_or(Type::I1, Type::int);
+    let selector = b.convert(op.operands[0], plain);
+    let at_most = if ty.is_unsigned() { IntPredicate::Ule } else { IntPredicate::Sle };
+    let mut default = None;
+    for ((tag, bounds), edge) in
+        op.cases().unwrap_or_default().into_iter().zip(op.successors.clone())
+    {
+        let bounds: Vec<_> = bounds.iter().map(|&bound| b.convert(bound, plain)).collect();
+        let matches = match tag {
+            None => {
+                default = default.or(Some(edge));
+                continue;
+            }
+            Some("point") => b.compare(IntPredicate::Eq, selector, bounds[0]),
+            Some("lower") => b.compare(at_most, bounds[0], selector),
+            Some("upper") => b.compare(at_most, selector, bounds[0]),
+            Some(_) => {
+                let is_above = b.compare(at_most, bounds[0], selector);
+                let is_below = b.compare(at_most, selector, bounds[1]);
+                b.binary(OpKind::AndI, is_above, is_below)
+            }
+        };
+        let next = b.body.new_block(&[]);
+        b.branch_if(matches, edge, Successor::new(next, &[]));
+        b.start(next);
+    }
+    match default {
+        Some(edge) => b.branch(edge.block, &edge.arguments),
+        None => b.push(Op::new(OpKind::Unreachable, &[]), &[]),
+    };
+}

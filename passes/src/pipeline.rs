@@ -1,0 +1,129 @@
+//! Every pass, in the order that lowers a module.
+
+use std::time::{Duration, Instant};
+
+use firabi_abi::Target;
+use firabi_ir::{Item, Module, Result};
+
+use crate::support::Context;
+use crate::{Layouts, lower, signatures};
+
+/// Each of these is applied to the top module, and then to each `gpu.module` with its own layout.
+const PASSES: &[Pass] = &[
+    Pass::lowering(signatures::ABSTRACT_RESULTS, signatures::abstract_results),
+    Pass::lowering("control-flow", lower::control_flow::run),
+    Pass::lowering("external-names", lower::external_names::run),
+    Pass::lowering(signatures::TARGET_REWRITE, signatures::target_rewrite)
+        .after(signatures::ABSTRACT_RESULTS),
+    Pass::lowering("function-attributes", lower::function_attributes::run),
+];
+
+#[derive(Clone, Copy)]
+struct Pass {
+    name: &'static str,
+    run: fn(&mut Module, &Context) -> Result<()>,
+    /// A pass that has to come first, even when only this one is asked for.
+    prerequisite: Option<&'static str>,
+}
+
+impl Pass {
+    const fn lowering(name: &'static str, run: fn(&mut Module, &Context) -> Result<()>) -> Self {
+        Self { name, run, prerequisite: None }
+    }
+
+    const fn after(self, prerequisite: &'static str) -> Self {
+        Self { prerequisite: Some(prerequisite), ..self }
+    }
+
+    fn named(name: &str) -> Option<Self> {
+        PASSES.iter().copied().find(|pass| pass.name == name)
+    }
+
+    fn apply(self, module: &mut Module, context: &Context) -> Result<()> {
+        (self.run)(module, context)?;
+        for item in &mut module.items {
+            if let Item::GpuModule(device) = item {
+                let layouts = &context.layouts.of_gpu_module(device)?;
+                self.apply(device, &Context { layouts, ..*context })?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The choices that change what the passes do.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PassOptions {
+    /// `-O1` or above.
+    pub optimize: bool,
+    /// Whether an external procedure's symbol ends in an underscore.
+    pub underscoring: bool,
+    /// Whether array temporaries go on the stack.
+    pub stack_arrays: bool,
+    /// Whether the verifier runs after every pass.
+    pub verify_each: bool,
+}
+
+impl Default for PassOptions {
+    fn default() -> Self {
+        Self { optimize: false, underscoring: true, stack_arrays: false, verify_each: false }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("unknown pass `{0}`; the passes are {all}", all = pass_names().collect::<Vec<_>>().join(", "))]
+pub struct UnknownPass(String);
+
+/// The name of every pass, in the order of [`Pipeline::lowering`].
+pub fn pass_names() -> impl Iterator<Item = &'static str> {
+    PASSES.iter().map(|pass| pass.name)
+}
+
+/// Passes to run in order.
+pub struct Pipeline(Vec<Pass>);
+
+impl Pipeline {
+    /// Whatever a module still needs before it can be emitted.
+    pub fn lowering() -> Self {
+        Self(PASSES.to_vec())
+    }
+
+    pub fn named(names: &[&str]) -> Result<Self, UnknownPass> {
+        let mut passes = Vec::new();
+        for &name in names {
+            let pass = Pass::named(name).ok_or_else(|| UnknownPass(name.to_owned()))?;
+            passes.extend(pass.prerequisite.and_then(Pass::named));
+            passes.push(pass);
+        }
+        Ok(Self(passes))
+    }
+
+    /// Runs the passes on a verified module, and tells `timed` how long each took. The module
+    /// records them, so that none is applied to it twice.
+    pub fn run(
+        &self,
+        module: &mut Module,
+        target: &Target,
+        options: &PassOptions,
+        timed: &mut dyn FnMut(&str, Duration),
+    ) -> Result<()> {
+        let layouts = &Layouts::new(module, target)?;
+        for pass in &self.0 {
+            if module.has_run(pass.name) {
+                continue;
+            }
+            let started = Instant::now();
+            let is_rewritten = module.has_run(signatures::TARGET_REWRITE);
+            pass.apply(module, &Context { layouts, options, is_rewritten })?;
+            module.record_run(pass.name);
+            timed(pass.name, started.elapsed());
+            if options.verify_each {
+                firabi_ir::verify(module).map_err(|error| {
+                    error.location.error(format!("after the pass `{}`: {error}", pass.name))
+                })?;
+            }
+        }
+        Ok(())
+    }
+}

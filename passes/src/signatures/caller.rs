@@ -1,0 +1,248 @@
+//! Applies a plan to the users of a function: calls, dispatches, launches and `address_of`.
+
+use firabi_ir::{
+    ABI_ATTRIBUTES, Attr, AttrKind, Attrs, Body, Builder, Definition, Op, OpId, OpKind, Region,
+    Result, Rewrite, Type, Value,
+};
+use rustc_hash::FxHashMap;
+
+use super::plan::{Plan, ResultWay, Role, Way};
+use super::planner::{self, Request, Stage};
+use super::{Original, PENDING, Rewriter, pieces};
+use crate::Layouts;
+
+impl Rewriter<'_> {
+    /// With `is_new`, the whole body has been added since `target-rewrite` ran.
+    pub(super) fn rewrite_users(
+        &self,
+        body: &mut Body,
+        region: Region,
+        is_new: bool,
+    ) -> Result<()> {
+        let mut destinations = result_destinations(body, region);
+        let mut forwarded = None;
+        body.rewrite_in(region, |b, id| {
+            let op = &mut b.body[id];
+            let is_user =
+                matches!(op.kind, OpKind::Call | OpKind::Dispatch | OpKind::GpuLaunchFunc);
+            match op.kind {
+                OpKind::AddressOf => return self.address_of(b, id),
+                OpKind::SaveResult if forwarded == Some(id) => return Ok(Rewrite::Done),
+                _ if !is_user
+                    || self.only_pending && op.attrs.remove(PENDING).is_none() && !is_new =>
+                {
+                    return Ok(Rewrite::Keep);
+                }
+                _ => {}
+            }
+            let destination = destinations.remove(&id);
+            let uses_destination =
+                self.call(b, id, destination.map(|save| b.body.resolve(b.body[save].operands[1])))?;
+            forwarded = destination.filter(|_| uses_destination);
+            Ok(Rewrite::Done)
+        })
+    }
+
+    /// The address gets the function's new type, and is converted back for those who use it.
+    fn address_of(&self, b: &mut Builder, id: OpId) -> Result<Rewrite> {
+        let Some(function) =
+            b.body[id].attrs.symbol("symbol").and_then(|name| self.functions.get(&name))
+        else {
+            return Ok(Rewrite::Keep);
+        };
+        let plan = self.planner.of_function(function).map_err(|error| error.at(b.location))?;
+        let (old, ty) = (b.body[id].result(), plan.function_type(function.ty));
+        if ty == function.ty {
+            return Ok(Rewrite::Keep);
+        }
+        b.body.set_results(id, &[ty]);
+        b.place(id);
+        let converted = b.convert(b.body[id].result(), b.ty(old));
+        b.body.replace_value(old, converted);
+        Ok(Rewrite::Done)
+    }
+
+    /// Rewrites and places a call. Says whether its result went straight to `destination`.
+    fn call(&self, b: &mut Builder, id: OpId, destination: Option<Value>) -> Result<bool> {
+        let op = &b.body[id];
+        let (inputs, results) = (b.body.types(op.call_arguments()), b.body.types(&op.results));
+        let own_type = Type::function(inputs, results.clone());
+        let direct = op.callee().and_then(|name| self.functions.get(&name));
+        let callee = direct.or_else(|| self.known_target(b.body, op, own_type));
+        let (mut argument_attrs, mut result_attrs) = (op.argument_attrs(), op.result_attrs());
+        if let Some(callee) = callee.filter(|_| self.planner.stage == Stage::Target) {
+            inherit(&mut argument_attrs, &callee.argument_attrs);
+            inherit(&mut result_attrs, &callee.result_attrs);
+        }
+        let planner = self.device_of(op).unwrap_or(&self.planner);
+        let plan = match callee {
+            Some(callee) => planner.of_function(callee),
+            None => planner.plan(Request {
+                ty: own_type,
+                is_bind_c: op.attrs.has_flag("procedure_attrs", "bind_c"),
+                is_kernel: op.kind == OpKind::GpuLaunchFunc && self.device_of(op).is_some(),
+                host_link: planner::host_link(&argument_attrs),
+            }),
+        };
+        let plan = plan.map_err(|error| error.at(b.location))?;
+        let (argument_attrs, result_attrs) = plan.attributes(&argument_attrs, &result_attrs);
+        let uses_destination = apply(b, id, &plan, destination, planner.layouts)?;
+        b.body[id].set_argument_attrs(argument_attrs);
+        b.body[id].set_result_attrs(result_attrs);
+        Ok(uses_destination)
+    }
+
+    /// The function behind an indirect call, if it is called by its own type.
+    fn known_target(&self, body: &Body, call: &Op, ty: Type) -> Option<&Original> {
+        let mut source =
+            body.defining_op(*call.operands.first().filter(|_| call.kind == OpKind::Call)?)?;
+        while source.kind == OpKind::Convert {
+            source = body.defining_op(source.operands[0])?;
+        }
+        let name = source
+            .attrs
+            .symbol("symbol")
+            .filter(|_| source.kind == OpKind::AddressOf && call.callee().is_none())?;
+        self.functions.get(&name).filter(|function| function.ty == ty)
+    }
+
+    fn device_of(&self, launch: &Op) -> Option<&planner::Planner<'_>> {
+        let AttrKind::Symbol(path) = launch.attrs.get("kernel")?.kind() else { return None };
+        self.devices.get(path.first()?).filter(|_| launch.kind == OpKind::GpuLaunchFunc)
+    }
+}
+
+/// A call does not inherit its callee's attributes in LLVM, so it gets those of the ABI here.
+fn inherit(at_call: &mut [Attrs], at_callee: &[Attrs]) {
+    for (ours, theirs) in at_call.iter_mut().zip(at_callee).filter(|(_, theirs)| !theirs.is_empty())
+    {
+        let names_a_type =
+            ["llvm.byval", "llvm.byref", "llvm.sret"].iter().any(|name| theirs.has(name));
+        let is_wanted =
+            |name: &str| ABI_ATTRIBUTES.contains(&name) || names_a_type && name == "llvm.align";
+        ours.extend(theirs.iter().filter(|(name, _)| is_wanted(name.as_str())));
+    }
+}
+
+fn apply(
+    b: &mut Builder,
+    id: OpId,
+    plan: &Plan,
+    destination: Option<Value>,
+    layouts: &Layouts,
+) -> Result<bool> {
+    let (old_arguments, old_results) =
+        (b.body[id].call_arguments().to_vec(), b.body[id].results.clone());
+    let old_types = b.body.types(&old_results);
+    let sent =
+        old_arguments.iter().zip(&plan.arguments).map(|(&value, way)| send(b, value, way, layouts));
+    let parts = sent.collect::<Result<Vec<_>>>()?;
+    let mut buffer = None;
+    let mut destination = destination.filter(|_| matches!(plan.result, ResultWay::Buffer { .. }));
+    if let ResultWay::Buffer { slot, align } = &plan.result {
+        // `sret` promises that the callee has no other way to the memory, and an alignment.
+        destination = destination.filter(|_| !slot.attrs.has("llvm.sret"));
+        if destination.is_none() && old_types[0].has_dynamic_size() {
+            return Err(b
+                .location
+                .error("a result of unknown size must go straight to a `fir.save_result`"));
+        }
+        let storage = destination.unwrap_or_else(|| pieces::temporary(b, old_types[0], *align));
+        buffer = Some((storage, b.convert(storage, slot.ty)));
+    }
+    let arguments: Vec<_> = (plan.parameters.iter())
+        .filter_map(|parameter| match parameter.role {
+            Role::Result => buffer.map(|(_, passed)| passed),
+            Role::Argument { position, part } => Some(parts[position][part]),
+        })
+        .collect();
+    let results = plan.results(&old_types);
+    if b.body[id].kind == OpKind::Call && b.body[id].callee().is_none() {
+        let ty = Type::function(b.body.types(&arguments), results.clone());
+        b.body[id].operands[0] = retype_target(b, b.body[id].operands[0], ty);
+    }
+    b.body[id].set_call_arguments(&arguments);
+    move_passed_object(&mut b.body[id], plan);
+    b.place(id);
+    if results == old_types {
+        return Ok(false);
+    }
+
+    b.body.set_results(id, &results);
+    let (returned, ty) = (b.body[id].results.to_vec(), old_types[0]);
+    let value = match (&plan.result, buffer) {
+        _ if destination.is_some() => return Ok(true),
+        (_, Some((storage, _))) => b.load(storage),
+        (ResultWay::Implied, _) => pieces::join_length(b, old_arguments[0], old_arguments[1], ty),
+        (ResultWay::Pieces(pieces), _) => {
+            let parts = if pieces.len() > 1 {
+                (0..pieces.len()).map(|at| b.extract(returned[0], at)).collect()
+            } else {
+                returned
+            };
+            pieces::join(b, &parts, pieces, ty, layouts)?
+        }
+        _ => pieces::recast(b, returned[0], ty),
+    };
+    b.body.replace_value(old_results[0], value);
+    Ok(false)
+}
+
+fn send(b: &mut Builder, value: Value, way: &Way, layouts: &Layouts) -> Result<Vec<Value>> {
+    Ok(match way {
+        Way::Direct(slot) if slot.ty.is_address() => vec![value],
+        Way::Direct(slot) => vec![pieces::recast(b, value, slot.ty)],
+        Way::Pieces(pieces) => pieces::split(b, value, pieces, layouts)?,
+        Way::WithLength { address, length } => {
+            pieces::split_length(b, value, address.ty, length.ty)
+        }
+        Way::Memory { slot, align } => {
+            let copy = pieces::spill(b, value, *align);
+            vec![b.convert(copy, slot.ty)]
+        }
+    })
+}
+
+/// The target of an indirect call as a `ty`, undoing the conversion that `address_of` has left.
+fn retype_target(b: &mut Builder, target: Value, ty: Type) -> Value {
+    match b.body.defining_op(target) {
+        Some(op) if op.kind == OpKind::Convert && b.ty(op.operands[0]) == ty => op.operands[0],
+        _ => b.convert(target, ty),
+    }
+}
+
+fn move_passed_object(dispatch: &mut Op, plan: &Plan) {
+    let Some(old) = dispatch.attrs.int("pass_arg_pos") else { return };
+    let role = Role::Argument { position: old as usize, part: 0 };
+    if let Some(new) = plan.parameters.iter().position(|parameter| parameter.role == role) {
+        dispatch.attrs.set("pass_arg_pos", Attr::int(new as i128, Type::I32));
+    }
+}
+
+/// For each call whose result only goes to memory that exists before the call, its `fir.save_result`.
+fn result_destinations(body: &Body, region: Region) -> FxHashMap<OpId, OpId> {
+    let mut destinations = FxHashMap::default();
+    if !body.may_contain(|kind| kind == OpKind::SaveResult) {
+        return destinations;
+    }
+    let ops = body.walk(region);
+    let mut uses = vec![0_u32; body.value_count()];
+    ops.iter().flat_map(|&op| body[op].uses()).for_each(|value| uses[value.index()] += 1);
+    for (at, &save) in
+        ops.iter().enumerate().filter(|&(_, &op)| body[op].kind == OpKind::SaveResult)
+    {
+        let (value, memory) = (body[save].operands[0], body[save].operands[1]);
+        let is_passable = |op: OpId| {
+            body[op].kind.effects() == firabi_ir::Effects::Pure
+                && body[op].regions.is_empty()
+                && !body[op].results.contains(&memory)
+        };
+        let before = ops[..at].iter().rev().find(|&&op| !is_passable(op));
+        if let Some(&call) = before.filter(|&&op| {
+            body.definition(value) == Definition::Result(op) && uses[value.index()] == 1
+        }) {
+            destinations.insert(call, save);
+        }
+    }
+    destinations
+}

@@ -1,0 +1,108 @@
+//! The two passes that change signatures: `abstract-results` and `target-rewrite`.
+//!
+//! Each makes one [`Plan`](plan::Plan) per signature. `callee.rs` applies a plan to a definition or
+//! declaration, and `caller.rs` to a call, a dispatch or a launch; both lay out the parameters
+//! through `plan.rs`, so they cannot disagree. Operations are edited in place, and keep every
+//! attribute that the plan does not touch.
+
+mod callee;
+mod caller;
+mod pieces;
+mod plan;
+mod planner;
+
+use firabi_ir::{Attrs, Item, Module, Name, Result, Type};
+use rustc_hash::FxHashMap;
+
+use crate::support::{Context, map_items};
+use planner::{Planner, Stage};
+
+pub const ABSTRACT_RESULTS: &str = "abstract-results";
+pub const TARGET_REWRITE: &str = "target-rewrite";
+
+/// Marks a function or call that a pass has added after `target-rewrite`, and that still needs it.
+pub const PENDING: &str = "firabi.needs_rewrite";
+
+/// Results that the caller has storage for become a leading pointer: arrays, descriptors, and
+/// records without `BIND(C)`. `c_ptr` and `c_funptr` return as C's pointers.
+pub fn abstract_results(module: &mut Module, context: &Context) -> Result<()> {
+    rewrite(module, context, Stage::AbstractResults, false)
+}
+
+/// Everything else about how values travel: hidden lengths, the host link, and the target's ABI.
+pub fn target_rewrite(module: &mut Module, context: &Context) -> Result<()> {
+    rewrite(module, context, Stage::Target, false)
+}
+
+pub fn rewrite_pending(module: &mut Module, context: &Context) -> Result<()> {
+    rewrite(module, context, Stage::Target, true)
+}
+
+/// A function as it was before the pass, which is what its users were written against.
+struct Original {
+    ty: Type,
+    argument_attrs: Vec<Attrs>,
+    result_attrs: Vec<Attrs>,
+    is_bind_c: bool,
+    is_kernel: bool,
+}
+
+struct Rewriter<'a> {
+    planner: Planner<'a>,
+    /// For launches: the planner of each `gpu.module`.
+    devices: FxHashMap<Name, Planner<'a>>,
+    functions: FxHashMap<Name, Original>,
+    only_pending: bool,
+}
+
+fn rewrite(module: &mut Module, context: &Context, stage: Stage, only_pending: bool) -> Result<()> {
+    let mut device_layouts = Vec::new();
+    let mut functions = FxHashMap::default();
+    for item in &module.items {
+        match item {
+            Item::GpuModule(device) => {
+                device_layouts.push((device.name, context.layouts.of_gpu_module(device)?))
+            }
+            Item::Function(function) if !only_pending || function.attrs.has(PENDING) => {
+                if function.attrs.int("func.varargs").is_some_and(|is_set| is_set != 0) {
+                    return Err(function.location.error(firabi_abi::Error::Variadic.to_string()));
+                }
+                let original = Original {
+                    ty: function.ty(),
+                    argument_attrs: function.argument_attrs().to_vec(),
+                    result_attrs: function.result_attrs().to_vec(),
+                    is_bind_c: function.attrs.has_flag("fir.proc_attrs", "bind_c")
+                        || function.attrs.has("fir.bindc_name"),
+                    is_kernel: function.is_kernel(),
+                };
+                functions.insert(function.name, original);
+            }
+            _ => {}
+        }
+    }
+    let devices = device_layouts
+        .iter()
+        .filter_map(|(name, layouts)| Some(((*name)?, Planner::new(layouts, stage))));
+    let rewriter = Rewriter {
+        planner: Planner::new(context.layouts, stage),
+        devices: devices.collect(),
+        functions,
+        only_pending,
+    };
+    map_items(module, |item| {
+        let mut is_new = false;
+        if let Item::Function(function) = item {
+            is_new = function.attrs.remove(PENDING).is_some();
+            if let Some(original) = rewriter.functions.get(&function.name) {
+                let plan = rewriter
+                    .planner
+                    .of_function(original)
+                    .map_err(|error| error.at(function.location))?;
+                callee::apply(function, &plan, context.layouts)?;
+            }
+        }
+        let Some((body, regions)) = item.code_mut() else { return Ok(()) };
+        regions.iter().try_for_each(|&region| rewriter.rewrite_users(body, region, is_new))
+    })
+    .map(drop)
+}

@@ -1,0 +1,93 @@
+//! Lets a pass that works on all functions at once refer to symbols that the module may lack.
+
+use firabi_ir::{
+    Attr, Builder, Function, Item, Module, Name, Op, OpId, OpKind, Result, Type, Value,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Context, map_items};
+use crate::signatures;
+
+/// One worker's view of the module's symbols, and the new ones that it needs.
+pub struct Callees<'a> {
+    /// The type of each symbol's address.
+    existing: &'a FxHashMap<Name, Type>,
+    is_rewritten: bool,
+    needed: Vec<Item>,
+}
+
+impl Callees<'_> {
+    /// The type of a symbol's address, if the module had the symbol before this pass.
+    pub fn address_type(&self, name: Name) -> Option<Type> {
+        self.existing.get(&name).copied()
+    }
+
+    /// Adds the item that `make` gives to the module, unless the module has one of that name.
+    pub fn require(&mut self, name: Name, make: impl FnOnce() -> Item) {
+        let is_needed = |item: &Item| item.name() == Some(name);
+        if !self.existing.contains_key(&name) && !self.needed.iter().any(is_needed) {
+            let mut item = make();
+            if let (Item::Function(function), true) = (&mut item, self.is_rewritten) {
+                function.attrs.set(signatures::PENDING, Attr::UNIT);
+            }
+            self.needed.push(item);
+        }
+    }
+
+    /// Calls a function of the runtime or the C library, declaring it if need be. A pass must use
+    /// one signature for each name.
+    pub fn call(
+        &mut self,
+        b: &mut Builder,
+        name: &str,
+        arguments: &[Value],
+        results: &[Type],
+    ) -> OpId {
+        let (name, inputs) = (Name::new(name), b.body.types(arguments));
+        let wanted = Type::function(inputs.clone(), results.to_vec());
+        self.require(name, || {
+            let mut declaration = Function::declaration(name, inputs, results.to_vec());
+            declaration.attrs.set("fir.runtime", Attr::UNIT);
+            Item::Function(declaration)
+        });
+        let call = match self.address_type(name) {
+            // The program has declared it in its own way.
+            Some(declared) if declared != wanted || self.is_rewritten => {
+                let address = b.address_of(name, declared);
+                let operands = [&[b.convert(address, wanted)], arguments].concat();
+                b.push(Op::new(OpKind::Call, &operands), results)
+            }
+            _ => b.call(name, arguments, results),
+        };
+        if self.is_rewritten {
+            b.body[call].attrs.set(signatures::PENDING, Attr::UNIT);
+        }
+        call
+    }
+}
+
+/// Works on all function definitions at once, then adds what they needed, in source order.
+pub fn for_each_caller(
+    module: &mut Module,
+    context: &Context,
+    work: impl Fn(&mut Function, &mut Callees) -> Result<()> + Sync + Send,
+) -> Result<()> {
+    let address_type = |item: &Item| match item {
+        Item::Function(function) => Some((function.name, function.ty())),
+        Item::Global(global) => Some((global.name, global.ty.reference())),
+        _ => None,
+    };
+    let existing = &module.items.iter().filter_map(address_type).collect();
+    let needed = map_items(module, |item| {
+        let mut callees =
+            Callees { existing, is_rewritten: context.is_rewritten, needed: Vec::new() };
+        match item {
+            Item::Function(function) if !function.is_declaration() => work(function, &mut callees)?,
+            _ => {}
+        }
+        Ok(callees.needed)
+    })?;
+    let mut added = FxHashSet::default();
+    module.items.extend(needed.into_iter().flatten().filter(|item| added.insert(item.name())));
+    if context.is_rewritten { signatures::rewrite_pending(module, context) } else { Ok(()) }
+}

@@ -1,0 +1,90 @@
+//! What a module says about its own target: its triple and its `dlti.dl_spec`.
+
+use firabi_abi::{DataLayout, Endianness, Target};
+use firabi_ir::{Attr, AttrKind, Module, Result, TypeKind};
+
+use super::c_types::c_float;
+
+pub fn check_host(module: &Module, target: &Target) -> Result<()> {
+    let contradiction = |what: String| {
+        module.location.error(format!("the target {target} contradicts this module, {what}; print the FIR again for that target"))
+    };
+    // flang has folded sizes into the FIR by the layout that it states here.
+    if let Some(layout) = module.attrs.string("llvm.data_layout")
+        && layout != target.llvm_data_layout()
+        && !module
+            .attrs
+            .string("llvm.target_triple")
+            .is_some_and(|triple| is_same_platform(triple, target))
+    {
+        return Err(contradiction(format!("whose data layout is `{layout}`")));
+    }
+    for (key, value) in entries(module) {
+        let is_contradicted = match key.as_type().map(|ty| ty.kind()) {
+            Some(TypeKind::OpaquePointer { address_space: 0 }) => value
+                .as_ints()
+                .is_some_and(|bits| bits.first() != Some(&target.pointer_bits().into())),
+            _ => endianness(key, value).is_some_and(|stated| stated != target.endianness()),
+        };
+        if is_contradicted {
+            return Err(contradiction(format!("whose layout has `{key} = {value}`")));
+        }
+    }
+    Ok(())
+}
+
+fn is_same_platform(triple: &str, target: &Target) -> bool {
+    triple
+        .parse()
+        .is_ok_and(|stated: Target| stated.arch() == target.arch() && stated.os() == target.os())
+}
+
+/// The device of a `gpu.module`, with the entries that the module overrides.
+pub fn device_target(module: &Module, _host: &Target) -> Result<Target> {
+    let is_amd = module.attrs.array("targets").iter().any(|target| {
+        matches!(target.kind(), AttrKind::Dialect { name, .. } if name.as_str() == "rocdl.target")
+    });
+    let located = |error: firabi_abi::Error| module.location.error(error.to_string());
+    let device: Target = if is_amd { "amdgcn-amd-amdhsa" } else { "nvptx64-nvidia-cuda" }
+        .parse()
+        .map_err(located)?;
+    let mut layout = device.data_layout().clone();
+    entries(module).try_for_each(|(key, value)| apply(&mut layout, key, value)).map_err(located)?;
+    Ok(device.with_data_layout(layout))
+}
+
+fn entries(module: &Module) -> impl Iterator<Item = (Attr, Attr)> {
+    let listed = match module.attrs.get("dlti.dl_spec").map(Attr::kind) {
+        Some(AttrKind::DataLayout(entries)) => &entries[..],
+        _ => &[],
+    };
+    listed.iter().copied()
+}
+
+fn endianness(key: Attr, value: Attr) -> Option<Endianness> {
+    let is_big = value.as_str() == Some("big");
+    (key.as_str() == Some("dlti.endianness")).then_some(if is_big {
+        Endianness::Big
+    } else {
+        Endianness::Little
+    })
+}
+
+/// A type's entry lists its alignment in bits, after its size if it is a pointer.
+fn apply(layout: &mut DataLayout, key: Attr, value: Attr) -> firabi_abi::Result<()> {
+    if let Some(order) = endianness(key, value) {
+        layout.set_endianness(order);
+    }
+    let bytes: Vec<_> =
+        value.as_ints().unwrap_or_default().iter().map(|&bits| bits as u64 / 8).collect();
+    match (key.as_type().map(|ty| ty.kind()), &bytes[..]) {
+        (Some(&TypeKind::Int { bits, .. }), &[align, ..]) => layout.set_integer_align(bits, align),
+        (Some(&TypeKind::Float(kind)), &[align, ..]) => {
+            layout.set_float_align(c_float(kind), align)
+        }
+        (Some(&TypeKind::OpaquePointer { address_space }), &[size, align, ..]) => {
+            layout.set_pointer(address_space, size, align)
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,43 @@
+//! What several passes share.
+
+pub mod c_types;
+pub mod callees;
+pub mod layout_entries;
+pub mod layouts;
+pub mod names;
+
+use firabi_ir::{Function, Item, Module, Result};
+use rayon::prelude::*;
+
+use crate::{Layouts, PassOptions};
+
+/// What a pass knows besides its module.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    /// The target and data layout in force in this module.
+    pub layouts: &'a Layouts,
+    pub options: &'a PassOptions,
+    /// Whether `target-rewrite` has already run.
+    pub is_rewritten: bool,
+}
+
+/// Works on all items at once. The results, and the error, follow the module's order.
+pub fn map_items<T: Send>(
+    module: &mut Module,
+    work: impl Fn(&mut Item) -> Result<T> + Sync + Send,
+) -> Result<Vec<T>> {
+    let results: Vec<_> = module.items.par_iter_mut().map(work).collect();
+    results.into_iter().collect()
+}
+
+/// Works on all function definitions at once.
+pub fn for_each_definition(
+    module: &mut Module,
+    work: impl Fn(&mut Function) -> Result<()> + Sync + Send,
+) -> Result<()> {
+    let on_item = |item: &mut Item| match item {
+        Item::Function(function) if !function.is_declaration() => work(function),
+        _ => Ok(()),
+    };
+    map_items(module, on_item).map(drop)
+}
