@@ -23,7 +23,8 @@ const NODE_HOST: &str = "const put = byte => process.stdout.write(String.fromCha
     const code = new WebAssembly.Module(require('fs').readFileSync(process.argv[1]));\n\
     new WebAssembly.Instance(code, { host: { put } }).exports.main();";
 
-/// Signatures that compilers have got wrong, or that the generator seldom makes.
+/// Signatures that compilers have got wrong, or that the generator seldom makes. Each runs on the
+/// targets that can pass its types.
 const RARE: &[&str] = &[
     "i8(f64, f32, f64, f32, f64, f64, f32, complex<f32>, f64, complex<f32>, f32, complex<f32>)",
     "{f64, f64}(i16, i8, i64, i32, i16, i64, i64, {f32, f64}, {f64[2]}, {f64, f32}, i64, i32)",
@@ -32,6 +33,13 @@ const RARE: &[&str] = &[
     "packed{f64}(i32, packed{f32}, packed{i64}, packed{f32, f64}, packed{i8, f64})",
     "{f32, bool}({bool, f64}, {bool}, {f32, ptr}, {complex<f32>}, {{f64}[1]})",
     "complex<f64>(i32, complex<f32>, i32, complex<f64>, i32, complex<f32>, i32)",
+    "void(i64, i64, i64, complex<f64>, i32)",
+    "f16(f16, i32)",
+    "complex<f16>(complex<f16>, {f32, complex<f16>})",
+    "f128(i32, {f128}, i32, complex<f128>, i32)",
+    "{}(i32, {}, i32)",
+    "{f128, ppc_f128}(i32, {f128, ppc_f128}, i32)",
+    "void(f32, {i128}, i32, i128, i32, {i128[9]}, i32)",
 ];
 
 #[test]
@@ -45,10 +53,13 @@ fn calls_work_with_the_platforms_compiler() {
 
 fn check(target: &Target, compiler: &str, emulator: &str) -> Result<(), String> {
     let palette = palette(target);
-    let rare = RARE.iter().filter(|text| palette.packed || !text.contains("packed"));
-    let signatures = Generator::new(target, palette.clone(), seed()).take(count(50));
-    let signatures = rare.map(|text| parse_signature(text)).chain(signatures);
-    let signatures = signatures.map(|signature| without_gcc_crashes(target, signature));
+    let has_half = palette.scalars.contains(&Type::Float(FloatKind::Half));
+    let rare = RARE.iter().filter(|text| has_half || !text.contains("f16"));
+    let rare = rare.map(|text| parse_signature(text));
+    let signatures = rare
+        .filter(|signature| plan(target, Convention::C, signature).is_ok())
+        .chain(Generator::new(target, palette, seed()).take(count(50)))
+        .map(|signature| without_gcc_crashes(target, signature));
     let cases: Vec<_> = (signatures.zip(seed()..))
         .map(|(signature, seed)| (Image::new(target, &signature, seed), signature))
         .collect();
@@ -91,10 +102,12 @@ fn check(target: &Target, compiler: &str, emulator: &str) -> Result<(), String> 
     }
 }
 
-/// Everything but the types that Debian 12's gcc lacks.
+/// Everything but the types that Debian 12's gcc lacks or gets wrong.
 fn palette(target: &Target) -> Palette {
     let mut palette = Palette::everything(target);
     palette.scalars.retain(|ty| match ty {
+        // In an array inside a small record, gcc loses bytes of it even when it calls itself.
+        Type::Complex(FloatKind::Half) if target.arch() == Arch::X86_64 => false,
         Type::Float(FloatKind::Half) | Type::Complex(FloatKind::Half) => {
             matches!(target.arch(), Arch::X86_64 | Arch::AArch64 | Arch::LoongArch64)
         }
