@@ -10,8 +10,20 @@ use crate::{Layouts, lower, signatures};
 
 /// Each of these is applied to the top module, and then to each `gpu.module` with its own layout.
 const PASSES: &[Pass] = &[
+    Pass::expansion("do-concurrent", lower::do_concurrent::run),
+    Pass::expansion("repack-arrays", lower::repack_arrays::run),
+    Pass::expansion("assumed-rank", lower::assumed_rank::run),
+    Pass::expansion("polymorphism", lower::polymorphism::run),
+    Pass::expansion("characters", lower::characters::run),
+    Pass::expansion("procedures", lower::procedures::run),
+    Pass::expansion("small-powers", lower::small_powers::run),
+    Pass::expansion("complex", lower::complex::run),
+    Pass::expansion("math", lower::math::run),
     Pass::lowering(signatures::ABSTRACT_RESULTS, signatures::abstract_results),
-    Pass::lowering("control-flow", lower::control_flow::run),
+    Pass::expansion("control-flow", lower::control_flow::run).after("do-concurrent"),
+    Pass::expansion("stack-arrays", lower::stack_arrays::run).after("control-flow"),
+    Pass::lowering("reclaim-stack", lower::reclaim_stack::run).after("stack-arrays"),
+    Pass::expansion("heap", lower::heap::run),
     Pass::lowering("external-names", lower::external_names::run),
     Pass::lowering(signatures::TARGET_REWRITE, signatures::target_rewrite)
         .after(signatures::ABSTRACT_RESULTS),
@@ -24,11 +36,18 @@ struct Pass {
     run: fn(&mut Module, &Context) -> Result<()>,
     /// A pass that has to come first, even when only this one is asked for.
     prerequisite: Option<&'static str>,
+    is_repeatable: bool,
 }
 
 impl Pass {
     const fn lowering(name: &'static str, run: fn(&mut Module, &Context) -> Result<()>) -> Self {
-        Self { name, run, prerequisite: None }
+        Self { name, run, prerequisite: None, is_repeatable: false }
+    }
+
+    /// A pass that only replaces operations where it finds them. It runs again when asked to, since
+    /// another pass may have made more of them.
+    const fn expansion(name: &'static str, run: fn(&mut Module, &Context) -> Result<()>) -> Self {
+        Self { is_repeatable: true, ..Self::lowering(name, run) }
     }
 
     const fn after(self, prerequisite: &'static str) -> Self {
@@ -61,13 +80,21 @@ pub struct PassOptions {
     pub underscoring: bool,
     /// Whether array temporaries go on the stack.
     pub stack_arrays: bool,
+    /// `-fcomplex-arithmetic=basic`: whether a complex division may overflow on its way.
+    pub limited_complex_range: bool,
     /// Whether the verifier runs after every pass.
     pub verify_each: bool,
 }
 
 impl Default for PassOptions {
     fn default() -> Self {
-        Self { optimize: false, underscoring: true, stack_arrays: false, verify_each: false }
+        Self {
+            optimize: false,
+            underscoring: true,
+            stack_arrays: false,
+            limited_complex_range: false,
+            verify_each: false,
+        }
     }
 }
 
@@ -93,14 +120,14 @@ impl Pipeline {
         let mut passes = Vec::new();
         for &name in names {
             let pass = Pass::named(name).ok_or_else(|| UnknownPass(name.to_owned()))?;
-            passes.extend(pass.prerequisite.and_then(Pass::named));
-            passes.push(pass);
+            let chain = std::iter::successors(Some(pass), |pass| Pass::named(pass.prerequisite?));
+            passes.extend(chain.collect::<Vec<_>>().into_iter().rev());
         }
         Ok(Self(passes))
     }
 
     /// Runs the passes on a verified module, and tells `timed` how long each took. The module
-    /// records them, so that none is applied to it twice.
+    /// records them, so that none that changes its conventions is applied twice.
     pub fn run(
         &self,
         module: &mut Module,
@@ -110,13 +137,16 @@ impl Pipeline {
     ) -> Result<()> {
         let layouts = &Layouts::new(module, target)?;
         for pass in &self.0 {
-            if module.has_run(pass.name) {
+            let has_run = module.has_run(pass.name);
+            if has_run && !pass.is_repeatable {
                 continue;
             }
             let started = Instant::now();
             let is_rewritten = module.has_run(signatures::TARGET_REWRITE);
             pass.apply(module, &Context { layouts, options, is_rewritten })?;
-            module.record_run(pass.name);
+            if !has_run {
+                module.record_run(pass.name);
+            }
             timed(pass.name, started.elapsed());
             if options.verify_each {
                 firabi_ir::verify(module).map_err(|error| {

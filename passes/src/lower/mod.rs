@@ -1,8 +1,20 @@
 //! The passes that replace Fortran-level operations by those that the emitter knows.
 
+pub mod assumed_rank;
+pub mod characters;
+pub mod complex;
 pub mod control_flow;
+pub mod do_concurrent;
 pub mod external_names;
 pub mod function_attributes;
+pub mod heap;
+pub mod math;
+pub mod polymorphism;
+pub mod procedures;
+pub mod reclaim_stack;
+pub mod repack_arrays;
+pub mod small_powers;
+pub mod stack_arrays;
 
 /// Marks a `fir.declare` that came from another function, whose promises held for that call only.
 pub const INLINED: &str = "firabi.inlined";

@@ -10,6 +10,7 @@ use super::plan::{Plan, ResultWay, Role, Way};
 use super::planner::{self, Request, Stage};
 use super::{Original, PENDING, Rewriter, pieces};
 use crate::Layouts;
+use crate::names::is_intrinsic;
 
 impl Rewriter<'_> {
     /// With `is_new`, the whole body has been added since `target-rewrite` ran.
@@ -29,7 +30,8 @@ impl Rewriter<'_> {
                 OpKind::AddressOf => return self.address_of(b, id),
                 OpKind::SaveResult if forwarded == Some(id) => return Ok(Rewrite::Done),
                 _ if !is_user
-                    || self.only_pending && op.attrs.remove(PENDING).is_none() && !is_new =>
+                    || self.only_pending && op.attrs.remove(PENDING).is_none() && !is_new
+                    || op.callee().is_some_and(is_intrinsic) =>
                 {
                     return Ok(Rewrite::Keep);
                 }

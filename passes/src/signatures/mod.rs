@@ -14,6 +14,7 @@ mod planner;
 use firabi_ir::{Attrs, Item, Module, Name, Result, Type};
 use rustc_hash::FxHashMap;
 
+use crate::names::is_intrinsic;
 use crate::support::{Context, map_items};
 use planner::{Planner, Stage};
 
@@ -63,6 +64,7 @@ fn rewrite(module: &mut Module, context: &Context, stage: Stage, only_pending: b
             Item::GpuModule(device) => {
                 device_layouts.push((device.name, context.layouts.of_gpu_module(device)?))
             }
+            Item::Function(function) if is_intrinsic(function.name) => {}
             Item::Function(function) if !only_pending || function.attrs.has(PENDING) => {
                 if function.attrs.int("func.varargs").is_some_and(|is_set| is_set != 0) {
                     return Err(function.location.error(firabi_abi::Error::Variadic.to_string()));

@@ -5,6 +5,7 @@ use firabi_ir::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::names::is_intrinsic;
 use super::{Context, map_items};
 use crate::signatures;
 
@@ -52,7 +53,7 @@ impl Callees<'_> {
         });
         let call = match self.address_type(name) {
             // The program has declared it in its own way.
-            Some(declared) if declared != wanted || self.is_rewritten => {
+            Some(declared) if declared != wanted || self.is_rewritten && !is_intrinsic(name) => {
                 let address = b.address_of(name, declared);
                 let operands = [&[b.convert(address, wanted)], arguments].concat();
                 b.push(Op::new(OpKind::Call, &operands), results)

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::{c_types, layout_entries};
 
 /// Fortran's highest rank, which a descriptor of assumed rank must have room for.
-const MAX_RANK: usize = 15;
+pub const MAX_RANK: usize = 15;
 
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]

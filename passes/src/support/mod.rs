@@ -2,9 +2,12 @@
 
 pub mod c_types;
 pub mod callees;
+pub mod expansion;
+pub mod floats;
 pub mod layout_entries;
 pub mod layouts;
 pub mod names;
+pub mod type_codes;
 
 use firabi_ir::{Function, Item, Module, Result};
 use rayon::prelude::*;

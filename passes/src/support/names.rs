@@ -20,3 +20,8 @@ pub fn without_dots(name: Name) -> Name {
         name
     }
 }
+
+/// Whether this is one of LLVM's intrinsics, which no calling convention applies to.
+pub fn is_intrinsic(name: Name) -> bool {
+    name.as_str().starts_with("llvm.")
+}

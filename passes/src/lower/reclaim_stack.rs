@@ -1,0 +1,119 @@
+//! `reclaim-stack`: temporaries of dynamic size that a loop puts on the stack are released on each
+//! trip, whatever statements the loop was made of.
+//!
+//! A loop is a strongly connected set of blocks. The stack pointer is saved before each way into it,
+//! and restored at the top of each block that it is entered by. What is still strongly connected
+//! without those blocks is an inner loop. No temporary outlives the statement or construct that
+//! made it, and nothing may jump into one, so none is live at such a block.
+
+use firabi_ir::{Block, Body, Builder, Flow, Module, Op, OpKind, Result, Type};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::support::{Context, for_each_definition};
+
+pub fn run(module: &mut Module, _: &Context) -> Result<()> {
+    for_each_definition(module, |function| {
+        let body = &mut function.body;
+        // The entry block is in no loop, and holds most allocations.
+        if body.blocks(Body::ROOT)[1..].iter().any(|&block| grows_stack(body, block)) {
+            reclaim(body);
+        }
+        Ok(())
+    })
+}
+
+fn grows_stack(body: &Body, block: Block) -> bool {
+    let is_dynamic = |op: &Op| op.kind == OpKind::Alloca && !op.operands.is_empty();
+    body.ops(block).iter().any(|&op| is_dynamic(&body[op]))
+}
+
+fn successors(body: &Body, block: Block) -> impl Iterator<Item = Block> {
+    body.terminator(block).into_iter().flat_map(|end| &end.successors).map(|edge| edge.block)
+}
+
+fn reclaim(body: &mut Body) {
+    let reachable = Flow::reverse_postorder(body, Body::ROOT);
+    let mut predecessors = vec![Vec::new(); body.block_count()];
+    for &block in &reachable {
+        successors(body, block).for_each(|next| predecessors[next.index()].push(block));
+    }
+    let mut pending = loops(body, &reachable);
+    while let Some(blocks) = pending.pop() {
+        if !blocks.iter().any(|&block| grows_stack(body, block)) {
+            continue;
+        }
+        let inside: FxHashSet<_> = blocks.iter().copied().collect();
+        let ways_in =
+            |block: Block| predecessors[block.index()].iter().filter(|&it| !inside.contains(it));
+        let (entries, rest): (Vec<_>, Vec<_>) =
+            blocks.into_iter().partition(|&block| ways_in(block).next().is_some());
+        if entries.is_empty() {
+            continue;
+        }
+        let location = |body: &Body, block| body[body.ops(block)[0]].location;
+        let first = reachable[0];
+        let saved = body.prepend(first, location(body, first), |b| b.alloca(Type::POINTER));
+        for entry in entries {
+            for &before in ways_in(entry) {
+                let Some(end) = body.ops_mut(before).pop() else { continue };
+                let at = body[end].location;
+                let b = &mut Builder::new(body, Body::ROOT, before, at);
+                let top = b.op(OpKind::StackSave, &[], Type::POINTER);
+                b.store(top, saved);
+                b.place(end);
+            }
+            body.prepend(entry, location(body, entry), |b| {
+                let top = b.load(saved);
+                b.push(Op::new(OpKind::StackRestore, &[top]), &[]);
+            });
+        }
+        pending.extend(loops(body, &rest));
+    }
+}
+
+/// The strongly connected components that have a cycle, among `blocks`.
+fn loops(body: &Body, blocks: &[Block]) -> Vec<Vec<Block>> {
+    let states = blocks.iter().map(|&block| (block, State::Unseen)).collect();
+    let mut search = Search { body, states, open: Vec::new(), loops: Vec::new() };
+    blocks.iter().for_each(|&block| _ = search.visit(block));
+    search.loops
+}
+
+#[derive(Clone, Copy)]
+enum State {
+    Unseen,
+    /// At this position of [`Search::open`].
+    Open(usize),
+    Closed,
+}
+
+/// Tarjan's algorithm.
+struct Search<'a> {
+    body: &'a Body,
+    states: FxHashMap<Block, State>,
+    open: Vec<Block>,
+    loops: Vec<Vec<Block>>,
+}
+
+impl Search<'_> {
+    /// The first open block that can be reached from `block`.
+    fn visit(&mut self, block: Block) -> Option<usize> {
+        let position = match self.states.get(&block)? {
+            State::Unseen => self.open.len(),
+            &State::Open(position) => return Some(position),
+            State::Closed => return None,
+        };
+        self.states.insert(block, State::Open(position));
+        self.open.push(block);
+        let reached = successors(self.body, block)
+            .filter_map(|next| firabi_ir::recurse(|| self.visit(next)))
+            .min();
+        if reached.is_some_and(|reached| reached < position) {
+            return reached;
+        }
+        let component = self.open.split_off(position);
+        self.states.extend(component.iter().map(|&block| (block, State::Closed)));
+        self.loops.extend(reached.map(|_| component));
+        None
+    }
+}
