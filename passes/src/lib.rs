@@ -11,3 +11,4 @@ mod support;
 pub use pipeline::{PassOptions, Pipeline, UnknownPass, pass_names};
 pub use support::layouts::{LayoutError, Layouts};
 pub use support::names;
+pub use support::type_codes::type_code;

@@ -10,6 +10,7 @@ use crate::{Layouts, lower, signatures};
 
 /// Each of these is applied to the top module, and then to each `gpu.module` with its own layout.
 const PASSES: &[Pass] = &[
+    Pass::lowering("dead-code", lower::dead_code::run),
     Pass::expansion("do-concurrent", lower::do_concurrent::run),
     Pass::expansion("repack-arrays", lower::repack_arrays::run),
     Pass::expansion("assumed-rank", lower::assumed_rank::run),

@@ -4,6 +4,7 @@ pub mod assumed_rank;
 pub mod characters;
 pub mod complex;
 pub mod control_flow;
+pub mod dead_code;
 pub mod do_concurrent;
 pub mod external_names;
 pub mod function_attributes;
