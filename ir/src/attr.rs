@@ -100,7 +100,7 @@ impl Dense {
     }
 
     /// The bits of each stored scalar.
-    pub fn scalars(&self) -> impl Iterator<Item = u128> {
+    pub fn scalars(&self) -> impl Iterator<Item = u128> + Clone {
         self.data.chunks(self.scalar_bytes()).map(|bytes| {
             bytes.iter().rev().fold(0, |value: u128, &byte| value << 8 | u128::from(byte))
         })

@@ -1,0 +1,321 @@
+//! The addresses of elements and components.
+
+use firabi_ir::{Op, OpKind, PathStep, Type, TypeKind, Value};
+use inkwell::values::{IntValue, PointerValue};
+
+use super::function::Emitter;
+use super::{Emitted, Failure, ffi};
+
+/// The operands of a `fir.shape`, `fir.shape_shift` or `fir.shift`. Either list may be empty.
+#[derive(Default)]
+pub struct Shape<'ctx> {
+    pub lower_bounds: Vec<IntValue<'ctx>>,
+    pub extents: Vec<IntValue<'ctx>>,
+}
+
+/// The operands of a `fir.slice`. All are empty where there is none.
+#[derive(Default)]
+pub struct Slice<'a, 'ctx> {
+    pub subscripts: Vec<Subscript<'ctx>>,
+    pub path: &'a [Value],
+    /// The offset and the length, in characters.
+    pub substring: Option<[IntValue<'ctx>; 2]>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Subscript<'ctx> {
+    pub first: IntValue<'ctx>,
+    /// The last index and the step; `None` for a scalar subscript, which drops its dimension.
+    pub range: Option<[IntValue<'ctx>; 2]>,
+}
+
+impl<'a, 'ctx> Emitter<'a, 'ctx> {
+    pub fn index_constant(&self, value: i64) -> IntValue<'ctx> {
+        self.unit.context.i64_type().const_int(value as u64, true)
+    }
+
+    /// Any integer, as 64 bits.
+    pub fn index(&self, value: Value) -> Emitted<IntValue<'ctx>> {
+        self.resize(self.int(value)?, 64, !self.ty(value).is_unsigned())
+    }
+
+    pub fn add(&self, left: IntValue<'ctx>, right: IntValue<'ctx>) -> Emitted<IntValue<'ctx>> {
+        Ok(match (left.get_sign_extended_constant(), right.get_sign_extended_constant()) {
+            (Some(0), _) => right,
+            (_, Some(0)) => left,
+            _ => self.builder.build_int_nsw_add(left, right, "")?,
+        })
+    }
+
+    pub fn subtract(&self, left: IntValue<'ctx>, right: IntValue<'ctx>) -> Emitted<IntValue<'ctx>> {
+        Ok(if right.is_null() { left } else { self.builder.build_int_nsw_sub(left, right, "")? })
+    }
+
+    pub fn multiply(&self, left: IntValue<'ctx>, right: IntValue<'ctx>) -> Emitted<IntValue<'ctx>> {
+        Ok(match (left.get_sign_extended_constant(), right.get_sign_extended_constant()) {
+            (Some(1), _) | (_, Some(0)) => right,
+            (_, Some(1)) | (Some(0), _) => left,
+            _ => self.builder.build_int_nsw_mul(left, right, "")?,
+        })
+    }
+
+    pub fn advance(
+        &self,
+        base: PointerValue<'ctx>,
+        bytes: IntValue<'ctx>,
+        is_in_bounds: bool,
+    ) -> Emitted<PointerValue<'ctx>> {
+        if bytes.is_null() {
+            return Ok(base);
+        }
+        Ok(ffi::element_address(
+            &self.builder,
+            self.unit.context.i8_type().into(),
+            base,
+            bytes,
+            is_in_bounds,
+        )?)
+    }
+
+    fn advance_by_elements(
+        &self,
+        base: PointerValue<'ctx>,
+        count: IntValue<'ctx>,
+        element: Type,
+    ) -> Emitted<PointerValue<'ctx>> {
+        Ok(ffi::element_address(&self.builder, self.unit.memory_type(element)?, base, count, true)?)
+    }
+
+    /// The bytes in one element. `lengths` is needed for a string of unknown length.
+    pub fn element_size(&self, element: Type, lengths: &[Value]) -> Emitted<IntValue<'ctx>> {
+        match (element.kind(), lengths.last()) {
+            (&TypeKind::Char { kind, len: None }, Some(&length)) => {
+                self.multiply(self.index(length)?, self.index_constant(kind.into()))
+            }
+            (TypeKind::None, _) => Ok(self.index_constant(0)),
+            _ => Ok(self.index_constant(self.unit.layouts.of(element)?.size as i64)),
+        }
+    }
+
+    fn source_of(&self, value: Value) -> Emitted<&'a Op> {
+        let is_source = |op: &&Op| {
+            matches!(op.kind, OpKind::Shape | OpKind::ShapeShift | OpKind::Shift | OpKind::Slice)
+        };
+        let source = self.body.defining_op(value).filter(is_source);
+        source.ok_or_else(|| {
+            Failure(format!(
+                "its `{}` must come straight from the operation that makes it",
+                self.ty(value)
+            ))
+        })
+    }
+
+    pub fn shape(&self, value: Option<Value>) -> Emitted<Shape<'ctx>> {
+        let Some(op) = value.map(|value| self.source_of(value)).transpose()? else {
+            return Ok(Shape::default());
+        };
+        let every = |first, step| {
+            op.operands
+                .iter()
+                .skip(first)
+                .step_by(step)
+                .map(|&value| self.index(value))
+                .collect::<Emitted<_>>()
+        };
+        Ok(match op.kind {
+            OpKind::Shape => Shape { lower_bounds: Vec::new(), extents: every(0, 1)? },
+            OpKind::Shift => Shape { lower_bounds: every(0, 1)?, extents: Vec::new() },
+            _ => Shape { lower_bounds: every(0, 2)?, extents: every(1, 2)? },
+        })
+    }
+
+    pub fn slice(&self, value: Option<Value>) -> Emitted<Slice<'a, 'ctx>> {
+        let Some(op) = value.map(|value| self.source_of(value)).transpose()? else {
+            return Ok(Slice::default());
+        };
+        let pair =
+            |values: &[Value]| Ok::<_, Failure>([self.index(values[0])?, self.index(values[1])?]);
+        let subscript = |triple: &[Value]| {
+            let is_scalar =
+                self.body.defining_op(triple[1]).is_some_and(|op| op.kind == OpKind::Undefined);
+            Ok(Subscript {
+                first: self.index(triple[0])?,
+                range: if is_scalar { None } else { Some(pair(&triple[1..])?) },
+            })
+        };
+        Ok(Slice {
+            subscripts: op.group(0).chunks(3).map(subscript).collect::<Emitted<_>>()?,
+            path: op.group(1),
+            substring: op.optional(2).map(|_| pair(op.group(2))).transpose()?,
+        })
+    }
+
+    pub fn lower_bound(&self, shape: &Shape<'ctx>, dimension: usize) -> IntValue<'ctx> {
+        shape.lower_bounds.get(dimension).copied().unwrap_or_else(|| self.index_constant(1))
+    }
+
+    /// An extent of a contiguous array, from its shape or else from its type.
+    pub fn extent(
+        &self,
+        shape: &Shape<'ctx>,
+        array: Type,
+        dimension: usize,
+    ) -> Emitted<IntValue<'ctx>> {
+        let from_type =
+            || array.extents().get(dimension)?.map(|extent| self.index_constant(extent as i64));
+        shape
+            .extents
+            .get(dimension)
+            .copied()
+            .or_else(from_type)
+            .ok_or_else(|| Failure(format!("it needs the extents of `{array}`")))
+    }
+
+    pub fn array_coor(&self, op: &Op) -> Emitted<PointerValue<'ctx>> {
+        let (base, base_type) = (self.value(op.operands[0])?, self.ty(op.operands[0]));
+        let (shape, slice) = (self.shape(op.optional(1))?, self.slice(op.optional(2))?);
+        let (array, indices) = (base_type.entity(), op.group(3));
+        if !base_type.is_box() && base_type.pointee() != Some(array) {
+            return Err(Failure(format!("it cannot index a `{base_type}`")));
+        }
+        // In bytes through a descriptor, and otherwise in elements.
+        let (mut offset, mut stride) = (self.index_constant(0), self.index_constant(1));
+        for (dimension, &index) in indices.iter().enumerate() {
+            let lower_bound = self.lower_bound(&shape, dimension);
+            let mut position = self.subtract(self.index(index)?, lower_bound)?;
+            if let Some(&Subscript { first, range: Some([_, step]) }) =
+                slice.subscripts.get(dimension)
+            {
+                position =
+                    self.add(self.multiply(position, step)?, self.subtract(first, lower_bound)?)?;
+            }
+            if base_type.is_box() {
+                stride = self.dimension_field(&base, dimension, 2)?;
+            } else if dimension > 0 {
+                stride = self.multiply(stride, self.extent(&shape, array, dimension - 1)?)?;
+            }
+            offset = self.add(offset, self.multiply(position, stride)?)?;
+        }
+        let element = array.element();
+        let address = if base_type.is_box() {
+            self.advance(self.base_address(&base)?, offset, true)?
+        } else if let TypeKind::Char { len: None, .. } = element.kind() {
+            self.advance(
+                base.pointer()?,
+                self.multiply(offset, self.element_size(element, op.group(4))?)?,
+                true,
+            )?
+        } else {
+            self.advance_by_elements(base.pointer()?, offset, element)?
+        };
+        self.advance(address, self.within_element(element, &slice)?.0, true)
+    }
+
+    /// The byte offset and the type of the component and substring that a slice takes of each element.
+    pub fn within_element(
+        &self,
+        element: Type,
+        slice: &Slice<'a, 'ctx>,
+    ) -> Emitted<(IntValue<'ctx>, Type)> {
+        let steps: Vec<_> = slice.path.iter().map(|&value| PathStep::Operand(value)).collect();
+        let (offset, ty) = self.path_offset(element, &steps)?;
+        match (slice.substring, ty.kind()) {
+            (None, _) => Ok((offset, ty)),
+            (Some([start, _]), &TypeKind::Char { kind, .. }) => {
+                Ok((self.add(offset, self.multiply(start, self.index_constant(kind.into()))?)?, ty))
+            }
+            _ => Err(Failure(format!("a `{ty}` has no substrings"))),
+        }
+    }
+
+    pub fn coordinate_of(&self, op: &Op) -> Emitted<PointerValue<'ctx>> {
+        let (base, base_type, path) =
+            (self.value(op.operands[0])?, self.ty(op.operands[0]), op.path());
+        let Some(pointee) = base_type.pointee() else {
+            let ty = base_type.entity();
+            let (subscripts, rest) = path
+                .split_at_checked(ty.extents().len())
+                .ok_or("it needs an index for each dimension")?;
+            let (mut offset, _) = self.path_offset(ty.element(), rest)?;
+            for (dimension, &step) in subscripts.iter().enumerate() {
+                offset = self.add(
+                    offset,
+                    self.multiply(
+                        self.step_index(step)?,
+                        self.dimension_field(&base, dimension, 2)?,
+                    )?,
+                )?;
+            }
+            return self.advance(self.base_address(&base)?, offset, true);
+        };
+        self.advance(base.pointer()?, self.path_offset(pointee, &path)?.0, true)
+    }
+
+    fn step_index(&self, step: PathStep) -> Emitted<IntValue<'ctx>> {
+        match step {
+            PathStep::Field(index) => Ok(self.index_constant(index as i64)),
+            PathStep::Operand(value) => self.index(value),
+        }
+    }
+
+    fn step_field(&self, step: PathStep, ty: Type) -> Option<usize> {
+        let PathStep::Operand(value) = step else {
+            return self.step_index(step).ok()?.get_zero_extended_constant()?.try_into().ok();
+        };
+        match self.body.defining_op(value) {
+            Some(op) if op.kind == OpKind::FieldIndex => {
+                ty.record()?.field_index(op.attrs.string("field_id")?)
+            }
+            _ => self.int(value).ok()?.get_zero_extended_constant()?.try_into().ok(),
+        }
+    }
+
+    /// Follows fields, and subscripts that count from zero, into a `ty`.
+    fn path_offset(&self, mut ty: Type, mut path: &[PathStep]) -> Emitted<(IntValue<'ctx>, Type)> {
+        let mut offset = self.index_constant(0);
+        while let Some(&step) = path.first() {
+            let (taken, bytes, inner) = match *ty.kind() {
+                TypeKind::Record(_) | TypeKind::Tuple(_) => {
+                    let field = self
+                        .step_field(step, ty)
+                        .and_then(|index| Some((index, ty.member(index)?)));
+                    let (index, member) =
+                        field.ok_or_else(|| Failure(format!("it names no member of `{ty}`")))?;
+                    (
+                        1,
+                        self.index_constant(self.unit.layouts.offset(ty, index as u64)? as i64),
+                        member,
+                    )
+                }
+                TypeKind::Array { ref extents, element } if !extents.is_empty() => {
+                    let subscripts =
+                        path.get(..extents.len()).ok_or("it needs an index for each dimension")?;
+                    let (mut bytes, mut stride) =
+                        (self.index_constant(0), self.element_size(element, &[])?);
+                    for (dimension, &subscript) in subscripts.iter().enumerate() {
+                        if dimension > 0 {
+                            stride = self.multiply(
+                                stride,
+                                self.extent(&Shape::default(), ty, dimension - 1)?,
+                            )?;
+                        }
+                        bytes =
+                            self.add(bytes, self.multiply(self.step_index(subscript)?, stride)?)?;
+                    }
+                    (subscripts.len(), bytes, element)
+                }
+                // A part of a complex number, a character of a string, or a neighbour of a scalar.
+                _ => {
+                    let inner = ty.member(0).unwrap_or(ty);
+                    (
+                        1,
+                        self.multiply(self.step_index(step)?, self.element_size(inner, &[])?)?,
+                        inner,
+                    )
+                }
+            };
+            (offset, ty, path) = (self.add(offset, bytes)?, inner, &path[taken..]);
+        }
+        Ok((offset, ty))
+    }
+}

@@ -1,0 +1,117 @@
+//! FIR's `llvm.*` attributes as LLVM's own, for functions and calls alike.
+
+use firabi_ir::{Attr, Attrs, Function, Op};
+use inkwell::attributes::{Attribute, AttributeLoc};
+use inkwell::types::AnyType;
+use inkwell::values::{BasicValue, FastMathFlags};
+
+use super::{Emitted, Failure, Unit};
+
+const FAST_MATH: [(&str, FastMathFlags); 8] = [
+    ("reassoc", FastMathFlags::AllowReassoc),
+    ("nnan", FastMathFlags::NoNaNs),
+    ("ninf", FastMathFlags::NoInfs),
+    ("nsz", FastMathFlags::NoSignedZeros),
+    ("arcp", FastMathFlags::AllowReciprocal),
+    ("contract", FastMathFlags::AllowContract),
+    ("afn", FastMathFlags::ApproxFunc),
+    ("fast", FastMathFlags::all()),
+];
+
+/// Copies `op`'s fast-math flags to `value`, if it is an instruction that can have them.
+pub fn set_fast_math<'ctx>(op: &Op, value: impl BasicValue<'ctx>) {
+    let Some(stated) = op.attrs.get("fastmath").or(op.attrs.get("fastmathFlags")) else { return };
+    if let Some(instruction) = value.as_instruction_value() {
+        let known = stated.flags().filter_map(|word| FAST_MATH.iter().find(|flag| flag.0 == word));
+        // It is an error only for an instruction that cannot have them.
+        _ = instruction.set_fast_math_flags(known.map(|flag| flag.1).collect());
+    }
+}
+
+/// The word of `#fir.inline_attrs<...>`, which also names a function's flag, and LLVM's own.
+const INLINING: [(&str, &str); 3] =
+    [("no_inline", "noinline"), ("always_inline", "alwaysinline"), ("inline_hint", "inlinehint")];
+
+impl Unit<'_, '_> {
+    /// `name` must be one of LLVM's: it crashes on any other.
+    pub fn attribute(&self, name: &str, value: u64) -> Attribute {
+        self.context.create_enum_attribute(Attribute::get_named_enum_kind_id(name), value)
+    }
+
+    pub fn signature_attributes(
+        &self,
+        arguments: &[Attrs],
+        results: &[Attrs],
+        mut add: impl FnMut(AttributeLoc, Attribute),
+    ) -> Emitted<()> {
+        let arguments = arguments.iter().zip((0..).map(AttributeLoc::Param));
+        let result = results.iter().zip([AttributeLoc::Return]).filter(|_| results.len() == 1);
+        for (attrs, place) in arguments.chain(result) {
+            for (name, value) in attrs.iter() {
+                if let Some(name) = name.as_str().strip_prefix("llvm.") {
+                    add(place, self.parameter_attribute(name, value)?);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn parameter_attribute(&self, name: &str, value: Attr) -> Emitted<Attribute> {
+        let invalid = || Failure(format!("`llvm.{name}` cannot be `{value}`"));
+        let number =
+            || value.as_int().and_then(|number| u32::try_from(number).ok()).ok_or_else(invalid);
+        Ok(match name {
+            "sret" | "byval" | "byref" => {
+                let ty = self.memory_type(value.as_type().ok_or_else(invalid)?)?;
+                // PowerPC's back end ignores the alignment of a bare array.
+                let ty = if ty.is_array_type() {
+                    self.context.struct_type(&[ty], false).into()
+                } else {
+                    ty
+                };
+                self.context.create_type_attribute(
+                    Attribute::get_named_enum_kind_id(name),
+                    ty.as_any_type_enum(),
+                )
+            }
+            "align" | "alignstack" if !number()?.is_power_of_two() => return Err(invalid()),
+            "align" | "alignstack" | "dereferenceable" | "dereferenceable_or_null" => {
+                self.attribute(name, number()?.into())
+            }
+            "nocapture" => self.attribute("captures", 0),
+            "zeroext" | "signext" | "noext" | "inreg" | "nest" | "noalias" | "nonnull"
+            | "noundef" | "nofree" | "readonly" | "readnone" | "writeonly" | "returned" => {
+                self.attribute(name, 0)
+            }
+            _ => return Err(Failure(format!("the attribute `llvm.{name}` is not supported"))),
+        })
+    }
+
+    /// What a function or a call says about being inlined.
+    pub fn inlining_attribute(&self, attrs: &Attrs) -> Option<Attribute> {
+        let is_stated = |word: &str| {
+            attrs.iter().any(|(name, value)| match name.as_str() {
+                "inline_attr" | "fir.inline_attr" => value.flags().any(|flag| flag == word),
+                name => name.strip_prefix("llvm.").unwrap_or(name) == word,
+            })
+        };
+        INLINING.iter().find(|known| is_stated(known.0)).map(|known| self.attribute(known.1, 0))
+    }
+
+    pub fn function_attributes(&self, function: &Function) -> Vec<Attribute> {
+        let mut attributes: Vec<_> = self.inlining_attribute(&function.attrs).into_iter().collect();
+        let passed_through =
+            function.attrs.array("passthrough").iter().filter_map(|word| word.as_str());
+        let is_known = |word: &&str| {
+            ["noinline", "returns_twice", "strictfp", "noreturn", "nounwind", "cold"].contains(word)
+        };
+        attributes.extend(passed_through.filter(is_known).map(|word| self.attribute(word, 0)));
+        if !function.is_declaration() {
+            let shared = self.options.function_attributes.iter();
+            attributes.extend(
+                shared.map(|(key, value)| self.context.create_string_attribute(key, value)),
+            );
+        }
+        attributes
+    }
+}

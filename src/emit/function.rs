@@ -1,0 +1,149 @@
+//! Walks a function's blocks, and hands each operation to the file that knows it.
+
+use firabi_ir::{Block, Body, Diagnostic, Flow, Function, Op, OpId, OpKind, Type, Value};
+use inkwell::builder::Builder;
+use inkwell::values::FunctionValue;
+
+use super::branches::Target;
+use super::symbols::Symbol;
+use super::values::Val;
+use super::{Emitted, Failure, Unit};
+
+/// Emits the operations of one body.
+pub struct Emitter<'a, 'ctx> {
+    pub unit: &'a Unit<'a, 'ctx>,
+    pub body: &'a Body,
+    pub function: FunctionValue<'ctx>,
+    pub builder: Builder<'ctx>,
+    /// Appends to a block in front of all others, which holds the fixed-size stack slots.
+    pub slots: Builder<'ctx>,
+    /// Whether this is a global's value, where LLVM must be able to fold everything.
+    pub is_constant: bool,
+    pub values: Vec<Option<Val<'ctx>>>,
+    pub use_counts: Vec<u32>,
+    pub targets: Vec<Option<Target<'ctx>>>,
+    /// The operations of the current block that come after the current one.
+    pub upcoming: &'a [OpId],
+}
+
+pub fn emit<'a, 'ctx>(unit: &'a Unit<'a, 'ctx>, function: &'a Function) -> Result<(), Diagnostic> {
+    let located = |failure: Failure| failure.at(function.location);
+    let Symbol::Function(declared) = unit.symbol(function.name).map_err(located)? else {
+        return Ok(());
+    };
+    let mut emitter = Emitter::new(unit, &function.body, declared);
+    let order = Flow::reverse_postorder(&function.body, Body::ROOT);
+    emitter.slots.position_at_end(unit.context.append_basic_block(declared, ""));
+    for &block in &order {
+        emitter.prepare_block(block, block == order[0]).map_err(located)?;
+    }
+    let first = emitter.enter_block(order[0]).map_err(located)?;
+    for (&argument, parameter) in function.arguments().iter().zip(declared.get_param_iter()) {
+        let value = emitter.unpack(parameter, function.body.ty(argument)).map_err(located)?;
+        emitter.define(argument, value);
+    }
+    for &block in &order {
+        emitter.enter_block(block).map_err(located)?;
+        emitter.operations(block)?;
+    }
+    emitter.slots.build_unconditional_branch(first).map(drop).map_err(|error| located(error.into()))
+}
+
+impl<'a, 'ctx> Emitter<'a, 'ctx> {
+    pub fn new(unit: &'a Unit<'a, 'ctx>, body: &'a Body, function: FunctionValue<'ctx>) -> Self {
+        Self {
+            unit,
+            body,
+            function,
+            builder: unit.context.create_builder(),
+            slots: unit.context.create_builder(),
+            is_constant: false,
+            values: vec![None; body.value_count()],
+            use_counts: body.use_counts(),
+            targets: vec![None; body.block_count()],
+            upcoming: &[],
+        }
+    }
+
+    pub fn ty(&self, value: Value) -> Type {
+        self.body.ty(value)
+    }
+
+    pub fn operations(&mut self, block: Block) -> Result<(), Diagnostic> {
+        self.upcoming = self.body.ops(block);
+        while let Some(&id) = self.upcoming.split_off_first() {
+            let op = &self.body[id];
+            self.operation(op).map_err(|failure| {
+                op.location.error(format!("cannot compile `{}`: {}", op.kind.name(), failure.0))
+            })?;
+        }
+        Ok(())
+    }
+
+    fn operation(&mut self, op: &'a Op) -> Emitted<()> {
+        use OpKind as K;
+        let value = match op.kind {
+            // Their users read these operations' own operands.
+            K::Shape | K::ShapeShift | K::Shift | K::Slice | K::FieldIndex | K::LenParamIndex => {
+                return Ok(());
+            }
+            K::DummyScope | K::UseStatement | K::HasValue => return Ok(()),
+            K::Declare | K::VolatileCast | K::NoReassoc => self.value(op.operands[0])?,
+            K::Constant => self.constant(op)?,
+            K::Undefined => self.filled(self.ty(op.result()), false)?,
+            K::ZeroBits | K::Absent => self.filled(self.ty(op.result()), true)?,
+            K::StringLit => self.string(op)?,
+            K::AddressOf => {
+                self.unit.address_of(op.attrs.symbol("symbol").ok_or("it names no symbol")?)?.into()
+            }
+            K::TypeDesc => {
+                self.unit.type_description(op.attrs.ty("in_type").unwrap_or(Type::NONE))?.into()
+            }
+            K::ExtractValue => self.extract_value(op)?,
+            K::InsertValue | K::InsertOnRange => self.insert_value(op)?,
+            K::Select => self.select(op)?,
+            K::Convert => self.convert(
+                self.value(op.operands[0])?,
+                self.ty(op.operands[0]),
+                self.ty(op.result()),
+            )?,
+            K::ArrayCoor => self.array_coor(op)?.into(),
+            K::CoordinateOf => self.coordinate_of(op)?.into(),
+            K::Embox => self.embox(op)?,
+            K::Rebox => self.rebox(op)?,
+            K::EmboxChar => self.embox_char(op)?,
+            K::EmboxProc if op.operands.len() == 1 => self.value(op.operands[0])?,
+            K::BoxDims | K::UnboxChar => return self.unbox(op),
+            _ => match self.descriptor_query(op)? {
+                Some(value) => value,
+                None => match self.arithmetic(op)? {
+                    Some(value) => value.into(),
+                    None => return self.effect(op),
+                },
+            },
+        };
+        self.define(op.result(), value);
+        Ok(())
+    }
+
+    /// The operations that a global's value cannot have.
+    fn effect(&mut self, op: &'a Op) -> Emitted<()> {
+        use OpKind as K;
+        match op.kind {
+            _ if self.is_constant => Err("it cannot be part of a global's value".into()),
+            K::Alloca => self.alloca(op),
+            K::Load => self.load_op(op),
+            K::Store | K::SaveResult => self.store_op(op),
+            K::Copy | K::MemCpy | K::MemMove | K::MemSet => self.block_move(op),
+            K::StackSave | K::StackRestore | K::LifetimeStart | K::LifetimeEnd | K::Prefetch => {
+                self.memory_hint(op)
+            }
+            K::Call => self.call(op),
+            K::Return => self.return_op(op),
+            K::Branch | K::CondBranch => self.branch(op),
+            K::Switch | K::SelectRank => self.switch(op),
+            K::Unreachable => Ok(self.builder.build_unreachable().map(drop)?),
+            _ => Err("this operation is not lowered yet".into()),
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! The values of globals. A body is emitted like a function's, and LLVM's builder folds it.
+
+use std::rc::Rc;
+
+use firabi_abi::Endianness;
+use firabi_ir::{Attr, AttrKind, Dense, Diagnostic, Global, Type};
+use inkwell::values::{FunctionValue, GlobalValue};
+
+use super::function::Emitter;
+use super::image::Image;
+use super::values::Val;
+use super::{Emitted, Failure, Unit, ffi};
+
+/// Gives every global that has been declared its value, which may declare more.
+pub fn initialize_all<'a, 'ctx>(unit: &'a Unit<'a, 'ctx>) -> Result<(), Diagnostic> {
+    // The builder wants somewhere to put what it cannot fold.
+    let scratch = unit.llvm.add_function("", unit.context.void_type().fn_type(&[], false), None);
+    while let Some((global, stand_in)) = unit.symbols.next_uninitialized() {
+        let image = evaluate(unit, global, scratch)?;
+        let finished =
+            define(unit, global, &image).map_err(|failure| in_global(global, failure))?;
+        unit.replace_stand_in(global.name, stand_in, finished);
+    }
+    ffi::delete_function(scratch);
+    Ok(())
+}
+
+fn in_global(global: &Global, failure: Failure) -> Diagnostic {
+    global.location.error(format!("cannot compile the global `{}`: {}", global.name, failure.0))
+}
+
+fn evaluate<'a, 'ctx>(
+    unit: &'a Unit<'a, 'ctx>,
+    global: &'a Global,
+    scratch: FunctionValue<'ctx>,
+) -> Result<Rc<Image<'ctx>>, Diagnostic> {
+    let mut emitter = Emitter::new(unit, &global.body, scratch);
+    emitter.is_constant = true;
+    let block = scratch
+        .get_first_basic_block()
+        .unwrap_or_else(|| unit.context.append_basic_block(scratch, ""));
+    emitter.builder.position_at_end(block);
+    let image = match (global.attrs.get("initVal"), global.body.entry()) {
+        (Some(value), _) => emitter.image_of_attr(value, global.ty),
+        (None, Some(entry)) => {
+            emitter.operations(entry)?;
+            let value = global.body.terminator(entry).map(|end| end.operands[0]);
+            value.map_or(Ok(Rc::default()), |value| {
+                emitter.image_of(&emitter.value(value)?, emitter.ty(value))
+            })
+        }
+        (None, None) => Ok(Rc::default()),
+    };
+    image.map_err(|failure| in_global(global, failure))
+}
+
+fn define<'ctx>(
+    unit: &Unit<'_, 'ctx>,
+    global: &Global,
+    image: &Image<'ctx>,
+) -> Emitted<GlobalValue<'ctx>> {
+    let layout = unit.layouts.of(global.ty)?;
+    // A plain number keeps its type even when it is zero.
+    let is_number = global.ty.int_bits().is_some() || global.ty.float_kind().is_some();
+    let value = if is_number && image.is_zero() {
+        unit.memory_type(global.ty)?.const_zero()
+    } else {
+        image.constant(unit, layout.size)?
+    };
+    let defined = unit.llvm.add_global(value.get_type(), None, global.name.as_str());
+    defined.set_initializer(&value);
+    let stated = global
+        .attrs
+        .int("alignment")
+        .and_then(|align| u32::try_from(align).ok())
+        .filter(|align| align.is_power_of_two());
+    // C on x86-64 may assume this much of a large array, and vector code gains from it anywhere.
+    let preferred = if layout.size >= 16 && !global.ty.is_box() && global.ty.member(0).is_none() {
+        16
+    } else {
+        1
+    };
+    defined.set_alignment(stated.unwrap_or(1).max(layout.align as u32).max(preferred));
+    // A COMMON block that has a value is still one that other objects may define.
+    let linkage =
+        if global.linkage() == "common" && !image.is_zero() { "weak" } else { global.linkage() };
+    defined.set_constant(global.attrs.has("constant") && linkage != "common");
+    unit.set_linkage(defined, linkage, global.name.as_str()).map(|()| defined)
+}
+
+impl Unit<'_, '_> {
+    /// Scalars of `width` bytes in the target's byte order, each padded to `stride`.
+    pub fn encode(
+        &self,
+        scalars: impl IntoIterator<Item = u128>,
+        width: usize,
+        stride: usize,
+    ) -> Vec<u8> {
+        let is_big = self.layouts.target().endianness() == Endianness::Big;
+        let mut bytes = Vec::new();
+        for scalar in scalars {
+            let start = bytes.len();
+            bytes.extend_from_slice(&scalar.to_le_bytes()[..width]);
+            if is_big {
+                bytes[start..].reverse();
+            }
+            bytes.resize(start + stride, 0);
+        }
+        bytes
+    }
+}
+
+impl<'ctx> Emitter<'_, 'ctx> {
+    pub fn image_of(&self, value: &Val<'ctx>, ty: Type) -> Emitted<Rc<Image<'ctx>>> {
+        let mut image = Image::default();
+        let size_of = |scalar: inkwell::values::BasicValueEnum| {
+            self.unit.data.get_abi_size(&scalar.get_type())
+        };
+        match value {
+            Val::Image(known) => return Ok(known.clone()),
+            &Val::Scalar(scalar) => image.put(0, size_of(scalar), scalar)?,
+            Val::Pair(parts) => {
+                let mut placed = parts.iter().zip(self.unit.pair_offsets(ty)?);
+                placed.try_for_each(|(&part, offset)| image.put(offset, size_of(part), part))?;
+            }
+            Val::Descriptor(descriptor) => {
+                let room = self.unit.layouts.of(ty)?.size;
+                let mut fields =
+                    self.fields(descriptor)?.into_iter().filter(|(field, _)| field.offset < room);
+                fields.try_for_each(|(field, value)| image.put(field.offset, field.size, value))?;
+            }
+            Val::Memory(_) => return Err("its value is not known when compiling".into()),
+        }
+        Ok(Rc::new(image))
+    }
+
+    fn image_of_attr(&self, value: Attr, ty: Type) -> Emitted<Rc<Image<'ctx>>> {
+        match value.kind() {
+            AttrKind::Dense(dense) => self.image_of_dense(dense, self.unit.layouts.of(ty)?.size),
+            AttrKind::String(bytes) => Ok(Rc::new(Image::of_bytes(bytes.to_vec()))),
+            _ => self.image_of(&self.scalar_attr(value, ty)?, ty),
+        }
+    }
+
+    fn image_of_dense(&self, dense: &Dense, size: u64) -> Emitted<Rc<Image<'ctx>>> {
+        let layouts = self.unit.layouts;
+        let (stride, element_size) =
+            (layouts.of(dense.scalar())?.size, layouts.of(dense.element())?.size);
+        if element_size.checked_mul(dense.count()) != Some(size) {
+            return Err(Failure(format!("a `{}` does not have the size of its type", dense.ty)));
+        }
+        let stored = Rc::new(Image::of_bytes(self.unit.encode(
+            dense.scalars(),
+            dense.scalar_bytes(),
+            stride as usize,
+        )));
+        if !dense.is_splat() {
+            return Ok(stored);
+        }
+        let mut image = Image::default();
+        image.write(0, element_size, stored, dense.count());
+        Ok(Rc::new(image))
+    }
+}

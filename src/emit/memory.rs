@@ -1,0 +1,349 @@
+//! Stack slots, loads, stores and copies.
+
+use firabi_abi::Layout;
+use firabi_ir::{Effects, Op, OpKind, Type, TypeKind, Value};
+use inkwell::types::BasicTypeEnum;
+use inkwell::values::{BasicValue, BasicValueEnum, InstructionValue, IntValue, PointerValue};
+
+use super::function::Emitter;
+use super::values::{Holding, Val};
+use super::{Emitted, Failure};
+
+/// The alignment of an access, or the least of a stack slot, where it is not the type's.
+const ALIGN: &str = "firabi.align";
+
+/// How far to look for the uses of a loaded aggregate before settling for a copy.
+const LOOKAHEAD: usize = 48;
+
+#[derive(Clone, Copy)]
+pub struct Place<'ctx> {
+    pub address: PointerValue<'ctx>,
+    pub align: u64,
+    pub is_volatile: bool,
+}
+
+impl<'ctx> Place<'ctx> {
+    pub fn new(address: PointerValue<'ctx>, align: u64) -> Self {
+        Self { address, align, is_volatile: false }
+    }
+
+    fn apply_to(self, access: Option<InstructionValue<'ctx>>) -> Emitted<()> {
+        let access = access.ok_or("LLVM has made no instruction")?;
+        let volatility = if self.is_volatile { access.set_volatile(true) } else { Ok(()) };
+        volatility
+            .and(access.set_alignment(self.align as u32))
+            .map_err(|error| Failure(error.to_string()))
+    }
+}
+
+fn stated_align(op: &Op) -> Emitted<Option<u64>> {
+    let Some(align) = op.attrs.int(ALIGN) else { return Ok(None) };
+    let valid = u32::try_from(align).ok().filter(|align| align.is_power_of_two());
+    Ok(Some(valid.ok_or("its alignment is not a power of two")?.into()))
+}
+
+impl<'ctx> Emitter<'_, 'ctx> {
+    /// A stack slot that is allocated once, on entry.
+    pub fn slot_of(&self, ty: BasicTypeEnum<'ctx>, align: u64) -> Emitted<Place<'ctx>> {
+        if self.is_constant {
+            return Err("it cannot be part of a global's value".into());
+        }
+        self.allocated(self.slots.build_alloca(ty, "")?, align, &self.slots)
+    }
+
+    fn allocated(
+        &self,
+        alloca: PointerValue<'ctx>,
+        align: u64,
+        builder: &inkwell::builder::Builder<'ctx>,
+    ) -> Emitted<Place<'ctx>> {
+        Place::new(alloca, align).apply_to(alloca.as_instruction())?;
+        // The stack has an address space of its own on some GPUs.
+        Ok(Place::new(builder.build_pointer_cast(alloca, self.unit.pointer_type(), "")?, align))
+    }
+
+    pub fn slot(&self, ty: Type) -> Emitted<Place<'ctx>> {
+        match ty.kind() {
+            TypeKind::Box { .. } => self.descriptor_slot(self.unit.layouts.of(ty)?),
+            _ => self.slot_of(self.unit.memory_type(ty)?, self.unit.layouts.of(ty)?.align),
+        }
+    }
+
+    /// It has room for an addendum, since a conversion to `!fir.box<none>` can claim one.
+    pub fn descriptor_slot(&self, layout: Layout) -> Emitted<Place<'ctx>> {
+        self.slot_of(self.unit.bytes_type(layout.size + 16), layout.align)
+    }
+
+    pub fn copy_to_slot(&self, value: &Val<'ctx>, ty: Type) -> Emitted<Place<'ctx>> {
+        let slot = self.slot(ty)?;
+        self.store(value, ty, slot).map(|()| slot)
+    }
+
+    pub fn offset_place(&self, place: Place<'ctx>, offset: u64) -> Emitted<Place<'ctx>> {
+        let address = self.advance(place.address, self.index_constant(offset as i64), true)?;
+        Ok(Place { address, align: 1 << (place.align | offset).trailing_zeros(), ..place })
+    }
+
+    pub fn load_scalar(
+        &self,
+        place: Place<'ctx>,
+        ty: BasicTypeEnum<'ctx>,
+    ) -> Emitted<BasicValueEnum<'ctx>> {
+        let value = self.builder.build_load(ty, place.address, "")?;
+        place.apply_to(value.as_instruction_value()).map(|()| value)
+    }
+
+    pub fn store_scalar(&self, value: BasicValueEnum<'ctx>, place: Place<'ctx>) -> Emitted<()> {
+        place.apply_to(Some(self.builder.build_store(place.address, value)?))
+    }
+
+    /// The value at `place`. An aggregate or a descriptor is left where it is.
+    pub fn view(&self, place: Place<'ctx>, ty: Type) -> Emitted<Val<'ctx>> {
+        Ok(match self.unit.holding(ty) {
+            Holding::Scalar if ty.is_box() => place.address.into(),
+            Holding::Scalar => Val::Scalar(self.load_scalar(place, self.unit.value_type(ty)?)?),
+            Holding::Pair(types) => {
+                let offsets = self.unit.pair_offsets(ty)?;
+                let part = |at: usize| {
+                    self.load_scalar(
+                        self.offset_place(place, offsets[at])?,
+                        self.unit.value_type(types[at])?,
+                    )
+                };
+                Val::Pair([part(0)?, part(1)?])
+            }
+            Holding::Aggregate => Val::Memory(place),
+        })
+    }
+
+    pub fn store(&self, value: &Val<'ctx>, ty: Type, place: Place<'ctx>) -> Emitted<()> {
+        let size = || Ok::<_, Failure>(self.index_constant(self.unit.layouts.of(ty)?.size as i64));
+        match value {
+            Val::Scalar(_) if ty.is_box() => {
+                let source = self.descriptor_place(value.pointer()?);
+                self.copy(place, source, self.descriptor_size(value, ty)?, true)
+            }
+            &Val::Scalar(value) => self.store_scalar(value, place),
+            Val::Pair(parts) => {
+                let mut placed = parts.iter().zip(self.unit.pair_offsets(ty)?);
+                placed.try_for_each(|(&part, offset)| {
+                    self.store_scalar(part, self.offset_place(place, offset)?)
+                })
+            }
+            Val::Image(image) if image.is_zero() => {
+                self.fill(place, self.unit.context.i8_type().const_zero(), size()?)
+            }
+            _ => self.copy(place, self.place_of(value, ty)?, size()?, true),
+        }
+    }
+
+    fn copy(
+        &self,
+        to: Place<'ctx>,
+        from: Place<'ctx>,
+        size: IntValue<'ctx>,
+        may_overlap: bool,
+    ) -> Emitted<()> {
+        let (to_align, from_align) = (to.align as u32, from.align as u32);
+        let call = match may_overlap {
+            true => {
+                self.builder.build_memmove(to.address, to_align, from.address, from_align, size)?
+            }
+            false => {
+                self.builder.build_memcpy(to.address, to_align, from.address, from_align, size)?
+            }
+        };
+        self.set_volatility(call, to.is_volatile || from.is_volatile);
+        Ok(())
+    }
+
+    fn fill(&self, place: Place<'ctx>, byte: IntValue<'ctx>, size: IntValue<'ctx>) -> Emitted<()> {
+        let call = self.builder.build_memset(place.address, place.align as u32, byte, size)?;
+        self.set_volatility(call, place.is_volatile);
+        Ok(())
+    }
+
+    fn set_volatility(&self, memory_intrinsic: PointerValue<'ctx>, is_volatile: bool) {
+        if let Some(call) = memory_intrinsic.as_instruction().filter(|_| is_volatile) {
+            call.set_operand(3, self.unit.context.bool_type().const_all_ones());
+        }
+    }
+
+    /// The memory that `address` points to, as `op` accesses it.
+    fn accessed(&self, op: &Op, address: Value) -> Emitted<Place<'ctx>> {
+        let ty = self.ty(address);
+        let natural = || {
+            Ok::<_, Failure>(
+                ty.pointee()
+                    .map(|pointee| self.unit.layouts.of(pointee))
+                    .transpose()?
+                    .map_or(1, |layout| layout.align),
+            )
+        };
+        let align = stated_align(op)?.map_or_else(natural, Ok)?;
+        Ok(Place { address: self.pointer(address)?, align, is_volatile: ty.is_volatile() })
+    }
+
+    pub fn alloca(&mut self, op: &Op) -> Emitted<()> {
+        let ty = op.attrs.ty("in_type").unwrap_or(Type::NONE);
+        // The part of fixed size, and how many of it there are.
+        let (unit_type, mut count) = match *ty.element().kind() {
+            TypeKind::Char { kind, len: None } => {
+                (Type::int(8 * u32::from(kind)), self.index(op.group(0)[0])?)
+            }
+            _ if ty.extents().contains(&None) => (ty.element(), self.index_constant(1)),
+            _ => (ty, self.index_constant(1)),
+        };
+        if unit_type != ty {
+            for &extent in ty.extents().iter().flatten() {
+                count = self.multiply(count, self.index_constant(extent as i64))?;
+            }
+        }
+        for &extent in op.group(1) {
+            count = self.multiply(count, self.index(extent)?)?;
+        }
+        let layout = self.unit.layouts.of(unit_type)?;
+        let align = stated_align(op)?.unwrap_or(1).max(layout.align);
+        let place = match count.get_sign_extended_constant() {
+            Some(1) if ty.is_box() => self.descriptor_slot(Layout::new(layout.size, align))?,
+            Some(1) => self.slot_of(self.unit.memory_type(unit_type)?, align)?,
+            Some(count) => {
+                let whole = Type::array(unit_type, Some(count.max(0) as u64));
+                self.slot_of(self.unit.memory_type(whole)?, align)?
+            }
+            None => {
+                let alloca = self.builder.build_array_alloca(
+                    self.unit.memory_type(unit_type)?,
+                    count,
+                    "",
+                )?;
+                self.allocated(alloca, align, &self.builder)?
+            }
+        };
+        self.define(op.result(), place.address.into());
+        Ok(())
+    }
+
+    pub fn load_op(&mut self, op: &Op) -> Emitted<()> {
+        let (place, ty) = (self.accessed(op, op.operands[0])?, self.ty(op.result()));
+        let mut value = self.view(place, ty)?;
+        let is_in_place = ty.is_box() || matches!(value, Val::Memory(_));
+        if is_in_place && (place.is_volatile || !self.is_used_up_before_any_write(op.result())) {
+            let slot = self.slot(ty)?;
+            let size = match ty.is_box() {
+                true => self.descriptor_size(&value, ty)?,
+                false => self.index_constant(self.unit.layouts.of(ty)?.size as i64),
+            };
+            self.copy(slot, place, size, false)?;
+            value = self.view(slot, ty)?;
+        }
+        self.define(op.result(), value);
+        Ok(())
+    }
+
+    /// Whether all uses of a loaded value come next, and keep no reference to its memory.
+    fn is_used_up_before_any_write(&self, value: Value) -> bool {
+        use OpKind as K;
+        let mut left = self.use_counts[value.index()] as usize;
+        for op in self.upcoming.iter().take(LOOKAHEAD).map(|&op| &self.body[op]) {
+            let uses = op.uses().filter(|&used| used == value).count();
+            let only_reads = matches!(
+                op.kind,
+                K::Store
+                    | K::SaveResult
+                    | K::BoxAddr
+                    | K::BoxDims
+                    | K::BoxElementSize
+                    | K::BoxTypeCode
+                    | K::BoxTypeDesc
+                    | K::BoxRank
+                    | K::ArrayCoor
+                    | K::CoordinateOf
+                    | K::Rebox
+                    | K::Embox
+            );
+            if uses > 0 && !only_reads {
+                return false;
+            }
+            left -= uses;
+            if left == 0
+                || !matches!(
+                    op.kind.effects(),
+                    Effects::Pure | Effects::Reads | Effects::Marks | Effects::Allocates
+                )
+            {
+                break;
+            }
+        }
+        left == 0
+    }
+
+    pub fn store_op(&self, op: &Op) -> Emitted<()> {
+        self.store(
+            &self.value(op.operands[0])?,
+            self.ty(op.operands[0]),
+            self.accessed(op, op.operands[1])?,
+        )
+    }
+
+    pub fn block_move(&self, op: &Op) -> Emitted<()> {
+        if op.kind == OpKind::Copy {
+            let (from, to) =
+                (self.accessed(op, op.operands[0])?, self.accessed(op, op.operands[1])?);
+            let size =
+                self.unit.layouts.of(self.ty(op.operands[0]).pointee().unwrap_or(Type::NONE))?.size;
+            return self.copy(
+                to,
+                from,
+                self.index_constant(size as i64),
+                !op.attrs.has("no_overlap"),
+            );
+        }
+        let is_volatile = op.attrs.int("isVolatile").is_some_and(|flag| flag != 0);
+        let bytes = |at: usize| {
+            self.pointer(op.operands[at]).map(|address| Place { address, align: 1, is_volatile })
+        };
+        let size = self.int(op.operands[2])?;
+        match op.kind {
+            OpKind::MemSet => {
+                self.fill(bytes(0)?, self.resize(self.int(op.operands[1])?, 8, false)?, size)
+            }
+            _ => self.copy(bytes(0)?, bytes(1)?, size, op.kind == OpKind::MemMove),
+        }
+    }
+
+    pub fn memory_hint(&mut self, op: &Op) -> Emitted<()> {
+        let stack_space = self.unit.layouts.target().address_spaces().alloca;
+        let stack_pointer = self
+            .unit
+            .value_type(Type::new(TypeKind::OpaquePointer { address_space: stack_space }))?;
+        if op.kind == OpKind::StackSave {
+            let saved = self.intrinsic_value("llvm.stacksave", &[stack_pointer], &[])?;
+            self.define(op.result(), saved.into());
+            return Ok(());
+        }
+        let address = self.pointer(op.operands[0])?;
+        let mut arguments = vec![address.into()];
+        let name = match op.kind {
+            OpKind::StackRestore => "llvm.stackrestore",
+            OpKind::Prefetch => {
+                let locality = op.attrs.int("localityHint").unwrap_or(3).clamp(0, 3) as u64;
+                let flags = [op.attrs.has("rw").into(), locality, op.attrs.has("cacheType").into()];
+                arguments.extend(flags.map(|flag| {
+                    self.unit.context.i32_type().const_int(flag, false).as_basic_value_enum()
+                }));
+                "llvm.prefetch"
+            }
+            // LLVM takes lifetimes only of a slot itself, and without them it lives throughout.
+            _ if address.as_instruction().is_none_or(|source| {
+                source.get_opcode() != inkwell::values::InstructionOpcode::Alloca
+            }) =>
+            {
+                return Ok(());
+            }
+            OpKind::LifetimeStart => "llvm.lifetime.start",
+            _ => "llvm.lifetime.end",
+        };
+        self.intrinsic(name, &[address.get_type().into()], &arguments).map(drop)
+    }
+}

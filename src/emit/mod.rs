@@ -1,0 +1,126 @@
+//! Lowered FIR to an LLVM module.
+//!
+//! The passes have decided how values travel; this only copies their attributes across. Sizes and
+//! offsets all come from [`Layouts`], never from LLVM's idea of a struct.
+
+mod addressing;
+mod arithmetic;
+mod attributes;
+mod branches;
+mod calls;
+mod conversions;
+mod descriptor_queries;
+mod descriptors;
+mod ffi;
+mod function;
+mod globals;
+mod image;
+mod loop_hints;
+mod memory;
+mod symbols;
+mod types;
+mod values;
+
+use std::cell::RefCell;
+
+use firabi_abi::Target;
+use firabi_ir::{Diagnostic, Item, Location, Module};
+use firabi_passes::{LayoutError, Layouts};
+use inkwell::builder::BuilderError;
+use inkwell::context::Context;
+use inkwell::targets::{TargetData, TargetTriple};
+
+#[derive(Clone, Debug, Default)]
+pub struct EmitOptions {
+    pub source_name: String,
+    pub optimize: bool,
+    /// String attributes for every function definition, such as `target-cpu`.
+    pub function_attributes: Vec<(String, String)>,
+    pub debug_info: DebugInfo,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum DebugInfo {
+    #[default]
+    None,
+    LineTables,
+    Full,
+}
+
+/// Why something cannot be emitted. Whoever knows the operation adds its position.
+struct Failure(String);
+
+type Emitted<T> = Result<T, Failure>;
+
+impl Failure {
+    fn at(self, location: Location) -> Diagnostic {
+        location.error(self.0)
+    }
+}
+
+impl From<&str> for Failure {
+    fn from(message: &str) -> Self {
+        Self(message.to_owned())
+    }
+}
+
+impl From<LayoutError> for Failure {
+    fn from(error: LayoutError) -> Self {
+        Self(error.to_string())
+    }
+}
+
+impl From<BuilderError> for Failure {
+    fn from(error: BuilderError) -> Self {
+        Self(format!("LLVM cannot express this: {error}"))
+    }
+}
+
+/// What the functions and globals of one LLVM module share.
+struct Unit<'a, 'ctx> {
+    context: &'ctx Context,
+    llvm: &'a inkwell::module::Module<'ctx>,
+    data: TargetData,
+    layouts: &'a Layouts,
+    options: &'a EmitOptions,
+    symbols: symbols::Symbols<'a, 'ctx>,
+    types: RefCell<types::Cache<'ctx>>,
+    intrinsics: RefCell<calls::Intrinsics<'ctx>>,
+}
+
+/// Emits a module that the lowering pipeline has been run on.
+pub fn lower<'ctx>(
+    module: &Module,
+    context: &'ctx Context,
+    target: &Target,
+    options: &EmitOptions,
+) -> Result<inkwell::module::Module<'ctx>, Diagnostic> {
+    let llvm = context.create_module(&options.source_name);
+    let data = TargetData::create(target.llvm_data_layout());
+    llvm.set_triple(&TargetTriple::create(target.llvm_triple()));
+    llvm.set_data_layout(&data.get_data_layout());
+    let unit = Unit {
+        context,
+        llvm: &llvm,
+        data,
+        layouts: &Layouts::new(module, target)?,
+        options,
+        symbols: symbols::Symbols::new(module),
+        types: RefCell::default(),
+        intrinsics: RefCell::default(),
+    };
+    for item in &module.items {
+        if let Item::GpuModule(device) = item {
+            return Err(device.location.error("`gpu.module` is not lowered yet"));
+        }
+        if let Some(name) = item.name().filter(|_| symbols::is_always_emitted(item)) {
+            unit.symbol(name).map_err(|failure| failure.at(item.location()))?;
+        }
+    }
+    for definition in module.functions().filter(|function| !function.is_declaration()) {
+        function::emit(&unit, definition)?;
+    }
+    globals::initialize_all(&unit)?;
+    drop(unit);
+    Ok(llvm)
+}
