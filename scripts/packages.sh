@@ -1,0 +1,58 @@
+# shellcheck shell=bash
+# The Debian packages that firabi needs, and how to get them. Other scripts source this file.
+
+build_packages=(flang-22 llvm-22-dev gcc g++ libc6-dev)
+
+test_packages=(
+    "${build_packages[@]}"
+    clang-22 llvm-22-tools mlir-22-tools lld-22
+    gfortran cmake make ninja-build gdb valgrind python3
+    # To run other targets' code against their own C compilers.
+    qemu-user nodejs gcc-mingw-w64-x86-64-win32 wine wine64
+    gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+    gcc-arm-linux-gnueabihf libc6-dev-armhf-cross
+    gcc-i686-linux-gnu libc6-dev-i386-cross
+    gcc-powerpc-linux-gnu libc6-dev-powerpc-cross
+    gcc-powerpc64-linux-gnu libc6-dev-ppc64-cross
+    gcc-powerpc64le-linux-gnu libc6-dev-ppc64el-cross
+    gcc-riscv64-linux-gnu libc6-dev-riscv64-cross
+    gcc-s390x-linux-gnu libc6-dev-s390x-cross
+    gcc-sparc64-linux-gnu libc6-dev-sparc64-cross
+)
+
+is_installed() {
+    # Node.js often comes from elsewhere than Debian.
+    if [[ $1 == nodejs ]] && command -v node >/dev/null; then
+        return 0
+    fi
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
+}
+
+# Installs those of its arguments that are missing, or names them and exits.
+install_packages() {
+    if ! command -v dpkg-query >/dev/null; then
+        echo "This is not Debian, so nothing is installed. You need the equivalents of: $*" >&2
+        return 0
+    fi
+
+    local package missing=() as_root=()
+    for package; do
+        is_installed "$package" || missing+=("$package")
+    done
+    if ((${#missing[@]} == 0)); then
+        return 0
+    fi
+
+    echo "Installing: ${missing[*]}" >&2
+    if ((EUID != 0)); then
+        as_root=(sudo)
+    fi
+    # One unreachable source fails the update, yet the packages may be in another.
+    "${as_root[@]}" apt-get update -qq || true
+    if ! "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq --yes --no-install-recommends "${missing[@]}" >/dev/null; then
+        echo "These packages are missing and could not be installed. As root, run:" >&2
+        echo "  apt-get install ${missing[*]}" >&2
+        exit 1
+    fi
+}

@@ -1,0 +1,85 @@
+//! `-fveclib=libmvec`: lets LLVM's vectorisers call glibc's vector maths functions.
+//!
+//! LLVM's C interface cannot select a vector library, so this attaches to each scalar function the
+//! attribute that selecting one would have led to.
+
+use firabi_abi::Target;
+use inkwell::AddressSpace;
+use inkwell::attributes::AttributeLoc;
+use inkwell::context::Context;
+use inkwell::module::{Linkage, Module};
+use inkwell::targets::{FileType, TargetMachine};
+
+use super::ffi;
+use crate::Error;
+
+/// The functions that every glibc with a libmvec has, and the number of their arguments.
+const FUNCTIONS: [(&str, usize); 5] = [("cos", 1), ("exp", 1), ("log", 1), ("pow", 2), ("sin", 1)];
+
+/// Keeps the vector functions declared until the vectorisers have run.
+const KEEP_LIST: &str = "llvm.compiler.used";
+
+pub(super) fn check_target(target: &Target) -> Result<(), Error> {
+    if super::is_x86_64_glibc(target) {
+        return Ok(());
+    }
+    Err(Error::Options(format!("-fveclib=libmvec needs x86-64 with glibc, not {target}")))
+}
+
+pub(super) fn offer(module: &Module, machine: &TargetMachine) {
+    let context = module.get_context();
+    // The x86-64 vector function ABI names an instruction set by a letter: SSE is b, AVX2 is d.
+    let instruction_sets: &[_] =
+        if has_avx2(machine) { &[('b', 128), ('d', 256)] } else { &[('b', 128)] };
+    let precisions = [(context.f32_type(), 32, "f"), (context.f64_type(), 64, "")];
+
+    let mut declared = Vec::new();
+    for (name, arity) in FUNCTIONS {
+        for (float, bits, suffix) in precisions {
+            let intrinsic = format!("llvm.{name}.f{bits}");
+            let Some(scalar) = module.get_function(&intrinsic) else { continue };
+            let mut variants = Vec::new();
+            for (letter, register_bits) in instruction_sets {
+                let lanes = register_bits / bits;
+                let shape = format!("N{lanes}{}", "v".repeat(arity));
+                let symbol = format!("_ZGV{letter}{shape}_{name}{suffix}");
+                let vector = float.vec_type(lanes);
+                let signature = vector.fn_type(&vec![vector.into(); arity], false);
+                let function = module.add_function(&symbol, signature, None);
+                declared.push(function.as_global_value().as_pointer_value());
+                variants.push(format!("_ZGV_LLVM_{shape}_{intrinsic}({symbol})"));
+            }
+            let attribute =
+                context.create_string_attribute("vector-function-abi-variant", &variants.join(","));
+            scalar.add_attribute(AttributeLoc::Function, attribute);
+        }
+    }
+
+    let entries = context.ptr_type(AddressSpace::default()).const_array(&declared);
+    let list = module.add_global(entries.get_type(), None, KEEP_LIST);
+    list.set_initializer(&entries);
+    list.set_linkage(Linkage::Appending);
+    list.set_section(Some("llvm.metadata"));
+}
+
+pub(super) fn withdraw(module: &Module) {
+    if let Some(list) = module.get_global(KEEP_LIST) {
+        ffi::delete_keep_list(list);
+    }
+}
+
+/// LLVM does not say which features a CPU implies, so see how it adds eight integers.
+fn has_avx2(machine: &TargetMachine) -> bool {
+    let context = Context::create();
+    let probe = context.create_module("probe");
+    let vector = context.i32_type().vec_type(8);
+    let function = probe.add_function("f", vector.fn_type(&[vector.into()], false), None);
+    let builder = context.create_builder();
+    builder.position_at_end(context.append_basic_block(function, ""));
+    let argument = function.get_params()[0].into_vector_value();
+    let sum = builder.build_int_add(argument, argument, "");
+    sum.and_then(|sum| builder.build_return(Some(&sum))).expect("the builder has a position");
+    machine
+        .write_to_memory_buffer(&probe, FileType::Assembly)
+        .is_ok_and(|assembly| String::from_utf8_lossy(assembly.as_slice()).contains("vpaddd\t%ymm"))
+}

@@ -1,0 +1,127 @@
+//! From an LLVM module to bytes: LLVM's verifier, optimiser and code generator.
+
+mod ffi;
+mod libmvec;
+mod machine;
+mod module_flags;
+pub(crate) mod quad_math;
+
+use firabi_abi::Target;
+use inkwell::module::Module;
+use inkwell::passes::PassBuilderOptions;
+use inkwell::targets::{FileType, TargetMachine};
+
+pub(crate) use ffi::{on_fatal_error, set_llvm_options};
+pub(crate) use machine::{host_cpu, host_features, host_triple, is_x86_64_glibc};
+
+use crate::timings::Timings;
+use crate::{Emit, Error, OptLevel, Options};
+
+/// LLVM, set up for one target and one set of options.
+pub(crate) struct Backend<'a> {
+    target: &'a Target,
+    tune_cpu: Option<String>,
+    options: &'a Options,
+    machine: TargetMachine,
+}
+
+impl<'a> Backend<'a> {
+    /// Refuses the settings on which LLVM would later abort.
+    pub fn new(
+        target: &'a Target,
+        tune_cpu: Option<&str>,
+        options: &'a Options,
+    ) -> Result<Self, Error> {
+        if options.codegen.libmvec {
+            libmvec::check_target(target)?;
+        }
+        let machine = machine::create(target, tune_cpu, options)?;
+        Ok(Self { target, tune_cpu: tune_cpu.map(str::to_owned), options, machine })
+    }
+
+    /// The string attributes that every function definition must carry.
+    pub fn function_attributes(&self) -> Vec<(String, String)> {
+        let codegen = &self.options.codegen;
+        let frame_pointer = codegen.frame_pointer.unwrap_or(self.options.opt_level == OptLevel::O0);
+        let features = self.machine.get_feature_string().to_string_lossy().into_owned();
+        [
+            ("target-cpu", self.machine.get_cpu().to_string()),
+            ("target-features", features),
+            ("tune-cpu", self.tune_cpu.clone().unwrap_or_default()),
+            ("frame-pointer", if frame_pointer { "all" } else { "" }.to_owned()),
+        ]
+        .into_iter()
+        .filter(|(_, value)| !value.is_empty())
+        .map(|(name, value)| (name.to_owned(), value))
+        .chain(codegen.function_attributes.iter().cloned())
+        .collect()
+    }
+
+    /// Verifies, optimises and writes out a module fresh from the emitter.
+    pub fn finish(&self, module: &Module, timings: &mut Timings) -> Result<Vec<u8>, Error> {
+        module_flags::add(module, self.target, self.options);
+        if is_x86_64_glibc(self.target) {
+            quad_math::call_glibc(module);
+        }
+        timings.measure("llvm-verify", || module.verify()).map_err(|complaint| {
+            Error::Internal(format!(
+                "it made invalid LLVM IR\n{}",
+                complaint.to_string().trim_end()
+            ))
+        })?;
+        let (bytes, errors) = ffi::collecting_errors(module.get_context(), || {
+            timings.measure("llvm-optimize", || self.optimize(module))?;
+            timings.measure("llvm-write", || self.write(module))
+        });
+        if errors.is_empty() {
+            bytes
+        } else {
+            Err(Error::Options(format!("LLVM cannot compile this: {}", errors.join("\n"))))
+        }
+    }
+
+    fn optimize(&self, module: &Module) -> Result<(), Error> {
+        let (level, codegen) = (self.options.opt_level, &self.options.codegen);
+        // These pipelines vectorise from level 2 on, whatever the pass builder's options say.
+        let name = if codegen.lto { "lto-pre-link" } else { "default" };
+        let mut pipeline = format!("{name}<O{}>", level.number());
+        if level == OptLevel::O1 && codegen.force_loop_vectorizer {
+            pipeline += ",function(loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg)";
+        }
+        if level == OptLevel::O1 && codegen.force_slp_vectorizer {
+            pipeline += ",function(slp-vectorizer)";
+        }
+        let unroll = codegen.unroll_loops.unwrap_or(level >= OptLevel::O2);
+        let tuning = PassBuilderOptions::create();
+        tuning.set_loop_unrolling(unroll);
+        tuning.set_loop_interleaving(unroll);
+
+        if codegen.libmvec {
+            libmvec::offer(module, &self.machine);
+        }
+        module
+            .run_passes(&pipeline, &self.machine, tuning)
+            .map_err(|error| Error::Internal(format!("LLVM rejects {pipeline}: {error}")))?;
+        if codegen.libmvec && !codegen.lto {
+            libmvec::withdraw(module);
+        }
+        Ok(())
+    }
+
+    fn write(&self, module: &Module) -> Result<Vec<u8>, Error> {
+        let file_type = match self.options.emit {
+            Emit::LlvmIr => return Ok(module.print_to_string().to_bytes().to_vec()),
+            Emit::Bitcode => return Ok(module.write_bitcode_to_memory().as_slice().to_vec()),
+            Emit::Assembly => FileType::Assembly,
+            Emit::Object => FileType::Object,
+        };
+        match self.machine.write_to_memory_buffer(module, file_type) {
+            Ok(buffer) => Ok(buffer.as_slice().to_vec()),
+            Err(error) => Err(Error::Options(format!(
+                "LLVM cannot write this kind of output for {}: {}",
+                self.target,
+                error.to_string()
+            ))),
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! The settings that travel inside an LLVM module, so that link-time optimisation sees them too.
+
+use firabi_abi::Target;
+use inkwell::module::Module;
+use inkwell::values::BasicMetadataValueEnum;
+
+use super::machine;
+use crate::Options;
+use crate::options::Relocation;
+
+/// What LLVM does when it links modules that differ in a flag, numbered as in its language
+/// reference. Linking with clang's or flang's bitcode needs the same choice as theirs, and LLVM's C
+/// interface has no name for the last two.
+#[derive(Clone, Copy)]
+enum Merge {
+    Error = 1,
+    Max = 7,
+    Min = 8,
+}
+
+pub(super) fn add(module: &Module, target: &Target, options: &Options) {
+    let context = module.get_context();
+    let number =
+        |value: u64| BasicMetadataValueEnum::from(context.i32_type().const_int(value, false));
+    let add = |merge: Merge, name, value| {
+        let name = context.metadata_string(name).into();
+        let flag = context.metadata_node(&[number(merge as u64), name, value]);
+        module.add_global_metadata("llvm.module.flags", &flag).expect("a flag is a node");
+    };
+
+    let codegen = &options.codegen;
+    if let Relocation::PositionIndependent { large, executable } =
+        machine::relocation(target, options)
+    {
+        let level = number(if large { 2 } else { 1 });
+        add(Merge::Min, "PIC Level", level);
+        if executable {
+            add(Merge::Max, "PIE Level", level);
+        }
+    }
+    if let Some(version) = codegen.dwarf_version {
+        add(Merge::Max, "Dwarf Version", number(version.into()));
+    }
+    if let Some(model) = codegen.code_model {
+        add(Merge::Error, "Code Model", number(model as u64));
+    }
+    if let Some(abi) = target.abi_name() {
+        add(Merge::Error, "target-abi", context.metadata_string(abi).into());
+    }
+}

@@ -1,0 +1,60 @@
+//! The flags of `firabi compile` and `firabi opt` that `firabi-fc` also takes, after `-Xfirabi`.
+
+use super::report::{MessageFormat, Reporter};
+use crate::{OptLevel, Options};
+
+/// The flags of every command that runs passes.
+#[derive(clap::Args, Debug, Default)]
+pub(crate) struct CommonFlags {
+    /// Passes to run, in this order
+    #[arg(long, value_name = "A,B,...", value_delimiter = ',')]
+    passes: Vec<String>,
+
+    /// The target triple [default: the module's, then the host's]
+    #[arg(long, value_name = "TRIPLE")]
+    target: Option<String>,
+
+    /// Run the verifier after every pass
+    #[arg(long)]
+    verify_each: bool,
+
+    /// Print how long each stage took, on standard error
+    #[arg(long)]
+    timings: bool,
+
+    /// The form of errors and timings
+    #[arg(long, value_name = "FORMAT", default_value = "human")]
+    message_format: MessageFormat,
+}
+
+impl CommonFlags {
+    pub fn apply(&self, options: &mut Options) {
+        options.passes = self.passes.iter().filter(|name| !name.is_empty()).cloned().collect();
+        options.target.clone_from(&self.target);
+        options.verify_each = self.verify_each;
+    }
+
+    pub fn reporter(&self) -> Reporter {
+        Reporter { format: self.message_format, show_timings: self.timings }
+    }
+}
+
+/// The flags of the step from FIR to code.
+#[derive(clap::Args, Debug, Default)]
+pub(crate) struct CompileFlags {
+    /// The optimisation level [default: 0]
+    #[arg(short = 'O', value_name = "0..3", value_parser = clap::value_parser!(u8).range(0..=3))]
+    opt_level: Option<u8>,
+
+    #[command(flatten)]
+    pub common: CommonFlags,
+}
+
+impl CompileFlags {
+    pub fn apply(&self, options: &mut Options) {
+        self.common.apply(options);
+        if let Some(level) = self.opt_level {
+            options.opt_level = OptLevel::from_number(level);
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! Errors and timings on standard error, for people or as JSON.
+
+use std::fmt::{self, Write as _};
+use std::io::Write as _;
+use std::path::Path;
+use std::time::Duration;
+
+use serde_json::json;
+
+use super::Failure;
+use crate::timings::Timings;
+use crate::{Error, FortranPosition};
+
+/// How much of a long line is shown on each side of the position, in bytes.
+const EXCERPT_MARGIN: usize = 70;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum MessageFormat {
+    #[default]
+    Human,
+    /// One object on each line
+    Json,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Reporter {
+    pub format: MessageFormat,
+    pub show_timings: bool,
+}
+
+impl Reporter {
+    /// Tells the user of `failure`, unless that has been done.
+    pub fn failure(self, failure: Failure) -> Failure {
+        match failure {
+            Failure::Message(message) => self.error(&message, None, None),
+            reported => reported,
+        }
+    }
+
+    /// Reports an error in FIR that the user can open: `fir` is the content of `file`.
+    pub fn error_in_fir(self, error: &Error, file: &Path, fir: &[u8]) -> Failure {
+        let Error::Input(error) = error else { return self.error(&error.to_string(), None, None) };
+        let place = Place::at_offset(file, fir, error.offset);
+        self.error(&error.message, Some(place), error.fortran.as_ref().map(Place::in_fortran))
+    }
+
+    /// Reports an error in the FIR that the front end made of `file`, which the user never sees.
+    pub fn error_in_fortran(self, error: &Error, file: &Path) -> Failure {
+        let place = match error {
+            Error::Input(error) if let Some(position) = &error.fortran => {
+                Some(Place::in_fortran(position))
+            }
+            Error::Input(_) | Error::Internal(_) => Some(Place { file, position: None }),
+            Error::Options(_) => None,
+        };
+        self.error(&error.to_string(), place, None)
+    }
+
+    pub fn timings(self, timings: &Timings) {
+        if !self.show_timings {
+            return;
+        }
+        let stages = timings.stages();
+        let total: Duration = stages.iter().map(|(_, took)| *took).sum();
+        if self.format == MessageFormat::Json {
+            let stages: Vec<_> = stages
+                .iter()
+                .map(|(name, took)| json!({"name": name, "seconds": took.as_secs_f64()}))
+                .collect();
+            let report =
+                json!({"kind": "timings", "stages": stages, "seconds": total.as_secs_f64()});
+            return print_error_stream(format_args!("{report}\n"));
+        }
+        let mut table = String::new();
+        for (name, took) in
+            stages.iter().map(|(name, took)| (name.as_str(), *took)).chain([("total", total)])
+        {
+            let _ = writeln!(table, "{:>10.2} ms  {name}", took.as_secs_f64() * 1e3);
+        }
+        print_error_stream(format_args!("{table}"));
+    }
+
+    fn error(self, message: &str, place: Option<Place>, origin: Option<Place>) -> Failure {
+        let text = match (self.format, &place) {
+            (MessageFormat::Json, _) => {
+                let mut report = place.as_ref().map_or_else(|| json!({}), Place::to_json);
+                report["kind"] = "error".into();
+                report["message"] = message.into();
+                if let Some(origin) = origin {
+                    report["fortran"] = origin.to_json();
+                }
+                format!("{report}\n")
+            }
+            (MessageFormat::Human, None) => format!("{}: error: {message}\n", program_name()),
+            (MessageFormat::Human, Some(place)) => {
+                let note = origin.map(|origin| origin.describe("note", "from this Fortran"));
+                place.describe("error", message) + &note.unwrap_or_default()
+            }
+        };
+        print_error_stream(format_args!("{text}"));
+        Failure::REPORTED
+    }
+}
+
+/// Unlike `eprint!`, does not panic when standard error is closed.
+pub(crate) fn print_error_stream(text: fmt::Arguments) {
+    let _ = std::io::stderr().write_all(text.to_string().as_bytes());
+}
+
+pub(crate) fn program_name() -> String {
+    let program = std::env::args_os().next().unwrap_or_default();
+    Path::new(&program).file_name().map_or("firabi".into(), |name| name.display().to_string())
+}
+
+struct Place<'a> {
+    file: &'a Path,
+    position: Option<Position>,
+}
+
+struct Position {
+    line: usize,
+    column: usize,
+    excerpt: Option<Excerpt>,
+}
+
+impl<'a> Place<'a> {
+    fn at_offset(file: &'a Path, text: &[u8], offset: Option<usize>) -> Self {
+        let position = offset.map(|offset| {
+            let before = &text[..offset.min(text.len())];
+            let before = before.strip_prefix(BYTE_ORDER_MARK).unwrap_or(before);
+            let line = before.iter().filter(|&&byte| byte == b'\n').count() + 1;
+            let column = before.iter().rev().take_while(|&&byte| byte != b'\n').count() + 1;
+            Position { line, column, excerpt: Excerpt::new(text, line, column) }
+        });
+        Self { file, position }
+    }
+
+    fn in_fortran(position: &'a FortranPosition) -> Self {
+        let (line, column) = (position.line as usize, position.column as usize);
+        // The name comes from the input, and reading a pipe or a device might never end.
+        let text = position.file.is_file().then(|| std::fs::read(&position.file).ok()).flatten();
+        let excerpt = text.and_then(|text| Excerpt::new(&text, line, column));
+        Self { file: &position.file, position: Some(Position { line, column, excerpt }) }
+    }
+
+    fn describe(&self, severity: &str, message: &str) -> String {
+        let file = self.file.display();
+        let Some(Position { line, column, excerpt }) = &self.position else {
+            return format!("{file}: {severity}: {message}\n");
+        };
+        let mut text = format!("{file}:{line}:{column}: {severity}: {message}\n");
+        if let Some(Excerpt { text: source, caret }) = excerpt {
+            let _ = writeln!(text, "  {source}\n  {:caret$}^", "");
+        }
+        text
+    }
+
+    fn to_json(&self) -> serde_json::Value {
+        let mut fields = json!({"file": self.file.to_string_lossy()});
+        if let Some(position) = &self.position {
+            fields["line"] = position.line.into();
+            fields["column"] = position.column.into();
+            if let Some(excerpt) = &position.excerpt {
+                fields["source"] = excerpt.text.as_str().into();
+            }
+        }
+        fields
+    }
+}
+
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+/// The part of a line around a position.
+#[derive(Debug, PartialEq, Eq)]
+struct Excerpt {
+    text: String,
+    /// The number of characters of `text` before the position.
+    caret: usize,
+}
+
+impl Excerpt {
+    fn new(file: &[u8], line: usize, column: usize) -> Option<Self> {
+        let file = file.strip_prefix(BYTE_ORDER_MARK).unwrap_or(file);
+        let line = file.split(|&byte| byte == b'\n').nth(line.checked_sub(1)?)?.trim_ascii_end();
+        let at = column.saturating_sub(1).min(line.len());
+        let (start, end) = (at.saturating_sub(EXCERPT_MARGIN), line.len().min(at + EXCERPT_MARGIN));
+        let printable = |bytes| String::from_utf8_lossy(bytes).replace(char::is_control, " ");
+        let ellipsis = |is_cut| if is_cut { "..." } else { "" };
+
+        let mut text = ellipsis(start > 0).to_owned() + &printable(&line[start..at]);
+        let caret = text.chars().count();
+        text += &printable(&line[at..end]);
+        text += ellipsis(end < line.len());
+        Some(Self { text, caret })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn describe(text: &str, needle: &str) -> String {
+        Place::at_offset(Path::new("a.fir"), text.as_bytes(), text.find(needle))
+            .describe("error", "no")
+    }
+
+    #[test]
+    fn caret_counts_characters_and_ignores_line_endings() {
+        assert_eq!(describe("one\r\né\tbad\r\n", "bad"), "a.fir:2:4: error: no\n  é bad\n    ^\n");
+    }
+
+    #[test]
+    fn byte_order_mark_is_no_column() {
+        assert_eq!(describe("\u{feff}bad", "bad"), "a.fir:1:1: error: no\n  bad\n  ^\n");
+    }
+
+    #[test]
+    fn long_line_is_cut_around_the_position() {
+        let line = format!("{}B{}", "a".repeat(15_000), "c".repeat(15_000));
+        let text = format!("...{}B{}...", "a".repeat(70), "c".repeat(69));
+        assert_eq!(Excerpt::new(line.as_bytes(), 1, 15_001), Some(Excerpt { text, caret: 73 }));
+    }
+}

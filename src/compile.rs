@@ -1,0 +1,113 @@
+//! The whole compiler in order: parse, verify, passes, emit, optimise, write.
+
+use firabi_abi::{Target, TargetOptions};
+use firabi_ir::Module;
+use firabi_passes::{PassOptions, Pipeline};
+use inkwell::context::Context;
+
+use crate::backend::{self, Backend};
+use crate::emit::{self, EmitOptions};
+use crate::timings::Timings;
+use crate::{Error, OptLevel, Options};
+
+/// Compiles FIR text to the form that `options.emit` names.
+pub fn compile(fir: &[u8], options: &Options) -> Result<Vec<u8>, Error> {
+    compile_timed(fir, options, &mut Timings::default()).map(|compiled| compiled.bytes)
+}
+
+pub(crate) struct Compiled {
+    pub bytes: Vec<u8>,
+    pub target: Target,
+}
+
+pub(crate) fn compile_timed(
+    fir: &[u8],
+    options: &Options,
+    timings: &mut Timings,
+) -> Result<Compiled, Error> {
+    let requested = requested_passes(options)?;
+    let mut module = read(fir, timings)?;
+    let target = target_of(&module, options)?;
+    let tune_cpu = module
+        .attrs
+        .string("fir.tune_cpu")
+        .filter(|_| module.attrs.string("fir.target_cpu") == Some(target.cpu()));
+    let backend = timings.measure("llvm-start", || Backend::new(&target, tune_cpu, options))?;
+    let emit_options = EmitOptions {
+        source_name: options.source_name.clone(),
+        optimize: options.opt_level > OptLevel::O0,
+        function_attributes: backend.function_attributes(),
+        debug_info: options.codegen.debug_info,
+    };
+
+    run(&requested, &mut module, &target, options, timings)?;
+    run(&Pipeline::lowering(), &mut module, &target, options, timings)?;
+
+    let context = Context::create();
+    let lowered =
+        timings.measure("emit", || emit::lower(&module, &context, &target, &emit_options))?;
+    // LLVM is about to need the memory.
+    drop(module);
+    let bytes = backend.finish(&lowered, timings)?;
+    Ok(Compiled { bytes, target })
+}
+
+/// Runs only the passes that `options` names, and prints the FIR.
+pub(crate) fn transform(
+    fir: &[u8],
+    options: &Options,
+    timings: &mut Timings,
+) -> Result<String, Error> {
+    let requested = requested_passes(options)?;
+    let mut module = read(fir, timings)?;
+    // A plain round trip works even for a target that firabi does not know.
+    if !options.passes.is_empty() || options.target.is_some() {
+        let target = target_of(&module, options)?;
+        run(&requested, &mut module, &target, options, timings)?;
+    }
+    Ok(timings.measure("print", || firabi_ir::print(&module)))
+}
+
+fn read(fir: &[u8], timings: &mut Timings) -> Result<Module, Error> {
+    let module = timings.measure("parse", || firabi_ir::parse(fir))?;
+    timings.measure("verify", || firabi_ir::verify(&module))?;
+    Ok(module)
+}
+
+fn requested_passes(options: &Options) -> Result<Pipeline, Error> {
+    let names: Vec<&str> = options.passes.iter().map(String::as_str).collect();
+    Pipeline::named(&names).map_err(|unknown| Error::Options(unknown.to_string()))
+}
+
+fn run(
+    pipeline: &Pipeline,
+    module: &mut Module,
+    target: &Target,
+    options: &Options,
+    timings: &mut Timings,
+) -> Result<(), Error> {
+    let mut pass_options = PassOptions::default();
+    pass_options.optimize = options.opt_level > OptLevel::O0;
+    pass_options.underscoring = !options.codegen.no_underscoring;
+    pass_options.stack_arrays = options.codegen.stack_arrays;
+    pass_options.verify_each = options.verify_each;
+    Ok(pipeline.run(module, target, &pass_options, &mut |pass, took| timings.record(pass, took))?)
+}
+
+/// The target that the options name, else the module's, else the host.
+fn target_of(module: &Module, options: &Options) -> Result<Target, Error> {
+    let recorded = module.attrs.string("llvm.target_triple");
+    let host = backend::host_triple();
+    let triple = options.target.as_deref().or(recorded).unwrap_or(&host);
+    let refuse = |error: firabi_abi::Error| Error::Options(error.to_string());
+    let baseline: Target = triple.parse().map_err(refuse)?;
+
+    let mut chosen = TargetOptions::default();
+    chosen.abi_name.clone_from(&options.codegen.abi);
+    // The module's CPU means nothing on another architecture.
+    if recorded.is_none_or(|it| it.parse().is_ok_and(|it: Target| it.arch() == baseline.arch())) {
+        chosen.cpu = module.attrs.string("fir.target_cpu").map(String::from);
+        chosen.features = module.target_features().join(",");
+    }
+    Target::new(triple, &chosen).map_err(refuse)
+}

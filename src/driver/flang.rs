@@ -1,0 +1,130 @@
+//! Finding flang 22, and running it.
+
+use std::ffi::{OsStr, OsString};
+use std::io::Write;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus, Output, Stdio};
+
+use crate::command::Failure;
+
+const SETTING: &str = "FIRABI_FLANG";
+const CANDIDATES: [&str; 4] = ["flang-22", "/usr/lib/llvm-22/bin/flang", "flang", "flang-new"];
+const ADVICE: &str = "Install flang 22 (on Debian and Ubuntu: apt-get install flang-22), or set \
+                      FIRABI_FLANG to its path";
+
+/// Whether commands are shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Echo {
+    #[default]
+    Off,
+    AndRun,
+    Only,
+}
+
+pub(super) struct Flang {
+    path: PathBuf,
+    pub echo: Echo,
+}
+
+impl Flang {
+    pub fn find(echo: Echo) -> Result<Self, Failure> {
+        let found = match std::env::var_os(SETTING).filter(|setting| !setting.is_empty()) {
+            Some(setting) => check(&setting)
+                .map_err(|why| format!("{SETTING} is '{}', which {why}", setting.display())),
+            None => CANDIDATES
+                .iter()
+                .find_map(|name| check(name.as_ref()).ok())
+                .ok_or_else(|| "cannot find flang 22, which firabi needs".to_owned()),
+        };
+        found
+            .map(|path| Self { path, echo })
+            .map_err(|why| Failure::message(format!("{why}. {ADVICE}")))
+    }
+
+    /// Runs flang with our own standard streams.
+    pub fn run(&self, arguments: Vec<OsString>) -> Result<(), Failure> {
+        let Some(mut command) = self.command(arguments) else { return Ok(()) };
+        self.judge(command.status().map_err(Failure::io("run", &self.path))?)
+    }
+
+    /// Runs flang and returns its standard output, or nothing if commands are only shown.
+    pub fn output(
+        &self,
+        arguments: Vec<OsString>,
+        messages: Stdio,
+    ) -> Result<Option<Vec<u8>>, Failure> {
+        let Some(mut command) = self.command(arguments) else { return Ok(None) };
+        let output = command.stdin(Stdio::inherit()).stderr(messages).output();
+        let output = output.map_err(Failure::io("run", &self.path))?;
+        self.judge(output.status)?;
+        Ok(Some(output.stdout))
+    }
+
+    /// Asks flang's driver what it would do. That changes nothing, so it is never shown or skipped.
+    pub fn plan(&self, arguments: &[OsString]) -> Result<Output, Failure> {
+        let output = Command::new(&self.path).arg("-###").args(arguments).output();
+        output.map_err(Failure::io("run", &self.path))
+    }
+
+    fn command(&self, arguments: Vec<OsString>) -> Option<Command> {
+        if self.echo != Echo::Off {
+            let words =
+                std::iter::once(self.path.as_os_str()).chain(arguments.iter().map(|word| &**word));
+            let _ = std::io::stderr().write_all(&quoted_line(words));
+        }
+        let mut command = Command::new(&self.path);
+        command.args(arguments);
+        (self.echo != Echo::Only).then_some(command)
+    }
+
+    fn judge(&self, status: ExitStatus) -> Result<(), Failure> {
+        match status.code() {
+            Some(0) => Ok(()),
+            Some(code) => Err(Failure::Reported { status: code as u8 }),
+            None => Err(Failure::message(format!("'{}' ended with {status}", self.path.display()))),
+        }
+    }
+}
+
+/// A line that a shell, and flang in a response file, read back as `words`.
+pub(super) fn quoted_line<'a>(words: impl Iterator<Item = &'a OsStr>) -> Vec<u8> {
+    let mut line = Vec::new();
+    for word in words {
+        line.extend(b" \"");
+        for &byte in word.as_bytes() {
+            if b"\"\\$`".contains(&byte) {
+                line.push(b'\\');
+            }
+            line.push(byte);
+        }
+        line.push(b'"');
+    }
+    line.push(b'\n');
+    line
+}
+
+/// The path of `program` if it is flang 22. The error completes "which ...".
+fn check(program: &OsStr) -> Result<PathBuf, String> {
+    let path = which::which(program).map_err(|_| "is not a program")?;
+    let real = path.canonicalize().map_err(|error| format!("cannot be opened: {error}"))?;
+    let name = real.file_name().unwrap_or_default();
+    // Asking would double the time that a small file takes, and LLVM installs it under this name.
+    if name == "flang-22" {
+        return Ok(path);
+    }
+    if name.as_bytes().starts_with(b"firabi") {
+        return Err("is firabi itself".into());
+    }
+    let banner = version_banner(&path).map_err(|error| format!("does not run: {error}"))?;
+    if banner.contains("flang version 22.") {
+        Ok(path)
+    } else {
+        Err(format!("is not flang 22 but '{banner}'"))
+    }
+}
+
+fn version_banner(path: &Path) -> std::io::Result<String> {
+    let output = Command::new(path).arg("--version").output()?;
+    Ok(String::from_utf8_lossy(&output.stdout).lines().next().unwrap_or_default().to_owned())
+}

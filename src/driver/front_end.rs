@@ -1,0 +1,114 @@
+//! The `flang -fc1` command line, and the three things that we ask of it.
+
+use std::ffi::OsString;
+use std::io::IsTerminal;
+use std::process::Stdio;
+
+use super::flang::Flang;
+use super::invocation::{Invocation, Language, Source};
+use super::{preprocessed, target_flags};
+use crate::OptLevel;
+use crate::command::Failure;
+use crate::emit::DebugInfo;
+
+/// Makes the FIR say where each operation came from. It can nearly double the text.
+const SOURCE_POSITIONS: [&str; 4] =
+    ["-mmlir", "--mlir-print-debuginfo", "-mmlir", "--mlir-print-local-scope"];
+
+pub(super) struct FrontEnd<'a> {
+    flang: &'a Flang,
+    invocation: &'a Invocation,
+    /// The flags that every source and action shares.
+    flags: Vec<OsString>,
+}
+
+impl<'a> FrontEnd<'a> {
+    pub fn new(flang: &'a Flang, invocation: &'a Invocation) -> Result<Self, Failure> {
+        let mut flags = Vec::new();
+        if invocation.sources().any(|source| source.language != Language::Fir) {
+            flags = target_flags::for_front_end(&invocation.target_flags, flang)?;
+        }
+        flags.extend(invocation.front_end.iter().cloned());
+        flags.extend(invocation.floating_point.front_end_flags());
+
+        let (level, codegen) = (invocation.options.opt_level, &invocation.options.codegen);
+        // From -O1 on, the front end inlines many array operations before it prints FIR.
+        flags.extend((level > OptLevel::O0).then(|| format!("-O{}", level.number()).into()));
+        let color = invocation.color.unwrap_or_else(|| std::io::stderr().is_terminal());
+        let switches = [
+            (color, "-fcolor-diagnostics"),
+            (invocation.wrap_integers, "-fwrapv"),
+            (codegen.stack_arrays, "-fstack-arrays"),
+            (codegen.debug_info == DebugInfo::Full, "-debug-info-kind=standalone"),
+            (codegen.debug_info == DebugInfo::LineTables, "-debug-info-kind=line-tables-only"),
+        ];
+        flags.extend(switches.into_iter().filter(|(on, _)| *on).map(|(_, flag)| flag.into()));
+        Ok(Self { flang, invocation, flags })
+    }
+
+    /// The calling convention that flang's driver chose, which the FIR does not record.
+    pub fn abi(&self) -> Option<&str> {
+        self.flags.iter().find_map(|flag| flag.to_str()?.strip_prefix("-mabi="))
+    }
+
+    /// This and the other actions return nothing when commands are only shown.
+    pub fn fir(&self, source: &Source) -> Result<Option<Vec<u8>>, Failure> {
+        let positions = self.invocation.options.codegen.debug_info != DebugInfo::None;
+        self.emit_fir(source, positions, Stdio::inherit())
+    }
+
+    /// For a second look at a source whose warnings the user has seen.
+    pub fn fir_with_positions(&self, source: &Source) -> Option<Vec<u8>> {
+        self.emit_fir(source, true, Stdio::null()).ok().flatten()
+    }
+
+    pub fn check_syntax(&self, source: &Source) -> Result<(), Failure> {
+        self.flang.run(self.command_line(&["-fsyntax-only"], source)?)
+    }
+
+    pub fn preprocess(&self, source: &Source) -> Result<Option<Vec<u8>>, Failure> {
+        let text =
+            self.flang.output(self.command_line(&["-E", "-o", "-"], source)?, Stdio::inherit())?;
+        let escapes = self.invocation.last_front_end_flag(&["-fbackslash", "-fno-backslash"]);
+        if escapes.is_some_and(|flag| flag == "-fbackslash") {
+            return Ok(text);
+        }
+        Ok(text.map(|text| preprocessed::undo_backslash_doubling(&text)))
+    }
+
+    fn emit_fir(
+        &self,
+        source: &Source,
+        positions: bool,
+        messages: Stdio,
+    ) -> Result<Option<Vec<u8>>, Failure> {
+        let mut action = vec!["-emit-fir", "-o", "-"];
+        if positions {
+            action.extend(SOURCE_POSITIONS);
+        }
+        self.flang.output(self.command_line(&action, source)?, messages)
+    }
+
+    fn command_line(&self, action: &[&str], source: &Source) -> Result<Vec<OsString>, Failure> {
+        let language = match source.language {
+            Language::Fortran => "f95",
+            Language::FortranWithCpp => "f95-cpp-input",
+            Language::Fir => {
+                let (action, file) = (action[0], source.path.display());
+                return Err(Failure::message(format!(
+                    "{action} needs Fortran, and '{file}' is FIR"
+                )));
+            }
+        };
+        let mut words = vec![OsString::from("-fc1")];
+        words.extend(self.flags.iter().cloned());
+        if let Some(columns) = &self.invocation.fixed_line_length
+            && !preprocessed::is_from_flang(&source.path)
+        {
+            words.push(format!("-ffixed-line-length={}", columns.display()).into());
+        }
+        words.extend(action.iter().chain(&["-x", language]).map(OsString::from));
+        words.push(source.path.clone().into());
+        Ok(words)
+    }
+}

@@ -1,0 +1,77 @@
+//! One source, through the front end and then through us.
+
+use std::path::Path;
+
+use super::flang::Echo;
+use super::front_end::FrontEnd;
+use super::invocation::{Invocation, KeepFir, Language, Source};
+use crate::command::{Destination, Failure, read_input};
+use crate::compile::compile_timed;
+use crate::timings::Timings;
+use crate::{Error, Options};
+
+pub(super) struct Translator<'a> {
+    front_end: &'a FrontEnd<'a>,
+    invocation: &'a Invocation,
+}
+
+impl<'a> Translator<'a> {
+    pub fn new(front_end: &'a FrontEnd<'a>, invocation: &'a Invocation) -> Self {
+        Self { front_end, invocation }
+    }
+
+    /// The code for `source`, or nothing if commands are only shown.
+    pub fn translate(&self, source: &Source) -> Result<Option<Vec<u8>>, Failure> {
+        let mut timings = Timings::default();
+        let Some(fir) = timings.measure("front-end", || self.fir(source))? else { return Ok(None) };
+        let options = self.options(source);
+        let compiled = compile_timed(&fir, &options, &mut timings)
+            .map_err(|error| self.report(error, source, &fir, &options))?;
+        self.invocation.reporter.timings(&timings);
+        Ok(Some(compiled.bytes))
+    }
+
+    fn fir(&self, source: &Source) -> Result<Option<Vec<u8>>, Failure> {
+        if source.language == Language::Fir {
+            return (self.invocation.echo != Echo::Only)
+                .then(|| read_input(&source.path))
+                .transpose();
+        }
+        let fir = self.front_end.fir(source)?;
+        if let (Some(fir), Some(place)) = (&fir, self.invocation.keep_fir) {
+            let folder = match (place, &self.invocation.output) {
+                (KeepFir::BesideOutput, Some(output)) => output.parent(),
+                _ => None,
+            };
+            let path =
+                folder.unwrap_or(Path::new("")).join(super::output_name(&source.path, "fir"));
+            Destination::new(&path, &[&source.path])?.write(fir)?;
+        }
+        Ok(fir)
+    }
+
+    fn options(&self, source: &Source) -> Options {
+        let mut options = self.invocation.options.clone();
+        options.source_name = source.path.to_string_lossy().into_owned();
+        options.codegen.abi = self.front_end.abi().map(str::to_owned);
+        // The front end records the target in its FIR, spelled in full.
+        if source.language == Language::Fir {
+            options.target = options.target.or_else(|| self.invocation.triple.clone());
+        }
+        options
+    }
+
+    fn report(&self, error: Error, source: &Source, fir: &[u8], options: &Options) -> Failure {
+        let reporter = self.invocation.reporter;
+        if source.language == Language::Fir {
+            return reporter.error_in_fir(&error, &source.path, fir);
+        }
+        // Source positions slow every compilation down, so they are fetched only now. A pipe cannot
+        // be read a second time.
+        let lacks_position = matches!(&error, Error::Input(error) if error.fortran.is_none());
+        let located = (lacks_position && source.path.is_file())
+            .then(|| crate::compile(&self.front_end.fir_with_positions(source)?, options).err())
+            .flatten();
+        reporter.error_in_fortran(&located.unwrap_or(error), &source.path)
+    }
+}

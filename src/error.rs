@@ -1,0 +1,59 @@
+//! Why a compilation failed.
+
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+
+use firabi_ir::Diagnostic;
+
+/// Why a compilation failed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The FIR is wrong, or asks for something that firabi cannot do.
+    #[error(transparent)]
+    Input(#[from] InputError),
+    /// The options name something that does not exist, or do not fit the target.
+    #[error("{0}")]
+    Options(String),
+    /// A bug in firabi.
+    #[error("this is a bug in firabi: {0}")]
+    Internal(String),
+}
+
+/// A fault in the FIR, and where it is.
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+#[non_exhaustive]
+pub struct InputError {
+    /// What is wrong, without a position.
+    pub message: String,
+    /// The byte offset in the FIR text.
+    pub offset: Option<usize>,
+    /// The Fortran that this FIR came from, if the FIR says.
+    pub fortran: Option<FortranPosition>,
+}
+
+/// A place in a Fortran source file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FortranPosition {
+    /// The file, as the front end named it.
+    pub file: PathBuf,
+    /// Counted from 1.
+    pub line: u32,
+    /// Counted from 1, in bytes.
+    pub column: u32,
+}
+
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        let fortran = diagnostic.location.source().map(|position| FortranPosition {
+            file: OsStr::from_bytes(position.file).into(),
+            line: position.line,
+            column: position.column,
+        });
+        let offset = diagnostic.location.offset();
+        Self::Input(InputError { message: diagnostic.message, offset, fortran })
+    }
+}

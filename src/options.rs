@@ -1,0 +1,126 @@
+//! What to make of a FIR module, and how.
+
+use crate::emit::DebugInfo;
+
+/// The settings of one compilation. Start from [`Options::default`] and assign fields.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The form of the output.
+    pub emit: Emit,
+    /// How hard to optimise.
+    pub opt_level: OptLevel,
+    /// The target triple. The default is the module's, then the host's.
+    pub target: Option<String>,
+    /// Passes to run first, by name. Whatever of the pipeline is still needed follows them.
+    pub passes: Vec<String>,
+    /// The name by which the output refers to its source.
+    pub source_name: String,
+    /// Runs the verifier after every pass.
+    pub verify_each: bool,
+    pub(crate) codegen: Codegen,
+}
+
+/// The form of the output.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Emit {
+    /// LLVM IR as text.
+    LlvmIr,
+    /// LLVM bitcode.
+    Bitcode,
+    /// The target's assembly language.
+    Assembly,
+    /// An object file.
+    #[default]
+    Object,
+}
+
+impl Emit {
+    pub(crate) fn extension(self) -> &'static str {
+        match self {
+            Self::LlvmIr => "ll",
+            Self::Bitcode => "bc",
+            Self::Assembly => "s",
+            Self::Object => "o",
+        }
+    }
+}
+
+/// How hard to optimise, as in `-O0` to `-O3`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum OptLevel {
+    /// No optimisation.
+    #[default]
+    O0,
+    /// Optimisations that are quick to run.
+    O1,
+    /// Most optimisations, vectorisation included.
+    O2,
+    /// Also those that trade size for speed.
+    O3,
+}
+
+impl OptLevel {
+    /// Levels above 3 mean 3, as in other compilers.
+    pub(crate) fn from_number(number: u8) -> Self {
+        match number {
+            0 => Self::O0,
+            1 => Self::O1,
+            2 => Self::O2,
+            _ => Self::O3,
+        }
+    }
+
+    pub(crate) fn number(self) -> u8 {
+        self as u8
+    }
+}
+
+/// The settings that only `firabi-fc`'s flags reach. The defaults are flang's.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Codegen {
+    pub no_underscoring: bool,
+    pub stack_arrays: bool,
+    pub debug_info: DebugInfo,
+    pub dwarf_version: Option<u8>,
+    /// `None` is what the target's C compiler does.
+    pub relocation: Option<Relocation>,
+    pub code_model: Option<CodeModel>,
+    /// LLVM's name for the calling convention, from `-mabi`.
+    pub abi: Option<String>,
+    /// `None` keeps the frame pointer only in unoptimised code.
+    pub frame_pointer: Option<bool>,
+    /// String attributes for every function that the module defines.
+    pub function_attributes: Vec<(String, String)>,
+    /// Leaves the late optimisations to the linker.
+    pub lto: bool,
+    /// Vectorises loops at `-O1` too.
+    pub force_loop_vectorizer: bool,
+    /// Vectorises straight-line code at `-O1` too.
+    pub force_slp_vectorizer: bool,
+    /// `None` unrolls from `-O2` on.
+    pub unroll_loops: Option<bool>,
+    /// Vectorised loops may call glibc's vector maths library.
+    pub libmvec: bool,
+    pub verbose_assembly: bool,
+}
+
+/// Where in memory the code may be loaded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Relocation {
+    /// At the address that the linker chose.
+    Static,
+    /// Anywhere. `large` lifts the limit that some targets put on the size of the offset table.
+    PositionIndependent { large: bool, executable: bool },
+}
+
+/// How far apart code and data may lie. The values are those of LLVM's module flag.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum CodeModel {
+    Small = 1,
+    Kernel = 2,
+    Medium = 3,
+    Large = 4,
+}

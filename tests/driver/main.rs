@@ -1,0 +1,11 @@
+//! The commands, run as users and build systems run them.
+
+mod build_systems;
+mod code_generation;
+mod diagnostics;
+mod fir_commands;
+mod front_end_line;
+mod linking;
+mod outputs;
+mod preprocessing;
+mod sandbox;

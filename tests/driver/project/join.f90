@@ -1,0 +1,6 @@
+submodule (paths) joining
+contains
+  module procedure join
+    path = folder // '\' // file
+  end procedure
+end submodule

@@ -1,0 +1,1 @@
+int successor(int n) { return n + 1; }
