@@ -48,7 +48,8 @@ fn front_end_flags(plan: &str) -> Vec<String> {
 #[case("-Ofast")]
 #[case("-Ofast -O2 -fno-stack-arrays")]
 #[case("-ffast-math -fhonor-nans")]
-#[case("-ffast-math -fno-fast-math -ffp-contract=off")]
+#[case("-ffast-math -fno-fast-math")]
+#[case("-ffp-contract=off")]
 #[case("-ffast-math -fcomplex-arithmetic=full -fno-fast-real-mod")]
 #[case("-fassociative-math -freciprocal-math")]
 #[case(
