@@ -1,13 +1,20 @@
 //! The passes that lower FIR, and the pipeline that orders them.
 //!
 //! `pipeline.rs` shows the whole order. `lower/` turns Fortran-level operations into the few that
-//! the emitter knows, `signatures/` decides how values travel, and `support/` is what they share.
+//! the emitter knows, `signatures/` decides how values travel, `inline/` and `alias/` optimise, and
+//! `support/` is what they share.
 
+mod alias;
+mod inline;
 mod lower;
 mod pipeline;
 mod signatures;
 mod support;
 
+pub use inline::{
+    Call, FirInlining, GpuInlining, InlineDialect, InlineDialects, InlinedBlocks, Inlining,
+    Refusal, Remark, Remarks, UnknownInlining,
+};
 pub use pipeline::{PassOptions, Pipeline, UnknownPass, pass_names};
 pub use support::layouts::{LayoutError, Layouts};
 pub use support::names;

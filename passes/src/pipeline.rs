@@ -6,7 +6,7 @@ use firabi_abi::Target;
 use firabi_ir::{Item, Module, Result};
 
 use crate::support::Context;
-use crate::{Layouts, lower, signatures};
+use crate::{InlineDialects, Inlining, Layouts, Remarks, alias, inline, lower, signatures};
 
 /// Each of these is applied to the top module, and then to each `gpu.module` with its own layout.
 const PASSES: &[Pass] = &[
@@ -21,6 +21,8 @@ const PASSES: &[Pass] = &[
     Pass::expansion("complex", lower::complex::run),
     Pass::expansion("math", lower::math::run),
     Pass::lowering(signatures::ABSTRACT_RESULTS, signatures::abstract_results),
+    Pass::optimization(inline::NAME, inline::run),
+    Pass::optimization("alias-scopes", alias::run),
     Pass::expansion("control-flow", lower::control_flow::run).after("do-concurrent"),
     Pass::expansion("stack-arrays", lower::stack_arrays::run).after("control-flow"),
     Pass::lowering("reclaim-stack", lower::reclaim_stack::run).after("stack-arrays"),
@@ -38,17 +40,26 @@ struct Pass {
     /// A pass that has to come first, even when only this one is asked for.
     prerequisite: Option<&'static str>,
     is_repeatable: bool,
+    is_recorded: bool,
 }
 
 impl Pass {
     const fn lowering(name: &'static str, run: fn(&mut Module, &Context) -> Result<()>) -> Self {
-        Self { name, run, prerequisite: None, is_repeatable: false }
+        Self { name, run, prerequisite: None, is_repeatable: false, is_recorded: true }
     }
 
     /// A pass that only replaces operations where it finds them. It runs again when asked to, since
     /// another pass may have made more of them.
     const fn expansion(name: &'static str, run: fn(&mut Module, &Context) -> Result<()>) -> Self {
         Self { is_repeatable: true, ..Self::lowering(name, run) }
+    }
+
+    /// A pass that no other depends on. It leaves no record, and runs whenever it is asked to.
+    const fn optimization(
+        name: &'static str,
+        run: fn(&mut Module, &Context) -> Result<()>,
+    ) -> Self {
+        Self { is_recorded: false, ..Self::expansion(name, run) }
     }
 
     const fn after(self, prerequisite: &'static str) -> Self {
@@ -83,6 +94,12 @@ pub struct PassOptions {
     pub stack_arrays: bool,
     /// `-fcomplex-arithmetic=basic`: whether a complex division may overflow on its way.
     pub limited_complex_range: bool,
+    /// Which calls the pass `inline` takes.
+    pub inlining: Inlining,
+    /// What is legal to inline, and what attributes mean.
+    pub inline_dialects: InlineDialects,
+    /// Where to say why each call was or was not inlined.
+    pub remarks: Option<Remarks>,
     /// Whether the verifier runs after every pass.
     pub verify_each: bool,
 }
@@ -94,6 +111,9 @@ impl Default for PassOptions {
             underscoring: true,
             stack_arrays: false,
             limited_complex_range: false,
+            inlining: Inlining::Never,
+            inline_dialects: InlineDialects::default(),
+            remarks: None,
             verify_each: false,
         }
     }
@@ -115,6 +135,17 @@ impl Pipeline {
     /// Whatever a module still needs before it can be emitted.
     pub fn lowering() -> Self {
         Self(PASSES.to_vec())
+    }
+
+    /// What [`Self::lowering`] has left to do after these passes. Naming `inline` moves it.
+    pub fn rest(&self) -> Self {
+        let is_moved = |pass: &Pass| pass.name == inline::NAME && self.has_inlining();
+        Self(PASSES.iter().copied().filter(|pass| !is_moved(pass)).collect())
+    }
+
+    /// Whether `inline` is among the passes.
+    pub fn has_inlining(&self) -> bool {
+        self.0.iter().any(|pass| pass.name == inline::NAME)
     }
 
     pub fn named(names: &[&str]) -> Result<Self, UnknownPass> {
@@ -145,7 +176,7 @@ impl Pipeline {
             let started = Instant::now();
             let is_rewritten = module.has_run(signatures::TARGET_REWRITE);
             pass.apply(module, &Context { layouts, options, is_rewritten })?;
-            if !has_run {
+            if !has_run && pass.is_recorded {
                 module.record_run(pass.name);
             }
             timed(pass.name, started.elapsed());

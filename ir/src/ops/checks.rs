@@ -228,6 +228,14 @@ pub fn launch(_: &Body, op: &Op) -> Checked {
     attribute_lists(op)
 }
 
+pub fn launch_region(body: &Body, op: &Op) -> Checked {
+    require(
+        op.group(0).len() == 3 && op.group(1).len() == 3,
+        "a grid and a block have three sizes",
+    )?;
+    region(body, op.regions[0], &[Type::INDEX; 12], OpKind::GpuTerminator, &[])
+}
+
 /// Checks a region's arguments, and what its `terminator`s yield.
 fn region(
     body: &Body,

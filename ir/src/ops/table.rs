@@ -319,6 +319,12 @@ operations! {
     // GPUs. A launch takes the grid, the block, dynamic shared memory and the kernel's arguments.
     GpuReturn "gpu.return" Terminates "*any" YIELD;
     GpuLaunchFunc "gpu.launch_func" Unknown "*integer *integer ?integer *any" custom::LAUNCH, launch;
+    // Its region takes the block's and the thread's position, then the grid's and the block's size.
+    GpuLaunch "gpu.launch" Unknown "*index *index ?integer {}" custom::LAUNCH_REGION, launch_region;
+    GpuTerminator "gpu.terminator" Terminates "" "attrs";
+    GpuAlloc "gpu.alloc" Allocates "*index -> memref"
+        "{ host_shared $hostShared=flag } ( %0 ) attrs : result";
+    GpuDealloc "gpu.dealloc" Writes "memref" "%0 attrs : operands";
     GpuBarrier "gpu.barrier" Unknown "" "attrs";
     GpuThreadId "gpu.thread_id" Pure "-> index" GRID;
     GpuBlockId "gpu.block_id" Pure "-> index" GRID;

@@ -16,6 +16,7 @@ use rustc_hash::FxHashMap;
 
 use crate::names::is_intrinsic;
 use crate::support::{Context, map_items};
+pub use pieces::{ALIGN, temporary};
 use planner::{Planner, Stage};
 
 pub const ABSTRACT_RESULTS: &str = "abstract-results";

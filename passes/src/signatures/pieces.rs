@@ -6,7 +6,7 @@ use super::plan::Piece;
 use crate::Layouts;
 
 /// The alignment, in bytes, of a stack slot or of an access, where it is not its type's.
-const ALIGN: &str = "firabi.align";
+pub const ALIGN: &str = "firabi.align";
 
 /// A stack slot for a `ty`, aligned to at least `align`.
 pub fn temporary(b: &mut Builder, ty: Type, align: u64) -> Value {

@@ -1,5 +1,6 @@
 //! Calls and kernel launches.
 
+use super::control::{entry_arguments, parse_assignment};
 use crate::syntax::cursor::PARENS;
 use crate::syntax::signature::split;
 use crate::syntax::{Custom, Parser};
@@ -100,5 +101,41 @@ pub const LAUNCH: Custom = Custom {
                 .text(")");
         }
         p.attrs(&op.attrs, &["kernel"]);
+    },
+};
+
+/// `blocks(%x, %y, %z) in (%nx = %a, ...) threads(...) in (...) dynamic_shared_memory_size %n {...}`
+pub const LAUNCH_REGION: Custom = Custom {
+    parse: |p, parsed| {
+        let (mut positions, mut sizes, mut groups) = (Vec::new(), Vec::new(), Vec::new());
+        for keyword in ["blocks", "threads"] {
+            positions.extend(p.expect(keyword).and(p.list(PARENS, Parser::binding))?);
+            let assignments = p.expect("in").and(p.list(PARENS, parse_assignment))?;
+            let (names, values): (Vec<_>, Vec<_>) = assignments.into_iter().unzip();
+            sizes.extend(names);
+            groups.push(values);
+        }
+        if p.eat("dynamic_shared_memory_size") {
+            groups.push(vec![p.value()?]);
+        }
+        parsed.op.set_groups(&groups);
+        let names = positions.into_iter().chain(sizes);
+        let arguments: Vec<_> = names.map(|name| (name, Type::INDEX)).collect();
+        parsed.op.regions.push(p.region(&arguments)?);
+        p.optional_attrs(&mut parsed.op.attrs)
+    },
+    print: |p, op| {
+        let triples: Vec<_> = entry_arguments(p, op).chunks(3).collect();
+        for (at, keyword) in [" blocks(", " threads("].into_iter().enumerate() {
+            p.text(keyword).values(triples[at]).text(") in (");
+            p.separated(triples[at + 2].iter().zip(op.group(at)), |p, (&name, &size)| {
+                p.value(name).text(" = ").value(size);
+            });
+            p.text(")");
+        }
+        if let Some(size) = op.optional(2) {
+            p.text(" dynamic_shared_memory_size ").value(size);
+        }
+        p.region(op.regions[0], false).attrs(&op.attrs, &[]);
     },
 };

@@ -25,12 +25,12 @@ fn parse_yielding<'t>(p: &mut Parser<'t>, arguments: &[(Binding<'t>, Type)]) -> 
     Ok(region)
 }
 
-fn entry_arguments<'m>(p: &Printer<'m>, op: &Op) -> &'m [Value] {
+pub(super) fn entry_arguments<'m>(p: &Printer<'m>, op: &Op) -> &'m [Value] {
     p.body.blocks(op.regions[0]).first().map_or(&[], |&entry| p.body.arguments(entry))
 }
 
 /// `%name = %value`
-fn parse_assignment<'t>(p: &mut Parser<'t>) -> Result<(Binding<'t>, Value)> {
+pub(super) fn parse_assignment<'t>(p: &mut Parser<'t>) -> Result<(Binding<'t>, Value)> {
     let name = p.binding()?;
     p.expect("=")?;
     Ok((name, p.value()?))

@@ -4,6 +4,6 @@ mod calls;
 mod control;
 mod data;
 
-pub use calls::{CALL, LAUNCH};
+pub use calls::{CALL, LAUNCH, LAUNCH_REGION};
 pub use control::{CONCURRENT_LOOP, DO_LOOP, IF, ITERATE_WHILE, SWITCH};
 pub use data::{ALLOCATION, CONSTANT, COORDINATE, FIELD, PREFETCH, RANGE, STRING};

@@ -1,0 +1,173 @@
+//! `alias-scopes`: tells LLVM which loads and stores of one call cannot touch the same memory.
+//!
+//! A scope is a number, unique in its function. A `fir.dummy_scope` [declares](DECLARED) the scopes
+//! of one call, and they hold from there until control reaches it again. An access lists the scopes
+//! that it is [in](WITHIN) and those that it is [apart from](APART). Type-based tags could not do
+//! this: they would carry one call's facts over to the next.
+
+mod dummies;
+mod provenance;
+
+use firabi_ir::{
+    Attr, Body, Function, Location, Module, Op, OpId, OpKind, Region, Result, Type, TypeKind, Value,
+};
+use rustc_hash::FxHashMap;
+
+use crate::lower::INLINED;
+use crate::support::{Context, for_each_definition};
+pub use dummies::unaliased_arguments;
+pub use provenance::{Provenance, Storage};
+
+/// On a `fir.dummy_scope`: the alias scopes that start there, which make one domain.
+pub const DECLARED: &str = "firabi.scopes";
+/// On a load or store: the alias scopes that it is in.
+pub const WITHIN: &str = "firabi.alias_scope";
+/// On a load or store: the alias scopes whose accesses it cannot overlap.
+pub const APART: &str = "firabi.noalias";
+
+/// LLVM's queries take time in proportion to these lists, so an access with a list this long learns
+/// nothing from further calls around it.
+const LONGEST_LIST: usize = 48;
+
+pub fn run(module: &mut Module, context: &Context) -> Result<()> {
+    if !context.options.optimize {
+        return Ok(());
+    }
+    for_each_definition(module, |function| {
+        let mut body = std::mem::take(&mut function.body);
+        Scopes::of(&body).describe(function, function.location, &mut body, Body::ROOT);
+        function.body = body;
+        Ok(())
+    })
+}
+
+/// Hands out the scopes of one function.
+pub struct Scopes {
+    next: i64,
+}
+
+impl Scopes {
+    pub fn of(body: &Body) -> Self {
+        let declared = body.walk(Body::ROOT).into_iter().flat_map(|op| list(&body[op], DECLARED));
+        Self { next: declared.max().map_or(0, |last| last.wrapping_add(1)) }
+    }
+
+    fn fresh(&mut self) -> i64 {
+        let scope = self.next;
+        self.next = scope.wrapping_add(1);
+        scope
+    }
+
+    /// Replaces the scopes in a region that has been copied from another function.
+    pub fn renew(&mut self, body: &mut Body, region: Region) {
+        let ops = body.walk(region);
+        let declared = ops.iter().flat_map(|&op| list(&body[op], DECLARED));
+        let renewed: FxHashMap<_, _> = declared.map(|old| (old, self.fresh())).collect();
+        for op in ops {
+            for name in [DECLARED, WITHIN, APART] {
+                let old = list(&body[op], name);
+                let new: Vec<_> = old.iter().filter_map(|old| renewed.get(old).copied()).collect();
+                body[op].attrs.remove(name);
+                extend(&mut body[op], name, &new);
+            }
+        }
+    }
+
+    /// Gives the accesses in `region`, which is the code of `function` or a copy of it, the scopes of
+    /// one call. A region that has them already is left alone.
+    pub fn describe(
+        &mut self,
+        function: &Function,
+        location: Location,
+        body: &mut Body,
+        region: Region,
+    ) {
+        let ops = body.walk(region);
+        if ops.iter().any(|&op| body[op].attrs.has(DECLARED) && !body[op].attrs.has(INLINED)) {
+            return;
+        }
+        let provenance = Provenance::new(body, region);
+        let accesses = accesses(body, &ops, &provenance);
+        // The declarations would only keep LLVM from seeing that the function writes nothing.
+        if !(accesses.iter())
+            .any(|&(op, storage)| body[op].kind == OpKind::Store && storage != Storage::Local)
+        {
+            return;
+        }
+        let unaliased = unaliased_arguments(function, body, region, &provenance);
+        let mut scoped: Vec<_> = (unaliased.iter().enumerate())
+            .filter_map(|(at, &is_unaliased)| is_unaliased.then_some(Storage::Argument(at)))
+            .chain([Storage::Allocated])
+            .collect();
+        scoped.retain(|&wanted| accesses.iter().any(|access| access.1 == wanted));
+        let has_two_kinds = accesses.iter().any(|access| access.1 != accesses[0].1);
+        if scoped.is_empty() || !has_two_kinds {
+            return;
+        }
+
+        let scopes: Vec<_> = scoped.into_iter().map(|storage| (storage, self.fresh())).collect();
+        let select = |wanted: &dyn Fn(Storage) -> bool| -> Vec<_> {
+            scopes.iter().filter(|scope| wanted(scope.0)).map(|scope| scope.1).collect()
+        };
+        for (op, storage) in accesses {
+            if list(&body[op], APART).len() >= LONGEST_LIST {
+                continue;
+            }
+            let within = select(&|scope| scope == storage);
+            // Any other argument, and a variable of the host, may be an allocatable's data.
+            let may_be_allocated =
+                within.is_empty() && matches!(storage, Storage::Argument(_) | Storage::Host);
+            let apart = select(&|scope| {
+                scope != storage && !(scope == Storage::Allocated && may_be_allocated)
+            });
+            extend(&mut body[op], WITHIN, &within);
+            extend(&mut body[op], APART, &apart);
+        }
+        let mut declaration = Op::new(OpKind::DummyScope, &[]);
+        extend(&mut declaration, DECLARED, &select(&|_| true));
+        let entry = body.blocks(region)[0];
+        body.prepend(entry, location, |b| b.value(declaration, Type::new(TypeKind::DummyScope)));
+    }
+}
+
+/// The loads and stores whose storage is known.
+fn accesses(body: &Body, ops: &[OpId], provenance: &Provenance) -> Vec<(OpId, Storage)> {
+    // flang never makes an allocatable of other storage, but FIR could.
+    let lends_storage = ops.iter().map(|&op| &body[op]).any(|op| {
+        op.results.first().is_some_and(|&result| {
+            provenance::is_allocatable_descriptor(body.ty(result))
+                && matches!(
+                    provenance.of(result),
+                    Storage::Argument(_) | Storage::Local | Storage::Global
+                )
+        })
+    });
+    let known = |&op: &OpId| {
+        let address = accessed_address(&body[op]).filter(|&at| !body.ty(at).is_volatile())?;
+        match provenance.of(address) {
+            Storage::Unknown | Storage::Nothing => None,
+            Storage::Allocated if lends_storage => None,
+            storage => Some((op, storage)),
+        }
+    };
+    ops.iter().filter_map(known).collect()
+}
+
+fn accessed_address(op: &Op) -> Option<Value> {
+    match op.kind {
+        OpKind::Load => Some(op.operands[0]),
+        OpKind::Store => Some(op.operands[1]),
+        _ => None,
+    }
+}
+
+fn list(op: &Op, name: &str) -> Vec<i64> {
+    op.attrs.get(name).and_then(Attr::as_ints).unwrap_or_default()
+}
+
+fn extend(op: &mut Op, name: &str, scopes: &[i64]) {
+    if !scopes.is_empty() {
+        let all = [&list(op, name), scopes].concat();
+        op.attrs.set(name, Attr::int_array(Type::I64, all));
+    }
+}

@@ -1,0 +1,166 @@
+//! Which calls are worth inlining, and how far a function may grow.
+
+use std::str::FromStr;
+
+use firabi_ir::{Body, Effects, Function, Op, OpKind};
+
+use super::Refusal;
+use super::dialects::{fixed_slot_type, has_property};
+use crate::Layouts;
+
+/// Which calls the pass `inline` takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Inlining {
+    #[default]
+    Never,
+    /// Small callees, and those that a directive asks for.
+    Auto,
+    /// Every legal call, within the bounds on growth.
+    All,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected never, auto or all")]
+pub struct UnknownInlining(());
+
+impl FromStr for Inlining {
+    type Err = UnknownInlining;
+
+    fn from_str(word: &str) -> Result<Self, Self::Err> {
+        match word {
+            "never" => Ok(Self::Never),
+            "auto" => Ok(Self::Auto),
+            "all" => Ok(Self::All),
+            _ => Err(UnknownInlining(())),
+        }
+    }
+}
+
+/// The highest cost that `auto` takes. It is low because LLVM inlines afterwards, and simplifies a
+/// callee once where it would have to simplify each of our copies.
+const THRESHOLD: u64 = 20;
+/// Added for a call in a loop.
+const LOOP_BONUS: u64 = 20;
+/// The highest cost for a call under `!dir$ inline`.
+const HINT_THRESHOLD: u64 = 1000;
+
+/// How much inlining may add to one function.
+struct Bounds {
+    ops: u64,
+    stack_bytes: u64,
+    depth: u32,
+}
+
+/// For what the user asked for.
+const WIDE: Bounds = Bounds { ops: 20_000, stack_bytes: 1 << 20, depth: 24 };
+/// For what `auto` chose by itself.
+const NARROW: Bounds = Bounds { ops: 2_000, stack_bytes: 4 << 10, depth: 8 };
+/// A recursive function pays for its frame at every level.
+const RECURSIVE_STACK_BYTES: u64 = 1 << 10;
+
+/// The size of a function, or of all that has been inlined into one.
+#[derive(Clone, Copy, Default)]
+pub struct Size {
+    /// An estimate of the instructions.
+    cost: u64,
+    ops: u64,
+    stack_bytes: u64,
+    /// How many calls deep its inlined code goes.
+    depth: u32,
+}
+
+impl Size {
+    /// Measures a function that has gained `inlined`.
+    pub fn of(body: &Body, inlined: Self, layouts: &Layouts) -> Self {
+        let mut size = Self { depth: inlined.depth, ..Self::default() };
+        for op in body.walk(Body::ROOT).into_iter().map(|op| &body[op]) {
+            let slot = fixed_slot_type(op).and_then(|ty| layouts.of(ty).ok());
+            size.stack_bytes = size.stack_bytes.saturating_add(slot.map_or(0, |slot| slot.size));
+            size.cost += cost(op);
+            size.ops += 1;
+        }
+        size
+    }
+
+    #[must_use]
+    pub fn with_inlined(self, callee: Self) -> Self {
+        Self {
+            cost: self.cost + callee.cost,
+            ops: self.ops + callee.ops,
+            stack_bytes: self.stack_bytes.saturating_add(callee.stack_bytes),
+            depth: self.depth.max(callee.depth + 1),
+        }
+    }
+}
+
+fn cost(op: &Op) -> u64 {
+    use OpKind as K;
+    match op.kind {
+        K::Constant | K::Undefined | K::ZeroBits | K::Absent | K::AddressOf | K::Convert => 0,
+        K::Shape | K::ShapeShift | K::Shift | K::Slice | K::FieldIndex | K::NoReassoc => 0,
+        K::EmboxChar | K::UnboxChar | K::CoordinateOf | K::LifetimeStart | K::LifetimeEnd => 0,
+        K::Return | K::GpuReturn | K::Result | K::ScfYield | K::Branch => 0,
+        K::Alloca if op.operands.is_empty() => 0,
+        K::Embox | K::Rebox | K::ReboxAssumedRank => 5,
+        K::Alloca | K::AllocMem | K::DoLoop | K::IterateWhile | K::DoConcurrentLoop => 10,
+        _ if op.kind.effects() == Effects::Unknown => 15,
+        _ => (op.kind.effects() != Effects::Marks).into(),
+    }
+}
+
+/// What the policy knows of one call.
+pub struct Candidate<'a> {
+    pub op: &'a Op,
+    pub callee: &'a Function,
+    pub callee_size: Size,
+    /// What the caller has gained so far.
+    pub inlined: Size,
+    pub is_in_loop: bool,
+    pub is_caller_recursive: bool,
+}
+
+impl Candidate<'_> {
+    /// Why the call should be inlined if that is legal, or why not.
+    pub fn decide(&self, inlining: Inlining) -> Result<String, Refusal> {
+        let is_directed = |word| self.op.attrs.has_flag("inline_attr", word);
+        let has = |property| has_property(&self.callee.attrs, property);
+        Refusal::when(is_directed("no_inline"), "the call is marked `noinline`")?;
+        let (reason, bounds) = if is_directed("always_inline") || has("alwaysinline") {
+            ("it is marked `forceinline`".to_owned(), WIDE)
+        } else if inlining == Inlining::All {
+            ("`--inline all` asks for it".to_owned(), WIDE)
+        } else if is_directed("inline_hint") || has("inlinehint") {
+            (self.weigh(HINT_THRESHOLD)?, WIDE)
+        } else {
+            (self.weigh(THRESHOLD + if self.is_in_loop { LOOP_BONUS } else { 0 })?, NARROW)
+        };
+        self.check_growth(&bounds).map(|()| reason)
+    }
+
+    fn weigh(&self, threshold: u64) -> Result<String, Refusal> {
+        let cost = self.callee_size.cost;
+        match cost <= threshold {
+            true => Ok(format!("its cost of {cost} is within the threshold of {threshold}")),
+            false => Err(Refusal::new(format!(
+                "its cost of {cost} is over the threshold of {threshold}"
+            ))),
+        }
+    }
+
+    fn check_growth(&self, bounds: &Bounds) -> Result<(), Refusal> {
+        let grown = self.inlined.with_inlined(self.callee_size);
+        let stack_bytes =
+            if self.is_caller_recursive { RECURSIVE_STACK_BYTES } else { bounds.stack_bytes };
+        let exceeded = if grown.ops > bounds.ops {
+            format!("the caller would grow by more than {} operations", bounds.ops)
+        } else if self.callee_size.stack_bytes > 0 && grown.stack_bytes > stack_bytes {
+            format!("the caller's stack frame would grow by more than {stack_bytes} bytes")
+        } else if self.callee_size.depth >= bounds.depth {
+            format!("inlined calls would nest more than {} deep", bounds.depth)
+        } else {
+            return Ok(());
+        };
+        Err(Refusal::new(exceeded))
+    }
+}
