@@ -8,7 +8,7 @@ use inkwell::context::Context;
 use crate::backend::{self, Backend};
 use crate::emit::{self, EmitOptions};
 use crate::timings::Timings;
-use crate::{Error, OptLevel, Options};
+use crate::{Error, Inlining, OptLevel, Options};
 
 /// Compiles FIR text to the form that `options.emit` names.
 pub fn compile(fir: &[u8], options: &Options) -> Result<Vec<u8>, Error> {
@@ -41,7 +41,7 @@ pub(crate) fn compile_timed(
     };
 
     run(&requested, &mut module, &target, options, timings)?;
-    run(&Pipeline::lowering(), &mut module, &target, options, timings)?;
+    run(&requested.rest(), &mut module, &target, options, timings)?;
 
     let context = Context::create();
     let lowered =
@@ -90,6 +90,10 @@ fn run(
     pass_options.optimize = options.opt_level > OptLevel::O0;
     pass_options.underscoring = !options.codegen.no_underscoring;
     pass_options.stack_arrays = options.codegen.stack_arrays;
+    let wants_inlining = pass_options.optimize || options.passes.iter().any(|it| it == "inline");
+    let by_default = if wants_inlining { Inlining::Auto } else { Inlining::Never };
+    pass_options.inlining = options.inlining.unwrap_or(by_default);
+    pass_options.remarks.clone_from(&options.remarks);
     pass_options.verify_each = options.verify_each;
     Ok(pipeline.run(module, target, &pass_options, &mut |pass, took| timings.record(pass, took))?)
 }

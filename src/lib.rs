@@ -26,6 +26,7 @@ mod timings;
 
 pub use compile::compile;
 pub use error::{Error, FortranPosition, InputError};
+pub use firabi_passes::{Inlining, Remark, Remarks};
 pub use options::{Emit, OptLevel, Options};
 
 /// The entry points of this package's binaries. Not part of the library's interface.

@@ -1,5 +1,7 @@
 //! What to make of a FIR module, and how.
 
+use firabi_passes::{Inlining, Remarks};
+
 use crate::emit::DebugInfo;
 
 /// The settings of one compilation. Start from [`Options::default`] and assign fields.
@@ -14,6 +16,11 @@ pub struct Options {
     pub target: Option<String>,
     /// Passes to run first, by name. Whatever of the pipeline is still needed follows them.
     pub passes: Vec<String>,
+    /// Which calls to inline. The default is [`Inlining::Auto`] from `-O1` on or when `passes` names
+    /// `inline`, and otherwise none.
+    pub inlining: Option<Inlining>,
+    /// Where to say why each call was or was not inlined.
+    pub remarks: Option<Remarks>,
     /// The name by which the output refers to its source.
     pub source_name: String,
     /// Runs the verifier after every pass.

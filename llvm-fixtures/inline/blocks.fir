@@ -46,7 +46,7 @@ func.func @many_blocks(%x: i32) -> i32 {
 
 // CHECK-LABEL: func.func @in_a_loop(
 // CHECK: fir.do_loop
-// CHECK: %[[MERGED:.*]] = scf.execute_region -> i32 {
+// CHECK: %[[MERGED:.*]] = scf.execute_region -> (i32) {
 // CHECK-COUNT-2: scf.yield
 // CHECK-NEXT: }
 // CHECK-NEXT: arith.addi %[[MERGED]], %[[MERGED]]
@@ -69,7 +69,7 @@ func.func @in_a_loop() -> i32 {
 }
 
 // CHECK-LABEL: func.func @no_way_back(
-// CHECK: scf.execute_region -> i32 {
+// CHECK: scf.execute_region -> (i32) {
 // CHECK-NEXT: fir.unreachable
 // FLAT-LABEL: func.func @no_way_back(
 func.func @no_way_back(%fails: i1, %x: i32) -> i32 {

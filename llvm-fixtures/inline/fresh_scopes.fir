@@ -1,6 +1,6 @@
 // `noalias` and Fortran's rules for dummies hold within one call, so each call gets its own scopes.
 // RUN: opt --passes inline --inline all
-// RUN-LLVM: compile --inline all --emit llvm-ir -o -
+// RUN-LLVM: compile --inline all --emit llvm-ir
 
 func.func private @restricted(%to: !fir.ref<i32> {llvm.noalias}, %from: !fir.ref<i32>) {
   %0 = fir.load %from : !fir.ref<i32>

@@ -72,7 +72,9 @@ func.func @optional(%arg0: !array {fir.optional}, %i: index) {
 func.func @host(%arg0: !fir.ref<f32>) {
   %s = fir.dummy_scope : !fir.dscope
   %own = fir.declare %arg0 dummy_scope %s {uniq_name = "a"} : (!fir.ref<f32>, !fir.dscope) -> !fir.ref<f32>
-  %link = fir.alloca !fir.ref<f32>
+  %tuple = fir.alloca tuple<!fir.ref<f32>>
+  %c0 = arith.constant 0 : i32
+  %link = fir.coordinate_of %tuple, %c0 : (!fir.ref<tuple<!fir.ref<f32>>>, i32) -> !fir.llvm_ptr<!fir.ref<f32>>
   fir.store %own to %link : !fir.llvm_ptr<!fir.ref<f32>>
   %0 = fir.load %link : !fir.llvm_ptr<!fir.ref<f32>>
   %seen = fir.declare %0 {firabi.inlined, fortran_attrs = #fir.var_attrs<host_assoc>, uniq_name = "a"} : (!fir.ref<f32>) -> !fir.ref<f32>

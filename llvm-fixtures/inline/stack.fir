@@ -9,7 +9,8 @@ func.func private @scratch(%n: index) -> i32 {
   %dynamic = fir.alloca !fir.array<?xi32>, %n
   %first = fir.coordinate_of %dynamic, %c0 : (!fir.ref<!fir.array<?xi32>>, index) -> !fir.ref<i32>
   fir.store %zero to %first : !fir.ref<i32>
-  fir.copy %first to %fixed : !fir.ref<i32>, !fir.ref<i32>
+  %stored = fir.load %first : !fir.ref<i32>
+  fir.store %stored to %fixed : !fir.ref<i32>
   %0 = fir.load %fixed : !fir.ref<i32>
   return %0 : i32
 }

@@ -11,6 +11,7 @@ mod pipeline;
 mod signatures;
 mod support;
 
+pub use alias::attributes as alias_attributes;
 pub use inline::{
     Call, FirInlining, GpuInlining, InlineDialect, InlineDialects, InlinedBlocks, Inlining,
     Refusal, Remark, Remarks, UnknownInlining,

@@ -139,13 +139,9 @@ impl Pipeline {
 
     /// What [`Self::lowering`] has left to do after these passes. Naming `inline` moves it.
     pub fn rest(&self) -> Self {
-        let is_moved = |pass: &Pass| pass.name == inline::NAME && self.has_inlining();
-        Self(PASSES.iter().copied().filter(|pass| !is_moved(pass)).collect())
-    }
-
-    /// Whether `inline` is among the passes.
-    pub fn has_inlining(&self) -> bool {
-        self.0.iter().any(|pass| pass.name == inline::NAME)
+        let is_inline = |pass: &Pass| pass.name == inline::NAME;
+        let is_moved = self.0.iter().any(is_inline);
+        Self(PASSES.iter().copied().filter(|pass| !(is_moved && is_inline(pass))).collect())
     }
 
     pub fn named(names: &[&str]) -> Result<Self, UnknownPass> {

@@ -29,9 +29,8 @@ pub fn main() -> ExitCode {
     command::run(|| match Command::parse() {
         Command::Compile(arguments) => compile::run(&arguments)
             .map_err(|failure| arguments.flags.common.reporter().failure(failure)),
-        Command::Opt(arguments) => {
-            opt::run(&arguments).map_err(|failure| arguments.flags.reporter().failure(failure))
-        }
+        Command::Opt(arguments) => opt::run(&arguments)
+            .map_err(|failure| arguments.flags.common.reporter().failure(failure)),
     })
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::command::{CommonFlags, Destination, Failure, read_input};
+use crate::command::{CompileFlags, Destination, Failure, read_input};
 use crate::timings::Timings;
 use crate::{Options, compile};
 
@@ -17,7 +17,7 @@ pub(super) struct Arguments {
     output: PathBuf,
 
     #[command(flatten)]
-    pub flags: CommonFlags,
+    pub flags: CompileFlags,
 }
 
 pub(super) fn epilogue() -> String {
@@ -32,7 +32,7 @@ pub(super) fn epilogue() -> String {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let reporter = arguments.flags.reporter();
+    let reporter = arguments.flags.common.reporter();
     let mut options = Options::default();
     arguments.flags.apply(&mut options);
     let destination = Destination::new(&arguments.output, &[&arguments.input])?;
@@ -42,6 +42,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let printed = compile::transform(&fir, &options, &mut timings).map_err(|error| {
         reporter.error_in_fir(&error, super::display_name(&arguments.input), &fir)
     })?;
+    reporter.remarks(&options, super::display_name(&arguments.input), &fir);
     timings.measure("write", || destination.write(printed.as_bytes()))?;
     reporter.timings(&timings);
     Ok(())

@@ -1,7 +1,9 @@
 //! The flags of `firabi compile` and `firabi opt` that `firabi-fc` also takes, after `-Xfirabi`.
 
+use firabi_passes::Remarks;
+
 use super::report::{MessageFormat, Reporter};
-use crate::{OptLevel, Options};
+use crate::{Inlining, OptLevel, Options};
 
 /// The flags of every command that runs passes.
 #[derive(clap::Args, Debug, Default)]
@@ -14,6 +16,14 @@ pub(crate) struct CommonFlags {
     #[arg(long, value_name = "TRIPLE")]
     target: Option<String>,
 
+    /// Which calls to inline [default: auto from -O1 on or with the pass `inline`, else never]
+    #[arg(long, value_name = "never|auto|all")]
+    inline: Option<Inlining>,
+
+    /// Say why each call was or was not inlined, on standard error
+    #[arg(long)]
+    remarks: bool,
+
     /// Run the verifier after every pass
     #[arg(long)]
     verify_each: bool,
@@ -22,7 +32,7 @@ pub(crate) struct CommonFlags {
     #[arg(long)]
     timings: bool,
 
-    /// The form of errors and timings
+    /// The form of errors, remarks and timings
     #[arg(long, value_name = "FORMAT", default_value = "human")]
     message_format: MessageFormat,
 }
@@ -31,6 +41,8 @@ impl CommonFlags {
     pub fn apply(&self, options: &mut Options) {
         options.passes = self.passes.iter().filter(|name| !name.is_empty()).cloned().collect();
         options.target.clone_from(&self.target);
+        options.inlining = self.inline;
+        options.remarks = self.remarks.then(Remarks::default);
         options.verify_each = self.verify_each;
     }
 

@@ -3,13 +3,14 @@
 mod failure;
 mod flags;
 mod output;
+mod remarks;
 mod report;
 
 use std::panic::PanicHookInfo;
 use std::process::ExitCode;
 
 pub(crate) use failure::Failure;
-pub(crate) use flags::{CommonFlags, CompileFlags};
+pub(crate) use flags::CompileFlags;
 pub(crate) use output::{Destination, is_standard_stream, read_input};
 pub(crate) use report::{Reporter, print_error_stream, program_name};
 

@@ -168,7 +168,7 @@ impl<'a> Place<'a> {
     }
 }
 
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+pub(super) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// The part of a line around a position.
 #[derive(Debug, PartialEq, Eq)]

@@ -53,7 +53,8 @@ impl<'a> FrontEnd<'a> {
 
     /// This and the other actions return nothing when commands are only shown.
     pub fn fir(&self, source: &Source) -> Result<Option<Vec<u8>>, Failure> {
-        let positions = self.invocation.options.codegen.debug_info != DebugInfo::None;
+        let options = &self.invocation.options;
+        let positions = options.codegen.debug_info != DebugInfo::None || options.remarks.is_some();
         self.emit_fir(source, positions, Stdio::inherit())
     }
 

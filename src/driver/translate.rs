@@ -8,7 +8,7 @@ use super::invocation::{Invocation, KeepFir, Language, Source};
 use crate::command::{Destination, Failure, read_input};
 use crate::compile::compile_timed;
 use crate::timings::Timings;
-use crate::{Error, Options};
+use crate::{Error, Options, Remarks};
 
 pub(super) struct Translator<'a> {
     front_end: &'a FrontEnd<'a>,
@@ -27,6 +27,7 @@ impl<'a> Translator<'a> {
         let options = self.options(source);
         let compiled = compile_timed(&fir, &options, &mut timings)
             .map_err(|error| self.report(error, source, &fir, &options))?;
+        self.invocation.reporter.remarks(&options, &source.path, &fir);
         self.invocation.reporter.timings(&timings);
         Ok(Some(compiled.bytes))
     }
@@ -53,6 +54,8 @@ impl<'a> Translator<'a> {
     fn options(&self, source: &Source) -> Options {
         let mut options = self.invocation.options.clone();
         options.source_name = source.path.to_string_lossy().into_owned();
+        // Sources are compiled side by side, and each reports its own.
+        options.remarks = options.remarks.map(|_| Remarks::default());
         options.codegen.abi = self.front_end.abi().map(str::to_owned);
         // The front end records the target in its FIR, spelled in full.
         if source.language == Language::Fir {

@@ -4,6 +4,7 @@ use firabi_ir::{Block, Body, Diagnostic, Flow, Function, Op, OpId, OpKind, Type,
 use inkwell::builder::Builder;
 use inkwell::values::FunctionValue;
 
+use super::alias_scopes::AliasScopes;
 use super::branches::Target;
 use super::symbols::Symbol;
 use super::values::Val;
@@ -22,6 +23,7 @@ pub struct Emitter<'a, 'ctx> {
     pub values: Vec<Option<Val<'ctx>>>,
     pub use_counts: Vec<u32>,
     pub targets: Vec<Option<Target<'ctx>>>,
+    pub alias_scopes: AliasScopes<'ctx>,
     /// The operations of the current block that come after the current one.
     pub upcoming: &'a [OpId],
 }
@@ -61,6 +63,7 @@ impl<'a, 'ctx> Emitter<'a, 'ctx> {
             values: vec![None; body.value_count()],
             use_counts: body.use_counts(),
             targets: vec![None; body.block_count()],
+            alias_scopes: AliasScopes::default(),
             upcoming: &[],
         }
     }
@@ -73,7 +76,7 @@ impl<'a, 'ctx> Emitter<'a, 'ctx> {
         self.upcoming = self.body.ops(block);
         while let Some(&id) = self.upcoming.split_off_first() {
             let op = &self.body[id];
-            self.operation(op).map_err(|failure| {
+            self.with_scopes(op, |emitter| emitter.operation(op)).map_err(|failure| {
                 op.location.error(format!("cannot compile `{}`: {}", op.kind.name(), failure.0))
             })?;
         }
@@ -87,6 +90,7 @@ impl<'a, 'ctx> Emitter<'a, 'ctx> {
             K::Shape | K::ShapeShift | K::Shift | K::Slice | K::FieldIndex | K::LenParamIndex => {
                 return Ok(());
             }
+            K::DummyScope if !self.is_constant => return self.declare_scopes(op),
             K::DummyScope | K::UseStatement | K::HasValue => return Ok(()),
             K::Declare | K::VolatileCast | K::NoReassoc => self.value(op.operands[0])?,
             K::Constant => self.constant(op)?,

@@ -4,6 +4,7 @@
 //! offsets all come from [`Layouts`], never from LLVM's idea of a struct.
 
 mod addressing;
+mod alias_scopes;
 mod arithmetic;
 mod attributes;
 mod branches;

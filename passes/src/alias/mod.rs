@@ -5,6 +5,7 @@
 //! that it is [in](WITHIN) and those that it is [apart from](APART). Type-based tags could not do
 //! this: they would carry one call's facts over to the next.
 
+pub mod attributes;
 mod dummies;
 mod provenance;
 
@@ -15,15 +16,9 @@ use rustc_hash::FxHashMap;
 
 use crate::lower::INLINED;
 use crate::support::{Context, for_each_definition};
+use attributes::{APART, DECLARED, WITHIN};
 pub use dummies::unaliased_arguments;
 pub use provenance::{Provenance, Storage};
-
-/// On a `fir.dummy_scope`: the alias scopes that start there, which make one domain.
-pub const DECLARED: &str = "firabi.scopes";
-/// On a load or store: the alias scopes that it is in.
-pub const WITHIN: &str = "firabi.alias_scope";
-/// On a load or store: the alias scopes whose accesses it cannot overlap.
-pub const APART: &str = "firabi.noalias";
 
 /// LLVM's queries take time in proportion to these lists, so an access with a list this long learns
 /// nothing from further calls around it.

@@ -5,6 +5,7 @@
 
 use firabi_ir::{Body, Definition, Effects, Module, Op, OpKind, Result, Rewrite};
 
+use crate::alias::attributes::DECLARED;
 use crate::support::{Context, for_each_definition};
 
 pub fn run(module: &mut Module, _: &Context) -> Result<()> {
@@ -40,6 +41,7 @@ fn is_removable(body: &Body, op: &Op) -> bool {
             !op.results.is_empty() && !op.operands.iter().any(|&value| body.ty(value).is_volatile())
         }
         Effects::Allocates => op.kind == OpKind::Alloca,
+        Effects::Marks if op.attrs.has(DECLARED) => false,
         // With source positions, a debugger may ask for the variable.
         Effects::Marks => {
             matches!(op.kind, OpKind::Declare | OpKind::DummyScope) && op.location.origin.is_none()

@@ -1,0 +1,108 @@
+//! Alias scopes as LLVM's metadata.
+//!
+//! Each is declared by `llvm.experimental.noalias.scope.decl`, so that LLVM makes new ones wherever it
+//! copies the code: in its own inliner, and when it unrolls a loop.
+
+use firabi_ir::{Attr, Body, Op, OpKind};
+use firabi_passes::alias_attributes::{APART, DECLARED, WITHIN};
+use inkwell::intrinsics::Intrinsic;
+use inkwell::values::{InstructionOpcode, InstructionValue, MetadataValue};
+use rustc_hash::FxHashMap;
+
+use super::function::Emitter;
+use super::values::Holding;
+use super::{Emitted, Failure, ffi};
+
+/// The scopes that one function has declared so far. An access is in no others.
+#[derive(Default)]
+pub struct AliasScopes<'ctx> {
+    nodes: FxHashMap<i64, MetadataValue<'ctx>>,
+    lists: FxHashMap<Attr, MetadataValue<'ctx>>,
+}
+
+/// The operation whose scopes apply to what `op` reads or writes. The emitter leaves a loaded
+/// descriptor in place where it can, so those who look into one do the load's work.
+fn access_behind<'a>(body: &'a Body, op: &'a Op) -> Option<&'a Op> {
+    use OpKind as K;
+    let access = match op.kind {
+        K::Load | K::Store => op,
+        K::BoxAddr | K::BoxDims | K::BoxElementSize | K::ArrayCoor | K::CoordinateOf | K::Rebox
+            if body.ty(op.operands[0]).is_box() =>
+        {
+            body.defining_op(op.operands[0]).filter(|source| source.kind == K::Load)?
+        }
+        _ => return None,
+    };
+    (access.attrs.has(APART) || access.attrs.has(WITHIN)).then_some(access)
+}
+
+impl<'a, 'ctx> Emitter<'a, 'ctx> {
+    pub fn declare_scopes(&mut self, op: &Op) -> Emitted<()> {
+        let Some(scopes) = op.attrs.get(DECLARED).and_then(Attr::as_ints) else { return Ok(()) };
+        let context = self.unit.context;
+        let declaration = Intrinsic::find("llvm.experimental.noalias.scope.decl")
+            .and_then(|intrinsic| intrinsic.get_declaration(self.unit.llvm, &[]))
+            .ok_or("LLVM cannot declare alias scopes")?;
+        let domain = ffi::self_referential_node(context, &[]);
+        for scope in scopes {
+            let node = ffi::self_referential_node(context, &[domain]);
+            self.alias_scopes.nodes.insert(scope, node);
+            let list = context.metadata_node(&[node.into()]);
+            self.builder.build_call(declaration, &[list.into()], "")?;
+        }
+        Ok(())
+    }
+
+    /// Runs `emit`, and puts the scopes of `op` on the instructions that access its memory.
+    pub fn with_scopes(
+        &mut self,
+        op: &'a Op,
+        emit: impl FnOnce(&mut Self) -> Emitted<()>,
+    ) -> Emitted<()> {
+        let (Some(access), Some(block)) =
+            (access_behind(self.body, op), self.builder.get_insert_block())
+        else {
+            return emit(self);
+        };
+        let last = block.get_last_instruction();
+        emit(self)?;
+        let first = last.map_or(block.get_first_instruction(), |it| it.get_next_instruction());
+
+        // Aggregates and descriptors pass through slots that belong to no scope, and a store of one
+        // may read memory of any scope. So only their reads are marked, and only as apart.
+        let ty =
+            self.ty(if access.kind == OpKind::Load { access.result() } else { op.operands[0] });
+        let is_direct = !ty.is_box() && !matches!(self.unit.holding(ty), Holding::Aggregate);
+        for instruction in std::iter::successors(first, |it| it.get_next_instruction()) {
+            match (instruction.get_opcode(), op.kind) {
+                (InstructionOpcode::Load | InstructionOpcode::Store, _) if is_direct => {
+                    self.attach(instruction, "alias.scope", access.attrs.get(WITHIN))?;
+                    self.attach(instruction, "noalias", access.attrs.get(APART))?;
+                }
+                (_, OpKind::Store) => {}
+                (InstructionOpcode::Load, _) | (InstructionOpcode::Call, OpKind::Load) => {
+                    self.attach(instruction, "noalias", access.attrs.get(APART))?;
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn attach(
+        &mut self,
+        instruction: InstructionValue<'ctx>,
+        kind: &str,
+        scopes: Option<Attr>,
+    ) -> Emitted<()> {
+        let Some(scopes) = scopes else { return Ok(()) };
+        let (context, AliasScopes { nodes, lists }) = (self.unit.context, &mut self.alias_scopes);
+        let list = lists.entry(scopes).or_insert_with(|| {
+            let scopes = scopes.as_ints().unwrap_or_default();
+            let declared = scopes.iter().filter_map(|scope| nodes.get(scope));
+            context.metadata_node(&declared.map(|&node| node.into()).collect::<Vec<_>>())
+        });
+        (instruction.set_metadata(*list, context.get_kind_id(kind)))
+            .map_err(|error| Failure(error.to_string()))
+    }
+}
