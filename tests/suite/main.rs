@@ -1,0 +1,5 @@
+//! The tests that run the `firabi` and `firabi-fc` commands, in one binary to save linking.
+
+mod fixtures;
+mod programs;
+mod tools;

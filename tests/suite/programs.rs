@@ -1,0 +1,86 @@
+//! Compiles and runs each program in `tests/programs/`.
+//!
+//! `NAME.f90`, with `NAME.c` if there is one, must print `NAME.expected`. A line `! flags: ...`
+//! adds flags.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use firabi_ir::{parse, print, verify};
+use firabi_passes::{PassOptions, Pipeline, pass_names};
+use rstest::rstest;
+
+use crate::tools::{firabi_fc, llvm_tool, succeed, succeed_on};
+
+fn own_flags(source: &Path) -> Vec<String> {
+    let text = std::fs::read_to_string(source).unwrap();
+    let lines = text.lines().filter_map(|line| line.strip_prefix("! flags:"));
+    lines.flat_map(str::split_whitespace).map(String::from).collect()
+}
+
+pub fn assert_prints_expected(source: &Path, flags: &[&str]) {
+    let folder = tempfile::tempdir().unwrap();
+    let mut compile = firabi_fc();
+    compile
+        .current_dir(&folder)
+        .args(flags)
+        .args(own_flags(source))
+        .arg(source)
+        .args(["-o", "program"]);
+    if source.with_extension("c").exists() {
+        succeed(
+            Command::new("cc")
+                .current_dir(&folder)
+                .args(["-O2", "-c", "-o", "half.o"])
+                .arg(source.with_extension("c")),
+        );
+        compile.arg("half.o");
+    }
+    succeed(&mut compile);
+    let printed = succeed(Command::new(folder.path().join("program")).current_dir(&folder));
+    assert_eq!(printed, std::fs::read_to_string(source.with_extension("expected")).unwrap());
+}
+
+#[rstest]
+fn prints_expected(
+    #[base_dir = "tests/programs"]
+    #[files("*.f90")]
+    source: PathBuf,
+    #[values("-O0", "-O2")] level: &str,
+) {
+    assert_prints_expected(&source, &[level]);
+}
+
+/// After each pass the module verifies, reads back to the same text, and `fir-opt` accepts it.
+#[rstest]
+fn every_pass_leaves_valid_fir(
+    #[base_dir = "tests/programs"]
+    #[files("*.f90")]
+    source: PathBuf,
+) {
+    let folder = tempfile::tempdir().unwrap();
+    let front_end = ["-fc1", "-emit-fir", "-O2", "-o", "-"];
+    let fir = succeed(Command::new("flang-22").current_dir(&folder).args(front_end).arg(&source));
+    let mut module = parse(fir.as_bytes()).unwrap();
+    let mut options = PassOptions::default();
+    options.optimize = true;
+    let target = firabi_abi::Target::host().unwrap();
+    let mut stages = vec![print(&module)];
+    for pass in pass_names() {
+        Pipeline::named(&[pass])
+            .unwrap()
+            .run(&mut module, &target, &options, &mut |_, _| {})
+            .unwrap();
+        verify(&module).unwrap_or_else(|error| panic!("after {pass}: {error}"));
+        stages.push(print(&module));
+    }
+    // A pass that changed only the module's first line, the list of passes run, adds nothing to check.
+    stages.dedup_by(|later, earlier| later.lines().skip(1).eq(earlier.lines().skip(1)));
+    for printed in &stages {
+        assert_eq!(&print(&parse(printed.as_bytes()).unwrap()), printed);
+    }
+    succeed_on(
+        llvm_tool("fir-opt").args(["--split-input-file", "-o", "/dev/null"]),
+        &stages.join("// -----\n"),
+    );
+}
