@@ -7,7 +7,7 @@ use crate::support::Context;
 use crate::support::expansion::expand;
 use crate::support::floats::Flags;
 
-const MOST_FACTORS: u128 = 3;
+const MOST_FACTORS: u128 = 8;
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     if !context.options.optimize {
@@ -32,7 +32,7 @@ fn real_exponent(b: &mut Builder, op: &Op) -> Option<Value> {
         let one = b.float(1.0, ty);
         flags.op(b, OpKind::DivF, &[one, x])
     };
-    Some(if let Some(factors) = (1..=MOST_FACTORS).find(|&factors| is(factors as f64)) {
+    Some(if let Some(factors) = (1..=3).find(|&factors| is(f64::from(factors))) {
         (1..factors).fold(x, |product, _| flags.op(b, OpKind::MulF, &[x, product]))
     } else if is(-1.0) {
         inverse(b, x)
