@@ -17,15 +17,17 @@ const PASSES: &[Pass] = &[
     Pass::expansion("polymorphism", lower::polymorphism::run),
     Pass::expansion("characters", lower::characters::run),
     Pass::expansion("procedures", lower::procedures::run),
-    Pass::expansion("small-powers", lower::small_powers::run),
+    Pass::expansion("small-powers", lower::small_powers::run).when(|options| options.optimize),
     Pass::expansion("complex", lower::complex::run),
     Pass::expansion("math", lower::math::run),
     Pass::lowering(signatures::ABSTRACT_RESULTS, signatures::abstract_results),
     Pass::optimization(inline::NAME, inline::run),
     Pass::optimization("alias-scopes", alias::run),
     Pass::expansion("control-flow", lower::control_flow::run).after("do-concurrent"),
-    Pass::expansion("stack-arrays", lower::stack_arrays::run).after("control-flow"),
-    Pass::lowering("reclaim-stack", lower::reclaim_stack::run).after("stack-arrays"),
+    Pass::expansion("stack-arrays", lower::stack_arrays::run)
+        .after("control-flow")
+        .when(|options| options.stack_arrays),
+    Pass::expansion("reclaim-stack", lower::reclaim_stack::run).after("control-flow"),
     Pass::expansion("heap", lower::heap::run),
     Pass::lowering("external-names", lower::external_names::run),
     Pass::lowering(signatures::TARGET_REWRITE, signatures::target_rewrite)
@@ -41,11 +43,20 @@ struct Pass {
     prerequisite: Option<&'static str>,
     is_repeatable: bool,
     is_recorded: bool,
+    /// Whether it runs without being asked for by name.
+    is_wanted: fn(&PassOptions) -> bool,
 }
 
 impl Pass {
     const fn lowering(name: &'static str, run: fn(&mut Module, &Context) -> Result<()>) -> Self {
-        Self { name, run, prerequisite: None, is_repeatable: false, is_recorded: true }
+        Self {
+            name,
+            run,
+            prerequisite: None,
+            is_repeatable: false,
+            is_recorded: true,
+            is_wanted: |_| true,
+        }
     }
 
     /// A pass that only replaces operations where it finds them. It runs again when asked to, since
@@ -66,8 +77,12 @@ impl Pass {
         Self { prerequisite: Some(prerequisite), ..self }
     }
 
+    const fn when(self, is_wanted: fn(&PassOptions) -> bool) -> Self {
+        Self { is_wanted, ..self }
+    }
+
     fn named(name: &str) -> Option<Self> {
-        PASSES.iter().copied().find(|pass| pass.name == name)
+        PASSES.iter().find(|pass| pass.name == name).map(|pass| pass.when(|_| true))
     }
 
     fn apply(self, module: &mut Module, context: &Context) -> Result<()> {
@@ -166,7 +181,7 @@ impl Pipeline {
         let layouts = &Layouts::new(module, target)?;
         for pass in &self.0 {
             let has_run = module.has_run(pass.name);
-            if has_run && !pass.is_repeatable {
+            if has_run && !pass.is_repeatable || !(pass.is_wanted)(options) {
                 continue;
             }
             let started = Instant::now();

@@ -10,9 +10,6 @@ use crate::support::floats::Flags;
 const MOST_FACTORS: u128 = 8;
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
-    if !context.options.optimize {
-        return Ok(());
-    }
     use OpKind::{ComplexPowI, FPowI, IPowI, PowF};
     let is_wanted = |kind| matches!(kind, PowF | FPowI | IPowI | ComplexPowI);
     expand(module, context, is_wanted, |b, _, id| {

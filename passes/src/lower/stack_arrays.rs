@@ -8,10 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::support::{Context, for_each_definition};
 
-pub fn run(module: &mut Module, context: &Context) -> Result<()> {
-    if !context.options.stack_arrays {
-        return Ok(());
-    }
+pub fn run(module: &mut Module, _: &Context) -> Result<()> {
     for_each_definition(module, |function| {
         let body = &mut function.body;
         if !body.may_contain(|kind| kind == OpKind::AllocMem) {
