@@ -37,6 +37,8 @@ pub(super) fn parse(words: impl Iterator<Item = OsString>) -> Result<Invocation,
         invocation.question.get_or_insert(Question::ForFlang("-v".into()));
     }
     invocation.options.emit = invocation.emit();
+    invocation.options.codegen.limited_complex_range =
+        invocation.floating_point.has_limited_complex_range();
     for name in invocation.floating_point.function_attributes() {
         invocation.add_function_attribute(name, "true");
     }

@@ -50,6 +50,11 @@ impl FloatingPoint {
         Ok(())
     }
 
+    /// FIR has one `complex.div` for both `basic` and `improved`.
+    pub fn has_limited_complex_range(&self) -> bool {
+        self.complex_range == Some("basic")
+    }
+
     /// Each relaxation, with the front end's flag for it.
     fn relaxations(&self) -> [(bool, &'static str); 6] {
         [

@@ -319,5 +319,10 @@ pub fn select_case(body: &Body, op: &Op) -> Checked {
     let is_ordered =
         selector.int_bits().is_some() || matches!(selector.kind(), TypeKind::Logical { .. });
     require(is_ordered, "it selects on an integer or a logical")?;
-    op.group(1).iter().try_for_each(|&value| expect("a case", body.ty(value), selector))
+    // The cases of an unsigned selector are constants, which have no sign.
+    let signless = selector.int_bits().filter(|_| selector.is_unsigned()).map(Type::int);
+    let mut cases = op.group(1).iter().map(|&value| body.ty(value));
+    cases.try_for_each(
+        |ty| if Some(ty) == signless { Ok(()) } else { expect("a case", ty, selector) },
+    )
 }

@@ -216,7 +216,8 @@ impl Parser<'_> {
     fn record(&mut self) -> Result<Type> {
         self.expect("<")?;
         let start = self.position();
-        let name = self.word();
+        // The name of a DEC `STRUCTURE` keeps its slashes.
+        let name = self.take_while(|byte| is_word_byte(byte) || byte == b'/');
         let rest = self.rest();
         let ty = match self.records.get(name) {
             Some(known) => {
