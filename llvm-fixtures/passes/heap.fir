@@ -31,6 +31,6 @@ func.func @strings(%length: i32, %extent: index) {
 // CHECK: fir.call @aligned_alloc(
 // WINDOWS: needs an alignment of 64 bytes
 func.func @over_aligned() {
-  %0 = fir.allocmem !fir.vector<16:f32>
+  %0 = fir.allocmem vector<16xf32>
   return
 }

@@ -4,14 +4,17 @@ func.func private @again() -> i1
 
 // Each way in saves the stack pointer, and each block that the loop is entered by restores it.
 // CHECK-LABEL: func.func @two_ways_in(
-// CHECK: %[[SLOT:.*]] = fir.alloca !llvm.ptr
-// CHECK: %[[TOP:.*]] = llvm.intr.stacksave
+// CHECK: %[[SLOT:.*]] = fir.alloca !fir.ptr<i8>
+// CHECK: llvm.intr.stacksave
+// CHECK: %[[TOP:.*]] = fir.convert
 // CHECK: fir.store %[[TOP]] to %[[SLOT]]
 // CHECK: cf.cond_br
-// CHECK: %[[FIRST:.*]] = fir.load %[[SLOT]]
+// CHECK: fir.load %[[SLOT]]
+// CHECK-NEXT: %[[FIRST:.*]] = fir.convert
 // CHECK-NEXT: llvm.intr.stackrestore %[[FIRST]]
 // CHECK-NEXT: fir.alloca !fir.array<?xi8>
-// CHECK: %[[SECOND:.*]] = fir.load %[[SLOT]]
+// CHECK: fir.load %[[SLOT]]
+// CHECK-NEXT: %[[SECOND:.*]] = fir.convert
 // CHECK-NEXT: llvm.intr.stackrestore %[[SECOND]]
 // CHECK-NEXT: fir.call @again()
 func.func @two_ways_in(%n: index, %skip: i1) {

@@ -6,7 +6,7 @@
 //! without those blocks is an inner loop. No temporary outlives the statement or construct that
 //! made it, and nothing may jump into one, so none is live at such a block.
 
-use firabi_ir::{Block, Body, Builder, Flow, Module, Op, OpKind, Result, Type};
+use firabi_ir::{Block, Body, Builder, Flow, Module, Op, OpKind, PointerKind, Result, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::support::{Context, for_each_definition};
@@ -37,6 +37,8 @@ fn reclaim(body: &mut Body) {
     for &block in &reachable {
         successors(body, block).for_each(|next| predecessors[next.index()].push(block));
     }
+    // FIR cannot load an `!llvm.ptr`.
+    let held = Type::pointer(PointerKind::Ptr, Type::I8);
     let mut pending = loops(body, &reachable);
     while let Some(blocks) = pending.pop() {
         if !blocks.iter().any(|&block| grows_stack(body, block)) {
@@ -52,18 +54,20 @@ fn reclaim(body: &mut Body) {
         }
         let location = |body: &Body, block| body[body.ops(block)[0]].location;
         let first = reachable[0];
-        let saved = body.prepend(first, location(body, first), |b| b.alloca(Type::POINTER));
+        let saved = body.prepend(first, location(body, first), |b| b.alloca(held));
         for entry in entries {
             for &before in ways_in(entry) {
                 let Some(end) = body.ops_mut(before).pop() else { continue };
                 let at = body[end].location;
                 let b = &mut Builder::new(body, Body::ROOT, before, at);
                 let top = b.op(OpKind::StackSave, &[], Type::POINTER);
+                let top = b.convert(top, held);
                 b.store(top, saved);
                 b.place(end);
             }
             body.prepend(entry, location(body, entry), |b| {
                 let top = b.load(saved);
+                let top = b.convert(top, Type::POINTER);
                 b.push(Op::new(OpKind::StackRestore, &[top]), &[]);
             });
         }
