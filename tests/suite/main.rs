@@ -1,5 +1,6 @@
 //! The tests that run the `firabi` and `firabi-fc` commands, in one binary to save linking.
 
 mod fixtures;
+mod inline;
 mod programs;
 mod tools;

@@ -10,7 +10,7 @@ use firabi_ir::{parse, print, verify};
 use firabi_passes::{PassOptions, Pipeline, pass_names};
 use rstest::rstest;
 
-use crate::tools::{firabi_fc, llvm_tool, succeed, succeed_on};
+use crate::tools::{firabi_fc, llvm_tool, output, succeed, succeed_on};
 
 fn own_flags(source: &Path) -> Vec<String> {
     let text = std::fs::read_to_string(source).unwrap();
@@ -18,7 +18,8 @@ fn own_flags(source: &Path) -> Vec<String> {
     lines.flat_map(str::split_whitespace).map(String::from).collect()
 }
 
-pub fn assert_prints_expected(source: &Path, flags: &[&str]) {
+/// Returns the compiler's messages.
+pub fn assert_prints_expected(source: &Path, flags: &[&str]) -> String {
     let folder = tempfile::tempdir().unwrap();
     let mut compile = firabi_fc();
     compile
@@ -36,9 +37,12 @@ pub fn assert_prints_expected(source: &Path, flags: &[&str]) {
         );
         compile.arg("half.o");
     }
-    succeed(&mut compile);
+    let compiled = output(&mut compile);
+    let messages = String::from_utf8_lossy(&compiled.stderr).into_owned();
+    assert!(compiled.status.success(), "{compile:?}: {messages}");
     let printed = succeed(Command::new(folder.path().join("program")).current_dir(&folder));
     assert_eq!(printed, std::fs::read_to_string(source.with_extension("expected")).unwrap());
+    messages
 }
 
 #[rstest]

@@ -1,0 +1,44 @@
+//! Every program in `tests/programs/` prints the same with all its calls inlined.
+
+use std::path::PathBuf;
+
+use rstest::rstest;
+
+use crate::programs::assert_prints_expected;
+
+/// How many calls of its own procedures each of these has, `main`'s call of the program included.
+const CALLS: [(&str, usize); 3] =
+    [("inline_copies", 6), ("inline_aliasing", 13), ("swapped_dummies", 6)];
+
+/// What `--inline all` may leave a call for, in a program that compiles today.
+const EXCUSES: [&str; 7] = [
+    "not defined in this module",
+    "not a known function",
+    "recursive",
+    "`noinline`",
+    "differ in their number",
+    "does not convert",
+    "would grow",
+];
+
+#[rstest]
+fn prints_expected(
+    #[base_dir = "tests/programs"]
+    #[files("*.f90")]
+    source: PathBuf,
+    #[values("-O0", "-O2")] level: &str,
+    #[values("--passes=", "--passes=target-rewrite,inline")] placement: &str,
+) {
+    let own = ["--inline=all", "--remarks", "--verify-each", placement];
+    let flags: Vec<_> =
+        own.into_iter().flat_map(|flag| ["-Xfirabi", flag]).chain([level]).collect();
+    let messages = assert_prints_expected(&source, &flags);
+    for refusal in messages.lines().filter(|line| line.contains("remark: did not inline")) {
+        assert!(EXCUSES.iter().any(|excuse| refusal.contains(excuse)), "{refusal}");
+    }
+    let inlined = messages.matches("remark: inlined").count();
+    match CALLS.iter().find(|(name, _)| source.file_stem().unwrap() == *name) {
+        Some(&(_, calls)) => assert_eq!(inlined, calls, "{messages}"),
+        None => assert!(inlined > 0 || messages.contains("would grow"), "{messages}"),
+    }
+}
