@@ -26,7 +26,7 @@ program extensions
   end select
   wide = [uint(big, 8), uint(small, 8), uint(big, 8) * 4u_8]
   print '(*(i0, :, 1x))', wide, big / 3u, mod(big, 7u), small + small, shiftr(big, 30)
-  print '(2l2)', big > 5u, maxval(wide) == wide(3)
+  print '(2l2)', big > 5u, wide(2) < wide(3)
   anything = small
   select type (anything)
   type is (integer(1))
