@@ -1,5 +1,5 @@
 // The scopes of a function's own accesses, and what must stay outside them.
-// RUN: opt -O2 --passes alias-scopes
+// RUN: opt --passes alias-scopes
 
 !array = !fir.box<!fir.array<?xf32>>
 !allocatable = !fir.box<!fir.heap<f32>>

@@ -22,7 +22,7 @@ const PASSES: &[Pass] = &[
     Pass::expansion("math", lower::math::run),
     Pass::lowering(signatures::ABSTRACT_RESULTS, signatures::abstract_results),
     Pass::optimization(inline::NAME, inline::run),
-    Pass::optimization("alias-scopes", alias::run),
+    Pass::optimization("alias-scopes", alias::run).when(|options| options.optimize),
     Pass::expansion("control-flow", lower::control_flow::run).after("do-concurrent"),
     Pass::expansion("stack-arrays", lower::stack_arrays::run)
         .after("control-flow")

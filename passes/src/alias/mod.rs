@@ -24,10 +24,7 @@ pub use provenance::{Provenance, Storage};
 /// nothing from further calls around it.
 const LONGEST_LIST: usize = 48;
 
-pub fn run(module: &mut Module, context: &Context) -> Result<()> {
-    if !context.options.optimize {
-        return Ok(());
-    }
+pub fn run(module: &mut Module, _: &Context) -> Result<()> {
     for_each_definition(module, |function| {
         let mut body = std::mem::take(&mut function.body);
         Scopes::of(&body).describe(function, function.location, &mut body, Body::ROOT);
