@@ -7,17 +7,24 @@
 
 pub mod attributes;
 mod dummies;
+mod overlap;
 mod provenance;
 
+use std::sync::OnceLock;
+
 use firabi_ir::{
-    Attr, Body, Function, Location, Module, Op, OpId, OpKind, Region, Result, Type, TypeKind, Value,
+    Attr, Body, Function, Location, Module, Name, Op, OpId, OpKind, Region, Result, Type, TypeKind,
+    Value,
 };
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::lower::INLINED;
+use crate::support::call_targets::callee_of;
 use crate::support::{Context, for_each_definition};
 use attributes::{APART, DECLARED, WITHIN};
 pub use dummies::unaliased_arguments;
+pub use overlap::{Promises, overlapping_pairs};
 pub use provenance::{Provenance, Storage};
 
 /// LLVM's queries take time in proportion to these lists, so an access with a list this long learns
@@ -25,12 +32,51 @@ pub use provenance::{Provenance, Storage};
 const LONGEST_LIST: usize = 48;
 
 pub fn run(module: &mut Module, _: &Context) -> Result<()> {
+    let leaking = leaking_calls(module);
     for_each_definition(module, |function| {
         let mut body = std::mem::take(&mut function.body);
+        for &call in &leaking[&function.name] {
+            body[call].attrs.set("inline_attr", Attr::dialect("fir.inline_attrs", "no_inline"));
+        }
         Scopes::of(&body).describe(function, function.location, &mut body, Body::ROOT);
         function.body = body;
         Ok(())
     })
+}
+
+/// For each definition, the calls that LLVM must not inline; `overlap.rs` says why.
+fn leaking_calls(module: &Module) -> FxHashMap<Name, Vec<OpId>> {
+    let definitions: FxHashMap<_, _> = (module.functions())
+        .filter(|function| !function.is_declaration())
+        .map(|function| (function.name, (function, OnceLock::new())))
+        .collect();
+    let leaks = |body: &Body, call: &Op| {
+        let callee = callee_of(body, call).map(|name| definitions.get(&name));
+        if matches!(callee, Some(None)) {
+            return false;
+        }
+        let pairs = overlapping_pairs(body, call);
+        // LLVM may yet find the target of an indirect call.
+        !pairs.is_empty()
+            && callee.flatten().is_none_or(|(callee, promises)| {
+                promises.get_or_init(|| Promises::of(callee)).may_leak(&pairs)
+            })
+    };
+    let calls_in = |body: &Body| {
+        let mut calls = body.walk(Body::ROOT);
+        calls.retain(|&op| body[op].kind == OpKind::Call && leaks(body, &body[op]));
+        calls
+    };
+    definitions.par_iter().map(|(&name, (function, _))| (name, calls_in(&function.body))).collect()
+}
+
+/// Takes all scopes out of a region.
+pub fn forget_scopes(body: &mut Body, region: Region) {
+    for op in body.walk(region) {
+        for name in [DECLARED, WITHIN, APART] {
+            body[op].attrs.remove(name);
+        }
+    }
 }
 
 /// Hands out the scopes of one function.

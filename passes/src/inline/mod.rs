@@ -12,11 +12,13 @@ mod remarks;
 mod splice;
 mod unused;
 
+use std::sync::OnceLock;
+
 use firabi_ir::{Body, Builder, Function, Item, Module, Op, OpId, Region, Result, Rewrite, Value};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::alias::Scopes;
+use crate::alias::{Promises, Scopes, overlapping_pairs};
 use crate::support::Context;
 use call_graph::{CallGraph, Functions, Site};
 pub use dialects::{FirInlining, GpuInlining};
@@ -34,13 +36,15 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     }
     let graph = CallGraph::new(&module.items);
     let mut sizes = vec![None; module.items.len()];
+    let promises: Vec<_> = module.items.iter().map(|_| OnceLock::new()).collect();
     let mut remarks = vec![Vec::new(); module.items.len()];
     for level in &graph.levels {
         // The callers' bodies leave the module, so that workers can share their callees.
         let mut bodies = vec![Body::default(); level.len()];
         swap_bodies(&mut module.items, level, &mut bodies);
         let functions = &Functions { items: &module.items, positions: &graph.positions };
-        let shared = Shared { context, graph: &graph, functions, sizes: &sizes };
+        let shared =
+            Shared { context, graph: &graph, functions, sizes: &sizes, promises: &promises };
         let outcomes: Vec<_> = (level.par_iter().zip(&mut bodies))
             .map(|(&position, body)| shared.inline_into(position, body))
             .collect();
@@ -74,6 +78,7 @@ struct Shared<'a> {
     functions: &'a Functions<'a>,
     /// By position: the size of each definition in the earlier levels.
     sizes: &'a [Option<Size>],
+    promises: &'a [OnceLock<Promises>],
 }
 
 #[derive(Default)]
@@ -96,6 +101,15 @@ struct Caller<'a> {
 }
 
 impl Shared<'_> {
+    fn leaks_aliasing(&self, body: &Body, call: &Op, callee: usize) -> bool {
+        let finished = self.functions.at(callee).filter(|_| self.sizes[callee].is_some());
+        finished.is_some_and(|function| {
+            let pairs = overlapping_pairs(body, call);
+            !pairs.is_empty()
+                && self.promises[callee].get_or_init(|| Promises::of(function)).may_leak(&pairs)
+        })
+    }
+
     fn inline_into(&self, position: usize, body: &mut Body) -> Result<Outcome> {
         let Some(function) = self.functions.at(position) else { return Ok(Outcome::default()) };
         let mut caller = Caller {
@@ -140,6 +154,7 @@ impl Caller<'_> {
             layouts: context.layouts,
             is_in_launch: site.surroundings.is_in_launch,
             is_rewritten: context.is_rewritten,
+            leaks_aliasing: self.shared.leaks_aliasing(b.body, op, position),
             functions,
         };
         let accepted = self.choose(&call, position, site).and_then(|(reason, size)| {
@@ -174,6 +189,7 @@ impl Caller<'_> {
             callee_size,
             inlined: self.inlined,
             is_in_loop: site.surroundings.is_in_loop,
+            leaks_aliasing: call.leaks_aliasing,
             is_caller_recursive: self.is_recursive,
         };
         Ok((candidate.decide(inlining)?, callee_size))

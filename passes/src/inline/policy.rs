@@ -42,6 +42,8 @@ impl FromStr for Inlining {
 const THRESHOLD: u64 = 20;
 /// Added for a call in a loop.
 const LOOP_BONUS: u64 = 20;
+/// The highest cost for a call that LLVM will not be allowed to inline. It is about LLVM's own.
+const LAST_CHANCE_THRESHOLD: u64 = 150;
 /// The highest cost for a call under `!dir$ inline`.
 const HINT_THRESHOLD: u64 = 1000;
 
@@ -117,6 +119,7 @@ pub struct Candidate<'a> {
     /// What the caller has gained so far.
     pub inlined: Size,
     pub is_in_loop: bool,
+    pub leaks_aliasing: bool,
     pub is_caller_recursive: bool,
 }
 
@@ -132,6 +135,8 @@ impl Candidate<'_> {
             ("`--inline all` asks for it".to_owned(), WIDE)
         } else if is_directed("inline_hint") || has("inlinehint") {
             (self.weigh(HINT_THRESHOLD)?, WIDE)
+        } else if self.leaks_aliasing {
+            (self.weigh(LAST_CHANCE_THRESHOLD)?, NARROW)
         } else {
             (self.weigh(THRESHOLD + if self.is_in_loop { LOOP_BONUS } else { 0 })?, NARROW)
         };

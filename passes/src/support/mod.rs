@@ -1,6 +1,7 @@
 //! What several passes share.
 
 pub mod c_types;
+pub mod call_targets;
 pub mod callees;
 pub mod expansion;
 pub mod floats;

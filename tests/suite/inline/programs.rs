@@ -7,8 +7,8 @@ use rstest::rstest;
 use crate::programs::assert_prints_expected;
 
 /// How many calls of its own procedures each of these has, `main`'s call of the program included.
-const CALLS: [(&str, usize); 3] =
-    [("inline_copies", 6), ("inline_aliasing", 13), ("swapped_dummies", 6)];
+const CALLS: [(&str, usize); 4] =
+    [("inline_copies", 6), ("inline_aliasing", 13), ("inline_overlap", 7), ("swapped_dummies", 6)];
 
 /// What `--inline all` may leave a call for, in a program that compiles today.
 const EXCUSES: [&str; 7] = [
@@ -41,4 +41,12 @@ fn prints_expected(
         Some(&(_, calls)) => assert_eq!(inlined, calls, "{messages}"),
         None => assert!(inlined > 0 || messages.contains("would grow"), "{messages}"),
     }
+}
+
+/// Here it is LLVM's inliner that would carry one call's facts into the next.
+#[test]
+fn overlapping_arguments_survive_without_our_inliner() {
+    let source =
+        PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/programs/inline_overlap.f90");
+    assert_prints_expected(&source, &["-O2", "-Xfirabi", "--inline=never"]);
 }

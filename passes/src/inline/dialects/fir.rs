@@ -3,6 +3,7 @@
 use firabi_ir::{Attr, Attrs, Builder, Op, OpKind, Type, TypeKind, Value};
 
 use super::{byval, legality, stack};
+use crate::alias::forget_scopes;
 use crate::inline::{Call, InlineDialect, InlinedBlocks, Refusal};
 use crate::lower::INLINED;
 
@@ -56,8 +57,12 @@ impl InlineDialect for FirInlining {
     }
 
     fn process_inlined_blocks(&self, call: &Call, blocks: &mut InlinedBlocks) {
-        blocks.scopes.renew(blocks.body, blocks.region);
-        blocks.scopes.describe(call.callee, call.op.location, blocks.body, blocks.region);
+        if call.leaks_aliasing {
+            forget_scopes(blocks.body, blocks.region);
+        } else {
+            blocks.scopes.renew(blocks.body, blocks.region);
+            blocks.scopes.describe(call.callee, call.op.location, blocks.body, blocks.region);
+        }
         for op in blocks.body.walk(blocks.region) {
             if matches!(blocks.body[op].kind, OpKind::Declare | OpKind::DummyScope) {
                 blocks.body[op].attrs.set(INLINED, Attr::UNIT);

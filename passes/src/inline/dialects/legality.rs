@@ -3,8 +3,8 @@
 use firabi_ir::{Attr, Attrs, Op};
 
 use super::byval;
-use crate::inline::call_graph::callee_of;
 use crate::inline::{Call, Refusal};
+use crate::support::call_targets::callee_of;
 
 /// C's functions that return twice. A Fortran interface has no way to say so.
 const RETURN_TWICE: [&str; 7] =
