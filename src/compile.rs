@@ -90,6 +90,7 @@ fn run(
     pass_options.optimize = options.opt_level > OptLevel::O0;
     pass_options.underscoring = !options.codegen.no_underscoring;
     pass_options.stack_arrays = options.codegen.stack_arrays;
+    pass_options.heap_arrays = options.codegen.heap_arrays;
     pass_options.limited_complex_range = options.codegen.limited_complex_range;
     let wants_inlining = pass_options.optimize || options.passes.iter().any(|it| it == "inline");
     let by_default = if wants_inlining { Inlining::Auto } else { Inlining::Never };

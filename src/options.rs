@@ -90,6 +90,7 @@ impl OptLevel {
 pub(crate) struct Codegen {
     pub no_underscoring: bool,
     pub stack_arrays: bool,
+    pub heap_arrays: bool,
     pub limited_complex_range: bool,
     pub debug_info: DebugInfo,
     pub dwarf_version: Option<u8>,

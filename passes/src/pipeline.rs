@@ -27,6 +27,9 @@ const PASSES: &[Pass] = &[
     Pass::expansion("stack-arrays", lower::stack_arrays::run)
         .after("control-flow")
         .when(|options| options.stack_arrays),
+    Pass::expansion("heap-arrays", lower::heap_arrays::run)
+        .after("control-flow")
+        .when(|options| options.heap_arrays && !options.stack_arrays),
     Pass::expansion("reclaim-stack", lower::reclaim_stack::run).after("control-flow"),
     Pass::expansion("heap", lower::heap::run),
     Pass::lowering("external-names", lower::external_names::run),
@@ -107,6 +110,8 @@ pub struct PassOptions {
     pub underscoring: bool,
     /// Whether array temporaries go on the stack.
     pub stack_arrays: bool,
+    /// Whether arrays of dynamic size go on the heap. `stack_arrays` overrides it.
+    pub heap_arrays: bool,
     /// `-fcomplex-arithmetic=basic`: whether a complex division may overflow on its way.
     pub limited_complex_range: bool,
     /// Which calls the pass `inline` takes.
@@ -125,6 +130,7 @@ impl Default for PassOptions {
             optimize: false,
             underscoring: true,
             stack_arrays: false,
+            heap_arrays: false,
             limited_complex_range: false,
             inlining: Inlining::Never,
             inline_dialects: InlineDialects::default(),

@@ -100,3 +100,21 @@ fn riscv_objects_use_the_hard_float_convention() {
     let header = sandbox.sh("$FC --target=riscv64-linux-gnu -c a.f90 && readelf -h a.o").succeeds();
     assert_contains(&header, "double-float ABI");
 }
+
+#[test]
+fn automatic_arrays_can_be_larger_than_the_stack() {
+    let source = "
+        call work(1000000)
+        contains
+          subroutine work(n)
+            character(n / 250000) :: labels(n)
+            integer :: counts(n)
+            labels = 'abcd'
+            counts = len_trim(labels)
+            print '(i0)', sum(counts)
+          end subroutine
+        end";
+    let sandbox = Sandbox::with(&[("a.f90", source)]);
+    let printed = sandbox.sh("$FC -mmlir -fdynamic-heap-array a.f90 && ulimit -s 1024 && ./a.out");
+    assert_eq!(printed.succeeds(), "4000000\n");
+}

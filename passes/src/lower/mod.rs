@@ -9,6 +9,7 @@ pub mod do_concurrent;
 pub mod external_names;
 pub mod function_attributes;
 pub mod heap;
+pub mod heap_arrays;
 pub mod math;
 pub mod polymorphism;
 pub mod procedures;

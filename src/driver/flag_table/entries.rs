@@ -148,7 +148,7 @@ const OPTIMISATION: &[Flag] = &[
         &[FrontEndAs("-mllvm"), Store(|i, option| i.llvm_options.push(option.display().to_string()))],
         "Set one of LLVM's options"),
     flag("-mmlir", Word("OPTION"), &[Parse(values::mlir_option)],
-        "Set one of flang's options that act before it prints FIR"),
+        "-fdynamic-heap-array, or one of flang's options that act before it prints FIR"),
 ];
 
 #[rustfmt::skip]

@@ -142,6 +142,10 @@ const FRONT_END_MLIR_OPTIONS: [&str; 7] = [
 ];
 
 pub(super) fn mlir_option(invocation: &mut Invocation, option: &str) -> Parsed {
+    if option.trim_start_matches('-') == "fdynamic-heap-array" {
+        invocation.options.codegen.heap_arrays = true;
+        return Ok(());
+    }
     let name = option.trim_start_matches('-').split('=').next().unwrap_or_default();
     if !FRONT_END_MLIR_OPTIONS.contains(&name) {
         return Err("firabi does not run flang's passes after FIR, so it would have no effect");
