@@ -6,6 +6,7 @@ use firabi_ir::{
 };
 use rustc_hash::FxHashMap;
 
+use super::extensions::Unextended;
 use super::plan::{Plan, ResultWay, Role, Way};
 use super::planner::{self, Request, Stage};
 use super::{Original, PENDING, Rewriter, pieces};
@@ -77,11 +78,13 @@ impl Rewriter<'_> {
             inherit(&mut result_attrs, &callee.result_attrs);
         }
         let planner = self.device_of(op).unwrap_or(&self.planner);
+        let is_bind_c = op.attrs.has_flag("procedure_attrs", "bind_c");
         let plan = match callee {
             Some(callee) => planner.of_function(callee),
             None => planner.plan(Request {
                 ty: own_type,
-                is_bind_c: op.attrs.has_flag("procedure_attrs", "bind_c"),
+                is_bind_c,
+                unextended: Unextended::of_indirect_call(is_bind_c),
                 is_kernel: op.kind == OpKind::GpuLaunchFunc && self.device_of(op).is_some(),
                 host_link: planner::host_link(&argument_attrs),
             }),

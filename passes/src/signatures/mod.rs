@@ -7,6 +7,7 @@
 
 mod callee;
 mod caller;
+mod extensions;
 mod pieces;
 mod plan;
 mod planner;
@@ -16,6 +17,7 @@ use rustc_hash::FxHashMap;
 
 use crate::names::is_intrinsic;
 use crate::support::{Context, map_items};
+use extensions::Unextended;
 pub use pieces::{ALIGN, temporary};
 use planner::{Planner, Stage};
 
@@ -47,6 +49,7 @@ struct Original {
     result_attrs: Vec<Attrs>,
     is_bind_c: bool,
     is_kernel: bool,
+    unextended: Unextended,
 }
 
 struct Rewriter<'a> {
@@ -70,12 +73,14 @@ fn rewrite(module: &mut Module, context: &Context, stage: Stage, only_pending: b
                 if function.attrs.int("func.varargs").is_some_and(|is_set| is_set != 0) {
                     return Err(function.location.error(firabi_abi::Error::Variadic.to_string()));
                 }
+                let is_bind_c = function.attrs.has_flag("fir.proc_attrs", "bind_c")
+                    || function.attrs.has("fir.bindc_name");
                 let original = Original {
                     ty: function.ty(),
                     argument_attrs: function.argument_attrs().to_vec(),
                     result_attrs: function.result_attrs().to_vec(),
-                    is_bind_c: function.attrs.has_flag("fir.proc_attrs", "bind_c")
-                        || function.attrs.has("fir.bindc_name"),
+                    is_bind_c,
+                    unextended: Unextended::of_function(function, is_bind_c),
                     is_kernel: function.is_kernel(),
                 };
                 functions.insert(function.name, original);

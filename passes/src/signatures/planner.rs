@@ -7,6 +7,7 @@ use firabi_ir::{Attr, Attrs, Type, TypeKind};
 use rustc_hash::FxHashMap;
 
 use super::Original;
+use super::extensions::Unextended;
 use super::plan::{Piece, Plan, ResultWay, Slot, Way};
 use crate::support::c_types;
 use crate::{LayoutError, Layouts};
@@ -25,6 +26,7 @@ pub struct Request {
     pub ty: Type,
     pub is_bind_c: bool,
     pub is_kernel: bool,
+    pub unextended: Unextended,
     /// The position of the host link, which has a register of its own.
     pub host_link: Option<usize>,
 }
@@ -45,11 +47,12 @@ impl<'a> Planner<'a> {
     }
 
     pub fn of_function(&self, function: &Original) -> Planned<Arc<Plan>> {
-        let &Original { ty, is_bind_c, is_kernel, .. } = function;
+        let &Original { ty, is_bind_c, is_kernel, unextended, .. } = function;
         self.plan(Request {
             ty,
             is_bind_c,
             is_kernel,
+            unextended,
             host_link: host_link(&function.argument_attrs),
         })
     }
@@ -119,13 +122,14 @@ impl<'a> Planner<'a> {
                 },
             );
         }
-        let result = match *results {
+        let mut result = match *results {
             [ty] if matches!(ty.kind(), TypeKind::BoxChar { .. }) => {
                 self.string_result(ty, inputs)?
             }
             [ty] => self.result(ty, &planned.result)?,
             _ => ResultWay::Unchanged,
         };
+        request.unextended.weaken(&mut ways, &mut result, self.layouts.target());
         Ok(Plan::new(result, ways))
     }
 
