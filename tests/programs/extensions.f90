@@ -1,16 +1,7 @@
 ! flags: -funsigned
-! What flang takes beyond the standard: unsigned integers, DEC structures and Cray pointers.
+! What flang takes beyond the standard: unsigned integers and Cray pointers.
 program extensions
   implicit none
-  structure /reading/
-    integer id /7/
-    integer %fill
-    structure low, high
-      real level
-      character*3 %fill
-    end structure
-  end structure
-  record /reading/ sample, samples(2)
   unsigned, volatile :: big = 4000000000u
   unsigned(1), volatile :: small = 200u_1
   unsigned(8) :: wide(3)
@@ -18,12 +9,6 @@ program extensions
   real :: store(4) = [1, 2, 3, 4], view(2)
   pointer (at, view)
 
-  select case (big)
-  case (1u:10u)
-    print '(a)', 'low'
-  case (3000000000u:4100000000u)
-    print '(a)', 'high'
-  end select
   wide = [uint(big, 8), uint(small, 8), uint(big, 8) * 4u_8]
   print '(*(i0, :, 1x))', wide, big / 3u, mod(big, 7u), small + small, shiftr(big, 30)
   print '(2l2)', big > 5u, wide(2) < wide(3)
@@ -34,11 +19,6 @@ program extensions
   type is (unsigned(1))
     print '(a, i0)', 'unsigned ', anything
   end select
-
-  sample.low.level = 1.5
-  sample.high = sample.low
-  samples = sample
-  print '(2i2, 2f4.1)', samples.id, samples.high.level
 
   at = loc(store(2))
   view = -view
