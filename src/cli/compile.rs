@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::command::{CompileFlags, Destination, Failure, is_standard_stream, read_input};
 use crate::compile::compile_timed;
+use crate::emit::DebugInfo;
 use crate::timings::Timings;
 use crate::{Emit, Options, driver};
 
@@ -26,6 +27,10 @@ pub(super) struct Arguments {
     /// What to make [default: by OUT's extension (.bc, .s, .o), else llvm-ir]
     #[arg(long, value_name = "KIND")]
     emit: Option<Product>,
+
+    /// Add debug information, from the source positions in the FIR
+    #[arg(short = 'g')]
+    debug_info: bool,
 
     #[command(flatten)]
     pub flags: CompileFlags,
@@ -69,7 +74,7 @@ impl Product {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let Arguments { input, output, emit, flags } = arguments;
+    let Arguments { input, output, emit, debug_info, flags } = arguments;
     let product = emit.or_else(|| Product::for_output(output.as_ref()?)).unwrap_or(Product::LlvmIr);
     let output = output.clone().unwrap_or_else(|| product.default_output(input));
     let destination = Destination::new(&output, &[input])?;
@@ -82,6 +87,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
         ..Options::default()
     };
     flags.apply(&mut options);
+    if *debug_info {
+        options.codegen.debug_info = DebugInfo::Full;
+    }
 
     let mut timings = Timings::default();
     let fir = timings.measure("read", || read_input(input))?;

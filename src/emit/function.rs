@@ -6,6 +6,7 @@ use inkwell::values::FunctionValue;
 
 use super::alias_scopes::AliasScopes;
 use super::branches::Target;
+use super::debug::FunctionMetadata;
 use super::symbols::Symbol;
 use super::values::Val;
 use super::{Emitted, Failure, Unit};
@@ -24,6 +25,7 @@ pub struct Emitter<'a, 'ctx> {
     pub use_counts: Vec<u32>,
     pub targets: Vec<Option<Target<'ctx>>>,
     pub alias_scopes: AliasScopes<'ctx>,
+    pub debug: Option<FunctionMetadata<'a, 'ctx>>,
     /// The operations of the current block that come after the current one.
     pub upcoming: &'a [OpId],
 }
@@ -36,6 +38,7 @@ pub fn emit<'a, 'ctx>(unit: &'a Unit<'a, 'ctx>, function: &'a Function) -> Resul
     let mut emitter = Emitter::new(unit, &function.body, declared);
     let order = Flow::reverse_postorder(&function.body, Body::ROOT);
     emitter.slots.position_at_end(unit.context.append_basic_block(declared, ""));
+    emitter.begin_debug_info(function).map_err(located)?;
     for &block in &order {
         emitter.prepare_block(block, block == order[0]).map_err(located)?;
     }
@@ -64,6 +67,7 @@ impl<'a, 'ctx> Emitter<'a, 'ctx> {
             use_counts: body.use_counts(),
             targets: vec![None; body.block_count()],
             alias_scopes: AliasScopes::default(),
+            debug: None,
             upcoming: &[],
         }
     }
@@ -76,6 +80,7 @@ impl<'a, 'ctx> Emitter<'a, 'ctx> {
         self.upcoming = self.body.ops(block);
         while let Some(&id) = self.upcoming.split_off_first() {
             let op = &self.body[id];
+            self.annotate(id).map_err(|failure| failure.at(op.location))?;
             self.with_scopes(op, |emitter| emitter.operation(op)).map_err(|failure| {
                 op.location.error(format!("cannot compile `{}`: {}", op.kind.name(), failure.0))
             })?;

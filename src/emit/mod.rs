@@ -10,6 +10,7 @@ mod attributes;
 mod branches;
 mod calls;
 mod conversions;
+mod debug;
 mod descriptor_queries;
 mod descriptors;
 mod ffi;
@@ -87,6 +88,7 @@ struct Unit<'a, 'ctx> {
     symbols: symbols::Symbols<'a, 'ctx>,
     types: RefCell<types::Cache<'ctx>>,
     intrinsics: RefCell<calls::Intrinsics<'ctx>>,
+    debug: Option<debug::Metadata<'ctx>>,
 }
 
 /// Emits a module that the lowering pipeline has been run on.
@@ -100,11 +102,15 @@ pub fn lower<'ctx>(
     let data = TargetData::create(target.llvm_data_layout());
     llvm.set_triple(&TargetTriple::create(target.llvm_triple()));
     llvm.set_data_layout(&data.get_data_layout());
+    let layouts = &Layouts::new(module, target)?;
+    let debug = debug::Metadata::new(module, layouts, options, context, &llvm)
+        .map_err(|failure| failure.at(module.location))?;
     let unit = Unit {
         context,
         llvm: &llvm,
         data,
-        layouts: &Layouts::new(module, target)?,
+        layouts,
+        debug,
         options,
         symbols: symbols::Symbols::new(module),
         types: RefCell::default(),
@@ -122,6 +128,9 @@ pub fn lower<'ctx>(
         function::emit(&unit, definition)?;
     }
     globals::initialize_all(&unit)?;
+    if let Some(debug) = &unit.debug {
+        debug.attach_to_globals(&llvm);
+    }
     drop(unit);
     Ok(llvm)
 }

@@ -2,6 +2,7 @@
 
 mod build_systems;
 mod code_generation;
+mod debugging;
 mod diagnostics;
 mod fir_commands;
 mod front_end_line;

@@ -42,6 +42,13 @@ fn is_removable(body: &Body, op: &Op) -> bool {
         }
         Effects::Allocates => op.kind == OpKind::Alloca,
         Effects::Marks if op.attrs.has(DECLARED) => false,
+        // The variables that flang makes up have a dot in their names.
+        Effects::Marks
+            if op.kind == OpKind::Declare
+                && op.attrs.string("uniq_name").is_some_and(|name| name.contains('.')) =>
+        {
+            true
+        }
         // With source positions, a debugger may ask for the variable.
         Effects::Marks => {
             matches!(op.kind, OpKind::Declare | OpKind::DummyScope) && op.location.origin.is_none()

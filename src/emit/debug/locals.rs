@@ -1,0 +1,144 @@
+//! Arguments, and variables that last for one call.
+
+use firabi_ir::{Body, Op, OpKind, Type, TypeKind, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Describer;
+use super::outline::{Step, Variable};
+use super::scopes::ProcedureId;
+use super::text::{Node, field, quoted};
+use super::types::{Bound, Bounds};
+
+/// A variable of the debugger's, and the part of a `fir.declare` that it shows.
+#[derive(Clone, Copy)]
+pub struct Local {
+    pub node: Node,
+    pub part: Part,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Part {
+    /// The memory that is declared.
+    Storage,
+    /// What the declared descriptor points to.
+    Described,
+    /// The declared descriptor's element length.
+    DescribedLength,
+    LowerBound(usize),
+    Extent(usize),
+    /// The length parameter, in bytes.
+    Length,
+}
+
+/// Inlined copies of a procedure must use the very nodes that it does.
+#[derive(Default)]
+pub struct Locals {
+    variables: FxHashMap<(Node, &'static str, Type), Vec<Local>>,
+    constructs: FxHashMap<(Node, usize), Node>,
+    arguments: FxHashSet<(ProcedureId, u16)>,
+}
+
+/// The type of the memory that a `fir.declare` names.
+pub fn stored_type(body: &Body, declare: &Op) -> Type {
+    let ty = body.ty(declare.operands[0]);
+    ty.pointee().unwrap_or(ty)
+}
+
+/// The lower bounds and the extents that a `fir.declare` states.
+pub fn stated_shape(body: &Body, declare: &Op) -> (Vec<Value>, Vec<Value>) {
+    let Some(shape) = declare.optional(1).and_then(|shape| body.defining_op(shape)) else {
+        return Default::default();
+    };
+    match shape.kind {
+        OpKind::Shape => (Vec::new(), shape.operands.to_vec()),
+        OpKind::Shift => (shape.operands.to_vec(), Vec::new()),
+        OpKind::ShapeShift => shape.operands.chunks_exact(2).map(|it| (it[0], it[1])).unzip(),
+        _ => Default::default(),
+    }
+}
+
+pub fn constant_bound(body: &Body, value: Value) -> Option<Bound> {
+    body.constant_int(value)?.try_into().ok().map(Bound::Constant)
+}
+
+impl Describer<'_> {
+    /// The scope of a procedure's `number`th variable that belongs to a construct.
+    pub fn construct(&mut self, procedure: ProcedureId, outer: Node, number: usize) -> Node {
+        let file = self.file(self.scopes[procedure].header);
+        *self.locals.constructs.entry((outer, number)).or_insert_with(|| {
+            self.nodes.distinct(format_args!("!DILexicalBlock(scope: {outer}, file: {file})"))
+        })
+    }
+
+    /// The variable and its bounds; nothing if its type is not Fortran's.
+    pub fn local(
+        &mut self,
+        procedure: ProcedureId,
+        scope: Node,
+        body: &Body,
+        step: &Step,
+        variable: Variable,
+    ) -> Vec<Local> {
+        let stored = stored_type(body, step.op);
+        let key = (scope, variable.unique_name, stored);
+        if let Some(known) = self.locals.variables.get(&key) {
+            return known.clone();
+        }
+        let (bounds, mut locals) = self.bounds(scope, body, step.op);
+        let (shown, part) = match *stored.kind() {
+            TypeKind::Box { inner, .. } if inner.record().is_some() => (inner, Part::Described),
+            _ => (stored, Part::Storage),
+        };
+        let Some(ty) = self.type_of(shown, &bounds) else { return Vec::new() };
+        let argument = (step.op.attrs.int("dummy_arg_no").and_then(|at| u16::try_from(at).ok()))
+            .filter(|&at| {
+                variable.until.is_none() && self.locals.arguments.insert((procedure, at))
+            });
+        let text = format!(
+            "!DILocalVariable(name: {}{}, scope: {scope}, {}, type: {ty})",
+            quoted(variable.name.own),
+            field("arg", argument),
+            self.declared_at(step.position),
+        );
+        locals.push(Local { node: self.nodes.distinct(text), part });
+        self.scopes[procedure].retained.extend(locals.iter().map(|local| local.node));
+        self.locals.variables.insert(key, locals.clone());
+        locals
+    }
+
+    /// Also gives the variables that hold the bounds that are known only at run time.
+    fn bounds(&mut self, scope: Node, body: &Body, declare: &Op) -> (Bounds, Vec<Local>) {
+        let stored = stored_type(body, declare);
+        let mut locals = Vec::new();
+        let mut variable = |part| {
+            let ty = self.type_of(self.layouts.size_type(), &Bounds::default());
+            let node = self.nodes.distinct(format_args!(
+                "!DILocalVariable(scope: {scope}{}, flags: DIFlagArtificial)",
+                field("type", ty),
+            ));
+            locals.push(Local { node, part });
+            Bound::Variable(node)
+        };
+
+        let mut bounds = Bounds::default();
+        let (lower, extents) = stated_shape(body, declare);
+        for (at, &value) in lower.iter().enumerate() {
+            let constant = constant_bound(body, value);
+            bounds.lower.push(constant.unwrap_or_else(|| variable(Part::LowerBound(at))));
+        }
+        for (at, (&value, fixed)) in extents.iter().zip(stored.extents()).enumerate() {
+            if body.defining_op(value).is_some_and(|op| op.kind == OpKind::AssumedSizeExtent) {
+                break;
+            }
+            let fixed = fixed.map(|extent| Bound::Constant(extent as i64));
+            bounds.extents.push(fixed.unwrap_or_else(|| variable(Part::Extent(at))));
+        }
+        if matches!(stored.entity().element().kind(), TypeKind::Char { len: None, .. }) {
+            bounds.length = match stored.is_box() {
+                true => (stored.rank() != Some(0)).then(|| variable(Part::DescribedLength)),
+                false => declare.optional(2).map(|_| variable(Part::Length)),
+            };
+        }
+        (bounds, locals)
+    }
+}

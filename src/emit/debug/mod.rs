@@ -1,0 +1,88 @@
+//! Debug information.
+//!
+//! LLVM's C interface cannot make Fortran's strings, bounds, COMMON blocks or main program. So the
+//! whole module is first described as metadata in LLVM's text form, which LLVM reads in one go.
+//! `attach.rs` then hangs those nodes on the code as it is emitted.
+
+mod attach;
+mod ffi;
+mod lines;
+mod locals;
+mod names;
+mod outline;
+mod scopes;
+mod statics;
+mod text;
+mod types;
+
+use firabi_ir::{Module, Name};
+use firabi_passes::Layouts;
+use rustc_hash::FxHashMap;
+
+pub use attach::{FunctionMetadata, Metadata};
+
+use super::{DebugInfo, EmitOptions};
+use text::{Node, Nodes, list, quoted};
+
+/// The metadata of one module, and where each node belongs.
+struct Description {
+    text: String,
+    unit: Node,
+    functions: FxHashMap<Name, lines::Annotations>,
+    /// Each symbol with a variable that lies in it.
+    statics: Vec<(Name, Node)>,
+}
+
+struct Describer<'a> {
+    module: &'a Module,
+    layouts: &'a Layouts,
+    options: &'a EmitOptions,
+    nodes: Nodes,
+    unit: Node,
+    scopes: scopes::Scopes<'a>,
+    records: types::Records<'a>,
+    locals: locals::Locals,
+    statics: statics::Statics,
+}
+
+fn describe(module: &Module, layouts: &Layouts, options: &EmitOptions) -> Description {
+    let mut nodes = Nodes::default();
+    let mut describer = Describer {
+        module,
+        layouts,
+        options,
+        unit: nodes.reserve(),
+        nodes,
+        scopes: scopes::Scopes::new(module),
+        records: types::Records::new(module),
+        locals: locals::Locals::default(),
+        statics: statics::Statics::default(),
+    };
+    let definitions = module.functions().filter(|function| !function.is_declaration());
+    let functions = definitions.map(|it| (it.name, describer.annotate(it))).collect();
+    let statics = if describer.has_variables() { describer.finish_statics() } else { Vec::new() };
+    describer.finish_procedures();
+    describer.finish_records();
+    describer.finish_unit(statics.iter().map(|&(_, node)| node));
+    let statics = statics.into_iter().filter_map(|it| Some((it.0?, it.1))).collect();
+    Description { text: describer.nodes.into_text(), unit: describer.unit, functions, statics }
+}
+
+impl Describer<'_> {
+    fn has_variables(&self) -> bool {
+        self.options.debug_info == DebugInfo::Full
+    }
+
+    fn finish_unit(&mut self, statics: impl Iterator<Item = Node>) {
+        let text = format!(
+            "distinct !DICompileUnit(language: DW_LANG_Fortran95, file: {}, producer: {}, \
+             isOptimized: {}, emissionKind: {}, globals: {}, nameTableKind: None)",
+            self.file(None),
+            quoted(concat!("firabi ", env!("CARGO_PKG_VERSION"))),
+            self.options.optimize,
+            if self.has_variables() { "FullDebug" } else { "LineTablesOnly" },
+            list(statics),
+        );
+        self.nodes.define(self.unit, text);
+    }
+}

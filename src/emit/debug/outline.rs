@@ -1,0 +1,228 @@
+//! Finds the source's structure in a lowered function: inlined calls, the specification part of
+//! each procedure, and the constructs that have variables of their own.
+
+use firabi_ir::{
+    Body, Definition, Function, Op, OpId, OpKind, Origin, OriginKind, SourcePosition, TypeKind,
+    Value,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::names::FortranName;
+
+pub struct Outline<'a> {
+    /// The function itself comes first, and a caller before its callees.
+    pub frames: Vec<Frame>,
+    pub steps: Vec<Step<'a>>,
+}
+
+/// The function itself, or one inlined call.
+pub struct Frame {
+    pub procedure: &'static str,
+    /// The calling frame, and where in it the call is.
+    pub caller: Option<(usize, Option<SourcePosition>)>,
+    /// Where its `fir.dummy_scope` is, which is the procedure's first statement.
+    pub header: Option<SourcePosition>,
+}
+
+/// An operation that can become code or declare something.
+pub struct Step<'a> {
+    pub id: OpId,
+    pub op: &'a Op,
+    pub frame: usize,
+    pub position: Option<SourcePosition>,
+    /// Whether it sets up the procedure's variables, ahead of the first executable statement.
+    pub is_setup: bool,
+    pub variable: Option<Variable>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Variable {
+    pub unique_name: &'static str,
+    pub name: FortranName,
+    /// For a variable of a construct such as `BLOCK` or `ASSOCIATE`, the last step that needs it.
+    pub until: Option<usize>,
+}
+
+type Key = Option<(&'static [u8], u32, u32)>;
+
+fn key(position: Option<SourcePosition>) -> Key {
+    position.map(|position| (position.file, position.line, position.column))
+}
+
+/// The frame that is open for each caller, position of the call and callee.
+type Calls = FxHashMap<(usize, Key, &'static str), usize>;
+
+impl<'a> Outline<'a> {
+    pub fn new(function: &'a Function) -> Self {
+        let header = function.location.source();
+        let own = Frame { procedure: function.name.as_str(), caller: None, header };
+        let mut outline = Self { frames: vec![own], steps: Vec::new() };
+        outline.find_frames(&function.body);
+        outline.find_variables(&function.body);
+        outline.find_setup(&function.body);
+        outline
+    }
+
+    fn find_frames(&mut self, body: &'a Body) {
+        let mut calls = Calls::default();
+        let (mut frame, mut position) = (0, self.frames[0].header);
+        for id in body.walk(Body::ROOT).into_iter().filter(|&id| !is_silent(&body[id])) {
+            let op = &body[id];
+            if let Some(origin) = op.location.origin {
+                (frame, position) = self.enter(origin, 0, &mut calls);
+            }
+            if op.kind == OpKind::DummyScope
+                && let Frame { procedure, caller: Some((caller, at)), header } = self.frames[frame]
+            {
+                // One statement may call a procedure twice.
+                if header.is_some() && header == position {
+                    frame = self.open(procedure, caller, at);
+                    calls.insert((caller, key(at), procedure), frame);
+                }
+                self.frames[frame].header = self.frames[frame].header.or(position);
+            }
+            self.steps.push(Step { id, op, frame, position, is_setup: false, variable: None });
+        }
+    }
+
+    /// The innermost frame of an origin that is seen from `frame`, and the position in it.
+    fn enter(
+        &mut self,
+        origin: Origin,
+        frame: usize,
+        calls: &mut Calls,
+    ) -> (usize, Option<SourcePosition>) {
+        let &OriginKind::CallSite { callee, caller } = origin.kind() else {
+            return (frame, origin.position());
+        };
+        let (frame, at) = firabi_ir::recurse(|| self.enter(caller, frame, calls));
+        let &OriginKind::Named { name, inner: Some(inner) } = callee.kind() else {
+            return (frame, at);
+        };
+        let name = name.as_str().unwrap_or_default();
+        let called =
+            *calls.entry((frame, key(at), name)).or_insert_with(|| self.open(name, frame, at));
+        firabi_ir::recurse(|| self.enter(inner, called, calls))
+    }
+
+    fn open(&mut self, callee: &'static str, caller: usize, at: Option<SourcePosition>) -> usize {
+        self.frames.push(Frame { procedure: callee, caller: Some((caller, at)), header: None });
+        self.frames.len() - 1
+    }
+
+    fn find_variables(&mut self, body: &Body) {
+        let last_uses = self.last_uses(body);
+        let (mut seen, mut stack_marks) = (FxHashSet::default(), Vec::new());
+        for (at, step) in self.steps.iter_mut().enumerate() {
+            if step.op.kind == OpKind::StackSave {
+                stack_marks.push(last_uses[step.op.result().index()]);
+            }
+            let Some((unique_name, name)) = declared_name(step.op) else { continue };
+            let is_first = seen.insert((step.frame, unique_name));
+            // A `BLOCK` ends by restoring the stack.
+            let block_end = stack_marks.iter().rfind(|&&end| name.is_in_block && end > at);
+            let last_use = last_uses[step.op.result().index()].max(*block_end.unwrap_or(&at));
+            let is_specified = is_first && !name.is_in_block && has_own_storage(body, step.op);
+            let until = (!is_specified).then_some(last_use);
+            step.variable = Some(Variable { unique_name, name, until });
+        }
+    }
+
+    /// For each value, the last step that uses it or a view of it, such as its descriptor.
+    fn last_uses(&self, body: &Body) -> Vec<usize> {
+        let mut last = vec![0; body.value_count()];
+        for (at, Step { op, .. }) in self.steps.iter().enumerate().rev() {
+            let results = op.results.iter().filter(|&&value| {
+                let ty = body.ty(value);
+                ty.is_address() || ty.is_box() || matches!(ty.kind(), TypeKind::BoxChar { .. })
+            });
+            let reach = results.map(|value| last[value.index()]).fold(at, usize::max);
+            op.uses().for_each(|used| last[used.index()] = last[used.index()].max(reach));
+        }
+        last
+    }
+
+    /// flang puts the code that makes and destroys a variable at its declaration, which may be in
+    /// another file. Stepping would jump to and fro, so it moves to the procedure's two ends.
+    fn find_setup(&mut self, body: &Body) {
+        let mut last_declaration = vec![0; self.frames.len()];
+        let mut ends = vec![None; self.frames.len()];
+        let headers = self.frames.iter().enumerate().map(|(at, frame)| (at, key(frame.header)));
+        let mut declarations: FxHashSet<_> = headers.collect();
+        for (at, step) in self.steps.iter().enumerate() {
+            if step.frame > 0 || step.op.kind.is_return() {
+                ends[step.frame] = step.position;
+            }
+            let Some(variable) = step.variable.filter(|it| it.until.is_none()) else { continue };
+            // A `BLOCK` can bring a module's variables into sight at any point.
+            if variable.name.is_in_procedure() {
+                last_declaration[step.frame] = at;
+            }
+            // A scalar of implicit type has the position of an executable statement.
+            let ty = body.ty(step.op.result());
+            if ty.pointee().is_none_or(|stored| !is_number(stored.kind())) {
+                declarations.insert((step.frame, key(step.position)));
+            }
+        }
+        let mut has_begun = vec![false; self.frames.len()];
+        for (at, step) in self.steps.iter_mut().enumerate() {
+            let is_at_declaration = declarations.contains(&(step.frame, key(step.position)));
+            has_begun[step.frame] |= at > last_declaration[step.frame]
+                && !is_at_declaration
+                && !matches!(
+                    step.op.kind,
+                    OpKind::Declare | OpKind::Convert | OpKind::CoordinateOf
+                );
+            step.is_setup = !has_begun[step.frame];
+            if is_at_declaration && !step.is_setup && step.variable.is_none() {
+                step.position = ends[step.frame].or(step.position);
+            }
+        }
+    }
+}
+
+/// These become no code, and flang and the inliner move them far from their statements.
+fn is_silent(op: &Op) -> bool {
+    use OpKind as K;
+    match op.kind {
+        K::Constant | K::AddressOf | K::Undefined | K::ZeroBits | K::StringLit => true,
+        K::LifetimeStart | K::LifetimeEnd => true,
+        K::Alloca => op.operands.is_empty(),
+        _ => false,
+    }
+}
+
+fn is_number(kind: &TypeKind) -> bool {
+    use TypeKind::{Complex, Float, Int, Logical};
+    matches!(kind, Int { .. } | Float(_) | Complex(_) | Logical { .. })
+}
+
+fn declared_name(op: &Op) -> Option<(&'static str, FortranName)> {
+    let unique = op.attrs.string("uniq_name").filter(|_| op.kind == OpKind::Declare)?;
+    Some((unique, FortranName::parse(unique)?))
+}
+
+pub fn unconverted(body: &Body, mut value: Value) -> Value {
+    while let Some(op) = body.defining_op(value)
+        && matches!(op.kind, OpKind::Convert | OpKind::VolatileCast)
+    {
+        value = op.operands[0];
+    }
+    value
+}
+
+/// False for an associate name or the index of a `DO CONCURRENT`, which only this sets apart.
+fn has_own_storage(body: &Body, declare: &Op) -> bool {
+    let (is_dummy, is_overlaid) = (declare.optional(3).is_some(), declare.optional(4).is_some());
+    if is_dummy || is_overlaid || declare.attrs.has_flag("fortran_attrs", "host_assoc") {
+        return true;
+    }
+    let memory = unconverted(body, declare.operands[0]);
+    let Definition::Result(source) = body.definition(memory) else {
+        // A result, in the caller's storage.
+        return body.entry().is_some_and(|entry| body.arguments(entry).contains(&memory));
+    };
+    let attrs = &body[source].attrs;
+    let own_name = attrs.symbol("symbol").map(|name| name.as_str()).or(attrs.string("uniq_name"));
+    body[source].kind != OpKind::Declare && own_name == declare.attrs.string("uniq_name")
+}

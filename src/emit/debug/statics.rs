@@ -1,0 +1,197 @@
+//! Variables with a fixed address: saved ones, those of modules and of COMMON. Also `USE`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use firabi_ir::{Attr, Body, Global, Name, Op, SourcePosition, Type, TypeKind};
+use rustc_hash::FxHashSet;
+
+use super::Describer;
+use super::locals::{constant_bound, stated_shape, stored_type};
+use super::names::{self, FortranName};
+use super::outline::{Step, Variable, unconverted};
+use super::scopes::ProcedureId;
+use super::text::{Node, field, quoted};
+use super::types::{Bound, Bounds};
+
+#[derive(Clone)]
+struct Static {
+    name: FortranName,
+    symbol: Name,
+    /// Where it lies in a symbol that it shares, by COMMON or EQUIVALENCE.
+    offset: Option<u64>,
+    ty: Type,
+    bounds: Bounds,
+    position: Option<SourcePosition>,
+}
+
+/// How one procedure sees the variables of modules.
+#[derive(Default)]
+struct Imports {
+    modules: BTreeSet<&'static str>,
+    /// The unique names of those that a `USE` lists, each with the new name that it may give.
+    listed: BTreeSet<(&'static str, Option<&'static str>)>,
+    /// Those in sight, which may have come through another module or a host.
+    declared: BTreeSet<&'static str>,
+}
+
+/// The maps are ordered, since their order is that of the output.
+#[derive(Default)]
+pub struct Statics {
+    /// Those outside every procedure, by unique name.
+    outer: BTreeMap<&'static str, Static>,
+    inner: BTreeMap<(ProcedureId, &'static str), Static>,
+    imports: BTreeMap<ProcedureId, Imports>,
+    described: Vec<(Option<Name>, Node)>,
+}
+
+impl Describer<'_> {
+    /// Takes note of a declared variable, if it has a fixed address.
+    pub fn static_variable(
+        &mut self,
+        procedure: ProcedureId,
+        body: &Body,
+        step: &Step,
+        Variable { unique_name, name, .. }: Variable,
+    ) -> bool {
+        let shared = step.op.optional(4);
+        let source = body.defining_op(unconverted(body, shared.unwrap_or(step.op.operands[0])));
+        let symbol = source.and_then(|op| op.attrs.symbol("symbol"));
+        let Some(symbol) = symbol.filter(|it| shared.is_some() || it.as_str() == unique_name)
+        else {
+            return false;
+        };
+        let lower = stated_shape(body, step.op).0;
+        let lower = lower.iter().map_while(|&value| constant_bound(body, value)).collect();
+        let variable = Static {
+            name,
+            symbol,
+            offset: shared.map(|_| step.op.attrs.int("storage_offset").unwrap_or(0) as u64),
+            ty: stored_type(body, step.op),
+            bounds: Bounds { lower, ..Bounds::default() },
+            position: step.position,
+        };
+        if name.is_in_procedure() {
+            self.statics.inner.entry((procedure, unique_name)).or_insert(variable);
+        } else {
+            self.statics.outer.entry(unique_name).or_insert(variable);
+            self.statics.imports.entry(procedure).or_default().declared.insert(unique_name);
+        }
+        true
+    }
+
+    pub fn use_statement(&mut self, procedure: ProcedureId, op: &Op) {
+        let imports = self.statics.imports.entry(procedure).or_default();
+        let (only, renames) = (op.attrs.array("only_symbols"), op.attrs.array("renames"));
+        if only.is_empty() && renames.is_empty() {
+            imports.modules.extend(op.attrs.string("module_name"));
+        }
+        imports.listed.extend(only.iter().filter_map(|it| Some((it.as_symbol()?.as_str(), None))));
+        imports.listed.extend(renames.iter().copied().filter_map(renaming));
+    }
+
+    /// Gives each variable's node, with the symbol that it lies in unless it is only declared.
+    pub fn finish_statics(&mut self) -> Vec<(Option<Name>, Node)> {
+        let Statics { mut outer, inner, imports, .. } = std::mem::take(&mut self.statics);
+        let declared: FxHashSet<_> = outer.values().map(|variable| variable.symbol).collect();
+        let others = self.module.globals().filter(|global| !declared.contains(&global.name));
+        outer.extend(others.filter_map(|global| Some((global.name.as_str(), undeclared(global)?))));
+
+        let is_defined = |it: &&Global| !it.is_declaration() || it.linkage() != "external";
+        let defined: FxHashSet<_> =
+            self.module.globals().filter(is_defined).map(|global| global.name).collect();
+        for variable in outer.values().filter(|variable| defined.contains(&variable.symbol)) {
+            let scope = variable.name.module.map_or(self.unit, |it| self.fortran_module(it));
+            self.global_variable(variable, variable.name.own, scope, true);
+        }
+        for (&(procedure, _), variable) in &inner {
+            let mut scope = self.scopes[procedure].node;
+            if let Some(block) = names::common_block(variable.symbol.as_str()) {
+                let text = format!("!DICommonBlock(scope: {scope}, name: {})", quoted(block));
+                scope = self.nodes.shared(text);
+            }
+            self.global_variable(variable, variable.name.own, scope, true);
+        }
+        for (procedure, imports) in imports {
+            self.import_modules(procedure, &imports);
+            self.import_variables(procedure, &imports, &outer, &defined);
+        }
+        std::mem::take(&mut self.statics.described)
+    }
+
+    fn global_variable(&mut self, variable: &Static, name: &str, scope: Node, is_definition: bool) {
+        let Some(ty) = self.type_of(variable.ty, &variable.bounds) else { return };
+        let is_local = variable.name.is_in_procedure();
+        let has_symbol = !is_local && variable.offset.is_none();
+        let text = format!(
+            "!DIGlobalVariable(name: {}{}, scope: {scope}, {}, type: {ty}, isLocal: {is_local}, \
+             isDefinition: {is_definition})",
+            quoted(name),
+            field("linkageName", has_symbol.then(|| quoted(variable.symbol.as_str()))),
+            self.declared_at(variable.position),
+        );
+        let node = self.nodes.distinct(text);
+        let offset = variable.offset.filter(|&offset| offset > 0);
+        let steps = offset.map(|offset| format!("DW_OP_plus_uconst, {offset}")).unwrap_or_default();
+        let text =
+            format!("!DIGlobalVariableExpression(var: {node}, expr: !DIExpression({steps}))");
+        let symbol = is_definition.then_some(variable.symbol);
+        self.statics.described.push((symbol, self.nodes.shared(text)));
+    }
+
+    fn import_modules(&mut self, procedure: ProcedureId, imports: &Imports) {
+        let implied = imports.declared.iter().filter_map(|name| FortranName::parse(name)?.module);
+        for name in implied.chain(imports.modules.iter().copied()).collect::<BTreeSet<_>>() {
+            let (scope, module) = (self.scopes[procedure].node, self.fortran_module(name));
+            let node = self.nodes.shared(format!(
+                "!DIImportedEntity(tag: DW_TAG_imported_module, scope: {scope}, entity: {module})"
+            ));
+            self.scopes[procedure].retained.push(node);
+        }
+    }
+
+    /// A declaration in the procedure hides what the modules have under that name. It serves for
+    /// what a `USE` lists, and for lower bounds, which the defining file's FIR may not have.
+    fn import_variables(
+        &mut self,
+        procedure: ProcedureId,
+        imports: &Imports,
+        variables: &BTreeMap<&str, Static>,
+        defined: &FxHashSet<Name>,
+    ) {
+        let declared =
+            imports.declared.iter().filter_map(|&name| Some((name, variables.get(name)?)));
+        for (unique_name, variable) in declared.filter(|it| it.1.offset.is_none()) {
+            let listed = imports.listed.iter().filter(|entry| entry.0 == unique_name);
+            let mut names: Vec<_> = listed.map(|it| it.1.unwrap_or(variable.name.own)).collect();
+            let has_bounds = variable.bounds.lower.iter().any(|&it| it != Bound::Constant(1));
+            let is_hidden = self.scopes[procedure].names.contains(variable.name.own);
+            if names.is_empty() && has_bounds && !is_hidden && !defined.contains(&variable.symbol) {
+                names.push(variable.name.own);
+            }
+            for name in names {
+                self.global_variable(variable, name, self.scopes[procedure].node, false);
+            }
+        }
+    }
+}
+
+/// A variable of a module that no procedure of this file sees.
+fn undeclared(global: &Global) -> Option<Static> {
+    let name = FortranName::parse(global.name.as_str()).filter(|it| !it.is_in_procedure())?;
+    let is_bytes = global.ty.element() == Type::I8 && global.ty != Type::I8;
+    let is_common = is_bytes && name.module.is_none();
+    (!is_common && !matches!(global.ty.kind(), TypeKind::Tuple(_))).then(|| Static {
+        name,
+        symbol: global.name,
+        offset: None,
+        ty: global.ty,
+        bounds: Bounds::default(),
+        position: global.location.source(),
+    })
+}
+
+/// Reads `#fir.use_rename<"new", @unique>`.
+fn renaming(attr: Attr) -> Option<(&'static str, Option<&'static str>)> {
+    let (new_name, unique_name) = attr.body()?.split_once(',')?;
+    Some((unique_name.trim().strip_prefix('@')?, Some(new_name.trim().trim_matches('"'))))
+}
