@@ -32,12 +32,12 @@ enum Work {
 const CASES: [Case; 6] = [
     Case {
         name: "FIR to LLVM IR, numeric",
-        source: || inputs::numeric(600),
+        source: || inputs::numeric(300),
         work: Work::FirToLlvmIr,
     },
     Case {
         name: "FIR to LLVM IR, derived types",
-        source: || inputs::derived_types(60),
+        source: || inputs::derived_types(30),
         work: Work::FirToLlvmIr,
     },
     Case {
@@ -52,7 +52,7 @@ const CASES: [Case; 6] = [
     },
     Case {
         name: "object at -O0, derived types",
-        source: || inputs::derived_types(60),
+        source: || inputs::derived_types(30),
         work: Work::Source(&["-c", "-O0"]),
     },
     Case { name: "program of one line", source: inputs::one_line, work: Work::Source(&[]) },

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use wait4::Wait4;
 
-const RUNS: usize = 5;
+const RUNS: usize = 3;
 
 #[derive(Clone, Copy)]
 pub struct Cost {
