@@ -64,7 +64,13 @@ fn every_pass_leaves_valid_fir(
 ) {
     let folder = tempfile::tempdir().unwrap();
     let front_end = ["-fc1", "-emit-fir", "-O2", "-o", "-"];
-    let fir = succeed(Command::new("flang-22").current_dir(&folder).args(front_end).arg(&source));
+    let fir = succeed(
+        Command::new("flang-22")
+            .current_dir(&folder)
+            .args(front_end)
+            .args(own_flags(&source).into_iter().filter(|flag| flag.starts_with("-f")))
+            .arg(&source),
+    );
     let mut module = parse(fir.as_bytes()).unwrap();
     let mut options = PassOptions::default();
     options.optimize = true;
