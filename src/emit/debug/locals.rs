@@ -7,7 +7,7 @@ use super::Describer;
 use super::outline::{Step, Variable};
 use super::scopes::ProcedureId;
 use super::text::{Node, field, quoted};
-use super::types::{Bound, Bounds};
+use super::types::{Bound, Bounds, has_described_length};
 
 /// A variable of the debugger's, and the part of a `fir.declare` that it shows.
 #[derive(Clone, Copy)]
@@ -133,11 +133,10 @@ impl Describer<'_> {
             let fixed = fixed.map(|extent| Bound::Constant(extent as i64));
             bounds.extents.push(fixed.unwrap_or_else(|| variable(Part::Extent(at))));
         }
-        if matches!(stored.entity().element().kind(), TypeKind::Char { len: None, .. }) {
-            bounds.length = match stored.is_box() {
-                true => (stored.rank() != Some(0)).then(|| variable(Part::DescribedLength)),
-                false => declare.optional(2).map(|_| variable(Part::Length)),
-            };
+        if has_described_length(stored) {
+            bounds.length = Some(variable(Part::DescribedLength));
+        } else if matches!(stored.element().kind(), TypeKind::Char { len: None, .. }) {
+            bounds.length = declare.optional(2).map(|_| variable(Part::Length));
         }
         (bounds, locals)
     }

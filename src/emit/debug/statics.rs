@@ -11,7 +11,7 @@ use super::names::{self, FortranName};
 use super::outline::{Step, Variable, unconverted};
 use super::scopes::ProcedureId;
 use super::text::{Node, field, quoted};
-use super::types::{Bound, Bounds};
+use super::types::{Bound, Bounds, has_described_length};
 
 #[derive(Clone)]
 struct Static {
@@ -119,7 +119,9 @@ impl Describer<'_> {
     }
 
     fn global_variable(&mut self, variable: &Static, name: &str, scope: Node, is_definition: bool) {
-        let Some(ty) = self.type_of(variable.ty, &variable.bounds) else { return };
+        let length = is_definition.then(|| self.stored_length(variable)).flatten();
+        let bounds = Bounds { length, ..variable.bounds.clone() };
+        let Some(ty) = self.type_of(variable.ty, &bounds) else { return };
         let is_local = variable.name.is_in_procedure();
         let has_symbol = !is_local && variable.offset.is_none();
         let text = format!(
@@ -130,11 +132,28 @@ impl Describer<'_> {
             self.declared_at(variable.position),
         );
         let node = self.nodes.distinct(text);
-        let offset = variable.offset.filter(|&offset| offset > 0);
-        let steps = offset.map(|offset| format!("DW_OP_plus_uconst, {offset}")).unwrap_or_default();
+        self.place(node, is_definition.then_some(variable.symbol), variable.offset.unwrap_or(0));
+    }
+
+    /// A nameless variable over the length in the descriptor of an array of strings.
+    fn stored_length(&mut self, variable: &Static) -> Option<Bound> {
+        if !has_described_length(variable.ty) {
+            return None;
+        }
+        let ty = self.type_of(self.layouts.size_type(), &Bounds::default())?;
+        let node = self.nodes.distinct(format_args!(
+            "!DIGlobalVariable(scope: {}, type: {ty}, isLocal: true, isDefinition: true)",
+            self.unit,
+        ));
+        let offset = self.layouts.descriptor().elem_len.offset;
+        self.place(node, Some(variable.symbol), variable.offset.unwrap_or(0) + offset);
+        Some(Bound::Variable(node))
+    }
+
+    fn place(&mut self, variable: Node, symbol: Option<Name>, offset: u64) {
+        let steps = if offset > 0 { format!("DW_OP_plus_uconst, {offset}") } else { String::new() };
         let text =
-            format!("!DIGlobalVariableExpression(var: {node}, expr: !DIExpression({steps}))");
-        let symbol = is_definition.then_some(variable.symbol);
+            format!("!DIGlobalVariableExpression(var: {variable}, expr: !DIExpression({steps}))");
         self.statics.described.push((symbol, self.nodes.shared(text)));
     }
 
@@ -160,7 +179,9 @@ impl Describer<'_> {
     ) {
         let declared =
             imports.declared.iter().filter_map(|&name| Some((name, variables.get(name)?)));
-        for (unique_name, variable) in declared.filter(|it| it.1.offset.is_none()) {
+        // A declaration can name a symbol, but no place within it.
+        let is_whole = |it: &Static| it.offset.is_none() && !has_described_length(it.ty);
+        for (unique_name, variable) in declared.filter(|it| is_whole(it.1)) {
             let listed = imports.listed.iter().filter(|entry| entry.0 == unique_name);
             let mut names: Vec<_> = listed.map(|it| it.1.unwrap_or(variable.name.own)).collect();
             let has_bounds = variable.bounds.lower.iter().any(|&it| it != Bound::Constant(1));

@@ -53,6 +53,12 @@ impl<'a> Records<'a> {
 /// Steps from a descriptor, which is the object that the debugger knows, to its base address.
 const BASE_ADDRESS: &str = "DW_OP_push_object_address, DW_OP_deref";
 
+/// Whether this is the descriptor of an array of strings, whose length only it knows.
+pub fn has_described_length(ty: Type) -> bool {
+    let is_open = matches!(ty.entity().element().kind(), TypeKind::Char { len: None, .. });
+    ty.is_box() && ty.rank() != Some(0) && is_open
+}
+
 fn word_at(field: DescriptorField) -> String {
     let offset = field.offset;
     format!("!DIExpression(DW_OP_push_object_address, DW_OP_plus_uconst, {offset}, DW_OP_deref)")

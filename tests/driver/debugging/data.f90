@@ -4,6 +4,7 @@ module tables
   integer, parameter :: answer = 42
   integer :: counter = 7, hidden = 8, offsets(-1:1) = [10, 20, 30]
   real, allocatable :: grid(:, :)
+  character(:), allocatable :: titles(:)
 end module
 
 module rival

@@ -43,7 +43,7 @@ contains
 end module
 
 program Inspect
-  use tables, only: counter, renamed => hidden, offsets, grid
+  use tables, only: counter, renamed => hidden, offsets, grid, titles
   use rival, only: extra
   use shapes
   implicit none
@@ -80,6 +80,7 @@ program Inspect
   words = ['first', 'other']
   deferred = 'as long as needed'
   allocate (grid(0:1, 2), source=2.5)
+  titles = ['one', 'two']
   block_count = 11
   block_values = [0.25d0, 0.75d0]
   pair = [21, 22]

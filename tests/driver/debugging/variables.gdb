@@ -72,6 +72,8 @@ Type labelled
 = 10
 > print grid(0, 2)
 = 2.5
+> print titles
+= ('one', 'two')
 > print made
 = 3
 > print tables::answer
