@@ -196,7 +196,9 @@ impl Caller<'_> {
     }
 
     fn remark(&mut self, op: &Op, callee: Option<&Function>, is_inlined: bool, why: impl ToString) {
-        let is_runtime = callee.is_some_and(|callee| callee.attrs.has("fir.runtime"));
+        let is_runtime = callee.is_some_and(|callee| {
+            callee.attrs.has("fir.runtime") || callee.name.as_str().starts_with("_Fortran")
+        });
         if self.shared.context.options.remarks.is_some() && !is_runtime {
             self.remarks.push(Remark {
                 location: op.location,
