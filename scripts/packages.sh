@@ -6,7 +6,7 @@ build_packages=(flang-22 llvm-22-dev gcc g++ libc6-dev)
 test_packages=(
     "${build_packages[@]}"
     clang-22 llvm-22-tools mlir-22-tools lld-22
-    gfortran cmake make ninja-build gdb valgrind python3
+    gfortran cmake make ninja-build gdb valgrind python3 python3-venv
     # To run other targets' code against their own C compilers.
     qemu-user nodejs gcc-mingw-w64-x86-64-win32 wine wine64
     gcc-aarch64-linux-gnu libc6-dev-arm64-cross
@@ -19,6 +19,18 @@ test_packages=(
     gcc-s390x-linux-gnu libc6-dev-s390x-cross
     gcc-sparc64-linux-gnu libc6-dev-sparc64-cross
 )
+
+# NVIDIA's assembler, which judges our PTX. Debian's main archive lacks it.
+install_ptxas() {
+    local version=12.9.86 cache=${XDG_CACHE_HOME:-$HOME/.cache}/firabi
+    local environment=$cache/nvcc-$version
+    if [[ ! -x $cache/ptxas || $(readlink "$cache/ptxas") != "$environment"/* ]]; then
+        echo "Installing ptxas $version in $cache" >&2
+        python3 -m venv "$environment"
+        "$environment/bin/pip" install --quiet --no-deps "nvidia-cuda-nvcc-cu12==$version"
+        ln -sf "$environment"/lib/python*/site-packages/nvidia/cuda_nvcc/bin/ptxas "$cache/ptxas"
+    fi
+}
 
 is_installed() {
     # Node.js often comes from elsewhere than Debian.

@@ -8,7 +8,7 @@ use inkwell::context::Context;
 use crate::backend::{self, Backend};
 use crate::emit::{self, EmitOptions};
 use crate::timings::Timings;
-use crate::{Error, Inlining, OptLevel, Options};
+use crate::{Error, Inlining, OptLevel, Options, gpu};
 
 /// Compiles FIR text to the form that `options.emit` names.
 pub fn compile(fir: &[u8], options: &Options) -> Result<Vec<u8>, Error> {
@@ -42,6 +42,11 @@ pub(crate) fn compile_timed(
 
     run(&requested, &mut module, &target, options, timings)?;
     run(&requested.rest(), &mut module, &target, options, timings)?;
+
+    if options.device_only && !target.is_gpu() {
+        return gpu::compile_device(module, &target, options, timings);
+    }
+    gpu::embed_devices(&mut module, &target, options, timings)?;
 
     let context = Context::create();
     let lowered =
@@ -96,6 +101,8 @@ fn run(
     let by_default = if wants_inlining { Inlining::Auto } else { Inlining::Never };
     pass_options.inlining = options.inlining.unwrap_or(by_default);
     pass_options.remarks.clone_from(&options.remarks);
+    pass_options.gpu_arch.clone_from(&options.gpu_arch);
+    pass_options.device_only = options.device_only;
     pass_options.verify_each = options.verify_each;
     Ok(pipeline.run(module, target, &pass_options, &mut |pass, took| timings.record(pass, took))?)
 }

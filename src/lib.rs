@@ -21,6 +21,7 @@ mod compile;
 mod driver;
 mod emit;
 mod error;
+mod gpu;
 mod options;
 mod timings;
 

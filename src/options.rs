@@ -21,6 +21,10 @@ pub struct Options {
     pub inlining: Option<Inlining>,
     /// Where to say why each call was or was not inlined.
     pub remarks: Option<Remarks>,
+    /// Makes the code of the module's `gpu.module`, and nothing for the host.
+    pub device_only: bool,
+    /// The GPU, such as `sm_80` or `gfx90a`. The default is the `gpu.module`'s own, then `sm_80`.
+    pub gpu_arch: Option<String>,
     /// The name by which the output refers to its source.
     pub source_name: String,
     /// Runs the verifier after every pass.

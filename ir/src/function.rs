@@ -67,6 +67,11 @@ impl Function {
         self.attrs.has("gpu.kernel")
     }
 
+    /// The word in CUDA Fortran's `attributes(...)`, such as `global` or `host_device`.
+    pub fn cuda_kind(&self) -> &'static str {
+        self.attrs.get("cuf.proc_attr").and_then(|kind| kind.body()).unwrap_or("host")
+    }
+
     /// The word in `llvm.linkage`, such as `internal` or `linkonce_odr`.
     pub fn linkage(&self) -> &'static str {
         let stated = self.attrs.get("llvm.linkage").and_then(|linkage| linkage.body());

@@ -112,6 +112,13 @@ impl Module {
         })
     }
 
+    pub fn gpu_modules(&self) -> impl Iterator<Item = &Self> {
+        self.items.iter().filter_map(|item| match item {
+            Item::GpuModule(device) => Some(device),
+            _ => None,
+        })
+    }
+
     pub fn symbol_ops(&self) -> impl Iterator<Item = &SymbolOp> {
         self.items.iter().filter_map(|item| match item {
             Item::Symbol(symbol) => Some(symbol),

@@ -18,6 +18,31 @@ pub const ABI_ATTRIBUTES: [&str; 9] = [
     "llvm.nest",
 ];
 
+/// The words of `llvm.atomicrmw`, each at its number in `bin_op`.
+pub(crate) const ATOMIC_OPERATIONS: [&str; 17] = [
+    "xchg",
+    "add",
+    "sub",
+    "_and",
+    "nand",
+    "_or",
+    "_xor",
+    "max",
+    "min",
+    "umax",
+    "umin",
+    "fadd",
+    "fsub",
+    "fmax",
+    "fmin",
+    "uinc_wrap",
+    "udec_wrap",
+];
+
+/// The orderings that it may have, with their numbers.
+pub(crate) const ATOMIC_ORDERINGS: [(&str, i128); 5] =
+    [("monotonic", 2), ("acquire", 4), ("release", 5), ("acq_rel", 6), ("seq_cst", 7)];
+
 /// In `field_indices`, marks a position that an operand fills.
 pub(crate) const DYNAMIC_INDEX: i64 = i32::MIN as i64;
 
@@ -176,6 +201,29 @@ impl Op {
         } else {
             self.attrs.set(name, Attr::array(list.into_iter().map(Attr::dictionary)));
         }
+    }
+
+    /// What an `llvm.atomicrmw` does, such as `fadd`.
+    pub fn atomic_operation(&self) -> Option<&'static str> {
+        ATOMIC_OPERATIONS.get(usize::try_from(self.attrs.int("bin_op")?).ok()?).copied()
+    }
+
+    /// The ordering of an `llvm.atomicrmw`, such as `seq_cst`.
+    pub fn atomic_ordering(&self) -> Option<&'static str> {
+        let number = self.attrs.int("ordering")?;
+        ATOMIC_ORDERINGS.iter().find(|known| known.1 == number).map(|known| known.0)
+    }
+
+    /// The `gpu.module` and the kernel that a `gpu.launch_func` names.
+    pub fn kernel(&self) -> Option<(Name, Name)> {
+        match self.attrs.get("kernel")?.kind() {
+            AttrKind::Symbol(path) if path.len() == 2 => Some((path[0], path[1])),
+            _ => None,
+        }
+    }
+
+    pub fn set_kernel(&mut self, module: Name, kernel: Name) {
+        self.attrs.set("kernel", Attr::new(AttrKind::Symbol([module, kernel].into())));
     }
 
     /// The steps of a `fir.coordinate_of`.

@@ -1,6 +1,9 @@
 //! FIR's types.
 
-use std::sync::{LazyLock, OnceLock};
+use std::hash::BuildHasher;
+use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::intern::Interner;
 use crate::{Attr, Name};
@@ -257,6 +260,21 @@ impl Type {
         Self::new(TypeKind::Tuple(members))
     }
 
+    /// A tuple with no padding. FIR has only records for that, so this is one, named by its members.
+    pub fn packed_tuple(members: &[Self]) -> Self {
+        static KNOWN: LazyLock<Mutex<FxHashMap<Vec<Type>, Record>>> = LazyLock::new(Mutex::default);
+        let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+        let record = known.entry(members.to_vec()).or_insert_with(|| {
+            let digest = FxBuildHasher.hash_one(Self::tuple(members.to_vec()).to_string());
+            let record = Record::declare(Name::new(&format!("packed_{digest:016x}")));
+            let names = (0..).map(|at| Name::new(&format!("m{at}")));
+            let fields = names.zip(members.iter().copied()).collect();
+            record.define(Members { len_parameters: Vec::new(), fields, packed: true });
+            record
+        });
+        Self::new(TypeKind::Record(*record))
+    }
+
     /// An array of one dimension; `None` for an extent known at run time.
     pub fn array(element: Self, extent: Option<u64>) -> Self {
         Self::new(TypeKind::Array { extents: vec![extent], element })
@@ -308,6 +326,14 @@ impl Type {
     pub fn pointee(self) -> Option<Self> {
         match *self.kind() {
             TypeKind::Pointer { pointee, .. } => Some(pointee),
+            _ => None,
+        }
+    }
+
+    /// The extents, outermost first, and the element type of a `memref`.
+    pub fn memref(self) -> Option<(&'static [Option<u64>], Self)> {
+        match self.kind() {
+            TypeKind::MemRef { extents, element, .. } => Some((extents, *element)),
             _ => None,
         }
     }

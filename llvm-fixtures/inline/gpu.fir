@@ -57,8 +57,6 @@ module attributes {gpu.container_module} {
   // CHECK-LABEL: func.func @host(
   // CHECK-NEXT: gpu.alloc
   // CHECK-NEXT: gpu.launch_func @device::@kernel
-  // CHECK-NEXT: fir.call @device::@on_both_sides
-  // CHECK-NEXT: fir.call @device_only
   // Each thread has its own slot, so that stays inside the launch.
   // CHECK-NEXT: gpu.launch blocks
   // CHECK-NEXT: %[[SLOT:.*]] = fir.alloca index
@@ -67,8 +65,6 @@ module attributes {gpu.container_module} {
   func.func @host(%n: index) {
     %0 = fir.call @allocates(%n) : (index) -> memref<?xf32>
     fir.call @launches(%n) : (index) -> ()
-    fir.call @device::@on_both_sides() : () -> ()
-    fir.call @device_only(%n) : (index) -> ()
     gpu.launch blocks(%bx, %by, %bz) in (%gx = %n, %gy = %n, %gz = %n)
                threads(%tx, %ty, %tz) in (%sx = %n, %sy = %n, %sz = %n) {
       fir.call @launches(%n) : (index) -> ()

@@ -1,10 +1,11 @@
 //! The passes that lower FIR, and the pipeline that orders them.
 //!
 //! `pipeline.rs` shows the whole order. `lower/` turns Fortran-level operations into the few that
-//! the emitter knows, `signatures/` decides how values travel, `inline/` and `alias/` optimise, and
-//! `support/` is what they share.
+//! the emitter knows, `signatures/` decides how values travel, `inline/` and `alias/` optimise,
+//! `gpu/` parts host and device code, and `support/` is what they share.
 
 mod alias;
+mod gpu;
 mod inline;
 mod lower;
 mod pipeline;
@@ -12,6 +13,7 @@ mod signatures;
 mod support;
 
 pub use alias::attributes as alias_attributes;
+pub use gpu::IMAGE_OF;
 pub use inline::{
     Call, FirInlining, GpuInlining, InlineDialect, InlineDialects, InlinedBlocks, Inlining,
     Refusal, Remark, Remarks, UnknownInlining,

@@ -6,11 +6,14 @@ use firabi_abi::Target;
 use firabi_ir::{Item, Module, Result};
 
 use crate::support::Context;
-use crate::{InlineDialects, Inlining, Layouts, Remarks, alias, inline, lower, signatures};
+use crate::{InlineDialects, Inlining, Layouts, Remarks, alias, gpu, inline, lower, signatures};
 
 /// Each of these is applied to the top module, and then to each `gpu.module` with its own layout.
 const PASSES: &[Pass] = &[
     Pass::lowering("dead-code", lower::dead_code::run),
+    Pass::optimization(gpu::KERNELS, gpu::kernels::run),
+    Pass::expansion("gpu-device", gpu::device::run).after(gpu::KERNELS),
+    Pass::expansion(gpu::MEMORY, gpu::memory::run).after(gpu::KERNELS),
     Pass::expansion("do-concurrent", lower::do_concurrent::run),
     Pass::expansion("repack-arrays", lower::repack_arrays::run),
     Pass::expansion("assumed-rank", lower::assumed_rank::run),
@@ -20,7 +23,7 @@ const PASSES: &[Pass] = &[
     Pass::expansion("small-powers", lower::small_powers::run).when(|options| options.optimize),
     Pass::expansion("complex", lower::complex::run),
     Pass::expansion("math", lower::math::run),
-    Pass::lowering(signatures::ABSTRACT_RESULTS, signatures::abstract_results),
+    Pass::lowering(signatures::ABSTRACT_RESULTS, signatures::abstract_results).after(gpu::KERNELS),
     Pass::optimization(inline::NAME, inline::run),
     Pass::optimization("alias-scopes", alias::run).when(|options| options.optimize),
     Pass::expansion("control-flow", lower::control_flow::run).after("do-concurrent"),
@@ -32,9 +35,11 @@ const PASSES: &[Pass] = &[
         .when(|options| options.heap_arrays && !options.stack_arrays),
     Pass::expansion("reclaim-stack", lower::reclaim_stack::run).after("control-flow"),
     Pass::expansion("heap", lower::heap::run),
-    Pass::lowering("external-names", lower::external_names::run),
+    Pass::lowering("external-names", lower::external_names::run).after(gpu::KERNELS),
     Pass::lowering(signatures::TARGET_REWRITE, signatures::target_rewrite)
         .after(signatures::ABSTRACT_RESULTS),
+    Pass::expansion("gpu-check", gpu::check::run),
+    Pass::lowering("gpu-launches", gpu::launches::run).after(signatures::TARGET_REWRITE),
     Pass::lowering("function-attributes", lower::function_attributes::run),
 ];
 
@@ -68,7 +73,7 @@ impl Pass {
         Self { is_repeatable: true, ..Self::lowering(name, run) }
     }
 
-    /// A pass that no other depends on. It leaves no record, and runs whenever it is asked to.
+    /// A pass that leaves no record, and runs whenever it is asked to.
     const fn optimization(
         name: &'static str,
         run: fn(&mut Module, &Context) -> Result<()>,
@@ -120,6 +125,10 @@ pub struct PassOptions {
     pub inline_dialects: InlineDialects,
     /// Where to say why each call was or was not inlined.
     pub remarks: Option<Remarks>,
+    /// The GPU, such as `sm_80` or `gfx90a`, that takes the place of each `gpu.module`'s own.
+    pub gpu_arch: Option<String>,
+    /// Whether the host's code is dropped once the device's has been parted from it.
+    pub device_only: bool,
     /// Whether the verifier runs after every pass.
     pub verify_each: bool,
 }
@@ -135,6 +144,8 @@ impl Default for PassOptions {
             inlining: Inlining::Never,
             inline_dialects: InlineDialects::default(),
             remarks: None,
+            gpu_arch: None,
+            device_only: false,
             verify_each: false,
         }
     }

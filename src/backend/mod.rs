@@ -6,7 +6,7 @@ mod machine;
 mod module_flags;
 pub(crate) mod quad_math;
 
-use firabi_abi::Target;
+use firabi_abi::{ObjectFormat, Target};
 use inkwell::module::Module;
 use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::{FileType, TargetMachine};
@@ -113,6 +113,7 @@ impl<'a> Backend<'a> {
             Emit::LlvmIr => return Ok(module.print_to_string().to_bytes().to_vec()),
             Emit::Bitcode => return Ok(module.write_bitcode_to_memory().as_slice().to_vec()),
             Emit::Assembly => FileType::Assembly,
+            Emit::Object if self.target.object_format() == ObjectFormat::Ptx => FileType::Assembly,
             Emit::Object => FileType::Object,
         };
         match self.machine.write_to_memory_buffer(module, file_type) {

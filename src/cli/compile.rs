@@ -24,7 +24,7 @@ pub(super) struct Arguments {
     #[arg(short, value_name = "OUT")]
     output: Option<PathBuf>,
 
-    /// What to make [default: by OUT's extension (.bc, .s, .o), else llvm-ir]
+    /// What to make [default: by OUT's extension (.bc, .s, .ptx, .o), else llvm-ir]
     #[arg(long, value_name = "KIND")]
     emit: Option<Product>,
 
@@ -57,6 +57,9 @@ impl Product {
 
     fn for_output(output: &Path) -> Option<Self> {
         let extension = output.extension()?;
+        if extension == "ptx" {
+            return Some(Self::Asm);
+        }
         [Self::Bc, Self::Asm, Self::Obj]
             .into_iter()
             .find(|kind| extension == kind.emit().extension())

@@ -58,6 +58,14 @@ pub(crate) struct CompileFlags {
     #[arg(short = 'O', value_name = "0..3", value_parser = clap::value_parser!(u8).range(0..=3))]
     opt_level: Option<u8>,
 
+    /// Make only the GPU's code: LLVM IR, PTX or an AMD code object
+    #[arg(long)]
+    device_only: bool,
+
+    /// The GPU, such as sm_80 or gfx90a [default: the gpu.module's, then sm_80]
+    #[arg(long, value_name = "CHIP")]
+    gpu_arch: Option<String>,
+
     #[command(flatten)]
     pub common: CommonFlags,
 }
@@ -65,6 +73,8 @@ pub(crate) struct CompileFlags {
 impl CompileFlags {
     pub fn apply(&self, options: &mut Options) {
         self.common.apply(options);
+        options.device_only = self.device_only;
+        options.gpu_arch.clone_from(&self.gpu_arch);
         if let Some(level) = self.opt_level {
             options.opt_level = OptLevel::from_number(level);
         }

@@ -88,7 +88,7 @@ fn classify(path: PathBuf, language: Option<Language>) -> Result<Input, Failure>
         (Some(language), _) => language,
         (_, "f" | "for" | "fpp" | "f90" | "f95" | "f03" | "f08") => Language::Fortran,
         (_, "fir") => Language::Fir,
-        (_, "cuf") => return refuse("firabi-fc does not take CUDA Fortran"),
+        (_, "cuf") => Language::Cuda,
         (_, "c" | "cc" | "cpp" | "cxx" | "i" | "s" | "ll") => {
             return refuse("it is not Fortran. Compile it with a C compiler, and pass the object");
         }

@@ -94,6 +94,7 @@ impl<'a> FrontEnd<'a> {
         let language = match source.language {
             Language::Fortran => "f95",
             Language::FortranWithCpp => "f95-cpp-input",
+            Language::Cuda => "cuda",
             Language::Fir => {
                 let (action, file) = (action[0], source.path.display());
                 return Err(Failure::message(format!(

@@ -88,6 +88,7 @@ pub(super) enum Language {
     Fortran,
     /// Preprocessed whatever its name.
     FortranWithCpp,
+    Cuda,
     Fir,
 }
 

@@ -34,6 +34,11 @@ pub(super) struct Linker<'a> {
 
 impl<'a> Linker<'a> {
     pub fn new(flang: &'a Flang, target: Target) -> Result<Self, Failure> {
+        if target.is_gpu() {
+            return Err(Failure::message(format!(
+                "code for {target} cannot be linked into a program"
+            )));
+        }
         let scratch = TempDir::with_prefix("firabi-")
             .map_err(Failure::io("make a folder in", &std::env::temp_dir()))?;
         Ok(Self { flang, target, scratch, stored_files: 0, arguments: Vec::new() })

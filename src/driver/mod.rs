@@ -105,6 +105,9 @@ fn compile_and_link(
     flang: &Flang,
     translator: &Translator,
 ) -> Result<(), Failure> {
+    if invocation.options.device_only {
+        return Err(Failure::message("--device-only needs -S or -c"));
+    }
     let destination = invocation.destination(Path::new("a.out"))?;
     let mut linker = Linker::new(flang, invocation.target()?)?;
     let mut objects = Vec::new();

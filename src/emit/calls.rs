@@ -83,6 +83,9 @@ impl<'ctx> Emitter<'_, 'ctx> {
         {
             call.add_attribute(AttributeLoc::Function, attribute);
         }
+        if op.callee().is_none() && self.unit.layouts.target().is_gpu() {
+            call.add_attribute(AttributeLoc::Function, self.unit.attribute("convergent", 0));
+        }
         let Some(returned) = call.try_as_basic_value().basic() else { return Ok(()) };
         set_fast_math(op, returned);
         for (&result, at) in op.results.iter().zip(0..) {

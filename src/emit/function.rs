@@ -47,6 +47,7 @@ pub fn emit<'a, 'ctx>(unit: &'a Unit<'a, 'ctx>, function: &'a Function) -> Resul
         let value = emitter.unpack(parameter, function.body.ty(argument)).map_err(located)?;
         emitter.define(argument, value);
     }
+    emitter.attributions(function).map_err(located)?;
     for &block in &order {
         emitter.enter_block(block).map_err(located)?;
         emitter.operations(block)?;
@@ -148,11 +149,11 @@ impl<'a, 'ctx> Emitter<'a, 'ctx> {
                 self.memory_hint(op)
             }
             K::Call => self.call(op),
-            K::Return => self.return_op(op),
+            K::Return | K::GpuReturn => self.return_op(op),
             K::Branch | K::CondBranch => self.branch(op),
             K::Switch | K::SelectRank => self.switch(op),
             K::Unreachable => Ok(self.builder.build_unreachable().map(drop)?),
-            _ => Err("this operation is not lowered yet".into()),
+            _ => self.device_operation(op),
         }
     }
 }

@@ -16,6 +16,7 @@ mod descriptors;
 mod ffi;
 mod function;
 mod globals;
+mod gpu;
 mod image;
 mod loop_hints;
 mod memory;
@@ -26,7 +27,7 @@ mod values;
 use std::cell::RefCell;
 
 use firabi_abi::Target;
-use firabi_ir::{Diagnostic, Item, Location, Module};
+use firabi_ir::{Diagnostic, Location, Module};
 use firabi_passes::{LayoutError, Layouts};
 use inkwell::builder::BuilderError;
 use inkwell::context::Context;
@@ -91,7 +92,7 @@ struct Unit<'a, 'ctx> {
     debug: Option<debug::Metadata<'ctx>>,
 }
 
-/// Emits a module that the lowering pipeline has been run on.
+/// Emits a module that the lowering pipeline has been run on, without any `gpu.module` inside it.
 pub fn lower<'ctx>(
     module: &Module,
     context: &'ctx Context,
@@ -117,9 +118,6 @@ pub fn lower<'ctx>(
         intrinsics: RefCell::default(),
     };
     for item in &module.items {
-        if let Item::GpuModule(device) = item {
-            return Err(device.location.error("`gpu.module` is not lowered yet"));
-        }
         if let Some(name) = item.name().filter(|_| symbols::is_always_emitted(item)) {
             unit.symbol(name).map_err(|failure| failure.at(item.location()))?;
         }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 
-use firabi_ir::{Function, FunctionKind, Global, Item, Module, Name};
+use firabi_ir::{Function, Global, Item, Module, Name};
 use firabi_passes::names;
 use inkwell::attributes::AttributeLoc;
 use inkwell::module::Linkage;
@@ -88,7 +88,7 @@ impl<'a, 'ctx> Unit<'a, 'ctx> {
     pub fn address_of(&self, name: Name) -> Emitted<PointerValue<'ctx>> {
         Ok(match self.symbol(name)? {
             Symbol::Function(function) => function.as_global_value().as_pointer_value(),
-            Symbol::Global(global) => global.as_pointer_value(),
+            Symbol::Global(global) => self.generic_address(global),
         })
     }
 
@@ -108,9 +108,6 @@ impl<'a, 'ctx> Unit<'a, 'ctx> {
     }
 
     fn declare_function(&self, function: &Function) -> Emitted<FunctionValue<'ctx>> {
-        if function.kind != FunctionKind::Func {
-            return Err("`gpu.func` is not lowered yet".into());
-        }
         let name = function.name.as_str();
         let ty = self.function_type(function.inputs(), function.results())?;
         let declared = self.llvm.add_function(name, ty, None);
@@ -127,6 +124,7 @@ impl<'a, 'ctx> Unit<'a, 'ctx> {
         for attribute in self.function_attributes(function) {
             declared.add_attribute(AttributeLoc::Function, attribute);
         }
+        self.mark_device_function(function, declared)?;
         if !function.is_declaration() {
             self.set_linkage(declared.as_global_value(), function.linkage(), name)?;
         }

@@ -96,7 +96,7 @@ impl<'ctx> Unit<'_, 'ctx> {
                     address_space.try_into().map_err(|()| "the address space is too large")?;
                 context.ptr_type(space).into()
             }
-            _ if ty.is_address() => self.pointer_type().into(),
+            _ if ty.is_address() || ty.memref().is_some() => self.pointer_type().into(),
             TypeKind::Box { .. } => array(self.layouts.size_type())?,
             TypeKind::Array { element, .. } => array(element)?,
             TypeKind::Vector { len, element } => {

@@ -195,7 +195,7 @@ impl<'ctx> Emitter<'_, 'ctx> {
                 global.set_linkage(Linkage::Private);
                 global.set_unnamed_address(UnnamedAddress::Global);
                 global.set_alignment(layout.align as u32);
-                Ok(Place::new(global.as_pointer_value(), layout.align))
+                Ok(Place::new(self.unit.generic_address(global), layout.align))
             }
             _ => Err(Failure(format!("a `{ty}` is needed"))),
         }

@@ -1,6 +1,7 @@
 //! The tests that run the `firabi` and `firabi-fc` commands, in one binary to save linking.
 
 mod fixtures;
+mod gpu;
 mod inline;
 mod programs;
 mod tools;

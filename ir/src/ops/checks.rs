@@ -228,6 +228,42 @@ pub fn launch(_: &Body, op: &Op) -> Checked {
     attribute_lists(op)
 }
 
+pub fn cuda_launch(_: &Body, op: &Op) -> Checked {
+    require(op.callee().is_some(), "it names no kernel")?;
+    require(op.group(0).len() == 3 && op.group(1).len() == 3, "a grid and a block have three sizes")
+}
+
+pub fn memref_access(body: &Body, op: &Op) -> Checked {
+    let (at, value) = match op.kind {
+        OpKind::MemRefLoad => (0, op.result()),
+        _ => (1, op.operands[0]),
+    };
+    let (extents, element) = body.ty(op.operands[at]).memref().ok_or("it needs a `memref`")?;
+    require(op.group(at + 1).len() == extents.len(), "it needs an index for each dimension")?;
+    expect("the value", body.ty(value), element)
+}
+
+pub fn memref_extents(body: &Body, op: &Op) -> Checked {
+    let (extents, _) = body.ty(op.result()).memref().ok_or("it needs a `memref`")?;
+    let unknown = extents.iter().filter(|extent| extent.is_none()).count();
+    require(op.call_arguments().len() == unknown, "it needs a value for each unknown extent")
+}
+
+pub fn atomic(body: &Body, op: &Op) -> Checked {
+    let operation = op.atomic_operation().ok_or("its operation is not known")?;
+    require(op.atomic_ordering().is_some(), "its ordering is not known")?;
+    let ty = body.ty(op.operands[1]);
+    let (is_integer, is_float) =
+        (matches!(ty, Type::I32 | Type::I64), matches!(ty, Type::F32 | Type::F64));
+    let fits = match operation {
+        "xchg" => is_integer || is_float,
+        _ if operation.starts_with('f') => is_float,
+        _ => is_integer,
+    };
+    require(fits, &format!("`{operation}` cannot take a `{ty}`"))?;
+    expect("the result", body.ty(op.result()), ty)
+}
+
 pub fn launch_region(body: &Body, op: &Op) -> Checked {
     require(
         op.group(0).len() == 3 && op.group(1).len() == 3,

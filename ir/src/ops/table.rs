@@ -47,6 +47,7 @@ const PART: &str = "%0 { fastmath $fastmath=<arith.fastmath> } attrs : part";
 const CAST: &str = "%0 attrs : cast";
 const FLOAT_CAST: &str = "%0 { fastmath $fastmath=<arith.fastmath> } attrs : cast";
 const YIELD: &str = "attrs { %0 : operands }";
+const RESULT: &str = "attrs : result";
 const GRID: &str = "$dimension=word<gpu,dim> { upper_bound $upper_bound=index } attrs index";
 
 operations! {
@@ -323,13 +324,52 @@ operations! {
     GpuLaunch "gpu.launch" Unknown "*index *index ?integer {}" custom::LAUNCH_REGION, launch_region;
     GpuTerminator "gpu.terminator" Terminates "" "attrs";
     GpuAlloc "gpu.alloc" Allocates "*index -> memref"
-        "{ host_shared $hostShared=flag } ( %0 ) attrs : result";
+        "{ host_shared $hostShared=flag } ( %0 ) attrs : result", memref_extents;
     GpuDealloc "gpu.dealloc" Writes "memref" "%0 attrs : operands";
+    // The destination, then the source.
+    GpuMemCpy "gpu.memcpy" Writes "memref memref" "%0 , %1 : operands attrs";
+    GpuDynamicShared "gpu.dynamic_shared_memory" Pure "-> memref" RESULT;
     GpuBarrier "gpu.barrier" Unknown "" "attrs";
     GpuThreadId "gpu.thread_id" Pure "-> index" GRID;
     GpuBlockId "gpu.block_id" Pure "-> index" GRID;
     GpuBlockDim "gpu.block_dim" Pure "-> index" GRID;
     GpuGridDim "gpu.grid_dim" Pure "-> index" GRID;
-    MemRefLoad "memref.load" Reads "memref *index -> any" "%0 [ %1 ] attrs : pointee";
-    MemRefStore "memref.store" Writes "any memref *index" "%0 , %1 [ %2 ] attrs : type1";
+    MemRefLoad "memref.load" Reads "memref *index -> any" "%0 [ %1 ] attrs : pointee", memref_access;
+    MemRefStore "memref.store" Writes "any memref *index" "%0 , %1 [ %2 ] attrs : type1", memref_access;
+    MemRefAlloca "memref.alloca" Allocates "*index -> memref" "( %0 ) attrs : result", memref_extents;
+    MemRefAlloc "memref.alloc" Allocates "*index -> memref" "( %0 ) attrs : result", memref_extents;
+    MemRefDealloc "memref.dealloc" Writes "memref" "%0 attrs : operands";
+    MemRefCast "memref.cast" Pure "memref -> memref" CAST;
+    MemRefDim "memref.dim" Pure "memref index -> index" "attrs %0 , %1 : type0 index";
+    // The bytes, an offset into them, and the extents.
+    MemRefView "memref.view" Pure "memref index *index -> memref"
+        "%0 [ %1 ] [ %2 ] attrs : type0 to result", memref_extents;
+    AtomicRmw "llvm.atomicrmw" Unknown "address any -> any" custom::ATOMIC, atomic;
+    NvvmBarrier "nvvm.barrier0" Unknown "" "attrs";
+    NvvmWarpBarrier "nvvm.bar.warp.sync" Unknown "integer" "%0 attrs : operands";
+    NvvmFence "nvvm.memory.barrier" Unknown "" "$scope=<nvvm.mem_scope> attrs";
+    NvvmThreadX "nvvm.read.ptx.sreg.tid.x" Pure "-> integer" RESULT;
+    NvvmThreadY "nvvm.read.ptx.sreg.tid.y" Pure "-> integer" RESULT;
+    NvvmThreadZ "nvvm.read.ptx.sreg.tid.z" Pure "-> integer" RESULT;
+    NvvmBlockX "nvvm.read.ptx.sreg.ctaid.x" Pure "-> integer" RESULT;
+    NvvmBlockY "nvvm.read.ptx.sreg.ctaid.y" Pure "-> integer" RESULT;
+    NvvmBlockZ "nvvm.read.ptx.sreg.ctaid.z" Pure "-> integer" RESULT;
+    NvvmBlockDimX "nvvm.read.ptx.sreg.ntid.x" Pure "-> integer" RESULT;
+    NvvmBlockDimY "nvvm.read.ptx.sreg.ntid.y" Pure "-> integer" RESULT;
+    NvvmBlockDimZ "nvvm.read.ptx.sreg.ntid.z" Pure "-> integer" RESULT;
+    NvvmGridDimX "nvvm.read.ptx.sreg.nctaid.x" Pure "-> integer" RESULT;
+    NvvmGridDimY "nvvm.read.ptx.sreg.nctaid.y" Pure "-> integer" RESULT;
+    NvvmGridDimZ "nvvm.read.ptx.sreg.nctaid.z" Pure "-> integer" RESULT;
+
+    // CUDA Fortran. The allocations take lengths, then extents. A launch takes the grid, the block,
+    // dynamic shared memory, a stream and the kernel's arguments.
+    CufAlloc "cuf.alloc" Allocates "*integer *integer -> reference"
+        "$in_type=type { ( %0 : type0 ) } { , %1 : type1 } attrs -> result", allocation;
+    CufSharedMemory "cuf.shared_memory" Allocates "*integer *integer ?integer -> reference"
+        "{ [ %2 : type2 ] } $in_type=type { ( %0 : type0 ) } { , %1 : type1 } \
+         { align $alignment=ui64 } attrs -> result", allocation;
+    CufFree "cuf.free" Writes "reference" "%0 : operands attrs";
+    CufDataTransfer "cuf.data_transfer" Writes "any descriptor_or_reference ?shape" custom::TRANSFER;
+    CufKernelLaunch "cuf.kernel_launch" Unknown "*integer *integer ?integer ?reference *any"
+        custom::CUDA_LAUNCH, cuda_launch;
 }

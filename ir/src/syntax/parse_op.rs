@@ -315,7 +315,7 @@ fn distribute_operands(op: &mut Op) -> Option<()> {
     let mut take = |count: i64| rest.split_off(..usize::try_from(count).ok()?);
     let declared = &op.kind.spec().operands;
     let segments = match segments {
-        Some(segments) => segments,
+        Some(segments) => gpu_segments(op.kind, segments)?,
         None if op.kind == OpKind::Branch => vec![all.len() as i64],
         None if op.kind == OpKind::CondBranch && all.len() == 1 => vec![1],
         None => {
@@ -338,6 +338,22 @@ fn distribute_operands(op: &mut Op) -> Option<()> {
     rest.is_empty().then_some(())
 }
 
+/// MLIR gives each of a launch's six sizes a segment. It also has segments for what we do not read:
+/// asynchronous dependencies, clusters and streams.
+fn gpu_segments(kind: OpKind, segments: Vec<i64>) -> Option<Vec<i64>> {
+    use OpKind::{CufKernelLaunch, GpuAlloc, GpuLaunch, GpuLaunchFunc};
+    Some(match (kind, &segments[..]) {
+        (CufKernelLaunch, [1, 1, 1, 1, 1, 1, rest @ ..]) => [&[3, 3], rest].concat(),
+        (GpuLaunchFunc, &[0, 1, 1, 1, 1, 1, 1, 0, 0, 0, shared, arguments, 0]) => {
+            vec![3, 3, shared, arguments]
+        }
+        (GpuLaunch, &[0, 1, 1, 1, 1, 1, 1, 0, 0, 0, shared]) => vec![3, 3, shared],
+        (GpuAlloc, &[0, extents, 0]) => vec![extents],
+        (CufKernelLaunch | GpuLaunchFunc | GpuLaunch | GpuAlloc, _) => return None,
+        _ => segments,
+    })
+}
+
 fn unsupported(name: &str) -> String {
     let way_out = match name.split('.').next() {
         Some("omp") => {
@@ -349,6 +365,7 @@ fn unsupported(name: &str) -> String {
         Some("mif") => {
             ": firabi does not lower coarrays yet; compile without -fcoarray, or this file with flang"
         }
+        Some("cuf") => ": it is not in the part of CUDA Fortran that firabi compiles",
         Some("hlfir") => ": firabi reads FIR, which `flang -fc1 -emit-fir` prints, not HLFIR",
         _ => "",
     };

@@ -21,6 +21,7 @@ impl Symbols<'_> {
                     _ => Err("its symbol is not a function or a global".into()),
                 }
             }
+            OpKind::GpuLaunchFunc | OpKind::CufKernelLaunch => self.check_launch(body, op),
             _ => Ok(()),
         }
     }

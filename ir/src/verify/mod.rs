@@ -7,8 +7,10 @@
 //! - Each value is defined before it is used, on every path.
 //! - A direct call agrees with its callee in types and in ABI attributes, which LLVM's verifier does
 //!   not check. Until `target-rewrite` has run, a call may leave those attributes to its callee.
+//! - A kernel returns nothing, a launch fits its kernel, and host code calls no device function.
 
 mod calls;
+mod gpu;
 mod regions;
 
 use rayon::prelude::*;
@@ -25,10 +27,10 @@ struct Symbols<'m> {
 
 /// Checks a module; the error is the first in the order of its items.
 pub fn verify(module: &Module) -> Result<()> {
-    verify_module(module, module.has_run("target-rewrite"))
+    verify_module(module, None, module.has_run("target-rewrite"))
 }
 
-fn verify_module(module: &Module, is_rewritten: bool) -> Result<()> {
+fn verify_module(module: &Module, host: Option<&Module>, is_rewritten: bool) -> Result<()> {
     let mut symbols = Symbols { items: FxHashMap::default(), is_rewritten };
     for item in &module.items {
         if let Some(name) = item.name()
@@ -37,11 +39,20 @@ fn verify_module(module: &Module, is_rewritten: bool) -> Result<()> {
             return Err(item.location().error(format!("`{name}` is defined twice")));
         }
     }
+    // flang's `gpu.module`s name globals of the host, which `gpu-kernels` copies or refuses.
+    for item in host.iter().flat_map(|host| &host.items) {
+        if let Item::Global(global) = item {
+            symbols.items.entry(global.name).or_insert(item);
+        }
+    }
+    gpu::check_host_calls(module, &symbols)?;
     let check = |item: &Item| match item {
         Item::Function(function) => verify_function(function, &symbols),
         Item::Global(global) => verify_global(global, &symbols),
         Item::Symbol(symbol) => RegionCheck::new(&symbol.body, &symbols).op(&symbol.op),
-        Item::GpuModule(inner) => crate::recurse(|| verify_module(inner, is_rewritten)),
+        Item::GpuModule(inner) => {
+            crate::recurse(|| verify_module(inner, Some(module), is_rewritten))
+        }
     };
     module.items.par_iter().find_map_first(|item| check(item).err()).map_or(Ok(()), Err)
 }
@@ -62,6 +73,7 @@ fn verify_function(function: &Function, symbols: &Symbols) -> Result<()> {
             return fail(format!("has {listed} {what} attribute lists for {needed} {what}s"));
         }
     }
+    gpu::check_function(function).or_else(fail)?;
     let body = &function.body;
     let Some(entry) = body.entry() else { return Ok(()) };
     let (found, needed) =

@@ -9,28 +9,26 @@ use crate::alias::attributes::DECLARED;
 use crate::support::{Context, for_each_definition};
 
 pub fn run(module: &mut Module, _: &Context) -> Result<()> {
-    for_each_definition(module, |function| {
-        let body = &mut function.body;
-        let mut is_used = vec![false; body.value_count()];
-        let kept = body
-            .walk(Body::ROOT)
-            .into_iter()
-            .map(|op| &body[op])
-            .filter(|op| !is_removable(body, op));
-        let mut pending: Vec<_> = kept.flat_map(Op::uses).collect();
-        while let Some(value) = pending.pop() {
-            if !std::mem::replace(&mut is_used[value.index()], true)
-                && let Definition::Result(op) = body.definition(value)
-            {
-                pending.extend(body[op].uses());
-            }
+    for_each_definition(module, |function| remove(&mut function.body))
+}
+
+pub fn remove(body: &mut Body) -> Result<()> {
+    let mut is_used = vec![false; body.value_count()];
+    let kept =
+        body.walk(Body::ROOT).into_iter().map(|op| &body[op]).filter(|op| !is_removable(body, op));
+    let mut pending: Vec<_> = kept.flat_map(Op::uses).collect();
+    while let Some(value) = pending.pop() {
+        if !std::mem::replace(&mut is_used[value.index()], true)
+            && let Definition::Result(op) = body.definition(value)
+        {
+            pending.extend(body[op].uses());
         }
-        body.rewrite(|b, id| {
-            let op = &b.body[id];
-            let is_dead =
-                !op.results.iter().any(|value| is_used[value.index()]) && is_removable(b.body, op);
-            Ok(if is_dead { Rewrite::Done } else { Rewrite::Keep })
-        })
+    }
+    body.rewrite(|b, id| {
+        let op = &b.body[id];
+        let is_dead =
+            !op.results.iter().any(|value| is_used[value.index()]) && is_removable(b.body, op);
+        Ok(if is_dead { Rewrite::Done } else { Rewrite::Keep })
     })
 }
 

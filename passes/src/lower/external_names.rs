@@ -15,15 +15,18 @@ struct Renamed {
     merged_type: Option<Type>,
 }
 
+type KernelNames = FxHashMap<(Name, Name), Name>;
+
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     let renamed = rename_items(module, context.options.underscoring)?;
+    let kernels = kernel_names(module, context.options.underscoring);
     map_items(module, |item| {
         if let Item::Function(function) = item {
             rename_in(&mut function.attrs, "fir.host_symbol", &renamed);
         }
         let Some((body, regions)) = item.code_mut() else { return Ok(()) };
         regions.iter().try_for_each(|&region| {
-            body.rewrite_in(region, |b, id| Ok(rename_use(b, id, &renamed, context)))
+            body.rewrite_in(region, |b, id| Ok(rename_use(b, id, &renamed, &kernels)))
         })
     })
     .map(drop)
@@ -114,7 +117,7 @@ fn rename_use(
     b: &mut Builder,
     id: OpId,
     renamed: &FxHashMap<Name, Renamed>,
-    context: &Context,
+    kernels: &KernelNames,
 ) -> Rewrite {
     let op = &mut b.body[id];
     let key = match op.kind {
@@ -123,7 +126,9 @@ fn rename_use(
         OpKind::DispatchEntry => "proc",
         OpKind::Component => "init_val",
         OpKind::GpuLaunchFunc => {
-            rename_kernel(&mut op.attrs, context.options.underscoring);
+            if let Some((path, &name)) = op.kernel().and_then(|path| kernels.get_key_value(&path)) {
+                op.set_kernel(path.0, name);
+            }
             return Rewrite::Keep;
         }
         _ => return Rewrite::Keep,
@@ -153,16 +158,13 @@ fn rename_use(
     Rewrite::Keep
 }
 
-/// A kernel lives in another module, which is renamed by the same rule.
-fn rename_kernel(attrs: &mut Attrs, underscoring: bool) {
-    let Some(firabi_ir::AttrKind::Symbol(path)) = attrs.get("kernel").map(Attr::kind) else {
-        return;
-    };
-    let mut path = path.clone();
-    if let Some(kernel) = path.last_mut() {
-        let stand_in =
-            Item::Function(firabi_ir::Function::declaration(*kernel, Vec::new(), Vec::new()));
-        *kernel = external_name(&stand_in, underscoring).unwrap_or(*kernel);
-    }
-    attrs.set("kernel", Attr::new(firabi_ir::AttrKind::Symbol(path)));
+/// The new name of each kernel, by its module and its old name. Those modules are renamed later.
+fn kernel_names(module: &Module, underscoring: bool) -> KernelNames {
+    let items =
+        module.gpu_modules().flat_map(|device| device.items.iter().map(|it| (device.name, it)));
+    items
+        .filter_map(|(device, item)| {
+            Some(((device?, item.name()?), external_name(item, underscoring)?))
+        })
+        .collect()
 }

@@ -20,7 +20,9 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
             Flags::of(&op).call(b, callees, &name, &op.operands, ty)
         } else {
             let exponent = b.ty(op.operands[1]);
-            if op.kind == OpKind::FPowI && exponent.int_bits() <= Some(32) {
+            // LLVM's `powi` is a call of its support library, which a GPU lacks.
+            let has_powi = !context.layouts.target().is_gpu();
+            if op.kind == OpKind::FPowI && exponent.int_bits() <= Some(32) && has_powi {
                 b.body[id].operands[1] = b.convert(op.operands[1], Type::I32);
                 return Ok(Rewrite::Keep);
             }

@@ -136,7 +136,7 @@ impl<'a> Planner<'a> {
     /// A descriptor travels as its address.
     fn travelling_type(&self, ty: Type) -> Planned<CType> {
         match ty.kind() {
-            TypeKind::Box { .. } | TypeKind::MemRef { .. } => Ok(CType::POINTER),
+            TypeKind::Box { .. } => Ok(CType::POINTER),
             _ => c_types::of(ty, self.layouts),
         }
     }
@@ -273,9 +273,9 @@ fn piece_type(ty: &PieceType) -> Option<Type> {
             Type::new(TypeKind::Vector { len: (*len).into(), element: piece_type(element)? })
         }
         PieceType::Array(element, len) => Type::array(piece_type(element)?, Some(*len)),
-        PieceType::Struct { fields, packed: false } => {
-            Type::tuple(fields.iter().map(piece_type).collect::<Option<_>>()?)
+        PieceType::Struct { fields, packed } => {
+            let members = fields.iter().map(piece_type).collect::<Option<Vec<_>>>()?;
+            if *packed { Type::packed_tuple(&members) } else { Type::tuple(members) }
         }
-        PieceType::Struct { packed: true, .. } => return None,
     })
 }

@@ -50,7 +50,7 @@ pub fn of(ty: Type, layouts: &Layouts) -> Result<CType, LayoutError> {
             if len == Some(1) { code } else { CType::array(code, len.ok_or_else(no_size)?) }
         }
         TypeKind::OpaquePointer { address_space } => CType::Pointer { address_space },
-        _ if ty.is_address() => CType::POINTER,
+        _ if ty.is_address() || ty.memref().is_some() => CType::POINTER,
         TypeKind::BoxChar { .. } => CType::record([CType::POINTER, size_type()]),
         TypeKind::Box { .. } => {
             let words = layouts.of(ty)?.size / u64::from(layouts.target().pointer_bits() / 8);

@@ -1,7 +1,7 @@
 //! What a module says about its own target: its triple and its `dlti.dl_spec`.
 
-use firabi_abi::{DataLayout, Endianness, Target};
-use firabi_ir::{Attr, AttrKind, Module, Result, TypeKind};
+use firabi_abi::{DataLayout, Endianness, Target, Type as CType};
+use firabi_ir::{Attr, AttrKind, FloatKind, Module, Result, Type, TypeKind};
 
 use super::c_types::c_float;
 
@@ -19,7 +19,7 @@ pub fn check_host(module: &Module, target: &Target) -> Result<()> {
     {
         return Err(contradiction(format!("whose data layout is `{layout}`")));
     }
-    for (key, value) in entries(module) {
+    for &(key, value) in entries(module) {
         let is_contradicted = match key.as_type().map(|ty| ty.kind()) {
             Some(TypeKind::OpaquePointer { address_space: 0 }) => value
                 .as_ints()
@@ -39,26 +39,44 @@ fn is_same_platform(triple: &str, target: &Target) -> bool {
         .is_ok_and(|stated: Target| stated.arch() == target.arch() && stated.os() == target.os())
 }
 
-/// The device of a `gpu.module`, with the entries that the module overrides.
-pub fn device_target(module: &Module, _host: &Target) -> Result<Target> {
-    let is_amd = module.attrs.array("targets").iter().any(|target| {
-        matches!(target.kind(), AttrKind::Dialect { name, .. } if name.as_str() == "rocdl.target")
-    });
-    let located = |error: firabi_abi::Error| module.location.error(error.to_string());
-    let device: Target = if is_amd { "amdgcn-amd-amdhsa" } else { "nvptx64-nvidia-cuda" }
-        .parse()
-        .map_err(located)?;
+/// The device of a `gpu.module`. Its numbers are aligned as its host's are, by that target and then
+/// by the `inherited` entries; the module's own entries come last. The host has no say about
+/// pointers and the byte order.
+pub fn device_target(module: &Module, host: &Target, inherited: Entries) -> Result<Target> {
+    let device = crate::gpu::device_of(module)?;
     let mut layout = device.data_layout().clone();
-    entries(module).try_for_each(|(key, value)| apply(&mut layout, key, value)).map_err(located)?;
+    let is_number = |ty: Type| ty.int_bits().is_some() || ty.float_kind().is_some();
+    let numbers = inherited.iter().filter(|(key, _)| key.as_type().is_some_and(is_number));
+    align_like(&mut layout, host.data_layout())
+        .and_then(|()| {
+            numbers
+                .chain(entries(module))
+                .try_for_each(|&(key, value)| apply(&mut layout, key, value))
+        })
+        .map_err(|error| module.location.error(error.to_string()))?;
     Ok(device.with_data_layout(layout))
 }
 
-fn entries(module: &Module) -> impl Iterator<Item = (Attr, Attr)> {
-    let listed = match module.attrs.get("dlti.dl_spec").map(Attr::kind) {
-        Some(AttrKind::DataLayout(entries)) => &entries[..],
+fn align_like(layout: &mut DataLayout, host: &DataLayout) -> firabi_abi::Result<()> {
+    for bits in [8, 16, 32, 64, 128] {
+        layout.set_integer_align(bits, host.layout(&CType::signed(bits))?.align)?;
+    }
+    for kind in FloatKind::ALL.map(c_float) {
+        // A host may lack a format that the device has.
+        if let Ok(theirs) = host.layout(&CType::Float(kind)) {
+            layout.set_float_align(kind, theirs.align)?;
+        }
+    }
+    Ok(())
+}
+
+pub type Entries = &'static [(Attr, Attr)];
+
+pub fn entries(module: &Module) -> Entries {
+    match module.attrs.get("dlti.dl_spec").map(Attr::kind) {
+        Some(AttrKind::DataLayout(entries)) => entries,
         _ => &[],
-    };
-    listed.iter().copied()
+    }
 }
 
 fn endianness(key: Attr, value: Attr) -> Option<Endianness> {

@@ -29,22 +29,25 @@ impl LayoutError {
 /// The target of one module, with a cache of the layouts asked for.
 pub struct Layouts {
     target: Target,
+    /// What a `gpu.module` inside this one inherits.
+    entries: layout_entries::Entries,
     known: RwLock<FxHashMap<Type, Arc<RecordLayout>>>,
 }
 
 impl Layouts {
     /// For a top module. A target that contradicts what the module says of itself is an error.
     pub fn new(module: &Module, target: &Target) -> Result<Self> {
-        layout_entries::check_host(module, target).map(|()| Self::of_target(target.clone()))
+        layout_entries::check_host(module, target).map(|()| Self::of_target(target.clone(), module))
     }
 
     /// For a `gpu.module` inside the module that `self` is for.
     pub fn of_gpu_module(&self, module: &Module) -> Result<Self> {
-        layout_entries::device_target(module, &self.target).map(Self::of_target)
+        let device = layout_entries::device_target(module, &self.target, self.entries)?;
+        Ok(Self::of_target(device, module))
     }
 
-    fn of_target(target: Target) -> Self {
-        Self { target, known: RwLock::default() }
+    fn of_target(target: Target, module: &Module) -> Self {
+        Self { target, entries: layout_entries::entries(module), known: RwLock::default() }
     }
 
     pub fn target(&self) -> &Target {

@@ -49,7 +49,7 @@ const PRODUCTS: &[Flag] = &[
 #[rustfmt::skip]
 const LANGUAGE: &[Flag] = &[
     flag("-x", JoinedOrWord("LANGUAGE"), &[Parse(values::language)],
-        "The files that follow are f95, f95-cpp-input or fir; none goes by their names again"),
+        "The files that follow are f95, f95-cpp-input, cuda or fir; none goes by their names again"),
     flag("-I", JoinedOrWord("DIR"), &[FrontEndAs("-I")], "Look here for modules and included files"),
     flag("-J -module-dir", JoinedOrWord("DIR"), &[FrontEndAs("-module-dir")], "Write modules here"),
     flag("-fintrinsic-modules-path -fintrinsic-modules-path=", JoinedOrWord("DIR"),

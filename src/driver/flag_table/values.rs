@@ -26,8 +26,9 @@ pub(super) fn language(invocation: &mut Invocation, name: &str) -> Parsed {
         "none" => None,
         "f95" => Some(Language::Fortran),
         "f95-cpp-input" => Some(Language::FortranWithCpp),
+        "cuda" => Some(Language::Cuda),
         "fir" => Some(Language::Fir),
-        _ => return Err("the languages are f95, f95-cpp-input, fir and none"),
+        _ => return Err("the languages are f95, f95-cpp-input, cuda, fir and none"),
     };
     Ok(())
 }

@@ -1,0 +1,204 @@
+//! `gpu-device`: CUDA Fortran's own variables, in the functions of a device.
+
+use firabi_ir::{
+    Attr, Attributions, Attrs, Body, Builder, Function, FunctionKind, Module, Op, OpKind, Result,
+    Rewrite, Type, TypeKind, Value, Visibility,
+};
+
+use super::memrefs::{offset_address, size_in_bytes};
+use crate::Layouts;
+use crate::lower::dead_code;
+use crate::support::{Context, for_each_definition};
+
+/// The variables that flang reads as globals, and what Fortran counts each from.
+const BUILT_IN: [(&str, OpKind, i128); 4] = [
+    ("threadidx", OpKind::GpuThreadId, 1),
+    ("blockidx", OpKind::GpuBlockId, 1),
+    ("blockdim", OpKind::GpuBlockDim, 0),
+    ("griddim", OpKind::GpuGridDim, 0),
+];
+
+pub fn run(module: &mut Module, context: &Context) -> Result<()> {
+    if !context.layouts.target().is_gpu() {
+        return Ok(());
+    }
+    for_each_definition(module, |function| {
+        mark_kernel(function)?;
+        strip_variables(function)?;
+        nearest_integers(function)?;
+        shared_variables(function, context.layouts)
+    })
+}
+
+/// flang's `nint` calls LLVM's `lround`, which a device would leave to the C library.
+fn nearest_integers(function: &mut Function) -> Result<()> {
+    function.body.rewrite(|b, id| {
+        let op = &b.body[id];
+        let is_lround = op.callee().is_some_and(|name| name.as_str().starts_with("llvm.lround."));
+        let (true, &[real], &[result]) = (is_lround, &op.operands[..], &op.results[..]) else {
+            return Ok(Rewrite::Keep);
+        };
+        let rounded = b.op(OpKind::Round, &[real], b.ty(real));
+        let integer = b.convert(rounded, b.ty(result));
+        Ok(b.replace(id, &[integer]))
+    })
+}
+
+/// An `attributes(global)` procedure becomes a kernel.
+pub fn mark_kernel(function: &mut Function) -> Result<()> {
+    let refuse = |what| Err(function.location.error(format!("`{what}` is not supported")));
+    match function.cuda_kind() {
+        "grid_global" => return refuse("attributes(grid_global)"),
+        _ if function.attrs.has("cuf.cluster_dims") => return refuse("cluster_dims"),
+        "global" => _ = function.attrs.set("gpu.kernel", Attr::UNIT),
+        _ => return Ok(()),
+    }
+    if !function.is_declaration() {
+        make_gpu_func(function);
+    }
+    Ok(())
+}
+
+fn make_gpu_func(function: &mut Function) {
+    if function.kind == FunctionKind::Func {
+        function.kind = FunctionKind::Gpu(Attributions::default());
+        function.visibility = Visibility::Public;
+        for op in function.body.walk(Body::ROOT) {
+            if function.body[op].kind == OpKind::Return {
+                function.body[op].kind = OpKind::GpuReturn;
+            }
+        }
+    }
+}
+
+/// A position or size in each of the three dimensions.
+pub fn grid_query(b: &mut Builder, kind: OpKind) -> [Value; 3] {
+    ["dim x", "dim y", "dim z"].map(|dimension| {
+        b.value(Op::new(kind, &[]).with("dimension", Attr::dialect("gpu", dimension)), Type::INDEX)
+    })
+}
+
+/// Drops the `fir.declare`s, and with them each variable that is merely in sight.
+///
+/// That also withdraws Fortran's promise that nothing else writes to a dummy argument. Other threads
+/// do, and with the promise LLVM would move loads across a barrier.
+pub fn strip_variables(function: &mut Function) -> Result<()> {
+    function.body.rewrite(|b, id| {
+        let op = b.body[id].clone();
+        let value = match op.kind {
+            OpKind::UseStatement => return Ok(Rewrite::Done),
+            OpKind::Declare => Some(b.convert(op.operands[0], b.ty(op.result()))),
+            OpKind::AddressOf => built_in(b, &op),
+            _ => None,
+        };
+        Ok(value.map_or(Rewrite::Keep, |value| b.replace(id, &[value])))
+    })?;
+    dead_code::remove(&mut function.body)
+}
+
+/// A local copy of `threadIdx` or one of its like.
+fn built_in(b: &mut Builder, address_of: &Op) -> Option<Value> {
+    let symbol = address_of.attrs.symbol("symbol")?;
+    let name = symbol.as_str().strip_prefix("_QM__fortran_builtinsE__builtin_")?;
+    let &(_, kind, first) = BUILT_IN.iter().find(|known| known.0 == name)?;
+    let ty = b.ty(address_of.result()).pointee()?;
+    let is_triple = (0..).map_while(|at| ty.member(at)).take(4).eq([Type::I32; 3]);
+    let ty = is_triple.then_some(ty)?;
+    let first = b.int(first, Type::I32);
+    let members = grid_query(b, kind).map(|value| {
+        let narrow = b.convert(value, Type::I32);
+        b.binary(OpKind::AddI, narrow, first)
+    });
+    let (value, slot) = (b.aggregate(&members, ty), b.alloca(ty));
+    b.store(value, slot);
+    Some(slot)
+}
+
+fn shared_bytes(extent: Option<u64>) -> Type {
+    let space = Some(Attr::dialect("gpu.address_space", "workgroup"));
+    Type::new(TypeKind::MemRef { extents: vec![extent], element: Type::I8, space })
+}
+
+/// A shared variable of fixed size becomes a workgroup attribution. The others lie in the memory
+/// that the launch asks for.
+fn shared_variables(function: &mut Function, layouts: &Layouts) -> Result<()> {
+    let has_any = function.body.may_contain(|kind| kind == OpKind::CufSharedMemory);
+    let Some(entry) = function.body.entry().filter(|_| has_any) else { return Ok(()) };
+    make_gpu_func(function);
+    let (first, is_kernel) = (function.inputs().len(), function.is_kernel());
+    let FunctionKind::Gpu(memory) = &mut function.kind else { return Ok(()) };
+    let mut dynamic = DynamicMemory::Unused;
+    function.body.rewrite(|b, id| {
+        let op = b.body[id].clone();
+        if op.kind != OpKind::CufSharedMemory {
+            return Ok(Rewrite::Keep);
+        }
+        if !op.group(2).is_empty() {
+            return Err(b
+                .location
+                .error("a shared variable with a stated offset is not supported"));
+        }
+        let ty = op.attrs.ty("in_type").unwrap_or(Type::NONE);
+        let bytes = if ty.has_dynamic_size() {
+            dynamic.place(b, &op, is_kernel && b.block() == entry, layouts)?
+        } else {
+            let layout = layouts.of(ty).map_err(|error| error.at(b.location))?;
+            let at = first + memory.workgroup.len();
+            let align = Attr::int(layout.align.into(), Type::I64);
+            memory.workgroup.push(Attrs::default().with("llvm.align", align));
+            b.body.insert_argument(entry, at, shared_bytes(Some(layout.size)))
+        };
+        let address = b.convert(bytes, b.ty(op.result()));
+        Ok(b.replace(id, &[address]))
+    })
+}
+
+/// What the shared variables seen so far have made of dynamic shared memory.
+#[derive(Clone, Copy)]
+enum DynamicMemory {
+    Unused,
+    /// Assumed-size arrays all start at its first byte.
+    Overlaid,
+    /// Automatic arrays follow each other. Padding would exceed the size that the launch gives.
+    Filled {
+        end: Value,
+        align: u64,
+    },
+}
+
+impl DynamicMemory {
+    fn place(
+        &mut self,
+        b: &mut Builder,
+        op: &Op,
+        is_kernel_entry: bool,
+        layouts: &Layouts,
+    ) -> Result<Value> {
+        let ty = op.attrs.ty("in_type").unwrap_or(Type::NONE);
+        let align = layouts.of(ty.element()).map_err(|error| error.at(b.location))?.align;
+        let last_extent = op.group(1).last().and_then(|&extent| b.body.defining_op(extent));
+        let is_assumed = last_extent.is_some_and(|op| op.kind == OpKind::AssumedSizeExtent);
+        let base = b.op(OpKind::GpuDynamicShared, &[], shared_bytes(None));
+        let start = match *self {
+            Self::Unused | Self::Overlaid if is_assumed => {
+                *self = Self::Overlaid;
+                return Ok(base);
+            }
+            Self::Unused if is_kernel_entry => b.int(0, Type::INDEX),
+            Self::Filled { end, align: theirs }
+                if is_kernel_entry && !is_assumed && align == theirs =>
+            {
+                end
+            }
+            _ => {
+                return Err(b.location.error(
+                    "automatic shared arrays are supported only at the top of a kernel, all with \
+                     one alignment, and not beside assumed-size ones",
+                ));
+            }
+        };
+        let size = size_in_bytes(b, ty.extents(), ty.element(), op.group(1), layouts)?;
+        *self = Self::Filled { end: b.binary(OpKind::AddI, start, size), align };
+        Ok(offset_address(b, base, Type::I8, start))
+    }
+}

@@ -1,0 +1,126 @@
+//! `gpu-kernels`: all device code goes into `gpu.module`s, and every launch becomes a
+//! `gpu.launch_func`.
+
+use firabi_ir::{
+    Attr, Body, Builder, Function, Item, Module, Name, Op, OpKind, Result, Rewrite, Visibility,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{chips, is_device_variable, outline, references};
+use crate::support::Context;
+use crate::support::expansion::may_contain;
+
+/// The name that flang's own passes use.
+const DEVICE_MODULE: &str = "cuda_device_mod";
+
+/// Starts flang's CUDA runtime. Ours needs no start.
+const CUDA_START: &str = "_FortranACUFInit";
+
+pub fn run(module: &mut Module, context: &Context) -> Result<()> {
+    if context.layouts.target().is_gpu() {
+        let message = "a `gpu.module` needs a CPU around it; choose the GPU with --gpu-arch";
+        return module.gpu_modules().next().map_or(Ok(()), |it| Err(it.location.error(message)));
+    }
+    let is_launch = |kind| matches!(kind, OpKind::GpuLaunch | OpKind::CufKernelLaunch);
+    let is_cuda = |function: &Function| {
+        function.cuda_kind() != "host" || function.name.as_str() == CUDA_START
+    };
+    if may_contain(module, is_launch)
+        || module.functions().any(is_cuda)
+        || module.globals().any(is_device_variable)
+    {
+        part(module)?;
+    }
+    if context.options.device_only {
+        module.items.retain(|item| matches!(item, Item::GpuModule(_)));
+    }
+    context.options.gpu_arch.as_ref().map_or(Ok(()), |chip| chips::retarget(module, chip))
+}
+
+fn part(host: &mut Module) -> Result<()> {
+    let name = Name::new(DEVICE_MODULE);
+    let mut device = match host.items.iter().position(|item| item.name() == Some(name)) {
+        None => Module::default(),
+        Some(at) => match host.items.remove(at) {
+            Item::GpuModule(device) => device,
+            other => return Err(other.location().error(format!("the name `{name}` is reserved"))),
+        },
+    };
+    device.name = Some(name);
+
+    let mut roots = rewrite_launches(host, &mut device)?;
+    let is_root = |item: &&Item| match item {
+        Item::Function(function) => is_device_only(function) && !function.is_declaration(),
+        Item::Global(global) => is_device_variable(global) && !global.is_declaration(),
+        _ => false,
+    };
+    roots.extend(host.items.iter().filter(is_root).filter_map(Item::name));
+    references::copy_to_device(host, &mut device, &roots)?;
+    leave_declarations(host);
+
+    if let Some(first) = device.items.first() {
+        device.location = first.location();
+        host.attrs.set("gpu.container_module", Attr::UNIT);
+        host.items.push(Item::GpuModule(device));
+    }
+    Ok(())
+}
+
+fn is_device_only(function: &Function) -> bool {
+    !matches!(function.cuda_kind(), "host" | "host_device")
+}
+
+/// Gives the names of the CUDA Fortran kernels that are launched, which may be defined elsewhere.
+fn rewrite_launches(host: &mut Module, device: &mut Module) -> Result<Vec<Name>> {
+    let types: FxHashMap<_, _> = host.functions().map(|it| (it.name, it.inputs())).collect();
+    let mut launched = Vec::new();
+    for function in host.functions_mut() {
+        let caller = function.name;
+        function.body.rewrite(|b, id| {
+            let op = b.body[id].clone();
+            match (op.kind, op.callee()) {
+                (OpKind::GpuLaunch, _) => outline::launch(b, &op, caller, device),
+                (OpKind::CufKernelLaunch, Some(kernel)) => {
+                    launched.push(kernel);
+                    cuda_launch(b, &op, kernel, types[&kernel])?;
+                }
+                (OpKind::Call, Some(callee)) if callee.as_str() == CUDA_START => {}
+                _ => return Ok(Rewrite::Keep),
+            }
+            Ok(Rewrite::Done)
+        })?;
+    }
+    host.items.retain(|item| item.name().is_none_or(|name| name.as_str() != CUDA_START));
+    Ok(launched)
+}
+
+fn cuda_launch(b: &mut Builder, op: &Op, kernel: Name, inputs: &[firabi_ir::Type]) -> Result<()> {
+    if !op.group(3).is_empty() {
+        return Err(b.location.error("a launch on a stream is not supported"));
+    }
+    // That is how flang prints a `*`.
+    if b.body.constant_int(op.operands[0]) == Some(-1) {
+        return Err(b.location.error("a launch with `*` for its grid is not supported"));
+    }
+    let arguments: Vec<_> =
+        op.call_arguments().iter().zip(inputs).map(|(&value, &ty)| b.convert(value, ty)).collect();
+    let groups = [op.group(0), op.group(1), op.group(2), &arguments];
+    let mut launch = Op::grouped(OpKind::GpuLaunchFunc, &groups);
+    launch.set_kernel(Name::new(DEVICE_MODULE), kernel);
+    b.push(launch, &[]);
+    Ok(())
+}
+
+/// The host keeps only the names of device procedures, and of their internal procedures.
+fn leave_declarations(host: &mut Module) {
+    let moved: FxHashSet<_> =
+        host.functions().filter(|it| is_device_only(it)).map(|function| function.name).collect();
+    for function in host.functions_mut() {
+        let outer = function.attrs.symbol("fir.host_symbol");
+        if moved.contains(&function.name) || outer.is_some_and(|outer| moved.contains(&outer)) {
+            function.body = Body::default();
+            function.visibility = Visibility::Private;
+            function.attrs.remove("llvm.linkage");
+        }
+    }
+}

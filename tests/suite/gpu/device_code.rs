@@ -1,0 +1,50 @@
+//! What `--device-only` makes, before the vendors' own tools.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use rstest::rstest;
+
+use super::{device_only, source};
+use crate::tools::{firabi, llvm_tool, succeed, succeed_on};
+
+/// Where `scripts/test` puts it.
+fn ptxas() -> Command {
+    let variable = |name| std::env::var_os(name).filter(|it| !it.is_empty()).map(PathBuf::from);
+    let cache = variable("XDG_CACHE_HOME").or_else(|| Some(variable("HOME")?.join(".cache")));
+    Command::new(cache.unwrap().join("firabi/ptxas"))
+}
+
+#[rstest]
+#[case("examples/gpu/attributions.fir", "fill")]
+#[case("examples/gpu/reduction.cuf", "_QMreduction_kernelsPsum_squares")]
+#[case("tests/gpu/kernels.cuf", "_QMkernelsPreverse")]
+#[case("llvm-fixtures/gpu/operations.fir", "portable")]
+fn the_vendors_tools_accept_it(
+    #[case] path: &str,
+    #[case] kernel: &str,
+    #[values("-O0", "-O2")] level: &str,
+) {
+    let folder = &tempfile::tempdir().unwrap();
+    succeed(&mut device_only(folder.path(), path, &[level, "-S", "-o", "a.ptx"]));
+    succeed(ptxas().current_dir(folder).args(["-arch=sm_80", "--entry", kernel, "a.ptx"]));
+
+    let amd = [level, "-Xfirabi", "--gpu-arch=gfx90a", "-c", "-o", "a.o"];
+    succeed(&mut device_only(folder.path(), path, &amd));
+    let link = ["-shared", "--no-undefined", "a.o", "-o", "a.hsaco"];
+    succeed(llvm_tool("ld.lld").current_dir(folder).args(link));
+    let symbols = succeed(llvm_tool("llvm-nm").current_dir(folder).args(["-D", "a.hsaco"]));
+    assert!(symbols.contains(&format!(" {kernel}.kd\n")), "no kernel descriptor in {symbols}");
+}
+
+#[test]
+fn a_module_made_by_flangs_own_pass_compiles() {
+    let folder = &tempfile::tempdir().unwrap();
+    let mut flang = Command::new("flang-22");
+    flang.current_dir(folder).args(["-fc1", "-emit-fir", "-o", "-", "-x", "cuda"]);
+    let fir = succeed(flang.arg(source("examples/gpu/reduction.cuf")));
+    let flags = ["--cuf-transform-device-func", "--mlir-print-op-generic"];
+    let parted = succeed_on(llvm_tool("fir-opt").args(flags), &fir);
+    let ptx = succeed_on(firabi().args(["compile", "-", "--device-only", "--emit=asm"]), &parted);
+    assert!(ptx.contains(".entry _QMreduction_kernelsPsum_squares(") && ptx.contains("%tid.x"));
+}
