@@ -2,11 +2,12 @@
 //! `gpu.launch_func`.
 
 use firabi_ir::{
-    Attr, Body, Builder, Function, Item, Module, Name, Op, OpKind, Result, Rewrite, Visibility,
+    Attr, Body, Builder, Function, Item, Module, Name, Op, OpKind, Result, Rewrite, Type, Value,
+    Visibility,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{chips, is_device_variable, outline, references};
+use super::{chips, is_device_variable, outline, references, values};
 use crate::support::Context;
 use crate::support::expansion::may_contain;
 
@@ -72,7 +73,9 @@ fn is_device_only(function: &Function) -> bool {
 
 /// Gives the names of the CUDA Fortran kernels that are launched, which may be defined elsewhere.
 fn rewrite_launches(host: &mut Module, device: &mut Module) -> Result<Vec<Name>> {
-    let types: FxHashMap<_, _> = host.functions().map(|it| (it.name, it.inputs())).collect();
+    let to_copy = host.functions().map(|it| (it.name, values::inputs(it)));
+    let present = device.functions().map(|it| (it.name, it.inputs().to_vec()));
+    let types: FxHashMap<_, _> = to_copy.chain(present).collect();
     let mut launched = Vec::new();
     for function in host.functions_mut() {
         let caller = function.name;
@@ -82,7 +85,7 @@ fn rewrite_launches(host: &mut Module, device: &mut Module) -> Result<Vec<Name>>
                 (OpKind::GpuLaunch, _) => outline::launch(b, &op, caller, device),
                 (OpKind::CufKernelLaunch, Some(kernel)) => {
                     launched.push(kernel);
-                    cuda_launch(b, &op, kernel, types[&kernel])?;
+                    cuda_launch(b, &op, kernel, &types[&kernel])?;
                 }
                 (OpKind::Call, Some(callee)) if callee.as_str() == CUDA_START => {}
                 _ => return Ok(Rewrite::Keep),
@@ -94,7 +97,7 @@ fn rewrite_launches(host: &mut Module, device: &mut Module) -> Result<Vec<Name>>
     Ok(launched)
 }
 
-fn cuda_launch(b: &mut Builder, op: &Op, kernel: Name, inputs: &[firabi_ir::Type]) -> Result<()> {
+fn cuda_launch(b: &mut Builder, op: &Op, kernel: Name, inputs: &[Type]) -> Result<()> {
     if !op.group(3).is_empty() {
         return Err(b.location.error("a launch on a stream is not supported"));
     }
@@ -102,8 +105,14 @@ fn cuda_launch(b: &mut Builder, op: &Op, kernel: Name, inputs: &[firabi_ir::Type
     if b.body.constant_int(op.operands[0]) == Some(-1) {
         return Err(b.location.error("a launch with `*` for its grid is not supported"));
     }
-    let arguments: Vec<_> =
-        op.call_arguments().iter().zip(inputs).map(|(&value, &ty)| b.convert(value, ty)).collect();
+    let pass = |(&value, &ty): (&Value, &Type)| match ty.record().and(b.ty(value).pointee()) {
+        Some(_) => {
+            let address = b.convert(value, ty.reference());
+            b.load(address)
+        }
+        None => b.convert(value, ty),
+    };
+    let arguments: Vec<_> = op.call_arguments().iter().zip(inputs).map(pass).collect();
     let groups = [op.group(0), op.group(1), op.group(2), &arguments];
     let mut launch = Op::grouped(OpKind::GpuLaunchFunc, &groups);
     launch.set_kernel(Name::new(DEVICE_MODULE), kernel);

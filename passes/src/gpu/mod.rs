@@ -20,6 +20,7 @@ mod outline;
 mod references;
 mod runtime;
 mod transfers;
+mod values;
 
 pub use chips::device_of;
 use firabi_ir::{Attr, Global};

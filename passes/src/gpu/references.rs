@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use firabi_ir::{Attr, Body, Global, Item, Location, Module, Name, OpKind, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{device, is_device_variable, residence, unsupported_variable};
+use super::{device, is_device_variable, residence, unsupported_variable, values};
 
 /// Each function or global that a body names, with the place where it does.
 pub fn references(body: &Body) -> impl Iterator<Item = (Name, Location)> {
@@ -37,6 +37,9 @@ pub fn copy_to_device(host: &Module, device: &mut Module, roots: &[Name]) -> Res
             _ if !present.insert(name) => continue,
             Some(Item::Function(function)) => {
                 let mut copy = function.clone();
+                if copy.cuda_kind() == "global" {
+                    values::receive_records(&mut copy)?;
+                }
                 device::mark_kernel(&mut copy)?;
                 device::strip_variables(&mut copy)?;
                 if copy.cuda_kind() == "host" && !copy.is_declaration() {
