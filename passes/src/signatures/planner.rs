@@ -181,9 +181,15 @@ impl<'a> Planner<'a> {
 
     fn pieces(&self, whole: Type, pieces: &[firabi_abi::Piece]) -> Planned<Vec<Piece>> {
         let convert = |piece: &firabi_abi::Piece| {
-            let ty = piece_type(&piece.ty).ok_or_else(|| firabi_abi::Error::NotPassable {
-                target: self.layouts.target().to_string(),
-                what: format!("`{whole}`"),
+            // LLVM lays out a struct piece, and on AMDGPU it aligns `i128` less than a tuple does.
+            let fits = |&ty: &Type| {
+                !has_struct(&piece.ty) || self.layouts.of(ty).is_ok_and(|it| it.size == piece.size)
+            };
+            let ty = piece_type(&piece.ty).filter(fits).ok_or_else(|| {
+                firabi_abi::Error::NotPassable {
+                    target: self.layouts.target().to_string(),
+                    what: format!("`{whole}`"),
+                }
             })?;
             let mut attrs = extension_attrs(piece.attributes.extension);
             if piece.attributes.inreg {
@@ -262,6 +268,13 @@ fn pointer(attribute: &str, ty: Type, align: u64, address_space: u32) -> Slot {
         Type::new(TypeKind::OpaquePointer { address_space })
     };
     Slot { ty, attrs }
+}
+
+fn has_struct(ty: &PieceType) -> bool {
+    match ty {
+        PieceType::Array(element, _) => has_struct(element),
+        _ => matches!(ty, PieceType::Struct { .. }),
+    }
 }
 
 fn piece_type(ty: &PieceType) -> Option<Type> {
