@@ -117,10 +117,15 @@ fn target_of(module: &Module, options: &Options) -> Result<Target, Error> {
 
     let mut chosen = TargetOptions::default();
     chosen.abi_name.clone_from(&options.codegen.abi);
+    chosen.float_abi = options.codegen.float_abi;
     // The module's CPU means nothing on another architecture.
-    if recorded.is_none_or(|it| it.parse().is_ok_and(|it: Target| it.arch() == baseline.arch())) {
+    let is_same_arch = |it: &str| it.parse().is_ok_and(|it: Target| it.arch() == baseline.arch());
+    if options.codegen.cpu.is_some() {
+        chosen.cpu.clone_from(&options.codegen.cpu);
+    } else if recorded.is_none_or(is_same_arch) {
         chosen.cpu = module.attrs.string("fir.target_cpu").map(String::from);
         chosen.features = module.target_features().join(",");
     }
+    chosen.features.extend(options.codegen.features.iter().flat_map(|feature| [",", feature]));
     Target::new(triple, &chosen).map_err(refuse)
 }

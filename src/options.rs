@@ -89,7 +89,7 @@ impl OptLevel {
     }
 }
 
-/// The settings that only `firabi-fc`'s flags reach. The defaults are flang's.
+/// The settings that only the commands' flags reach. The defaults are flang's.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Codegen {
     pub no_underscoring: bool,
@@ -103,6 +103,11 @@ pub(crate) struct Codegen {
     pub code_model: Option<CodeModel>,
     /// LLVM's name for the calling convention, from `-mabi`.
     pub abi: Option<String>,
+    pub float_abi: Option<firabi_abi::FloatAbi>,
+    /// Takes the place of the module's CPU and its features.
+    pub cpu: Option<String>,
+    /// LLVM's features, applied after the module's.
+    pub features: Vec<String>,
     /// `None` keeps the frame pointer only in unoptimised code.
     pub frame_pointer: Option<bool>,
     /// String attributes for every function that the module defines.

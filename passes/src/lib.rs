@@ -6,6 +6,7 @@
 
 mod alias;
 mod gpu;
+mod host_assumptions;
 mod inline;
 mod lower;
 mod pipeline;
@@ -14,6 +15,7 @@ mod support;
 
 pub use alias::attributes as alias_attributes;
 pub use gpu::IMAGE_OF;
+pub use host_assumptions::misjudged_sizes;
 pub use inline::{
     Call, FirInlining, GpuInlining, InlineDialect, InlineDialects, InlinedBlocks, Inlining,
     Refusal, Remark, Remarks, UnknownInlining,

@@ -23,6 +23,7 @@ const PASSES: &[Pass] = &[
     Pass::expansion("small-powers", lower::small_powers::run).when(|options| options.optimize),
     Pass::expansion("complex", lower::complex::run),
     Pass::expansion("math", lower::math::run),
+    Pass::lowering("host-assumptions", crate::host_assumptions::run),
     Pass::lowering(signatures::ABSTRACT_RESULTS, signatures::abstract_results).after(gpu::KERNELS),
     Pass::optimization(inline::NAME, inline::run),
     Pass::optimization("alias-scopes", alias::run).when(|options| options.optimize),

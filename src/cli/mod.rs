@@ -2,6 +2,7 @@
 
 mod compile;
 mod opt;
+mod targets;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -22,6 +23,8 @@ enum Command {
     /// Run passes on FIR and print the result
     #[command(after_help = opt::epilogue())]
     Opt(opt::Arguments),
+    /// List the targets, and how each one's calling convention is verified
+    Targets(targets::Arguments),
 }
 
 /// Runs `firabi` with the process's arguments.
@@ -29,6 +32,7 @@ pub fn main() -> ExitCode {
     command::run(|| match Command::parse() {
         Command::Compile(arguments) => compile::run(&arguments)
             .map_err(|failure| arguments.flags.common.reporter().failure(failure)),
+        Command::Targets(arguments) => targets::run(&arguments),
         Command::Opt(arguments) => opt::run(&arguments)
             .map_err(|failure| arguments.flags.common.reporter().failure(failure)),
     })

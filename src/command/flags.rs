@@ -16,6 +16,22 @@ pub(crate) struct CommonFlags {
     #[arg(long, value_name = "TRIPLE")]
     target: Option<String>,
 
+    /// LLVM's name for the processor [default: the module's, then the target's baseline]
+    #[arg(long, value_name = "NAME")]
+    cpu: Option<String>,
+
+    /// LLVM's features to turn on or off
+    #[arg(long, value_name = "+A,-B,...", value_delimiter = ',', allow_hyphen_values = true)]
+    features: Vec<String>,
+
+    /// Where reals travel and who computes with them [default: by the triple]
+    #[arg(long, value_name = "soft|softfp|hard")]
+    float_abi: Option<firabi_abi::FloatAbi>,
+
+    /// The variant of the calling convention, such as lp64 or elfv2 [default: by the triple]
+    #[arg(long, value_name = "NAME")]
+    abi: Option<String>,
+
     /// Which calls to inline [default: auto from -O1 on or with the pass `inline`, else never]
     #[arg(long, value_name = "never|auto|all")]
     inline: Option<Inlining>,
@@ -41,6 +57,11 @@ impl CommonFlags {
     pub fn apply(&self, options: &mut Options) {
         options.passes = self.passes.iter().filter(|name| !name.is_empty()).cloned().collect();
         options.target.clone_from(&self.target);
+        let codegen = &mut options.codegen;
+        codegen.cpu.clone_from(&self.cpu);
+        codegen.features.clone_from(&self.features);
+        codegen.float_abi = self.float_abi.or(codegen.float_abi);
+        codegen.abi.clone_from(&self.abi);
         options.inlining = self.inline;
         options.remarks = self.remarks.then(Remarks::default);
         options.verify_each = self.verify_each;

@@ -6,6 +6,9 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Output, Stdio};
 
+use firabi_abi::Target;
+
+use super::cross::intrinsic_modules::{self, Installation};
 use crate::command::Failure;
 
 const SETTING: &str = "FIRABI_FLANG";
@@ -25,6 +28,8 @@ pub(super) enum Echo {
 pub(super) struct Flang {
     path: PathBuf,
     pub echo: Echo,
+    /// What `path` lies in, if that is not flang's own installation.
+    _installation: Option<Installation>,
 }
 
 impl Flang {
@@ -38,8 +43,16 @@ impl Flang {
                 .ok_or_else(|| "cannot find flang 22, which firabi needs".to_owned()),
         };
         found
-            .map(|path| Self { path, echo })
+            .map(|path| Self { path, echo, _installation: None })
             .map_err(|why| Failure::message(format!("{why}. {ADVICE}")))
+    }
+
+    /// A flang whose intrinsic modules are right for `target`.
+    pub fn for_target(&self, target: &Target) -> Result<Self, Failure> {
+        let installation = intrinsic_modules::install(&self.path, target)
+            .map_err(Failure::io("adapt the intrinsic modules of", &self.path))?;
+        let path = installation.as_ref().map_or(&self.path, |it| &it.program).clone();
+        Ok(Self { path, echo: self.echo, _installation: installation })
     }
 
     /// Runs flang with our own standard streams.

@@ -1,4 +1,4 @@
-//! The `flang -fc1` command line, and the three things that we ask of it.
+//! The `flang -fc1` command line, and the things that we ask of it.
 
 use std::ffi::OsString;
 use std::io::IsTerminal;
@@ -16,18 +16,19 @@ const SOURCE_POSITIONS: [&str; 4] =
     ["-mmlir", "--mlir-print-debuginfo", "-mmlir", "--mlir-print-local-scope"];
 
 pub(super) struct FrontEnd<'a> {
-    flang: &'a Flang,
+    flang: Flang,
     invocation: &'a Invocation,
     /// The flags that every source and action shares.
     flags: Vec<OsString>,
 }
 
 impl<'a> FrontEnd<'a> {
-    pub fn new(flang: &'a Flang, invocation: &'a Invocation) -> Result<Self, Failure> {
-        let mut flags = Vec::new();
+    pub fn new(flang: &Flang, invocation: &'a Invocation) -> Result<Self, Failure> {
+        let (mut flags, target) = (Vec::new(), invocation.target()?);
         if invocation.sources().any(|source| source.language != Language::Fir) {
-            flags = target_flags::for_front_end(&invocation.target_flags, flang)?;
+            flags = target_flags::for_front_end(&invocation.target_flags, &target, flang)?;
         }
+        let flang = flang.for_target(&target)?;
         flags.extend(invocation.front_end.iter().cloned());
         flags.extend(invocation.floating_point.front_end_flags());
 
@@ -61,6 +62,11 @@ impl<'a> FrontEnd<'a> {
     /// For a second look at a source whose warnings the user has seen.
     pub fn fir_with_positions(&self, source: &Source) -> Option<Vec<u8>> {
         self.emit_fir(source, true, Stdio::null()).ok().flatten()
+    }
+
+    /// The parse tree and the symbols, for a source that has been compiled.
+    pub fn dump(&self, source: &Source) -> Result<Option<Vec<u8>>, Failure> {
+        self.flang.output(self.command_line(&["-fdebug-dump-all"], source)?, Stdio::null())
     }
 
     pub fn check_syntax(&self, source: &Source) -> Result<(), Failure> {

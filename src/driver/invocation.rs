@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use firabi_abi::Target;
+use firabi_abi::{Target, TargetOptions};
 
 use super::flang::Echo;
 use super::floating_point::FloatingPoint;
@@ -128,7 +128,9 @@ impl Invocation {
     /// The platform, without the choice of CPU.
     pub fn target(&self) -> Result<Target, Failure> {
         let triple = self.triple.clone().unwrap_or_else(crate::backend::host_triple);
-        triple.parse().map_err(|error: firabi_abi::Error| Failure::message(error.to_string()))
+        let mut chosen = TargetOptions::default();
+        chosen.float_abi = self.options.codegen.float_abi;
+        Target::new(&triple, &chosen).map_err(|error| Failure::message(error.to_string()))
     }
 
     pub fn sources(&self) -> impl Iterator<Item = &Source> {

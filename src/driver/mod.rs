@@ -1,6 +1,7 @@
 //! `firabi-fc`: flang's command line, flang's front end, our back end, then the linker.
 
 mod arguments;
+mod cross;
 mod flag_table;
 mod flang;
 mod floating_point;

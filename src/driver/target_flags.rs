@@ -3,15 +3,42 @@
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
 
+use firabi_abi::Target;
+
 use super::flang::Flang;
 use crate::backend;
 use crate::command::{Failure, print_error_stream};
 
-pub(super) fn for_front_end(flags: &[OsString], flang: &Flang) -> Result<Vec<OsString>, Failure> {
-    match for_x86_64_host(flags) {
-        Some(words) => Ok(words.into_iter().map(OsString::from).collect()),
-        None => ask_flang(flags, flang),
+pub(super) fn for_front_end(
+    flags: &[OsString],
+    target: &Target,
+    flang: &Flang,
+) -> Result<Vec<OsString>, Failure> {
+    if let Some(words) = for_x86_64_host(flags) {
+        return Ok(words.into_iter().map(OsString::from).collect());
     }
+    // flang knows fewer spellings of a triple than we do.
+    let mut rest = without_triple(flags);
+    if rest.is_empty() {
+        // The back end then takes the platform's baseline, which every one of its machines runs.
+        return Ok(vec!["-triple".into(), target.llvm_triple().into()]);
+    }
+    if rest.len() < flags.len() {
+        rest.push(format!("--target={target}").into());
+    }
+    ask_flang(&rest, flang)
+}
+
+fn without_triple(flags: &[OsString]) -> Vec<OsString> {
+    let (mut rest, mut words) = (Vec::new(), flags.iter());
+    while let Some(word) = words.next() {
+        if word == "-target" {
+            words.next();
+        } else if !word.as_encoded_bytes().starts_with(b"--target=") {
+            rest.push(word.clone());
+        }
+    }
+    rest
 }
 
 /// The usual case, worked out here because asking flang costs as much as parsing a small file.

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::cross::folded_constants;
 use super::flang::Echo;
 use super::front_end::FrontEnd;
 use super::invocation::{Invocation, KeepFir, Language, Source};
@@ -39,6 +40,7 @@ impl<'a> Translator<'a> {
                 .transpose();
         }
         let fir = self.front_end.fir(source)?;
+        fir.iter().try_for_each(|fir| self.check_constants(source, fir))?;
         if let (Some(fir), Some(place)) = (&fir, self.invocation.keep_fir) {
             let folder = match (place, &self.invocation.output) {
                 (KeepFir::BesideOutput, Some(output)) => output.parent(),
@@ -51,12 +53,34 @@ impl<'a> Translator<'a> {
         Ok(fir)
     }
 
+    fn check_constants(&self, source: &Source, fir: &[u8]) -> Result<(), Failure> {
+        let target = self.invocation.target()?;
+        if !folded_constants::differs_from_host(&target) {
+            return Ok(());
+        }
+        if !source.path.is_file() {
+            return Err(Failure::message(format!("a source for {target} must be a file")));
+        }
+        let text = String::from_utf8_lossy(&read_input(&source.path)?).into_owned();
+        if !folded_constants::may_be_in(&text) {
+            return Ok(());
+        }
+        let dump = self.front_end.dump(source)?.unwrap_or_default();
+        folded_constants::check(
+            (&source.path, &text),
+            fir,
+            &String::from_utf8_lossy(&dump),
+            &target,
+        )
+        .map_err(|error| self.invocation.reporter.error_in_fortran(&error, &source.path))
+    }
+
     fn options(&self, source: &Source) -> Options {
         let mut options = self.invocation.options.clone();
         options.source_name = source.path.to_string_lossy().into_owned();
         // Sources are compiled side by side, and each reports its own.
         options.remarks = options.remarks.map(|_| Remarks::default());
-        options.codegen.abi = self.front_end.abi().map(str::to_owned);
+        options.codegen.abi = options.codegen.abi.or(self.front_end.abi().map(str::to_owned));
         // The front end records the target in its FIR, spelled in full.
         if source.language == Language::Fir {
             options.target = options.target.or_else(|| self.invocation.triple.clone());

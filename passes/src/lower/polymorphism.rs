@@ -67,15 +67,15 @@ fn dispatch(b: &mut Builder, id: OpId, types: &DerivedTypes, layouts: &Layouts) 
         .ok_or_else(|| b.location.error(format!("`{declared}` has no binding `{method}`")))?;
 
     // A type's description starts with the descriptor of its bindings, and so with their address.
-    // Each is a procedure's address, held in 64 bits on every target, and its name.
+    // Each is a procedure's address, as an integer, and its name.
     let name = Type::pointer(PointerKind::Ptr, Type::new(TypeKind::Char { kind: 1, len: None }));
-    let binding = layouts.of(Type::tuple(vec![Type::I64, name.boxed()]));
+    let binding = layouts.of(Type::tuple(vec![layouts.size_type(), name.boxed()]));
     let offset = binding.map_err(|error| error.at(b.location))?.size * position as u64;
     let description = dynamic_type(b, object);
     let table = b.convert(description, Type::array(Type::I8, None).reference().reference());
     let (table, offset) = (b.load(table), b.int(offset.into(), Type::INDEX));
     let entry = b.op(OpKind::CoordinateOf, &[table, offset], Type::I8.reference());
-    let entry = b.convert(entry, Type::I64.reference());
+    let entry = b.convert(entry, layouts.size_type().reference());
     let address = b.load(entry);
 
     let results = b.body.types(&op.results);

@@ -137,8 +137,14 @@ impl<'a> Planner<'a> {
     fn travelling_type(&self, ty: Type) -> Planned<CType> {
         match ty.kind() {
             TypeKind::Box { .. } => Ok(CType::POINTER),
-            _ => c_types::of(ty, self.layouts),
+            _ => c_types::of(self.sized(ty), self.layouts),
         }
+    }
+
+    /// An `index`, such as the length of a character result, travels as a `size_t`.
+    fn sized(&self, ty: Type) -> Type {
+        let size = self.layouts.size_type();
+        if ty == Type::INDEX && size != Type::I64 { size } else { ty }
     }
 
     /// A character function writes through its first two arguments, and flang's also return them.
@@ -158,7 +164,7 @@ impl<'a> Planner<'a> {
         let memory = |slot, align| Way::Memory { slot, align };
         Ok(match *planned {
             Argument::Ignored => Way::Pieces(Vec::new()),
-            Argument::Direct { extension } => Way::Direct(direct(ty, extension)),
+            Argument::Direct { extension } => Way::Direct(direct(self.sized(ty), extension)),
             Argument::Pieces { ref pieces } => Way::Pieces(self.pieces(ty, pieces)?),
             Argument::StackCopy { align } => memory(pointer("llvm.byval", ty, align, 0), align),
             Argument::CallerCopy { align } => memory(Slot::plain(ty.reference()), align),
@@ -171,7 +177,7 @@ impl<'a> Planner<'a> {
     fn result(&self, ty: Type, planned: &Return) -> Planned<ResultWay> {
         Ok(match *planned {
             Return::Ignored => ResultWay::Pieces(Vec::new()),
-            Return::Direct { extension } => ResultWay::Direct(direct(ty, extension)),
+            Return::Direct { extension } => ResultWay::Direct(direct(self.sized(ty), extension)),
             Return::Pieces { ref pieces } => ResultWay::Pieces(self.pieces(ty, pieces)?),
             Return::Pointer { align, address_space } => {
                 ResultWay::Buffer { slot: pointer("llvm.sret", ty, align, address_space), align }

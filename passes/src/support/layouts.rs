@@ -46,6 +46,11 @@ impl Layouts {
         Ok(Self::of_target(device, module))
     }
 
+    /// For a target by itself, whatever any module says.
+    pub(crate) fn plain(target: Target) -> Self {
+        Self::of_target(target, &Module::default())
+    }
+
     fn of_target(target: Target, module: &Module) -> Self {
         Self { target, entries: layout_entries::entries(module), known: RwLock::default() }
     }

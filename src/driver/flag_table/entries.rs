@@ -226,6 +226,7 @@ const TARGET: &[Flag] = &[
     flag("-march= -mcpu= -mtune=", Joined("NAME"), &[Target], "The instruction set and CPU, or native"),
     flag("-mabi= -mapx-features= -mno-apx-features= -msimd= -mmacos-version-min=", Joined("VALUE"),
         &[Target], "As in flang"),
+    flag("-mfloat-abi=", Joined("soft|softfp|hard"), &[Parse(values::float_abi)], "Where reals travel"),
     flag("-m64 -moutline-atomics -mno-outline-atomics -mlsx -mno-lsx -mlasx -mno-lasx -mfrecipe \
           -mno-frecipe -mlam-bh -mno-lam-bh -mlamcas -mno-lamcas -mld-seq-sa -mno-ld-seq-sa -mdiv32 \
           -mno-div32 -mscq -mno-scq",

@@ -154,3 +154,9 @@ pub(super) fn mlir_option(invocation: &mut Invocation, option: &str) -> Parsed {
     invocation.front_end.extend(["-mmlir".into(), option.into()]);
     Ok(())
 }
+
+pub(super) fn float_abi(invocation: &mut Invocation, name: &str) -> Result<(), &'static str> {
+    let chosen = name.parse().map_err(|_| "the choices are soft, softfp and hard")?;
+    invocation.options.codegen.float_abi = Some(chosen);
+    Ok(())
+}

@@ -1,0 +1,172 @@
+//! Refuses constants that the front end has computed by its host's byte order or layout.
+//!
+//! In the FIR they are plain numbers, so they are looked for in a dump of the front end's state.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use firabi_abi::{Endianness, Target, Type};
+
+use super::dump::{Node, Variable, kinds};
+use crate::{Error, FortranPosition, InputError};
+
+/// Only a source with one of these words needs the dump.
+const WORDS: [&str; 7] =
+    ["transfer", "sizeof", "storage_size", "equivalence", "data", "common", "include"];
+
+/// A wrong constant, at the `nth` use of `word` in the source.
+struct Fault<'a> {
+    word: &'a str,
+    nth: usize,
+    why: &'static str,
+}
+
+pub fn differs_from_host(target: &Target) -> bool {
+    !target.is_gpu() && (target.endianness() == Endianness::Big || target.pointer_bits() < 64)
+}
+
+pub fn may_be_in(source: &str) -> bool {
+    let source = source.to_ascii_lowercase();
+    WORDS.iter().any(|word| source.contains(word))
+}
+
+pub fn check(
+    (path, source): (&Path, &str),
+    fir: &[u8],
+    dump: &str,
+    target: &Target,
+) -> Result<(), Error> {
+    let lines: Vec<_> = dump.lines().collect();
+    let misjudged = firabi_passes::misjudged_sizes(&firabi_ir::parse(fir)?, target);
+    let is_big = target.endianness() == Endianness::Big;
+    let packs_doubles = target.data_layout().layout(&Type::F64).is_ok_and(|it| it.align < 8);
+    let fault = folded_call(&lines, is_big, &misjudged)
+        .or_else(|| is_big.then(|| text_as_number(&lines).or_else(|| overlaid(&lines)))?)
+        .or_else(|| packs_doubles.then(|| padded_common(&lines, &misjudged))?);
+    let Some(fault) = fault else { return Ok(()) };
+    Err(Error::Input(InputError {
+        message: format!("flang would make this wrong on {target}: {}", fault.why),
+        offset: None,
+        fortran: position(path, source, &fault),
+    }))
+}
+
+fn folded_call<'a>(lines: &'a [&'a str], is_big: bool, misjudged: &[u64]) -> Option<Fault<'a>> {
+    const ORDER: &str = "it works out a `transfer` of constants in little-endian order; put the \
+                         source in a variable";
+    const SIZE: &str = "it works out sizes by x86-64's layout, and a derived type here has another";
+    let mut seen = HashMap::new();
+    Node::all(lines).find_map(|node| {
+        let ((word, argument), value) = (node.call()?, node.text()?);
+        let nth = *seen.entry(word).and_modify(|nth| *nth += 1).or_insert(0);
+        let number = value.split_once('_').and_then(|(number, _)| number.parse::<u64>().ok());
+        let counts_misjudged = |unit| {
+            number.is_some_and(|n| n > 0 && misjudged.iter().any(|size| n % (size * unit) == 0))
+        };
+        let is_folded = !value.starts_with(word);
+        let has_record = argument.contains('=') || value.contains('=');
+        let why = match word {
+            "transfer" if is_folded && is_big && regroups_bytes(argument, value) => ORDER,
+            "transfer" if is_folded && has_record && !misjudged.is_empty() => SIZE,
+            "size" if is_folded && argument.starts_with("transfer(") && !misjudged.is_empty() => {
+                SIZE
+            }
+            "c_sizeof" | "sizeof" if counts_misjudged(1) => SIZE,
+            "storage_size" if counts_misjudged(8) => SIZE,
+            _ => return None,
+        };
+        Some(Fault { word, nth, why })
+    })
+}
+
+/// Byte order does not matter between numbers of one width.
+fn regroups_bytes(from: &str, to: &str) -> bool {
+    let mut widths = kinds(from).chain(kinds(to));
+    widths.next().is_some_and(|first| widths.any(|width| width != first))
+}
+
+/// `DATA i /4Habcd/`
+fn text_as_number<'a>(lines: &'a [&'a str]) -> Option<Fault<'a>> {
+    let variables = lines.iter().filter_map(|line| Variable::parse(line));
+    let may_hold_text =
+        variables.filter(|it| it.ty.starts_with("CHARACTER") || it.ty.starts_with("TYPE"));
+    let may_hold_text: Vec<_> = may_hold_text.map(|variable| variable.name).collect();
+    let is_wrong = |set: Node| {
+        let is_text = |it: Node| it.is("HollerithLiteralConstant") || it.is("CharLiteralConstant");
+        let takes_text =
+            |it: Node| it.is("Name") && it.text().is_some_and(|name| may_hold_text.contains(&name));
+        set.is("DataStmtSet")
+            && set.descendants().any(is_text)
+            && !set.descendants().any(takes_text)
+    };
+    let mut statements = Node::all(lines).filter(|node| node.is("DataStmt"));
+    let nth = statements.position(|it| is_wrong(it) || it.descendants().any(is_wrong))?;
+    Some(Fault { word: "data", nth, why: "it puts text into a number in little-endian order" })
+}
+
+/// The values of variables that share storage are merged into one array, named `.F18.n`.
+fn overlaid<'a>(lines: &[&'a str]) -> Option<Fault<'a>> {
+    let is_wrong = |scope: &[&str]| {
+        let sets = scope.iter().find_map(|line| line.split_once("Equivalence Sets: "))?.1;
+        let variables = scope.iter().filter_map(|line| Variable::parse(line));
+        let (merged, own): (Vec<_>, Vec<_>) =
+            variables.partition(|it| it.name.starts_with(".F18."));
+        let is_shared = |it: &&Variable| sets.split(['(', ',', ')']).any(|name| name == it.name);
+        Some(own.iter().filter(is_shared).any(|variable| {
+            let mut around = merged
+                .iter()
+                .filter(|it| (it.offset..it.offset + it.size).contains(&variable.offset));
+            around.any(|it| variable.value.zip(it.value).is_some_and(|(a, b)| regroups_bytes(a, b)))
+        }))
+    };
+    scopes(lines).any(|scope| is_wrong(scope) == Some(true)).then_some(Fault {
+        word: "equivalence",
+        nth: 0,
+        why: "it splits the initial value of an equivalenced variable in little-endian order; \
+              assign the value when the program runs",
+    })
+}
+
+/// flang aligns an 8-byte member to 8, and C on these targets to 4.
+fn padded_common<'a>(lines: &[&'a str], misjudged: &[u64]) -> Option<Fault<'a>> {
+    let is_wrong = |scope: &[&str], block: &str| {
+        let members = block.rsplit(": ").next().unwrap_or_default().split(' ');
+        let variables = || scope.iter().filter_map(|line| Variable::parse(line));
+        let mut end = 0_u64;
+        members.filter_map(|name| variables().find(|it| it.name == name)).any(|member| {
+            let is_padded = member.offset > end.next_multiple_of(4);
+            end = member.offset + member.size;
+            is_padded
+                || member.ty.starts_with("TYPE")
+                    && misjudged.iter().any(|size| member.size % size == 0)
+        })
+    };
+    let is_interoperable = |line: &&&str| line.contains("BIND(C)") && line.contains("CommonBlockD");
+    let has_one =
+        |scope: &[&str]| scope.iter().filter(is_interoperable).any(|block| is_wrong(scope, block));
+    scopes(lines).any(has_one).then_some(Fault {
+        word: "common",
+        nth: 0,
+        why: "it pads a `BIND(C)` common block where C does not; put the widest members first",
+    })
+}
+
+fn scopes<'l, 'a>(lines: &'l [&'a str]) -> impl Iterator<Item = &'l [&'a str]> {
+    lines.split(|line| line.contains(" scope:"))
+}
+
+/// The dump has no positions, so the word is looked for in the source's own text.
+fn position(path: &Path, source: &str, fault: &Fault) -> Option<FortranPosition> {
+    let is_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let source = source.to_ascii_lowercase();
+    let mut uses = source.lines().zip(1..).flat_map(|(text, line)| {
+        let code = text.split('!').next().filter(|code| !code.contains("only"));
+        let code = code.unwrap_or_default();
+        let is_word = move |&(at, word): &(usize, &str)| {
+            !code[..at].ends_with(is_name) && !code[at + word.len()..].starts_with(is_name)
+        };
+        code.match_indices(fault.word).filter(is_word).map(move |(at, _)| (line, at as u32 + 1))
+    });
+    let (line, column) = uses.nth(fault.nth)?;
+    Some(FortranPosition { file: path.to_owned(), line, column })
+}
