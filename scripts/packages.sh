@@ -68,3 +68,29 @@ install_packages() {
         exit 1
     fi
 }
+
+# flang's arm64 package cannot be installed beside the host's, so only its runtime is unpacked, to
+# where flang looks for that target's.
+install_arm64_runtime() {
+    local folder runtime work as_root=()
+    folder=$(flang-22 -print-resource-dir)/lib/aarch64-unknown-linux-gnu
+    runtime=$folder/libflang_rt.runtime.a
+    if [[ -f $runtime ]] || ! command -v dpkg-query >/dev/null; then
+        return 0
+    fi
+
+    echo "Installing: $runtime" >&2
+    if ((EUID != 0)); then
+        as_root=(sudo)
+    fi
+    work=$(mktemp -d)
+    mkdir -p "$work/lists/partial"
+    local apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64
+        -o Dir::State::Lists="$work/lists" -o Dir::State::status=/dev/null -o Dir::Cache="$work"
+        -o APT::Sandbox::User="$(id -un)")
+    "${apt[@]}" update || true
+    (cd "$work" && "${apt[@]}" download libflang-22-dev)
+    dpkg-deb --fsys-tarfile "$work"/*.deb | tar -x -C "$work" ".$runtime"
+    "${as_root[@]}" install -D -m 644 "$work$runtime" "$runtime"
+    rm -r "$work"
+}

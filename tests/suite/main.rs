@@ -4,4 +4,5 @@ mod fixtures;
 mod gpu;
 mod inline;
 mod programs;
+mod targets;
 mod tools;

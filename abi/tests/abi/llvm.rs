@@ -5,9 +5,9 @@ use firabi_abi::{
 };
 
 /// A parameter or a return value.
-pub struct Slot {
-    pub ty: String,
-    pub attributes: Vec<String>,
+struct Slot {
+    ty: String,
+    attributes: Vec<String>,
 }
 
 impl Slot {
@@ -35,20 +35,20 @@ impl Slot {
         Self { ty: ty.into(), attributes: Vec::new() }
     }
 
-    pub fn as_parameter(&self) -> String {
+    fn as_parameter(&self) -> String {
         format!("{} {}", self.ty, self.attributes.join(" "))
     }
 
-    pub fn as_return(&self) -> String {
+    fn as_return(&self) -> String {
         format!("{} {}", self.attributes.join(" "), self.ty)
     }
 }
 
 /// An LLVM signature, with the parameters grouped by what they carry.
 pub struct Lowered {
-    pub result: Slot,
-    pub result_pointer: Option<Slot>,
-    pub arguments: Vec<Vec<Slot>>,
+    result: Slot,
+    result_pointer: Option<Slot>,
+    arguments: Vec<Vec<Slot>>,
 }
 
 impl Lowered {
@@ -88,7 +88,7 @@ impl Lowered {
         Self { result, result_pointer, arguments }
     }
 
-    pub fn parameters(&self) -> impl Iterator<Item = &Slot> {
+    fn parameters(&self) -> impl Iterator<Item = &Slot> {
         self.result_pointer.iter().chain(self.arguments.iter().flatten())
     }
 
@@ -100,7 +100,7 @@ impl Lowered {
 }
 
 /// The LLVM type of a value that travels directly.
-pub fn scalar_type(ty: &Type) -> PieceType {
+fn scalar_type(ty: &Type) -> PieceType {
     match ty {
         Type::Bool => PieceType::Int(1),
         Type::Int { bits, .. } => PieceType::Int(*bits),

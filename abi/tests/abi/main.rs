@@ -7,6 +7,4 @@ mod clang;
 mod layout;
 mod llvm;
 mod rules;
-mod run;
 mod targets;
-mod tools;

@@ -1,12 +1,12 @@
 //! Single plans: what clang's declarations cannot show, where we follow gcc, and what is refused.
 
 use firabi_abi::{Argument, Convention, Error, Plan, Return, Target, plan};
+use firabi_signatures::for_known_targets;
 use firabi_signatures::{Generator, Palette, parse_signature, scalars, seed};
 use rstest::rstest;
 use serde_json::json;
 
 use crate::llvm::Lowered;
-use crate::tools::for_known_targets;
 
 fn plan_for(triple: &str, signature: &str) -> Result<Plan, Error> {
     plan(&triple.parse().unwrap(), Convention::C, &parse_signature(signature))

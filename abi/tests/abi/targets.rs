@@ -2,12 +2,15 @@
 
 use std::fs;
 
+use std::path::Path;
+use std::process::Command;
+
 use firabi_abi::{Convention, Error, FloatAbi, ObjectFormat, Target, TargetOptions, plan};
+use firabi_signatures::for_known_targets;
 use firabi_signatures::parse_signature;
 use rstest::rstest;
 
 use crate::llvm::Lowered;
-use crate::tools::{for_known_targets, llc};
 
 #[rstest]
 #[case("x86_64", "x86_64-unknown-linux-gnu")]
@@ -132,4 +135,15 @@ fn llvm_accepts_every_known_target_silently() {
         }
         Err(format!("llc: {}\n{}", output.status, String::from_utf8_lossy(&output.stderr)))
     });
+}
+
+/// LLVM's code generator, told only what [`Target`] says.
+fn llc(target: &Target, directory: &Path) -> Command {
+    let mut llc = Command::new("llc-22");
+    llc.current_dir(directory)
+        .arg(format!("-mtriple={}", target.llvm_triple()))
+        .arg(format!("-mcpu={}", target.cpu()))
+        .arg(format!("-mattr={}", target.features()))
+        .args(target.abi_name().map(|name| format!("-target-abi={name}")));
+    llc
 }

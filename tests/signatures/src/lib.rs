@@ -1,14 +1,20 @@
-//! Random function signatures and their C declarations, for differential tests.
+//! Random function signatures and their C declarations, and the other tools of differential tests.
 
 mod c;
+mod comparison;
+mod declaration;
 mod generator;
 mod notation;
 mod scalars;
+mod tools;
 
 pub use c::CTypes;
+pub use comparison::without_disputed_values;
+pub use declaration::{Declaration, named_types};
 pub use generator::{Generator, Palette};
 pub use notation::{parse_signature, parse_type};
 pub use scalars::{Scalar, scalars};
+pub use tools::{clang, for_known_targets, output};
 
 /// The seed of a test's signatures: `FIRABI_SEED`, or 1.
 pub fn seed() -> u64 {

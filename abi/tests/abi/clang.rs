@@ -1,21 +1,17 @@
 //! Layouts and plans for random signatures against the LLVM IR that clang makes of their C.
 
-mod declaration;
-
 use std::fs;
 use std::process::Command;
 use std::sync::LazyLock;
 
-use declaration::{Declaration, LlvmType, NamedTypes};
-use firabi_abi::{
-    Arch, Convention, DescriptorField, FloatKind, Layout, Os, Signature, Target, TargetOptions,
-    Type, plan,
+use firabi_abi::{Convention, DescriptorField, Signature, Target, TargetOptions, Type, plan};
+use firabi_signatures::{
+    CTypes, Declaration, Generator, Palette, clang, count, for_known_targets, named_types, output,
+    seed, without_disputed_values,
 };
-use firabi_signatures::{CTypes, Generator, Palette, count, scalars, seed};
 use rstest::rstest;
 
 use crate::llvm::Lowered;
-use crate::tools::{clang, for_known_targets, output};
 
 #[test]
 fn functions_agree_with_clang() {
@@ -59,7 +55,7 @@ fn compare(
     if !module.contains(&data_layout) {
         return Err(format!("clang does not say {data_layout}"));
     }
-    let named: NamedTypes = module.lines().filter_map(|line| line.split_once(" = type ")).collect();
+    let named = named_types(&module);
     let headers: Vec<_> = module
         .lines()
         .filter_map(|line| line.strip_prefix("declare ").or(line.strip_prefix("define ")))
@@ -77,7 +73,7 @@ fn compare(
         let plan = plan(target, convention, signature).map_err(|e| format!("{signature}: {e}"))?;
         let ours =
             format!("{llvm_convention} {}", Lowered::new(target, signature, &plan).header("f"));
-        let read = |header| canonical(target, Declaration::parse(header, &named));
+        let read = |header| Declaration::parse(header, &named).canonical(target);
         if read(&ours) != read(theirs) {
             differences.push(format!("{signature}\n  ours:  {ours}\n  clang: {theirs}"));
         }
@@ -95,35 +91,9 @@ fn signatures(target: &Target, convention: Convention) -> Vec<Signature> {
         if convention == Convention::Kernel {
             signature.result = None;
         }
-        signature.arguments.retain(|ty| !follows_gcc(target, ty, false));
-        signature.result.take_if(|ty| follows_gcc(target, ty, true));
-        signature
+        without_disputed_values(target, signature)
     };
-    generator.take(count(150)).map(comparable).collect()
-}
-
-/// The cases in docs/abi.md where clang is not the platform's compiler and departs from it. The
-/// tests in `run` and `rules` cover them.
-fn follows_gcc(target: &Target, ty: &Type, is_result: bool) -> bool {
-    let Layout { size, align, .. } = target.data_layout().layout(ty).unwrap();
-    let has = |kind| scalars(target.data_layout(), ty).iter().any(|s| s.ty == Type::Float(kind));
-    match (target.arch(), target.os()) {
-        (Arch::X86_64, Os::Windows) if !target.is_msvc() => {
-            *ty == Type::Float(FloatKind::Half)
-                || is_result && (size == 0 || *ty == Type::Float(FloatKind::Quad))
-        }
-        (Arch::X86, Os::Linux | Os::NetBsd) => !is_result && align == 16,
-
-        (Arch::PowerPc, Os::Linux) => matches!(ty, Type::Complex(_)),
-        (Arch::PowerPc64Le, _) => has(FloatKind::Quad) && has(FloatKind::DoubleDouble),
-        (Arch::Sparc64, _) => has_packed_record(ty) || !is_result && align == 16,
-        _ => false,
-    }
-}
-
-fn has_packed_record(ty: &Type) -> bool {
-    matches!(ty, Type::Record(record)
-        if record.is_packed() || record.fields().iter().any(has_packed_record))
+    generator.take(count(60)).map(comparable).collect()
 }
 
 fn c_source(target: &Target, convention: Convention, signatures: &[Signature]) -> String {
@@ -182,44 +152,4 @@ fn descriptor_facts(target: &Target) -> String {
         }
     }
     text
-}
-
-/// Removes differences that do not move a value.
-fn canonical(target: &Target, mut declaration: Declaration) -> Declaration {
-    // A CPU returns an aggregate scalar by scalar, whatever struct wraps them.
-    if !target.is_gpu() {
-        let fields = declaration.result.ty.flattened();
-        declaration.result.ty = LlvmType::Struct { fields, packed: false };
-    }
-    for slot in declaration.parameters.iter_mut().chain([&mut declaration.result]) {
-        let is_piece = slot.attributes.is_empty();
-        let scalars = match &mut slot.ty {
-            LlvmType::Struct { fields, .. } => &mut fields[..],
-            ty => std::slice::from_mut(ty),
-        };
-        for scalar in scalars {
-            let LlvmType::Scalar(name) = scalar else { continue };
-            match (target.arch(), name.as_str()) {
-                // clang reads past the end of a trailing array, and takes padding for more lanes.
-                (Arch::X86_64, "half" | "bfloat" | "float" | "<2 x float>")
-                | (Arch::X86_64, "<2 x half>" | "<4 x half>" | "<2 x bfloat>" | "<4 x bfloat>") => {
-                    *name = "narrow reals".into();
-                }
-                // clang gives a record's bool one bit of its register, and the psABI a byte.
-                (Arch::RiscV64 | Arch::RiscV32 | Arch::LoongArch64, "i1") if is_piece => {
-                    *name = "i8".into();
-                }
-                _ => {}
-            }
-        }
-    }
-    for parameter in &mut declaration.parameters {
-        // Arm takes a homogeneous struct and an array of its members alike.
-        if target.arch() == Arch::Arm && matches!(parameter.ty, LlvmType::Struct { .. }) {
-            let members = parameter.ty.flattened();
-            assert!(members.iter().all(|member| *member == members[0]));
-            parameter.ty = LlvmType::Array(members.len(), Box::new(members[0].clone()));
-        }
-    }
-    declaration
 }

@@ -46,14 +46,3 @@ pub fn clang(triple: &str, target: &Target, directory: &Path) -> Command {
     }
     clang
 }
-
-/// LLVM's code generator, told only what [`Target`] says.
-pub fn llc(target: &Target, directory: &Path) -> Command {
-    let mut llc = Command::new("llc-22");
-    llc.current_dir(directory)
-        .arg(format!("-mtriple={}", target.llvm_triple()))
-        .arg(format!("-mcpu={}", target.cpu()))
-        .arg(format!("-mattr={}", target.features()))
-        .args(target.abi_name().map(|name| format!("-target-abi={name}")));
-    llc
-}

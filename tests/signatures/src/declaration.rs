@@ -1,4 +1,4 @@
-//! Reads LLVM function headers, ours and clang's, into a form in which they can be compared.
+//! Reads LLVM function headers and calls, ours and clang's, into a form in which they can be compared.
 
 use std::collections::HashMap;
 
@@ -12,6 +12,8 @@ const IGNORED: &[&str] = &[
     "writable",
     "dead_on_unwind",
     "dead_on_return",
+    "undef",
+    "poison",
 ];
 
 const ATTRIBUTES: &[&str] =
@@ -56,8 +58,12 @@ pub struct Declaration {
 /// The bodies of a module's named types.
 pub type NamedTypes<'m> = HashMap<&'m str, &'m str>;
 
+pub fn named_types(module: &str) -> NamedTypes<'_> {
+    module.lines().filter_map(|line| line.split_once(" = type ")).collect()
+}
+
 impl Declaration {
-    /// Parses what follows `declare` or `define`.
+    /// Parses what follows `declare`, `define` or `call`.
     pub fn parse(header: &str, named: &NamedTypes) -> Self {
         let mut parser = Parser { rest: header, named };
         let mut attributes = parser.attributes();

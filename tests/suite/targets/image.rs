@@ -11,7 +11,6 @@ pub struct Place {
     pub size: u64,
     /// Where a narrow integer is stored again, widened to 64 bits, which shows a missing extension.
     pub widened: Option<u64>,
-    pub is_signed: bool,
 }
 
 pub struct Image {
@@ -65,7 +64,7 @@ impl Image {
             self.write(at, &if big { [fill, value] } else { [value, fill] }.concat());
             at
         });
-        Place { offset, size, widened, is_signed }
+        Place { offset, size, widened }
     }
 
     fn reserve(&mut self, size: u64) -> u64 {

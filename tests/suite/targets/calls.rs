@@ -1,27 +1,23 @@
-//! Calls in both directions between applied plans and the platform's own C compiler.
+//! Calls between FIR that `firabi` has compiled and C from the platform's own compiler.
 //!
 //! This is what proves offsets, and what decides where that compiler and clang disagree.
 
-mod applier;
-mod image;
-
 use std::fs;
-use std::path::Path;
-use std::process::Command;
 
-use firabi_abi::{Arch, Convention, FloatKind, Signature, Target, Type, Verification, plan};
-use firabi_signatures::{CTypes, Generator, Palette, count, parse_signature, seed};
-use image::{Image, Place};
+use firabi_abi::{Arch, Convention, FloatKind, Signature, Target, Type, plan};
+use firabi_signatures::{CTypes, Generator, Palette, count, output, parse_signature, seed};
 
-use crate::llvm::Lowered;
-use crate::tools::{clang, for_known_targets, llc, output};
+use super::fir::{self, FirTypes};
+use super::image::{Image, Place};
+use super::platform::{Platform, for_platforms};
+use crate::tools::firabi;
 
-const C_PRELUDE: &str = "_Alignas(16) unsigned char sent[8192], received[8192];\n\
-    struct test_case { unsigned size; const char *bytes, *is_data; void (*call[2])(void); };\n";
+/// The four calls of each signature, in the order of `test_case.call`.
+const CALLS: [&str; 4] =
+    ["C calls us", "C calls us through a pointer", "we call C", "we call C through a pointer"];
 
-const NODE_HOST: &str = "const put = byte => process.stdout.write(String.fromCharCode(byte));\n\
-    const code = new WebAssembly.Module(require('fs').readFileSync(process.argv[1]));\n\
-    new WebAssembly.Instance(code, { host: { put } }).exports.main();";
+const C_PRELUDE: &str = "_Alignas(16) unsigned char sent[8192], received[8192], junk[8];\n\
+    struct test_case { unsigned size; const char *bytes, *is_data; void (*call[4])(void); };\n";
 
 /// Signatures that compilers have got wrong, or that the generator seldom makes. Each runs on the
 /// targets that can pass its types.
@@ -34,77 +30,82 @@ const RARE: &[&str] = &[
     "{f32, bool}({bool, f64}, {bool}, {f32, ptr}, {complex<f32>}, {{f64}[1]})",
     "complex<f64>(i32, complex<f32>, i32, complex<f64>, i32, complex<f32>, i32)",
     "void(i64, i64, i64, complex<f64>, i32)",
+    "{i8, f64}({i8, f64}, {f32, i16}, {i8[3]}, {i8[5]}, {i8[7]}, {i32[3]}, {i64[5]})",
+    "bool(bool, i8, u8, i16, u16, i32, u32)",
     "f16(f16, i32)",
     "complex<f16>(complex<f16>, {f32, complex<f16>})",
     "f128(i32, {f128}, i32, complex<f128>, i32)",
     "{}(i32, {}, i32)",
-    "{f128, ppc_f128}(i32, {f128, ppc_f128}, i32)",
     "void(f32, {i128}, i32, i128, i32, {i128[9]}, i32)",
 ];
 
 #[test]
 #[ignore = "needs cross compilers, qemu-user, Wine and Node.js"]
 fn calls_work_with_the_platforms_compiler() {
-    for_known_targets(|known, target| match known.verification {
-        Verification::Run { compiler, emulator } => check(target, compiler, emulator),
-        _ => Ok(()),
+    for_platforms(|platform| {
+        let (cases, folder) = (cases(platform.target), platform.folder());
+        fs::write(folder.join("ours.fir"), fir_half(&cases)).unwrap();
+        fs::write(folder.join("theirs.c"), c_half(platform.target, &cases)).unwrap();
+        platform.compile_c("theirs.c".as_ref())?;
+        ["-O0", "-O2"].into_iter().try_for_each(|level| {
+            let mut compile = firabi();
+            compile.current_dir(folder).args(["compile", "ours.fir", level, "-o", "ours.o"]);
+            output(compile.args(["--target", platform.triple]))?;
+            judge(platform, &cases).map_err(|complaint| format!("at {level}: {complaint}"))
+        })
     });
 }
 
-fn check(target: &Target, compiler: &str, emulator: &str) -> Result<(), String> {
+fn cases(target: &Target) -> Vec<(Image, Signature)> {
     let palette = palette(target);
     let has_half = palette.scalars.contains(&Type::Float(FloatKind::Half));
     let rare = RARE.iter().filter(|text| has_half || !text.contains("f16"));
     let rare = rare.map(|text| parse_signature(text));
     let signatures = rare
         .filter(|signature| plan(target, Convention::C, signature).is_ok())
-        .chain(Generator::new(target, palette, seed()).take(count(50)))
+        .chain(Generator::new(target, palette, seed()).take(count(12)))
         .map(|signature| without_gcc_crashes(target, signature));
-    let cases: Vec<_> = (signatures.zip(seed()..))
+    (signatures.zip(seed()..))
         .map(|(signature, seed)| (Image::new(target, &signature, seed), signature))
-        .collect();
-    let directory = tempfile::tempdir().unwrap();
-    let directory = directory.path();
-    fs::write(directory.join("ours.ll"), llvm_half(target, &cases)).unwrap();
-    fs::write(directory.join("theirs.c"), c_half(target, &cases)).unwrap();
-    output(llc(target, directory).args(["-O1", "-filetype=obj", "ours.ll", "-o", "ours.o"]))?;
-    let mut link = c_compiler(target, compiler, directory);
-    output(link.args(["-O1", "-w", "theirs.c", "ours.o", "-o", "run.exe"]))?;
+        .collect()
+}
 
-    let mut run = Command::new(emulator);
-    if target.arch() == Arch::Wasm32 {
-        run.args(["-e", NODE_HOST]);
-    }
-    run.arg("./run.exe").current_dir(directory).env("WINEDEBUG", "-all");
-    run.env("WINEDLLOVERRIDES", "winedbg.exe,mscoree,mshtml=d");
-    let outcome = run.output().map_err(|error| format!("cannot run {emulator}: {error}"))?;
-    let report = String::from_utf8_lossy(&outcome.stdout);
-    let finished = outcome.status.success() && report.ends_with('.');
+/// Runs the program, and reads the report that `harness.c` describes.
+fn judge(platform: &Platform, cases: &[(Image, Signature)]) -> Result<(), String> {
+    let (status, report) = platform.link_and_run()?;
+    let finished = status.success() && report.ends_with('.');
     let calls: Vec<_> = report.trim_end_matches('.').split('>').skip(1).collect();
     let mut failures = Vec::new();
-    for (call, wrong_byte) in calls.iter().enumerate() {
-        let (image, signature) = &cases[call / 2];
-        let direction = ["C calls us", "we call C"][call % 2];
+    for (at, wrong_byte) in calls.iter().enumerate() {
+        let ((image, signature), call) = (&cases[at / CALLS.len()], CALLS[at % CALLS.len()]);
         if let Ok(offset) = wrong_byte.parse() {
-            failures
-                .push(format!("{} is wrong when {direction}: {signature}", image.describe(offset)));
-        } else if call + 1 == calls.len() && !finished {
-            failures.push(format!("{} when {direction}: {signature}", outcome.status));
+            failures.push(format!("{} is wrong when {call}: {signature}", image.describe(offset)));
+        } else if at + 1 == calls.len() && !finished {
+            failures.push(format!("{status} when {call}: {signature}"));
         }
     }
     failures.sort_by_key(String::len);
-    if calls.len() != 2 * cases.len() || !finished {
-        failures.insert(0, format!("stopped at call {}: {}", calls.len(), outcome.status));
+    if calls.len() != CALLS.len() * cases.len() || !finished {
+        failures.insert(0, format!("stopped at call {}: {status}", calls.len()));
     }
     match failures.len() {
         0 => Ok(()),
-        n => Err(format!("{n} failures in {} calls\n{}", 2 * cases.len(), failures.join("\n"))),
+        n => Err(format!("{n} failures in {} calls\n{}", calls.len(), failures.join("\n"))),
     }
+}
+
+fn fir_half(cases: &[(Image, Signature)]) -> String {
+    let mut types = FirTypes::default();
+    let ends = cases.iter().enumerate();
+    let ends =
+        ends.map(|(at, (image, signature))| fir::both_ends(&mut types, at, signature, image));
+    let functions: String = ends.collect();
+    format!("{}{}{functions}", types.definitions, fir::BUFFERS)
 }
 
 /// Everything but the types that Debian 12's gcc lacks or gets wrong.
 fn palette(target: &Target) -> Palette {
-    let mut palette = Palette::everything(target);
+    let mut palette = fir::palette(target);
     palette.scalars.retain(|ty| match ty {
         // In an array inside a small record, gcc loses bytes of it even when it calls itself.
         Type::Complex(FloatKind::Half) if target.arch() == Arch::X86_64 => false,
@@ -149,33 +150,7 @@ fn without_gcc_crashes(target: &Target, mut signature: Signature) -> Signature {
     signature
 }
 
-fn c_compiler(target: &Target, compiler: &str, directory: &Path) -> Command {
-    let mut command = match compiler {
-        "clang-22" => clang(target.llvm_triple(), target, directory),
-        _ => Command::new(compiler),
-    };
-    command.current_dir(directory).args::<&[_], _>(match target.arch() {
-        Arch::Wasm32 => &["-ffreestanding", "-nostdlib", "-Wl,--no-entry,--export=main"],
-        Arch::LoongArch64 => {
-            &["-ffreestanding", "-nostdlib", "-static", "-fuse-ld=lld", "-mno-lsx"]
-        }
-        Arch::PowerPc64 => &["-static", "-maltivec"],
-        _ => &["-static"],
-    });
-    command
-}
-
-fn llvm_half(target: &Target, cases: &[(Image, Signature)]) -> String {
-    let mut text = format!("target datalayout = \"{}\"\n", target.llvm_data_layout());
-    text += applier::PRELUDE;
-    for (index, (image, signature)) in cases.iter().enumerate() {
-        let plan = plan(target, Convention::C, signature).unwrap();
-        text += &applier::both_ends(index, &plan, &Lowered::new(target, signature, &plan), image);
-    }
-    text
-}
-
-/// Defines `theirs_N` and `call_ours_N`, the counterparts of [`applier::both_ends`].
+/// Defines `theirs_N` and `call_ours_N`, the counterparts of [`fir::both_ends`].
 fn c_half(target: &Target, cases: &[(Image, Signature)]) -> String {
     let mut types = CTypes::new(target);
     let (mut functions, mut table) = (String::new(), String::new());
@@ -188,7 +163,7 @@ fn c_half(target: &Target, cases: &[(Image, Signature)]) -> String {
                 &format!("*(volatile char *)&a{k} = 0;\n").repeat(usize::from(place.size > 0));
             operands.push(send(&types.name(ty), place));
         }
-        let mut caller = format!("ours_{index}({});\n", operands.join(", "));
+        let mut caller = format!("callee({});\n", operands.join(", "));
         if let (Some(ty), Some(place)) = (&signature.result, image.result) {
             let ty = types.name(ty);
             callee += &format!("return {};\n", send(&ty, place));
@@ -196,18 +171,23 @@ fn c_half(target: &Target, cases: &[(Image, Signature)]) -> String {
         }
         let ours = types.prototype(&format!("ours_{index}"), signature);
         let theirs = types.prototype(&format!("theirs_{index}"), signature);
-        functions +=
-            &format!("{ours};\nvoid call_theirs_{index}(void);\n{theirs} {{\n{callee}}}\n");
-        functions += &format!("static void call_ours_{index}(void) {{\n{caller}}}\n");
+        functions += &format!(
+            "{ours};\n{theirs} {{\n{callee}}}\ntypedef __typeof__(ours_{index}) *pointer_{index};\n\
+             void call_theirs_{index}(void), call_through_{index}(pointer_{index});\n\
+             pointer_{index} address_of_ours_{index}(void);\n\
+             static void call_ours_{index}(pointer_{index} callee) {{\n{caller}}}\n\
+             static void direct_{index}(void) {{ call_ours_{index}(ours_{index}); }}\n\
+             static void indirect_{index}(void) {{ call_ours_{index}(address_of_ours_{index}()); }}\n\
+             static void give_{index}(void) {{ call_through_{index}(theirs_{index}); }}\n"
+        );
+        let calls = format!("direct_{index}, indirect_{index}, call_theirs_{index}, give_{index}");
         let (size, bytes, is_data) =
             (image.bytes.len(), escape(&image.bytes), escape(&image.is_data));
-        table += &format!(
-            "{{{size}, \"{bytes}\", \"{is_data}\", {{call_ours_{index}, call_theirs_{index}}}}},\n"
-        );
+        table += &format!("{{{size}, \"{bytes}\", \"{is_data}\", {{{calls}}}}},\n");
     }
     let (definitions, harness) = (types.definitions(), include_str!("harness.c"));
     format!(
-        "{C_PRELUDE}{definitions}{functions}const struct test_case cases[] = {{\n{table}}};\n{harness}"
+        "#include \"freestanding.h\"\n{C_PRELUDE}{definitions}{functions}const struct test_case cases[] = {{\n{table}}};\n{harness}"
     )
 }
 

@@ -1,0 +1,92 @@
+//! Choosing a target on the command line, and what is refused for one.
+
+use std::process::Output;
+
+use firabi_abi::KNOWN_TARGETS;
+use rstest::rstest;
+
+use crate::tools::{firabi, firabi_fc, output, succeed};
+
+fn compile(source: &str, flags: &str) -> Output {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.f90"), source).unwrap();
+    output(firabi_fc().current_dir(&folder).args(flags.split(' ')).args(["-S", "a.f90", "-o", "-"]))
+}
+
+fn assert_gives(source: &str, flags: &str, wanted: &str) {
+    let Output { status, stdout, stderr } = compile(source, flags);
+    let text = String::from_utf8_lossy(&[stdout, stderr].concat()).into_owned();
+    assert!(status.success() && text.contains(wanted), "{text}");
+}
+
+#[test]
+fn targets_are_listed_for_people_and_as_json() {
+    let table = succeed(firabi().arg("targets"));
+    let listed: serde_json::Value =
+        serde_json::from_str(&succeed(firabi().args(["targets", "--json"]))).unwrap();
+    let manual = include_str!("../../../docs/targets.md");
+    for (at, known) in KNOWN_TARGETS.iter().enumerate() {
+        assert_eq!(listed[at]["triple"], known.triple);
+        assert!(table.lines().nth(at + 1).unwrap().starts_with(known.triple));
+        assert!(manual.contains(&format!("`{}`", known.triple)), "{}", known.triple);
+    }
+    let powerpc = listed.as_array().unwrap().iter().find(|it| it["triple"] == "powerpc-linux-gnu");
+    let powerpc = powerpc.unwrap();
+    assert_eq!((&powerpc["pointer_bits"], &powerpc["byte_order"]), (&32.into(), &"big".into()));
+    assert_eq!(powerpc["verification"]["emulator"], "qemu-ppc");
+}
+
+#[rstest]
+#[case("--target=ppc64el-linux", ".abiversion 2")]
+#[case("--target=arm64-apple-macos14", "_twice:")]
+#[case("--target=armv7l-linux-gnueabihf", "vadd.f64\td0, d0, d0")]
+#[case("--target=armv7-linux-gnueabihf -mfloat-abi=soft", "__aeabi_dadd")]
+#[case("--target=riscv64-linux-gnu -Xfirabi --abi=lp64", "fmv.d.x")]
+#[case("-target amd64-linux -march=haswell", "vaddsd")]
+fn flags_select_the_convention(#[case] flags: &str, #[case] wanted: &str) {
+    let source = "real(8) function twice(x) bind(c)\nreal(8), value :: x\ntwice = x + x\nend\n";
+    assert_gives(source, &format!("-O2 {flags}"), wanted);
+}
+
+#[test]
+fn long_double_is_the_targets() {
+    let source = "subroutine s(x) bind(c)\nuse, intrinsic :: iso_c_binding\n\
+                  real(c_long_double), value :: x\nend\n";
+    assert_gives(source, "--target=arm64-apple-darwin -emit-llvm", "@s(double ");
+}
+
+#[rstest]
+#[case(
+    "s390x-linux-gnu",
+    "k = 1\nk = transfer(1.0, k)\nk = transfer('abcd', k)",
+    "7:5",
+    "transfer"
+)]
+#[case("s390x-linux-gnu", "data k /4habcd/", "5:1", "text into a number")]
+#[case("s390x-linux-gnu", "real(8) :: d = 1\nequivalence (d, k)", "6:1", "equivalenced")]
+#[case("i686-linux-gnu", "k = storage_size(k)\nk = storage_size(x)", "6:5", "sizes")]
+#[case("i686-linux-gnu", "real(8) d\ncommon /c/ k, d\nbind(c) :: /c/", "6:1", "common block")]
+#[case("arm-linux-gnueabihf", "namelist /n/ k\nwrite (*, n)", "6:1", "namelist")]
+fn what_the_front_end_gets_wrong_is_refused(
+    #[case] triple: &str,
+    #[case] statements: &str,
+    #[case] position: &str,
+    #[case] reason: &str,
+) {
+    let source = format!(
+        "subroutine s\ntype t; integer i; real(8) r; end type\ntype(t) x\ninteger k\n{statements}\nend\n"
+    );
+    let Output { status, stderr, .. } = compile(&source, &format!("--target={triple}"));
+    let message = String::from_utf8_lossy(&stderr);
+    assert_eq!(status.code(), Some(1), "{message}");
+    assert!(message.contains(&format!("a.f90:{position}: error: ")), "{message}");
+    assert!(message.contains(reason), "{message}");
+}
+
+#[test]
+fn constants_that_do_not_depend_on_the_host_are_accepted() {
+    let source = "subroutine s(k, c)\ninteger(8) k(3)\nreal(8) :: d = 1\ninteger(8) same\n\
+                  character(4) c, text\nequivalence (d, same)\ndata text /'abcd'/\n\
+                  k = [transfer(1d0, k(1)), transfer(c, k(1)), sizeof(d) + same]\nend\n";
+    assert_gives(source, "--target=powerpc-linux-gnu -emit-llvm", "4607182418800017408");
+}

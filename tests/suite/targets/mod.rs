@@ -1,0 +1,12 @@
+//! The whole compiler on other targets, against their C compilers.
+//!
+//! `FIRABI_SEED` and `FIRABI_SIGNATURES` choose the random signatures, and `FIRABI_TARGET` keeps
+//! only the targets whose triple contains it.
+
+mod calls;
+mod commands;
+mod declarations;
+mod fir;
+mod image;
+mod platform;
+mod programs;

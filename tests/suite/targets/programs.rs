@@ -1,0 +1,59 @@
+//! The programs of `tests/cross/`, from Fortran through `firabi-fc`.
+//!
+//! Each `NAME.f90` needs no runtime library. Its `NAME.c` prints the line of each check that fails,
+//! and then a full stop.
+
+use std::path::Path;
+use std::process::Command;
+
+use firabi_abi::{Arch, Os};
+use firabi_signatures::output;
+
+use super::platform::{Platform, SOURCES, for_platforms};
+use crate::tools::{firabi_fc, succeed};
+
+fn passes_its_checks(platform: &Platform, name: &str) -> Result<(), String> {
+    let source = Path::new(SOURCES).join(name);
+    platform.compile_c(&source.with_extension("c"))?;
+    ["-O0", "-O2"].into_iter().try_for_each(|level| {
+        let mut compile = firabi_fc();
+        compile.current_dir(platform.folder()).arg(format!("--target={}", platform.triple));
+        output(compile.arg(source.with_extension("f90")).args([level, "-c", "-o", "ours.o"]))?;
+        match platform.link_and_run()? {
+            (status, report) if status.success() && report == "." => Ok(()),
+            (status, report) => Err(format!("at {level}: {status}; failed lines: {report}")),
+        }
+    })
+}
+
+#[test]
+#[ignore = "needs cross compilers, qemu-user, Wine and Node.js"]
+fn fortran_shares_its_data_with_c() {
+    for_platforms(|platform| passes_its_checks(platform, "shared_data"));
+}
+
+#[test]
+#[ignore = "needs cross compilers and qemu-user"]
+fn odd_sized_records_are_not_touched_past_their_end() {
+    for_platforms(|platform| {
+        let (arch, os) = (platform.target.arch(), platform.target.os());
+        // One target for each way of padding such a record; the test needs `mprotect`.
+        let pads = [Arch::X86_64, Arch::AArch64, Arch::Arm, Arch::PowerPc64, Arch::Sparc64];
+        match os == Os::Linux && pads.contains(&arch) {
+            true => passes_its_checks(platform, "guard_page"),
+            false => Ok(()),
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs flang's arm64 runtime, a cross compiler and qemu-user"]
+fn a_program_runs_with_the_arm64_runtime() {
+    let (folder, source) = (tempfile::tempdir().unwrap(), Path::new(SOURCES).join("runtime.f90"));
+    for level in ["-O0", "-O2"] {
+        let flags = ["--target=aarch64-linux-gnu", "-static", level, "-o", "program"];
+        succeed(firabi_fc().current_dir(&folder).args(flags).arg(&source));
+        let printed = succeed(Command::new("qemu-aarch64").current_dir(&folder).arg("./program"));
+        assert_eq!(printed, std::fs::read_to_string(source.with_extension("expected")).unwrap());
+    }
+}
