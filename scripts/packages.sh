@@ -69,17 +69,16 @@ install_packages() {
     fi
 }
 
-# flang's arm64 package cannot be installed beside the host's, so only its runtime is unpacked, to
-# where flang looks for that target's.
+# The arm64 packages cannot be installed beside the host's, so only the two libraries that flang
+# links into every arm64 program are unpacked, to where it looks for them.
 install_arm64_runtime() {
-    local folder runtime work as_root=()
+    local folder work as_root=()
     folder=$(flang-22 -print-resource-dir)/lib/aarch64-unknown-linux-gnu
-    runtime=$folder/libflang_rt.runtime.a
-    if [[ -f $runtime ]] || ! command -v dpkg-query >/dev/null; then
+    if [[ -f $folder/libclang_rt.builtins.a ]] || ! command -v dpkg-query >/dev/null; then
         return 0
     fi
 
-    echo "Installing: $runtime" >&2
+    echo "Installing flang's arm64 runtime in $folder" >&2
     if ((EUID != 0)); then
         as_root=(sudo)
     fi
@@ -89,8 +88,12 @@ install_arm64_runtime() {
         -o Dir::State::Lists="$work/lists" -o Dir::State::status=/dev/null -o Dir::Cache="$work"
         -o APT::Sandbox::User="$(id -un)")
     "${apt[@]}" update || true
-    (cd "$work" && "${apt[@]}" download libflang-22-dev)
-    dpkg-deb --fsys-tarfile "$work"/*.deb | tar -x -C "$work" ".$runtime"
-    "${as_root[@]}" install -D -m 644 "$work$runtime" "$runtime"
+    (cd "$work" && "${apt[@]}" download libflang-22-dev libclang-rt-22-dev)
+    unpack() {
+        dpkg-deb --fsys-tarfile "$work/$1"_*.deb | tar -xO --wildcards "*/$2" >"$work/library"
+        "${as_root[@]}" install -D -m 644 "$work/library" "$folder/$3"
+    }
+    unpack libflang-22-dev libflang_rt.runtime.a libflang_rt.runtime.a
+    unpack libclang-rt-22-dev libclang_rt.builtins-aarch64.a libclang_rt.builtins.a
     rm -r "$work"
 }

@@ -9,3 +9,7 @@ func.func private @result_took_it(i64, i64, i64, i64, i64, i64, i64, !mixed) -> 
 // The pair no longer fits, but the scalar after it takes the last register.
 // CHECK: @one_real_left(double, double, double, double, double, double, double, [2 x i64], float, i32)
 func.func private @one_real_left(f64, f64, f64, f64, f64, f64, f64, complex<f64>, !mixed)
+// A `c_ptr` is a record of one integer to flang, but a pointer does not count as one.
+!c_ptr = !fir.type<_QM__fortran_builtinsT__builtin_c_ptr{__address:i64}>
+// CHECK: @beside_a_pointer([2 x i64])
+func.func private @beside_a_pointer(!fir.type<pair{a:f32,p:!c_ptr}>)

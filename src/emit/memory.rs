@@ -133,7 +133,16 @@ impl<'ctx> Emitter<'_, 'ctx> {
             Val::Image(image) if image.is_zero() => {
                 self.fill(place, self.unit.context.i8_type().const_zero(), size()?)
             }
-            _ => self.copy(place, self.place_of(value, ty)?, size()?, true),
+            _ => {
+                // Nothing of the same size can overlap a whole slot or a constant only in part.
+                let (source, whole) = (self.place_of(value, ty)?, self.unit.memory_type(ty)?);
+                let is_slot = |place: Place<'ctx>| {
+                    let made_by = place.address.as_instruction();
+                    made_by.is_some_and(|it| it.get_allocated_type().is_ok_and(|it| it == whole))
+                };
+                let is_apart = matches!(value, Val::Image(_)) || is_slot(source) || is_slot(place);
+                self.copy(place, source, size()?, !is_apart)
+            }
         }
     }
 

@@ -61,6 +61,12 @@ pub fn of(ty: Type, layouts: &Layouts) -> Result<CType, LayoutError> {
                 extent.map(|len| CType::array(inner, len)).ok_or_else(no_size)
             })?
         }
+        // RISC-V and LoongArch pair a real with an integer in registers, but not with a pointer.
+        TypeKind::Record(record)
+            if record.is_c_pointer() && ty.member(0) == Some(layouts.size_type()) =>
+        {
+            CType::record([CType::POINTER])
+        }
         TypeKind::Record(record) if record.is_packed() => CType::packed_record(members()?),
         TypeKind::Record(_) | TypeKind::Tuple(_) => CType::record(members()?),
         TypeKind::Vector { len, element } => {

@@ -41,7 +41,7 @@ fn targets_are_listed_for_people_and_as_json() {
 #[case("--target=arm64-apple-macos14", "_twice:")]
 #[case("--target=armv7l-linux-gnueabihf", "vadd.f64\td0, d0, d0")]
 #[case("--target=armv7-linux-gnueabihf -mfloat-abi=soft", "__aeabi_dadd")]
-#[case("--target=riscv64-linux-gnu -Xfirabi --abi=lp64", "fmv.d.x")]
+#[case("--target=riscv64-linux-gnu -Xfirabi --abi=lp64", "__adddf3")]
 #[case("-target amd64-linux -march=haswell", "vaddsd")]
 fn flags_select_the_convention(#[case] flags: &str, #[case] wanted: &str) {
     let source = "real(8) function twice(x) bind(c)\nreal(8), value :: x\ntwice = x + x\nend\n";
