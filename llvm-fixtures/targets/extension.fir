@@ -15,6 +15,6 @@
 func.func private @take(i8, i32, !fir.logical<1>) -> i16
 func.func @user(%f: (i8, i32, !fir.logical<1>) -> i16, %a: i8, %b: i32, %c: !fir.logical<1>) {
   %0 = fir.call @take(%a, %b, %c) : (i8, i32, !fir.logical<1>) -> i16
-  %1 = fir.call %f(%a, %b, %c) : (i8, i32, !fir.logical<1>) -> i16
+  %1 = fir.call %f(%a, %b, %c) proc_attrs<bind_c> : (i8, i32, !fir.logical<1>) -> i16
   return
 }
