@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use firabi_abi::Endianness;
+use firabi_abi::{Endianness, ObjectFormat};
 use firabi_ir::{Attr, AttrKind, Dense, Diagnostic, Global, Type};
 use inkwell::values::{FunctionValue, GlobalValue};
 
@@ -82,8 +82,15 @@ fn define<'ctx>(
     };
     defined.set_alignment(stated.unwrap_or(1).max(layout.align as u32).max(preferred));
     // A COMMON block that has a value is still one that other objects may define.
-    let linkage =
-        if global.linkage() == "common" && !image.is_zero() { "weak" } else { global.linkage() };
+    let is_wasm = unit.layouts.target().object_format() == ObjectFormat::Wasm;
+    let linkage = match global.linkage() {
+        // WebAssembly has no common symbols, and of several weak ones keeps any, not the largest.
+        "common" if is_wasm && global.name.as_str() == "__BLNK__" => {
+            return Err("WebAssembly has no blank COMMON; give the block a name".into());
+        }
+        "common" if is_wasm || !image.is_zero() => "weak",
+        stated => stated,
+    };
     defined.set_constant(global.attrs.has("constant") && linkage != "common");
     unit.set_linkage(defined, linkage, global.name.as_str()).map(|()| defined)
 }

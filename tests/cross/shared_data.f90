@@ -51,7 +51,12 @@ contains
     type(node) :: new
     procedure(increment), pointer :: action
     call c_f_procpointer(old%action, action)
-    new = node(old%tag, [by_value, by_reference], action(old%count), c_funloc(increment), 0, old%last)
+    new%tag = old%tag
+    new%links(1) = by_value
+    new%links(2) = by_reference
+    new%count = action(old%count)
+    new%action = c_funloc(increment)
+    new%last = old%last
     new%size = c_sizeof(old)
     by_reference = old%links(2)
     slots(2) = c_loc(numbers(2))
