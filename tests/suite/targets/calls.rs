@@ -112,9 +112,8 @@ fn palette(target: &Target) -> Palette {
         Type::Float(FloatKind::Half) | Type::Complex(FloatKind::Half) => {
             matches!(target.arch(), Arch::X86_64 | Arch::AArch64 | Arch::LoongArch64)
         }
-        Type::Float(FloatKind::BFloat) | Type::Complex(FloatKind::BFloat) => {
-            target.arch() == Arch::LoongArch64
-        }
+        // clang has it, but its code needs a support library that LoongArch lacks here.
+        Type::Float(FloatKind::BFloat) => false,
         _ => true,
     });
     palette
