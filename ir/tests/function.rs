@@ -91,6 +91,7 @@ fn a_declaration_has_no_entry_block_to_keep_in_step() {
 
 #[rstest]
 #[case::crlf(GPU.replace('\n', " // note\r\n"))]
+#[case::carriage_returns(GPU.replace('\n', " // note\r"))]
 #[case::byte_order_mark(format!("\u{feff}{GPU}\n"))]
 fn text_as_editors_save_it_reads_the_same(#[case] text: String) {
     assert_eq!(print(&parse(text.as_bytes()).unwrap()), print(&parse(GPU.as_bytes()).unwrap()));

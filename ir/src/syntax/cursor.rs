@@ -22,7 +22,8 @@ impl<'t> Parser<'t> {
             match self.text.get(self.at) {
                 Some(b' ' | b'\n' | b'\t' | b'\r') => self.at += 1,
                 Some(b'/') if self.text.get(self.at + 1) == Some(&b'/') => {
-                    self.at += memchr::memchr(b'\n', self.rest()).unwrap_or(self.rest().len());
+                    self.at +=
+                        memchr::memchr2(b'\n', b'\r', self.rest()).unwrap_or(self.rest().len());
                 }
                 _ => return self.at,
             }
