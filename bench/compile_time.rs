@@ -1,0 +1,60 @@
+//! How long the compilers take, on generated sources.
+
+use std::io;
+use std::path::Path;
+
+use crate::compilers::{COMPILERS, FIRABI, FLANG, command};
+use crate::inputs;
+use crate::measure::{self, best_of};
+use crate::table::{Filter, Table};
+
+const HEADING: &str = "Compile time";
+
+enum Work {
+    /// Only the stages after the front end, on FIR that flang has printed beforehand.
+    FirToLlvmIr,
+    /// The whole compiler, with these flags.
+    Source(&'static [&'static str]),
+}
+
+pub fn run(filter: &Filter) -> io::Result<()> {
+    let (numeric, derived) = (inputs::numeric(300), inputs::derived_types(30));
+    let one_line = inputs::one_line();
+    let cases = [
+        ("FIR to LLVM IR, numeric", &numeric, Work::FirToLlvmIr),
+        ("FIR to LLVM IR, derived types", &derived, Work::FirToLlvmIr),
+        ("Object at -O0, numeric", &numeric, Work::Source(&["-c", "-O0"])),
+        ("Object at -O2, numeric", &numeric, Work::Source(&["-c", "-O2"])),
+        ("Object at -O0, derived types", &derived, Work::Source(&["-c", "-O0"])),
+        ("Object of one line", &one_line, Work::Source(&["-c"])),
+        ("Program of one line", &one_line, Work::Source(&[])),
+    ];
+    let mut table = Table::of_ratios(HEADING);
+    for (name, source, work) in cases.into_iter().filter(|case| filter.wants(HEADING, case.0)) {
+        let folder = tempfile::tempdir()?;
+        let folder = folder.path();
+        std::fs::write(folder.join("in.f90"), source)?;
+        match work {
+            Work::FirToLlvmIr => {
+                let name = format!("{name}, {:.1} MB", write_fir(folder)?);
+                let commands = [
+                    command(FIRABI, &["compile", "in.fir", "--emit", "llvm-ir", "-o", "out"]),
+                    command(FLANG, &["-fc1", "-emit-llvm", "-x", "fir", "in.fir", "-o", "out"]),
+                ];
+                table.compare(&name, &best_of(&commands, folder)?);
+            }
+            Work::Source(flags) => {
+                let arguments = [flags, &["in.f90", "-o", "out"]].concat();
+                let commands = COMPILERS.map(|compiler| compiler.command(&arguments));
+                table.compare(name, &best_of(&commands, folder)?);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Makes `in.fir` of `in.f90`, and gives its size in megabytes.
+pub fn write_fir(folder: &Path) -> io::Result<f64> {
+    measure::run(&command(FLANG, &["-fc1", "-emit-fir", "in.f90", "-o", "in.fir"]), folder)?;
+    Ok(folder.join("in.fir").metadata()?.len() as f64 / 1e6)
+}
