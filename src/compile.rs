@@ -10,6 +10,9 @@ use crate::emit::{self, EmitOptions};
 use crate::timings::Timings;
 use crate::{Error, Inlining, OptLevel, Options, gpu};
 
+/// The module's attribute for the triple that the library's passes have committed it to.
+pub(crate) const LOWERED_FOR: &str = "firabi.target";
+
 /// Compiles FIR text to the form that `options.emit` names.
 pub fn compile(fir: &[u8], options: &Options) -> Result<Vec<u8>, Error> {
     compile_timed(fir, options, &mut Timings::default()).map(|compiled| compiled.bytes)
@@ -25,8 +28,18 @@ pub(crate) fn compile_timed(
     options: &Options,
     timings: &mut Timings,
 ) -> Result<Compiled, Error> {
+    // A wrong name is reported before a long file is read.
+    requested_passes(options)?;
+    compile_module(read(fir, timings)?, options, timings)
+}
+
+/// Compiles a module that has been verified.
+pub(crate) fn compile_module(
+    mut module: Module,
+    options: &Options,
+    timings: &mut Timings,
+) -> Result<Compiled, Error> {
     let requested = requested_passes(options)?;
-    let mut module = read(fir, timings)?;
     let target = target_of(&module, options)?;
     let tune_cpu = module
         .attrs
@@ -73,18 +86,18 @@ pub(crate) fn transform(
     Ok(timings.measure("print", || firabi_ir::print(&module)))
 }
 
-fn read(fir: &[u8], timings: &mut Timings) -> Result<Module, Error> {
+pub(crate) fn read(fir: &[u8], timings: &mut Timings) -> Result<Module, Error> {
     let module = timings.measure("parse", || firabi_ir::parse(fir))?;
     timings.measure("verify", || firabi_ir::verify(&module))?;
     Ok(module)
 }
 
-fn requested_passes(options: &Options) -> Result<Pipeline, Error> {
+pub(crate) fn requested_passes(options: &Options) -> Result<Pipeline, Error> {
     let names: Vec<&str> = options.passes.iter().map(String::as_str).collect();
     Pipeline::named(&names).map_err(|unknown| Error::Options(unknown.to_string()))
 }
 
-fn run(
+pub(crate) fn run(
     pipeline: &Pipeline,
     module: &mut Module,
     target: &Target,
@@ -108,12 +121,16 @@ fn run(
 }
 
 /// The target that the options name, else the module's, else the host.
-fn target_of(module: &Module, options: &Options) -> Result<Target, Error> {
+pub(crate) fn target_of(module: &Module, options: &Options) -> Result<Target, Error> {
     let recorded = module.attrs.string("llvm.target_triple");
     let host = backend::host_triple();
-    let triple = options.target.as_deref().or(recorded).unwrap_or(&host);
+    let lowered_for = module.attrs.string(LOWERED_FOR);
+    let triple = options.target.as_deref().or(lowered_for).or(recorded).unwrap_or(&host);
     let refuse = |error: firabi_abi::Error| Error::Options(error.to_string());
     let baseline: Target = triple.parse().map_err(refuse)?;
+    if let Some(earlier) = lowered_for.filter(|&earlier| earlier != baseline.llvm_triple()) {
+        return Err(Error::Options(format!("this module was lowered for {earlier}, not {triple}")));
+    }
 
     let mut chosen = TargetOptions::default();
     chosen.abi_name.clone_from(&options.codegen.abi);

@@ -34,6 +34,21 @@ pub struct InputError {
     pub fortran: Option<FortranPosition>,
 }
 
+impl InputError {
+    /// The line and the column in `fir`, the text that was parsed. Both count from 1, the column in
+    /// bytes.
+    pub fn line_and_column(&self, fir: &[u8]) -> Option<(usize, usize)> {
+        self.offset.map(|offset| line_and_column(fir, offset))
+    }
+}
+
+pub(crate) fn line_and_column(text: &[u8], offset: usize) -> (usize, usize) {
+    let before = &text[..offset.min(text.len())];
+    let before = before.strip_prefix("\u{feff}".as_bytes()).unwrap_or(before);
+    let line = before.iter().filter(|&&byte| byte == b'\n').count() + 1;
+    (line, before.iter().rev().take_while(|&&byte| byte != b'\n').count() + 1)
+}
+
 /// A place in a Fortran source file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

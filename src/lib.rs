@@ -1,5 +1,7 @@
 //! The back half of a Fortran compiler: from the FIR that flang prints to native code.
 //!
+//! [`compile`] takes FIR text all the way:
+//!
 //! ```
 //! use firabi::{Emit, Options};
 //!
@@ -13,6 +15,31 @@
 //! assert!(llvm_ir.contains("ret i32 42"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! A front end takes it in steps. It builds a module with [`ir`] or reads one with [`parse`], may
+//! run a [`Pipeline`] on it, and hands it to [`emit`]:
+//!
+//! ```
+//! use firabi::ir::{Function, Item, Module, OpKind, Type};
+//!
+//! let square = Function::define("square".into(), vec![Type::F64], vec![Type::F64], |b, x| {
+//!     let product = b.binary(OpKind::MulF, x[0], x[0]);
+//!     b.ret(&[product]);
+//!     Ok::<(), firabi::Error>(())
+//! })?;
+//! let mut module = Module::default();
+//! module.items.push(Item::Function(square));
+//!
+//! let mut options = firabi::Options::default();
+//! options.emit = firabi::Emit::LlvmIr;
+//! let llvm_ir = String::from_utf8(firabi::emit(module, &options)?)?;
+//! assert!(llvm_ir.contains("fmul double"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! `examples/toy` is a whole front end for a small language. [`abi`] says how values are laid out
+//! and how they travel; it is the crate `firabi-abi`, which needs no LLVM.
+#![warn(missing_docs)]
 
 mod backend;
 mod cli;
@@ -22,12 +49,16 @@ mod driver;
 mod emit;
 mod error;
 mod gpu;
+mod library;
 mod options;
 mod timings;
 
 pub use compile::compile;
 pub use error::{Error, FortranPosition, InputError};
-pub use firabi_passes::{Inlining, Remark, Remarks};
+pub use firabi_abi as abi;
+pub use firabi_ir as ir;
+pub use firabi_passes::{Inlining, Remark, Remarks, pass_names};
+pub use library::{Pipeline, emit, parse};
 pub use options::{Emit, OptLevel, Options};
 
 /// The entry points of this package's binaries. Not part of the library's interface.
@@ -35,4 +66,13 @@ pub use options::{Emit, OptLevel, Options};
 pub mod commands {
     pub use crate::cli::main as firabi;
     pub use crate::driver::main as firabi_fc;
+}
+
+/// What the crate `firabi-capi` needs besides. Not part of the library's interface.
+#[doc(hidden)]
+pub mod for_c_api {
+    /// Calls `handler` where LLVM would end the process. Only the first call has an effect.
+    pub fn on_llvm_fatal_error(handler: fn(&str) -> !) {
+        crate::backend::on_fatal_error(handler);
+    }
 }

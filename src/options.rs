@@ -32,6 +32,33 @@ pub struct Options {
     pub(crate) codegen: Codegen,
 }
 
+impl Options {
+    /// LLVM's name for the processor, in place of the module's processor and features.
+    pub fn set_cpu(&mut self, cpu: &str) {
+        self.codegen.cpu = Some(cpu.to_owned());
+    }
+
+    /// LLVM's features to turn on or off, such as `+avx2,-fma`.
+    pub fn set_features(&mut self, features: &str) {
+        self.codegen.features = features.split_terminator(',').map(String::from).collect();
+    }
+
+    /// The variant of the calling convention, such as `lp64` or `elfv2`.
+    pub fn set_abi(&mut self, name: &str) {
+        self.codegen.abi = Some(name.to_owned());
+    }
+
+    /// Where reals travel, and who computes with them.
+    pub fn set_float_abi(&mut self, float_abi: firabi_abi::FloatAbi) {
+        self.codegen.float_abi = Some(float_abi);
+    }
+
+    /// Whether the output has debug information, made from the operations' source positions.
+    pub fn set_debug_info(&mut self, is_wanted: bool) {
+        self.codegen.debug_info = if is_wanted { DebugInfo::Full } else { DebugInfo::None };
+    }
+}
+
 /// The form of the output.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

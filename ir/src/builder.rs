@@ -232,6 +232,11 @@ impl<'a> Builder<'a> {
         )
     }
 
+    /// Leaves a `func.func` with these results.
+    pub fn ret(&mut self, values: &[Value]) -> OpId {
+        self.push(Op::new(OpKind::Return, values), &[])
+    }
+
     pub fn branch(&mut self, to: Block, arguments: &[Value]) -> OpId {
         let mut op = Op::new(OpKind::Branch, &[]);
         op.successors = vec![Successor::new(to, arguments)];

@@ -1,6 +1,6 @@
 //! The one interface to `func.func` and `gpu.func`.
 
-use crate::{Attrs, Body, Location, Name, Type, Value};
+use crate::{Attrs, Body, Builder, Location, Name, Type, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -57,6 +57,24 @@ impl Function {
             result_attrs: vec![Attrs::default(); results.len()],
             ty: Type::function(inputs, results),
         }
+    }
+
+    /// A public `func.func` whose code `build` appends, given the arguments. It must end the code
+    /// with a return.
+    pub fn define<E>(
+        name: Name,
+        inputs: Vec<Type>,
+        results: Vec<Type>,
+        build: impl FnOnce(&mut Builder, &[Value]) -> Result<(), E>,
+    ) -> Result<Self, E> {
+        let mut function = Self::declaration(name, inputs, results);
+        function.visibility = Visibility::Public;
+        let entry = function.body.new_block(function.inputs());
+        let arguments = function.body.arguments(entry).to_vec();
+        let mut builder = Builder::new(&mut function.body, Body::ROOT, entry, Location::default());
+        builder.start(entry);
+        build(&mut builder, &arguments)?;
+        Ok(function)
     }
 
     pub fn is_declaration(&self) -> bool {

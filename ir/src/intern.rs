@@ -25,9 +25,15 @@ impl<T: ?Sized + Hash + Eq> Interner<T> {
             return handle;
         }
         drop(handles);
-        let stored: &'static T = Box::leak(value.into());
         let mut handles = self.handles.write().unwrap_or_else(PoisonError::into_inner);
-        *handles.entry(stored).or_insert_with(|| self.values.push(stored) as u32)
+        // Another thread may have come first, and a second copy would be lost for good.
+        if let Some(&handle) = handles.get(value.borrow()) {
+            return handle;
+        }
+        let stored: &'static T = Box::leak(value.into());
+        let handle = self.values.push(stored) as u32;
+        handles.insert(stored, handle);
+        handle
     }
 
     #[inline]

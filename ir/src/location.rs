@@ -17,6 +17,12 @@ impl Location {
         Self { offset: u32::try_from(offset).ok(), origin: None }
     }
 
+    /// A place in a front end's source. Lines and columns count from 1.
+    pub fn in_source(file: impl AsRef<[u8]>, line: u32, column: u32) -> Self {
+        let origin = Origin::new(OriginKind::File { file: Attr::string(file), line, column });
+        Self { offset: None, origin: Some(origin) }
+    }
+
     /// The byte offset in the text that was parsed.
     pub fn offset(self) -> Option<usize> {
         self.offset.map(|offset| offset as usize)

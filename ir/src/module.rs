@@ -91,6 +91,16 @@ impl Item {
 }
 
 impl Module {
+    /// The function called `name`, not counting those in a `gpu.module`.
+    pub fn function(&self, name: &str) -> Option<&Function> {
+        self.functions().find(|function| function.name.as_str() == name)
+    }
+
+    /// [`Self::function`], to change it.
+    pub fn function_mut(&mut self, name: &str) -> Option<&mut Function> {
+        self.functions_mut().find(|function| function.name.as_str() == name)
+    }
+
     pub fn functions(&self) -> impl Iterator<Item = &Function> {
         self.items.iter().filter_map(|item| match item {
             Item::Function(function) => Some(function),

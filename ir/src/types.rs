@@ -260,6 +260,14 @@ impl Type {
         Self::new(TypeKind::Tuple(members))
     }
 
+    /// A new derived type, distinct from every other. Two in one module must not share a name.
+    pub fn new_record(name: &str, fields: &[(&str, Self)]) -> Self {
+        let record = Record::declare(name.into());
+        let fields = fields.iter().map(|&(name, ty)| (name.into(), ty)).collect();
+        record.define(Members { len_parameters: Vec::new(), fields, packed: false });
+        Self::new(TypeKind::Record(record))
+    }
+
     /// A tuple with no padding. FIR has only records for that, so this is one, named by its members.
     pub fn packed_tuple(members: &[Self]) -> Self {
         static KNOWN: LazyLock<Mutex<FxHashMap<Vec<Type>, Record>>> = LazyLock::new(Mutex::default);

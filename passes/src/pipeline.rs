@@ -177,9 +177,14 @@ impl Pipeline {
         Self(PASSES.iter().copied().filter(|pass| !(is_moved && is_inline(pass))).collect())
     }
 
+    /// These passes, each after those that it needs. `lower` stands for [`Self::lowering`].
     pub fn named(names: &[&str]) -> Result<Self, UnknownPass> {
         let mut passes = Vec::new();
         for &name in names {
+            if name == "lower" {
+                passes.extend(PASSES);
+                continue;
+            }
             let pass = Pass::named(name).ok_or_else(|| UnknownPass(name.to_owned()))?;
             let chain = std::iter::successors(Some(pass), |pass| Pass::named(pass.prerequisite?));
             passes.extend(chain.collect::<Vec<_>>().into_iter().rev());

@@ -23,7 +23,7 @@ pub(super) struct Arguments {
 pub(super) fn epilogue() -> String {
     let passes: Vec<_> = firabi_passes::pass_names().collect();
     format!(
-        "Passes:\n  {}\n\n\
+        "Passes (`lower` is all that a module needs, in this order):\n  {}\n\n\
          Examples:\n  \
          firabi opt solver.fir                            check it and print it again\n  \
          firabi opt solver.fir --passes target-rewrite    see how each value travels",

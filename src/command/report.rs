@@ -8,6 +8,7 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::Failure;
+use crate::error::line_and_column;
 use crate::timings::Timings;
 use crate::{Error, FortranPosition};
 
@@ -126,10 +127,7 @@ struct Position {
 impl<'a> Place<'a> {
     fn at_offset(file: &'a Path, text: &[u8], offset: Option<usize>) -> Self {
         let position = offset.map(|offset| {
-            let before = &text[..offset.min(text.len())];
-            let before = before.strip_prefix(BYTE_ORDER_MARK).unwrap_or(before);
-            let line = before.iter().filter(|&&byte| byte == b'\n').count() + 1;
-            let column = before.iter().rev().take_while(|&&byte| byte != b'\n').count() + 1;
+            let (line, column) = line_and_column(text, offset);
             Position { line, column, excerpt: Excerpt::new(text, line, column) }
         });
         Self { file, position }

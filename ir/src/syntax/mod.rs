@@ -12,6 +12,7 @@ mod parse_location;
 mod parse_op;
 mod parse_type;
 mod print;
+mod records;
 mod signature;
 
 use rustc_hash::FxHashMap;
@@ -19,7 +20,8 @@ use rustc_hash::FxHashMap;
 use crate::{Attr, Body, Module, Op, Result, Type};
 use parse_op::Parsed;
 use print::Printer;
-pub use print::print;
+pub use print::{print, print_item};
+pub use records::Records;
 
 /// How an operation is written after its name. Any can also be read in MLIR's generic form.
 pub(crate) enum Syntax {
@@ -76,9 +78,8 @@ pub fn parse(text: &[u8]) -> Result<Module> {
     Parser::new(text)?.file()
 }
 
-/// Reads one type, such as `(i32, complex<f64>) -> f32`.
+/// Reads one type, such as `(i32, complex<f64>) -> f32`. Each derived type in it is a new one; use
+/// [`Records`] to mean a module's.
 pub fn parse_type(text: &[u8]) -> Result<Type> {
-    let mut parser = Parser::new(text)?;
-    let ty = parser.ty()?;
-    if parser.at_end() { Ok(ty) } else { Err(parser.expected("the end of the type")) }
+    Records::default().parse_type(text)
 }

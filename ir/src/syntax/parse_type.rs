@@ -12,8 +12,14 @@ use crate::{FloatKind, Name, PointerKind, Record, Result, Signedness, Type, Type
 /// the same name before is skipped with one comparison. A recursive record has several spellings,
 /// since the recursion is cut wherever an enclosing record comes round again.
 pub(super) struct KnownRecord<'t> {
-    ty: Type,
+    pub ty: Type,
     spellings: SmallVec<[&'t [u8]; 4]>,
+}
+
+impl KnownRecord<'_> {
+    pub fn new(ty: Type) -> Self {
+        Self { ty, spellings: SmallVec::new() }
+    }
 }
 
 const KEPT_SPELLINGS: usize = 8;
@@ -230,7 +236,7 @@ impl Parser<'_> {
             None if name.is_empty() => return Err(self.expected("the name of a derived type")),
             None => {
                 let ty = Type::new(TypeKind::Record(Record::declare(self.name_from(name, start)?)));
-                self.records.insert(name, KnownRecord { ty, spellings: SmallVec::new() });
+                self.records.insert(name, KnownRecord::new(ty));
                 ty
             }
         };

@@ -1,5 +1,7 @@
 //! Writing modules, regions and operations.
 
+use std::sync::LazyLock;
+
 use rustc_hash::FxHashMap;
 
 use super::Syntax;
@@ -22,18 +24,29 @@ const MAX_INDENT: usize = 40;
 
 /// Writes FIR that [`parse`](crate::parse) and `fir-opt` read.
 pub fn print(module: &Module) -> String {
-    let empty = Body::default();
+    printed(|printer| {
+        printer.text("module").module(module, &[]);
+        printer.location(module.location);
+    })
+}
+
+/// Writes one function, global or `gpu.module`, with no module around it.
+pub fn print_item(item: &Item) -> String {
+    printed(|printer| printer.item(item))
+}
+
+fn printed<'m>(write: impl FnOnce(&mut Printer<'m>)) -> String {
+    static EMPTY: LazyLock<Body> = LazyLock::new(Body::default);
     let mut printer = Printer {
         out: String::new(),
-        body: &empty,
+        body: &EMPTY,
         depth: 0,
         value_names: Vec::new(),
         block_numbers: Vec::new(),
         texts: FxHashMap::default(),
     };
-    printer.text("module").module(module);
-    printer.location(module.location).text("\n");
-    printer.out
+    write(&mut printer);
+    printer.out + "\n"
 }
 
 #[derive(Clone, Copy)]
@@ -164,12 +177,11 @@ impl<'m> Printer<'m> {
         self
     }
 
-    fn module(&mut self, module: &'m Module) {
+    /// `shown` are the attributes that a `gpu.module` has in its own syntax.
+    fn module(&mut self, module: &'m Module, shown: &[&str]) {
         if let Some(name) = module.name {
             write_to!(self, " {}", SymbolText(name));
         }
-        // A `gpu.module` shows these two in its own syntax, which only it has.
-        let shown = &["offloadingHandler", "targets"][..if self.depth > 0 { 2 } else { 0 }];
         for (name, (open, close)) in shown.iter().zip([(" <", ">"), (" ", "")]) {
             if let Some(attr) = module.attrs.get(name) {
                 self.text(open).attr(attr).text(close);
@@ -178,19 +190,24 @@ impl<'m> Printer<'m> {
         self.keyword_attrs(&module.attrs, shown).text(" {");
         self.depth += 1;
         for item in &module.items {
-            self.new_line();
-            match item {
-                Item::Function(function) => {
-                    self.enter(&function.body, &[Body::ROOT]).function(function)
-                }
-                Item::Global(global) => self.enter(&global.body, &[Body::ROOT]).global(global),
-                Item::Symbol(symbol) => self.enter(&symbol.body, &symbol.op.regions).op(&symbol.op),
-                Item::GpuModule(inner) => crate::recurse(|| self.text("gpu.module").module(inner)),
-            }
-            self.location(item.location());
+            self.new_line().item(item);
         }
         self.depth -= 1;
         self.new_line().text("}");
+    }
+
+    fn item(&mut self, item: &'m Item) {
+        match item {
+            Item::Function(function) => {
+                self.enter(&function.body, &[Body::ROOT]).function(function)
+            }
+            Item::Global(global) => self.enter(&global.body, &[Body::ROOT]).global(global),
+            Item::Symbol(symbol) => self.enter(&symbol.body, &symbol.op.regions).op(&symbol.op),
+            Item::GpuModule(inner) => crate::recurse(|| {
+                self.text("gpu.module").module(inner, &["offloadingHandler", "targets"])
+            }),
+        }
+        self.location(item.location());
     }
 
     fn global(&mut self, global: &Global) {

@@ -1,0 +1,139 @@
+//! Reading a type or an attribute that is meant for a module.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Parser;
+use super::parse_type::KnownRecord;
+use crate::{Attr, AttrKind, Attrs, Body, Item, Module, Name, Op, Region, Result, Type, TypeKind};
+
+/// The derived types of one module, by name.
+///
+/// Derived types are told apart by identity, so two texts that spell the same one give two types.
+/// Text that is read through this table means the module's, and may give just the name.
+///
+/// ```
+/// let module = firabi_ir::parse(b"func.func private @f(!fir.type<pair{a:i32,b:f64}>)")?;
+/// let pair = firabi_ir::Records::of(&module).parse_type(b"!fir.type<pair>")?;
+/// assert_eq!(module.function("f").unwrap().inputs(), [pair]);
+/// # Ok::<(), firabi_ir::Diagnostic>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Records(FxHashMap<Name, Type>);
+
+impl Records {
+    /// Those that `module` mentions anywhere.
+    pub fn of(module: &Module) -> Self {
+        let mut search = Search::default();
+        search.module(module);
+        search.found
+    }
+
+    /// Reads one type, and remembers the derived types that are new in it.
+    pub fn parse_type(&mut self, text: &[u8]) -> Result<Type> {
+        self.read(text, "the end of the type", Parser::ty)
+    }
+
+    /// Reads one attribute, such as `8 : i64` or `{llvm.noalias}`, likewise.
+    pub fn parse_attr(&mut self, text: &[u8]) -> Result<Attr> {
+        self.read(text, "the end of the attribute", Parser::attr)
+    }
+
+    fn read<'t, T>(
+        &mut self,
+        text: &'t [u8],
+        end: &str,
+        read: impl FnOnce(&mut Parser<'t>) -> Result<T>,
+    ) -> Result<T> {
+        let mut parser = Parser::new(text)?;
+        let known =
+            self.0.iter().map(|(name, &ty)| (name.as_str().as_bytes(), KnownRecord::new(ty)));
+        parser.records.extend(known);
+        let value = read(&mut parser)?;
+        if !parser.at_end() {
+            return Err(parser.expected(end));
+        }
+        parser.records.values().for_each(|known| self.add(known.ty));
+        Ok(value)
+    }
+
+    fn add(&mut self, ty: Type) {
+        self.0.extend(ty.record().map(|record| (record.name(), ty)));
+    }
+}
+
+#[derive(Default)]
+struct Search {
+    found: Records,
+    seen: FxHashSet<Type>,
+}
+
+impl Search {
+    fn module(&mut self, module: &Module) {
+        self.attrs(&module.attrs);
+        for item in &module.items {
+            match item {
+                Item::Function(function) => {
+                    self.ty(function.ty());
+                    let lists = function.argument_attrs().iter().chain(function.result_attrs());
+                    lists.chain([&function.attrs]).for_each(|attrs| self.attrs(attrs));
+                    self.region(&function.body, Body::ROOT);
+                }
+                Item::Global(global) => {
+                    self.ty(global.ty);
+                    self.attrs(&global.attrs);
+                    self.region(&global.body, Body::ROOT);
+                }
+                Item::Symbol(symbol) => self.op(&symbol.body, &symbol.op),
+                Item::GpuModule(device) => crate::recurse(|| self.module(device)),
+            }
+        }
+    }
+
+    fn region(&mut self, body: &Body, region: Region) {
+        for &block in body.blocks(region) {
+            body.arguments(block).iter().for_each(|&value| self.ty(body.ty(value)));
+            body.ops(block).iter().for_each(|&op| self.op(body, &body[op]));
+        }
+    }
+
+    fn op(&mut self, body: &Body, op: &Op) {
+        self.attrs(&op.attrs);
+        op.results.iter().for_each(|&value| self.ty(body.ty(value)));
+        op.regions.iter().for_each(|&region| crate::recurse(|| self.region(body, region)));
+    }
+
+    fn attrs(&mut self, attrs: &Attrs) {
+        attrs.iter().for_each(|(_, value)| self.attr(value));
+    }
+
+    fn attr(&mut self, attr: Attr) {
+        match attr.kind() {
+            &(AttrKind::Type(ty) | AttrKind::TypeGuard { ty, .. }) => self.ty(ty),
+            AttrKind::Array(items) => crate::recurse(|| items.iter().for_each(|&it| self.attr(it))),
+            AttrKind::Dictionary(attrs) => crate::recurse(|| self.attrs(attrs)),
+            _ => {}
+        }
+    }
+
+    fn ty(&mut self, ty: Type) {
+        if !self.seen.insert(ty) {
+            return;
+        }
+        self.found.add(ty);
+        crate::recurse(|| match ty.kind() {
+            &(TypeKind::Pointer { pointee: inner, .. }
+            | TypeKind::Box { inner, .. }
+            | TypeKind::BoxProc(inner)
+            | TypeKind::TypeDesc(inner)
+            | TypeKind::Array { element: inner, .. }
+            | TypeKind::Vector { element: inner, .. }
+            | TypeKind::MemRef { element: inner, .. }) => self.ty(inner),
+            TypeKind::Record(record) => record.fields().iter().for_each(|field| self.ty(field.1)),
+            TypeKind::Tuple(members) => members.iter().for_each(|&member| self.ty(member)),
+            TypeKind::Function { inputs, results } => {
+                inputs.iter().chain(results).for_each(|&part| self.ty(part));
+            }
+            _ => {}
+        });
+    }
+}

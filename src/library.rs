@@ -1,0 +1,133 @@
+//! The compiler one step at a time, for callers that hold a module.
+
+use std::fmt;
+
+use firabi_abi::Target;
+use firabi_ir::{Attr, Diagnostic, Module};
+
+use crate::compile::{self, LOWERED_FOR};
+use crate::timings::Timings;
+use crate::{Error, Options};
+
+/// Reads FIR text and verifies it.
+///
+/// ```
+/// let fir = b"func.func @f() {\n  fir.call @absent() : () -> ()\n  return\n}";
+/// let Err(firabi::Error::Input(error)) = firabi::parse(fir) else { panic!() };
+/// assert!(error.message.contains("`absent` is not declared"));
+/// assert_eq!(error.line_and_column(fir), Some((2, 3)));
+/// ```
+pub fn parse(fir: &[u8]) -> Result<Module, Error> {
+    compile::read(fir, &mut Timings::default())
+}
+
+/// Verifies a module, runs the passes that it still needs, and gives the form that `options.emit`
+/// names.
+///
+/// ```
+/// let module = firabi::parse(b"func.func @nothing() { return }")?;
+/// let mut options = firabi::Options::default();
+/// options.target = Some("aarch64-linux-gnu".into());
+/// assert!(firabi::emit(module, &options)?.starts_with(b"\x7fELF"));
+/// # Ok::<(), firabi::Error>(())
+/// ```
+pub fn emit(module: Module, options: &Options) -> Result<Vec<u8>, Error> {
+    firabi_ir::verify(&module)?;
+    Ok(compile::compile_module(module, options, &mut Timings::default())?.bytes)
+}
+
+/// Passes to run in order: firabi's by name, and your own.
+///
+/// ```
+/// use firabi::ir::Attr;
+///
+/// let mut module = firabi::parse(b"func.func private @norm(complex<f64>) -> f64")?;
+/// let mut options = firabi::Options::default();
+/// options.target = Some("x86_64-linux-gnu".into());
+/// firabi::Pipeline::new()
+///     .then_named("target-rewrite")
+///     .then("defined-results", |module, _target| {
+///         for attrs in module.functions_mut().flat_map(|f| f.result_attrs_mut()) {
+///             attrs.set("llvm.noundef", Attr::UNIT);
+///         }
+///         Ok(())
+///     })
+///     .run(&mut module, &options)?;
+/// assert!(firabi::ir::print(&module).contains("@norm(f64, f64) -> (f64 {llvm.noundef})"));
+/// # Ok::<(), firabi::Error>(())
+/// ```
+#[derive(Default)]
+pub struct Pipeline<'a> {
+    steps: Vec<Step<'a>>,
+}
+
+type OwnPass<'a> = Box<dyn FnMut(&mut Module, &Target) -> Result<(), Diagnostic> + 'a>;
+
+struct Step<'a> {
+    name: String,
+    own: Option<OwnPass<'a>>,
+}
+
+impl<'a> Pipeline<'a> {
+    /// A pipeline with no passes.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds passes from [`pass_names`](crate::pass_names), separated by commas. `lower` stands for
+    /// all that a module needs. [`Self::run`] refuses an unknown name before it runs anything.
+    #[must_use]
+    pub fn then_named(mut self, names: &str) -> Self {
+        let names = names.split(',').map(str::trim).filter(|name| !name.is_empty());
+        self.steps.extend(names.map(|name| Step { name: name.to_owned(), own: None }));
+        self
+    }
+
+    /// Adds a pass of your own. The module is verified after it, and `name` is for that error.
+    ///
+    /// A pass that adds functions or calls belongs before `target-rewrite`. Those that are added
+    /// later travel exactly as they are written.
+    #[must_use]
+    pub fn then(
+        mut self,
+        name: &str,
+        pass: impl FnMut(&mut Module, &Target) -> Result<(), Diagnostic> + 'a,
+    ) -> Self {
+        self.steps.push(Step { name: name.to_owned(), own: Some(Box::new(pass)) });
+        self
+    }
+
+    /// Verifies the module and runs the passes; `options.passes` plays no part. After an error the
+    /// module may be half changed, and is good only for dropping.
+    ///
+    /// Lowering commits the module to its target. Give later pipelines and [`emit`] the same
+    /// processor and ABI; another triple is an error.
+    pub fn run(&mut self, module: &mut Module, options: &Options) -> Result<(), Error> {
+        let named = self.steps.iter().filter(|step| step.own.is_none());
+        let passes = named.map(|step| step.name.clone()).collect();
+        let options = &Options { passes, ..options.clone() };
+        compile::requested_passes(options)?;
+        firabi_ir::verify(module)?;
+        let target = &compile::target_of(module, options)?;
+
+        for Step { name, own } in &mut self.steps {
+            if let Some(pass) = own {
+                pass(module, target)?;
+                firabi_ir::verify(module).map_err(|error| {
+                    error.location.error(format!("after the pass `{name}`: {error}"))
+                })?;
+            } else {
+                let pass = firabi_passes::Pipeline::named(&[name]).expect("the names are checked");
+                compile::run(&pass, module, target, options, &mut Timings::default())?;
+                module.attrs.set(LOWERED_FOR, Attr::string(target.llvm_triple()));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Pipeline<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.steps.iter().map(|step| &step.name)).finish()
+    }
+}
