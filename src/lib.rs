@@ -76,3 +76,7 @@ pub mod for_c_api {
         crate::backend::on_fatal_error(handler);
     }
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;

@@ -11,43 +11,37 @@ use crate::{Name, Type, TypeKind};
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Attr(u32);
 
+/// What an [`Attr`] holds.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[allow(missing_docs, reason = "the fields are the parts of the syntax")]
 pub enum AttrKind {
+    /// No value: only the name counts.
     Unit,
     /// Sign-extended, except for `i1` and unsigned types.
-    Int {
-        value: i128,
-        ty: Type,
-    },
-    Float {
-        bits: u128,
-        ty: Type,
-    },
+    Int { value: i128, ty: Type },
+    /// A real number, by its encoding.
+    Float { bits: u128, ty: Type },
+    /// Any bytes.
     String(Box<[u8]>),
+    /// A type.
     Type(Type),
     /// `@a::@b`, outermost first.
     Symbol(SmallVec<[Name; 2]>),
+    /// `[a, b]`
     Array(Vec<Attr>),
+    /// `{name = a}`
     Dictionary(Attrs),
     /// `array<i32: 1, 2>`
-    IntArray {
-        element: Type,
-        values: Vec<i64>,
-    },
+    IntArray { element: Type, values: Vec<i64> },
+    /// A constant array.
     Dense(Dense),
     /// `#fir.type_is<T>` when exact, else `#fir.class_is<T>`.
-    TypeGuard {
-        exact: bool,
-        ty: Type,
-    },
+    TypeGuard { exact: bool, ty: Type },
     /// The keys and values of `#dlti.dl_spec<...>`.
     DataLayout(Vec<(Attr, Attr)>),
     /// `#name<body>`, kept as text with aliases expanded.
-    Dialect {
-        name: Name,
-        body: Option<Box<str>>,
-    },
+    Dialect { name: Name, body: Option<Box<str>> },
 }
 
 /// `dense<...> : tensor<...>`
@@ -71,10 +65,12 @@ impl Dense {
         }
     }
 
+    /// The type of each element.
     pub fn element(&self) -> Type {
         Self::shape_of(self.ty).map_or(Type::NONE, |shape| shape.0)
     }
 
+    /// The number of elements, however many are stored.
     pub fn count(&self) -> u64 {
         Self::shape_of(self.ty).map_or(0, |shape| shape.1)
     }
@@ -84,6 +80,7 @@ impl Dense {
         self.element().complex_part().unwrap_or(self.element())
     }
 
+    /// The size of one stored scalar.
     pub fn scalar_bytes(&self) -> usize {
         let scalar = self.scalar();
         let bits = scalar.int_bits().or(scalar.float_kind().map(|kind| kind.bits()));
@@ -114,12 +111,15 @@ static ATTRS: LazyLock<Interner<AttrKind>> = LazyLock::new(|| {
 });
 
 impl Attr {
+    /// The value of a flag, which is written as its name alone.
     pub const UNIT: Self = Self(0);
 
+    /// Interns an attribute.
     pub fn new(kind: AttrKind) -> Self {
         Self(ATTRS.intern(kind))
     }
 
+    /// What it holds.
     #[inline]
     pub fn kind(self) -> &'static AttrKind {
         ATTRS.get(self.0)
@@ -135,6 +135,7 @@ impl Attr {
         Self::new(AttrKind::Int { value, ty })
     }
 
+    /// `true` or `false`, which is an `i1`.
     pub fn bool(value: bool) -> Self {
         Self::int(value.into(), Type::I1)
     }
@@ -145,26 +146,32 @@ impl Attr {
         Self::new(AttrKind::Float { bits: crate::syntax::float::from_f64(value, kind), ty })
     }
 
+    /// A string, which need not be UTF-8.
     pub fn string(text: impl AsRef<[u8]>) -> Self {
         Self::new(AttrKind::String(text.as_ref().into()))
     }
 
+    /// A type as an attribute.
     pub fn of_type(ty: Type) -> Self {
         Self::new(AttrKind::Type(ty))
     }
 
+    /// `@name`
     pub fn symbol(name: Name) -> Self {
         Self::new(AttrKind::Symbol(SmallVec::from_elem(name, 1)))
     }
 
+    /// `[items]`
     pub fn array(items: impl IntoIterator<Item = Self>) -> Self {
         Self::new(AttrKind::Array(items.into_iter().collect()))
     }
 
+    /// `{attrs}`
     pub fn dictionary(attrs: Attrs) -> Self {
         Self::new(AttrKind::Dictionary(attrs))
     }
 
+    /// `array<element: values>`
     pub fn int_array(element: Type, values: Vec<i64>) -> Self {
         Self::new(AttrKind::IntArray { element, values })
     }
@@ -174,6 +181,7 @@ impl Attr {
         Self::new(AttrKind::Dialect { name: name.into(), body: Some(body.into()) })
     }
 
+    /// The value of an integer or a boolean.
     pub fn as_int(self) -> Option<i128> {
         match *self.kind() {
             AttrKind::Int { value, .. } => Some(value),
@@ -189,6 +197,7 @@ impl Attr {
         }
     }
 
+    /// The type that it holds.
     pub fn as_type(self) -> Option<Type> {
         match *self.kind() {
             AttrKind::Type(ty) => Some(ty),
@@ -204,6 +213,7 @@ impl Attr {
         }
     }
 
+    /// The items of `[...]`.
     pub fn as_array(self) -> Option<&'static [Self]> {
         match self.kind() {
             AttrKind::Array(items) => Some(items),
@@ -211,6 +221,7 @@ impl Attr {
         }
     }
 
+    /// The entries of `{...}`.
     pub fn as_dictionary(self) -> Option<&'static Attrs> {
         match self.kind() {
             AttrKind::Dictionary(attrs) => Some(attrs),
@@ -252,18 +263,22 @@ impl Attr {
 pub struct Attrs(SmallVec<[(Name, Attr); 2]>);
 
 impl Attrs {
+    /// Whether it has no entries.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
+    /// The entries, by name.
     pub fn iter(&self) -> impl Iterator<Item = (Name, Attr)> {
         self.0.iter().copied()
     }
 
+    /// The value called `name`.
     pub fn get(&self, name: &str) -> Option<Attr> {
         self.0.iter().find(|entry| entry.0.as_str() == name).map(|entry| entry.1)
     }
 
+    /// Whether there is an entry called `name`.
     pub fn has(&self, name: &str) -> bool {
         self.get(name).is_some()
     }
@@ -280,29 +295,35 @@ impl Attrs {
         }
     }
 
+    /// [`Self::set`], for a chain of calls.
     #[must_use]
     pub fn with(mut self, name: impl Into<Name>, value: Attr) -> Self {
         self.set(name, value);
         self
     }
 
+    /// Returns the value that it removes.
     pub fn remove(&mut self, name: &str) -> Option<Attr> {
         let at = self.0.iter().position(|entry| entry.0.as_str() == name)?;
         Some(self.0.remove(at).1)
     }
 
+    /// The value called `name`, if it is an integer.
     pub fn int(&self, name: &str) -> Option<i128> {
         self.get(name)?.as_int()
     }
 
+    /// The value called `name`, if it is a string in UTF-8.
     pub fn string(&self, name: &str) -> Option<&'static str> {
         self.get(name)?.as_str()
     }
 
+    /// The value called `name`, if it is a type.
     pub fn ty(&self, name: &str) -> Option<Type> {
         self.get(name)?.as_type()
     }
 
+    /// The value called `name`, if it refers to a symbol.
     pub fn symbol(&self, name: &str) -> Option<Name> {
         self.get(name)?.as_symbol()
     }

@@ -39,9 +39,12 @@ handle!(
     Region
 );
 
+/// Where a value comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Definition {
+    /// It is a result of this operation.
     Result(OpId),
+    /// It is an argument of this block.
     Argument(Block),
     /// A stand-in that [`Body::replace_value`] is yet to redirect.
     Placeholder,
@@ -108,23 +111,28 @@ impl Body {
         self.blocks(Self::ROOT).first().copied()
     }
 
+    /// The size that a side table by [`Value::index`] needs.
     pub fn value_count(&self) -> usize {
         self.values.len()
     }
 
+    /// The size that a side table by [`Block::index`] needs.
     pub fn block_count(&self) -> usize {
         self.blocks.len()
     }
 
+    /// An empty region that belongs to no operation yet.
     pub fn new_region(&mut self) -> Region {
         self.regions.push(Vec::new());
         Region(self.regions.len() as u32 - 1)
     }
 
+    /// A region's blocks, the entry first.
     pub fn blocks(&self, region: Region) -> &[Block] {
         &self.regions[region.index()]
     }
 
+    /// [`Self::blocks`], to add, drop or reorder them.
     pub fn blocks_mut(&mut self, region: Region) -> &mut Vec<Block> {
         &mut self.regions[region.index()]
     }
@@ -139,10 +147,12 @@ impl Body {
         block
     }
 
+    /// The values that a block takes.
     pub fn arguments(&self, block: Block) -> &[Value] {
         &self.blocks[block.index()].arguments
     }
 
+    /// The caller updates the branches to the block.
     pub fn insert_argument(&mut self, block: Block, at: usize, ty: Type) -> Value {
         let value = self.new_value(ty, Definition::Argument(block));
         self.blocks[block.index()].arguments.insert(at, value);
@@ -154,14 +164,17 @@ impl Body {
         self.blocks[block.index()].arguments.remove(at)
     }
 
+    /// A block's operations, in order.
     pub fn ops(&self, block: Block) -> &[OpId] {
         &self.blocks[block.index()].ops
     }
 
+    /// [`Self::ops`], to add, drop or reorder them.
     pub fn ops_mut(&mut self, block: Block) -> &mut Vec<OpId> {
         &mut self.blocks[block.index()].ops
     }
 
+    /// The operation that ends a block, if it has one yet.
     pub fn terminator(&self, block: Block) -> Option<&Op> {
         self.ops(block).last().map(|&op| &self[op]).filter(|op| op.kind.is_terminator())
     }
@@ -185,27 +198,33 @@ impl Body {
         Value(self.values.len() as u32 - 1)
     }
 
+    /// A value to use before its definition exists. [`Self::replace_value`] must redirect it.
     pub fn new_placeholder(&mut self, ty: Type) -> Value {
         self.new_value(ty, Definition::Placeholder)
     }
 
+    /// The type of a value.
     #[inline]
     pub fn ty(&self, value: Value) -> Type {
         self.values[value.index()].ty
     }
 
+    /// The type of each value.
     pub fn types(&self, values: &[Value]) -> Vec<Type> {
         values.iter().map(|&value| self.ty(value)).collect()
     }
 
+    /// Changes a value's type, and nothing that defines or uses it.
     pub fn set_type(&mut self, value: Value, ty: Type) {
         self.values[value.index()].ty = ty;
     }
 
+    /// Where a value comes from, after any replacement.
     pub fn definition(&self, value: Value) -> Definition {
         self.values[self.resolve(value).index()].definition
     }
 
+    /// The operation that has the value as a result.
     pub fn defining_op(&self, value: Value) -> Option<&Op> {
         match self.definition(value) {
             Definition::Result(op) => Some(&self[op]),
@@ -241,6 +260,7 @@ impl Body {
         }
     }
 
+    /// The value that stands for this one, after any [replacement](Self::replace_value).
     #[inline]
     pub fn resolve(&self, mut value: Value) -> Value {
         while let Some(next) = self.values[value.index()].replacement {
@@ -258,6 +278,7 @@ impl Body {
         }
     }
 
+    /// Rewrites every operand that has been [replaced](Self::replace_value).
     pub fn apply_replacements(&mut self) {
         if self.has_replacements {
             (0..self.ops.len() as u32).for_each(|op| self.resolve_operands(OpId(op)));
@@ -281,6 +302,7 @@ impl Body {
     }
 
     /// A quick test that lets a pass skip a body. Erased operations count too.
+    #[doc(hidden)]
     pub fn may_contain(&self, wanted: impl Fn(OpKind) -> bool) -> bool {
         self.ops.iter().any(|op| wanted(op.kind))
     }

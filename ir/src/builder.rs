@@ -7,7 +7,9 @@ use crate::{
 
 /// Appends to the end of one block. Everything it makes takes its `location`.
 pub struct Builder<'a> {
+    /// The code that is being built.
     pub body: &'a mut Body,
+    /// Where errors and debuggers will say that new operations are.
     pub location: Location,
     region: Region,
     block: Block,
@@ -83,18 +85,22 @@ impl Body {
 }
 
 impl<'a> Builder<'a> {
+    /// A builder for `block`, which is in `region` or is about to be [started](Self::start).
     pub fn new(body: &'a mut Body, region: Region, block: Block, location: Location) -> Self {
         Self { body, location, region, block }
     }
 
+    /// The block that it appends to.
     pub fn block(&self) -> Block {
         self.block
     }
 
+    /// The region that new blocks go in.
     pub fn region(&self) -> Region {
         self.region
     }
 
+    /// The type of a value.
     pub fn ty(&self, value: Value) -> Type {
         self.body.ty(value)
     }
@@ -110,6 +116,7 @@ impl<'a> Builder<'a> {
         self.body.ops_mut(self.block).push(op);
     }
 
+    /// Appends an operation, and gives it results of these types.
     pub fn push(&mut self, mut op: Op, result_types: &[Type]) -> OpId {
         op.location = self.location;
         let id = self.body.new_op(op, result_types);
@@ -123,6 +130,7 @@ impl<'a> Builder<'a> {
         self.body[id].result()
     }
 
+    /// Appends an operation with one result and no attributes.
     pub fn op(&mut self, kind: OpKind, operands: &[Value], ty: Type) -> Value {
         self.value(Op::new(kind, operands), ty)
     }
@@ -149,10 +157,12 @@ impl<'a> Builder<'a> {
         Ok(region)
     }
 
+    /// An integer constant, wrapped to the width of `ty`.
     pub fn int(&mut self, value: i128, ty: Type) -> Value {
         self.value(Op::new(OpKind::Constant, &[]).with("value", Attr::int(value, ty)), ty)
     }
 
+    /// The real constant of type `ty` that is nearest to `value`.
     pub fn float(&mut self, value: f64, ty: Type) -> Value {
         self.value(Op::new(OpKind::Constant, &[]).with("value", Attr::float(value, ty)), ty)
     }
@@ -162,11 +172,13 @@ impl<'a> Builder<'a> {
         self.op(kind, &[left, right], self.ty(left))
     }
 
+    /// Compares two integers, giving an `i1`.
     pub fn compare(&mut self, predicate: IntPredicate, left: Value, right: Value) -> Value {
         let predicate = Attr::int(predicate as i128, Type::I64);
         self.value(Op::new(OpKind::CmpI, &[left, right]).with("predicate", predicate), Type::I1)
     }
 
+    /// One of two values, by an `i1`.
     pub fn select(&mut self, condition: Value, yes: Value, no: Value) -> Value {
         self.op(OpKind::Select, &[condition, yes, no], self.ty(yes))
     }
@@ -192,10 +204,12 @@ impl<'a> Builder<'a> {
         self.value(Op::new(OpKind::Alloca, &[]).with("in_type", Attr::of_type(ty)), ty.reference())
     }
 
+    /// Reads what a typed address points to.
     pub fn load(&mut self, address: Value) -> Value {
         self.op(OpKind::Load, &[address], self.ty(address).pointee().unwrap_or(Type::NONE))
     }
 
+    /// Writes `value` at `address`.
     pub fn store(&mut self, value: Value, address: Value) -> OpId {
         self.push(Op::new(OpKind::Store, &[value, address]), &[])
     }
@@ -221,10 +235,12 @@ impl<'a> Builder<'a> {
         })
     }
 
+    /// The address of a global or a function, as a value of type `ty`.
     pub fn address_of(&mut self, symbol: Name, ty: Type) -> Value {
         self.value(Op::new(OpKind::AddressOf, &[]).with("symbol", Attr::symbol(symbol)), ty)
     }
 
+    /// Calls a function that the module defines or declares.
     pub fn call(&mut self, callee: Name, arguments: &[Value], result_types: &[Type]) -> OpId {
         self.push(
             Op::new(OpKind::Call, arguments).with("callee", Attr::symbol(callee)),
@@ -237,12 +253,14 @@ impl<'a> Builder<'a> {
         self.push(Op::new(OpKind::Return, values), &[])
     }
 
+    /// Ends the block with a jump.
     pub fn branch(&mut self, to: Block, arguments: &[Value]) -> OpId {
         let mut op = Op::new(OpKind::Branch, &[]);
         op.successors = vec![Successor::new(to, arguments)];
         self.push(op, &[])
     }
 
+    /// Ends the block with one of two jumps, by an `i1`.
     pub fn branch_if(&mut self, condition: Value, yes: Successor, no: Successor) -> OpId {
         let mut op = Op::new(OpKind::CondBranch, &[condition]);
         op.successors = vec![yes, no];

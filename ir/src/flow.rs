@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{Block, Body, Region};
 
+/// The order and dominance of one region's blocks.
 pub struct Flow {
     order: Vec<Block>,
     positions: FxHashMap<Block, usize>,
@@ -12,6 +13,7 @@ pub struct Flow {
 }
 
 impl Flow {
+    /// Analyses a region.
     pub fn new(body: &Body, region: Region) -> Self {
         let order = Self::reverse_postorder(body, region);
         let positions: FxHashMap<_, _> = order.iter().copied().zip(0..).collect();
@@ -48,10 +50,12 @@ impl Flow {
         order
     }
 
+    /// The reachable blocks, each after those that dominate it.
     pub fn order(&self) -> &[Block] {
         &self.order
     }
 
+    /// Whether some path leads from the entry to `block`.
     pub fn is_reachable(&self, block: Block) -> bool {
         self.positions.contains_key(&block)
     }

@@ -2,10 +2,13 @@
 
 use crate::{Attrs, Body, Builder, Location, Name, Type, Value};
 
+/// Which operation a function is written as.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum FunctionKind {
+    /// `func.func`
     Func,
+    /// `gpu.func`
     Gpu(Attributions),
 }
 
@@ -13,16 +16,21 @@ pub enum FunctionKind {
 /// arguments of the entry block, workgroup ones first, and no part of the function's type.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Attributions {
+    /// Memory that the threads of a block share.
     pub workgroup: Vec<Attrs>,
+    /// Memory of each thread's own.
     pub private: Vec<Attrs>,
 }
 
 /// Who may name the symbol in FIR. The linker goes by `llvm.linkage` instead.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Visibility {
+    /// Anyone.
     #[default]
     Public,
+    /// Only its own module.
     Private,
+    /// Its own module, and those around it.
     Nested,
 }
 
@@ -32,11 +40,17 @@ pub enum Visibility {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Function {
+    /// `func.func` or `gpu.func`.
     pub kind: FunctionKind,
+    /// Its symbol, without the `@`.
     pub name: Name,
+    /// Who may name it in FIR.
     pub visibility: Visibility,
+    /// The function's own attributes, not those of its arguments and results.
     pub attrs: Attrs,
+    /// Its code, which is empty for a declaration.
     pub body: Body,
+    /// Where it was written.
     pub location: Location,
     ty: Type,
     pub(crate) argument_attrs: Vec<Attrs>,
@@ -77,15 +91,18 @@ impl Function {
         Ok(function)
     }
 
+    /// Whether it has no code.
     pub fn is_declaration(&self) -> bool {
         self.body.entry().is_none()
     }
 
+    /// Whether it has the attribute `gpu.kernel`.
     pub fn is_kernel(&self) -> bool {
         self.attrs.has("gpu.kernel")
     }
 
     /// The word in CUDA Fortran's `attributes(...)`, such as `global` or `host_device`.
+    #[doc(hidden)]
     pub fn cuda_kind(&self) -> &'static str {
         self.attrs.get("cuf.proc_attr").and_then(|kind| kind.body()).unwrap_or("host")
     }
@@ -96,14 +113,17 @@ impl Function {
         stated.map_or("external", |word| word.trim_matches('"'))
     }
 
+    /// Its function type.
     pub fn ty(&self) -> Type {
         self.ty
     }
 
+    /// The type of each argument.
     pub fn inputs(&self) -> &'static [Type] {
         self.ty.signature().unwrap_or_default().0
     }
 
+    /// The type of each result.
     pub fn results(&self) -> &'static [Type] {
         self.ty.signature().unwrap_or_default().1
     }
@@ -178,18 +198,22 @@ impl Function {
         attrs
     }
 
+    /// One dictionary for each argument.
     pub fn argument_attrs(&self) -> &[Attrs] {
         &self.argument_attrs
     }
 
+    /// [`Self::argument_attrs`], to change them.
     pub fn argument_attrs_mut(&mut self) -> &mut [Attrs] {
         &mut self.argument_attrs
     }
 
+    /// One dictionary for each result.
     pub fn result_attrs(&self) -> &[Attrs] {
         &self.result_attrs
     }
 
+    /// [`Self::result_attrs`], to change them.
     pub fn result_attrs_mut(&mut self) -> &mut [Attrs] {
         &mut self.result_attrs
     }

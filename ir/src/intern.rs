@@ -49,10 +49,12 @@ static NAMES: LazyLock<Interner<str>> = LazyLock::new(Interner::new);
 pub struct Name(u32);
 
 impl Name {
+    /// Interns a name.
     pub fn new(text: &str) -> Self {
         Self(NAMES.intern(text))
     }
 
+    /// Its text.
     #[inline]
     pub fn as_str(self) -> &'static str {
         NAMES.get(self.0)

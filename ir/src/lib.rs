@@ -11,6 +11,7 @@
 //! assert!(firabi_ir::print(&module).contains("@f(i8, i32) -> f32"));
 //! # Ok::<(), firabi_ir::Diagnostic>(())
 //! ```
+#![warn(missing_docs)]
 
 mod attr;
 mod body;
@@ -41,6 +42,7 @@ pub use types::{FloatKind, PointerKind, Record, Signedness, Type, TypeKind};
 pub use verify::verify;
 
 /// Runs one step of a recursion over regions or types, growing the stack when it runs low.
+#[doc(hidden)]
 pub fn recurse<T>(step: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(256 << 10, 8 << 20, step)
 }

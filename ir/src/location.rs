@@ -9,6 +9,7 @@ use crate::{Attr, AttrKind};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Location {
     offset: Option<u32>,
+    /// What `loc(...)` says.
     pub origin: Option<Origin>,
 }
 
@@ -33,15 +34,20 @@ impl Location {
         self.origin?.position()
     }
 
+    /// An error at this place.
     pub fn error(self, message: impl Into<String>) -> Diagnostic {
         Diagnostic { message: message.into(), location: self }
     }
 }
 
+/// A place in a front end's source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SourcePosition {
+    /// The file, as the front end named it.
     pub file: &'static [u8],
+    /// Counted from 1.
     pub line: u32,
+    /// Counted from 1.
     pub column: u32,
 }
 
@@ -49,41 +55,37 @@ pub struct SourcePosition {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Origin(u32);
 
+/// The forms of MLIR's `loc(...)`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[allow(missing_docs, reason = "the fields are the parts of the syntax")]
 pub enum OriginKind {
+    /// `unknown`
     Unknown,
     /// `file` is a string attribute: a path need not be UTF-8.
-    File {
-        file: Attr,
-        line: u32,
-        column: u32,
-    },
-    CallSite {
-        callee: Origin,
-        caller: Origin,
-    },
-    Fused {
-        metadata: Option<Attr>,
-        parts: Vec<Origin>,
-    },
-    Named {
-        name: Attr,
-        inner: Option<Origin>,
-    },
+    File { file: Attr, line: u32, column: u32 },
+    /// Code that has been inlined.
+    CallSite { callee: Origin, caller: Origin },
+    /// Several places at once.
+    Fused { metadata: Option<Attr>, parts: Vec<Origin> },
+    /// A place with a label.
+    Named { name: Attr, inner: Option<Origin> },
 }
 
 static ORIGINS: LazyLock<Interner<OriginKind>> = LazyLock::new(Interner::new);
 
 impl Origin {
+    /// Interns a location.
     pub fn new(kind: OriginKind) -> Self {
         Self(ORIGINS.intern(kind))
     }
 
+    /// Its form.
     pub fn kind(self) -> &'static OriginKind {
         ORIGINS.get(self.0)
     }
 
+    /// The first position in a file that it names.
     pub fn position(self) -> Option<SourcePosition> {
         crate::recurse(|| match self.kind() {
             OriginKind::Unknown => None,
@@ -103,8 +105,11 @@ impl Origin {
 #[error("{message}")]
 #[non_exhaustive]
 pub struct Diagnostic {
+    /// What is wrong, without a position.
     pub message: String,
+    /// Where.
     pub location: Location,
 }
 
+/// A result whose error is a [`Diagnostic`].
 pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;

@@ -6,18 +6,27 @@ use crate::{Attr, Attrs, Body, Function, Location, Name, Op, Region, Type};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Module {
+    /// Its symbol, which a `gpu.module` must have.
     pub name: Option<Name>,
+    /// Its attributes, such as `llvm.target_triple`.
     pub attrs: Attrs,
+    /// What it holds, in order.
     pub items: Vec<Item>,
+    /// Where it was written.
     pub location: Location,
 }
 
+/// What stands directly in a module.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Item {
+    /// `func.func` or `gpu.func`
     Function(Function),
+    /// `fir.global`
     Global(Global),
+    /// A description of a type, a locality or a reduction.
     Symbol(SymbolOp),
+    /// `gpu.module`
     GpuModule(Module),
 }
 
@@ -25,10 +34,15 @@ pub enum Item {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Global {
+    /// Its symbol, without the `@`.
     pub name: Name,
+    /// The type of its value.
     pub ty: Type,
+    /// Its attributes, such as `constant`, `linkName` and `initVal`.
     pub attrs: Attrs,
+    /// Code that ends in `fir.has_value`, or none.
     pub body: Body,
+    /// Where it was written.
     pub location: Location,
 }
 
@@ -36,7 +50,9 @@ pub struct Global {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SymbolOp {
+    /// Its symbol, without the `@`.
     pub name: Name,
+    /// The operation itself.
     pub op: Op,
     /// Holds the regions of `op`.
     pub body: Body,
@@ -45,11 +61,13 @@ pub struct SymbolOp {
 const PASSES_RUN: &str = "firabi.passes";
 
 impl Global {
+    /// A global that is defined elsewhere, until it is given a value.
     pub fn declaration(name: Name, ty: Type) -> Self {
         let (attrs, body, location) = Default::default();
         Self { name, ty, attrs, body, location }
     }
 
+    /// Whether it has no value here.
     pub fn is_declaration(&self) -> bool {
         self.body.entry().is_none() && !self.attrs.has("initVal")
     }
@@ -61,6 +79,7 @@ impl Global {
 }
 
 impl Item {
+    /// Its symbol.
     pub fn name(&self) -> Option<Name> {
         match self {
             Self::Function(function) => Some(function.name),
@@ -70,6 +89,7 @@ impl Item {
         }
     }
 
+    /// Where it was written.
     pub fn location(&self) -> Location {
         match self {
             Self::Function(function) => function.location,
@@ -101,6 +121,7 @@ impl Module {
         self.functions_mut().find(|function| function.name.as_str() == name)
     }
 
+    /// Its functions, not counting those in a `gpu.module`.
     pub fn functions(&self) -> impl Iterator<Item = &Function> {
         self.items.iter().filter_map(|item| match item {
             Item::Function(function) => Some(function),
@@ -108,6 +129,7 @@ impl Module {
         })
     }
 
+    /// [`Self::functions`], to change them.
     pub fn functions_mut(&mut self) -> impl Iterator<Item = &mut Function> {
         self.items.iter_mut().filter_map(|item| match item {
             Item::Function(function) => Some(function),
@@ -115,6 +137,7 @@ impl Module {
         })
     }
 
+    /// Its globals, not counting those in a `gpu.module`.
     pub fn globals(&self) -> impl Iterator<Item = &Global> {
         self.items.iter().filter_map(|item| match item {
             Item::Global(global) => Some(global),
@@ -122,6 +145,7 @@ impl Module {
         })
     }
 
+    /// The modules of device code directly in it.
     pub fn gpu_modules(&self) -> impl Iterator<Item = &Self> {
         self.items.iter().filter_map(|item| match item {
             Item::GpuModule(device) => Some(device),
@@ -129,6 +153,7 @@ impl Module {
         })
     }
 
+    /// Its symbols that are not functions, globals or modules.
     pub fn symbol_ops(&self) -> impl Iterator<Item = &SymbolOp> {
         self.items.iter().filter_map(|item| match item {
             Item::Symbol(symbol) => Some(symbol),
@@ -137,6 +162,7 @@ impl Module {
     }
 
     /// The features in `fir.target_features`, such as `+avx2`.
+    #[doc(hidden)]
     pub fn target_features(&self) -> Vec<String> {
         let listed = self.attrs.get("fir.target_features").and_then(Attr::body).unwrap_or("");
         listed.split('"').skip(1).step_by(2).map(String::from).collect()
@@ -147,6 +173,7 @@ impl Module {
         self.attrs.array(PASSES_RUN).iter().any(|name| name.as_str() == Some(pass))
     }
 
+    #[doc(hidden)]
     pub fn record_run(&mut self, pass: &str) {
         let earlier = self.attrs.array(PASSES_RUN).iter().copied();
         self.attrs.set(PASSES_RUN, Attr::array(earlier.chain([Attr::string(pass)])));

@@ -6,6 +6,7 @@ use crate::ops::{Arity, MAX_GROUPS};
 use crate::{Attr, AttrKind, Attrs, Block, Location, Name, OpKind, Region, Type, TypeKind, Value};
 
 /// The attributes that decide how a value travels, which a call and its callee must agree on.
+#[doc(hidden)]
 pub const ABI_ATTRIBUTES: [&str; 9] = [
     "llvm.sret",
     "llvm.byval",
@@ -46,29 +47,40 @@ pub(crate) const ATOMIC_ORDERINGS: [(&str, i128); 5] =
 /// In `field_indices`, marks a position that an operand fills.
 pub(crate) const DYNAMIC_INDEX: i64 = i32::MIN as i64;
 
+/// A block that a terminator may go to.
 #[derive(Clone, Debug)]
 pub struct Successor {
+    /// The block.
     pub block: Block,
+    /// The values that its arguments take.
     pub arguments: Vec<Value>,
 }
 
 impl Successor {
+    /// A jump to `block` with these values.
     pub fn new(block: Block, arguments: &[Value]) -> Self {
         Self { block, arguments: arguments.to_vec() }
     }
 }
 
+/// One operation. [`OpKind`] lists the operands, results and regions of each kind.
 #[derive(Clone, Debug)]
 pub struct Op {
+    /// Which operation it is.
     pub kind: OpKind,
     /// All operand groups, end to end.
     pub operands: SmallVec<[Value; 4]>,
     /// The size of each group but the last, which takes the rest.
     group_sizes: [u16; MAX_GROUPS],
+    /// The values that it defines, which [`Body::new_op`](crate::Body::new_op) makes.
     pub results: SmallVec<[Value; 2]>,
+    /// Where a terminator may go.
     pub successors: Vec<Successor>,
+    /// The code nested in it.
     pub regions: SmallVec<[Region; 2]>,
+    /// Its constant data.
     pub attrs: Attrs,
+    /// Where it was written.
     pub location: Location,
 }
 
@@ -76,8 +88,11 @@ type MemberSteps = SmallVec<[(Type, u64); 4]>;
 
 /// One step of a `fir.coordinate_of`.
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub enum PathStep {
+    /// The component at this index.
     Field(usize),
+    /// The subscript or component that this value gives.
     Operand(Value),
 }
 
@@ -107,6 +122,7 @@ impl Op {
         op
     }
 
+    /// Replaces all operands, group by group.
     pub fn set_groups<G: AsRef<[Value]>>(&mut self, groups: &[G]) {
         self.operands.clear();
         self.group_sizes = [0; MAX_GROUPS];
@@ -116,12 +132,14 @@ impl Op {
         }
     }
 
+    /// Sets an attribute, for a chain of calls.
     #[must_use]
     pub fn with(mut self, name: &str, value: Attr) -> Self {
         self.attrs.set(name, value);
         self
     }
 
+    /// The operands of one group.
     pub fn group(&self, index: usize) -> &[Value] {
         let start: usize = self.group_sizes[..index].iter().map(|&size| usize::from(size)).sum();
         let is_last = index + 1 == self.kind.spec().operands.len();
@@ -146,6 +164,7 @@ impl Op {
         self.operands.iter().chain(self.successors.iter().flat_map(|edge| &edge.arguments)).copied()
     }
 
+    /// [`Self::uses`], to change them.
     pub fn uses_mut(&mut self) -> impl Iterator<Item = &mut Value> {
         let passed = self.successors.iter_mut().flat_map(|edge| &mut edge.arguments);
         self.operands.iter_mut().chain(passed)
@@ -165,6 +184,7 @@ impl Op {
         }
     }
 
+    /// Replaces the [call's arguments](Self::call_arguments).
     pub fn set_call_arguments(&mut self, arguments: &[Value]) {
         self.operands.truncate(self.operands.len() - self.call_arguments().len());
         self.operands.extend_from_slice(arguments);
@@ -175,14 +195,17 @@ impl Op {
         self.attr_list("arg_attrs", self.call_arguments().len())
     }
 
+    /// The attributes of each of a call's results.
     pub fn result_attrs(&self) -> Vec<Attrs> {
         self.attr_list("res_attrs", self.results.len())
     }
 
+    /// Sets a call's attributes: one dictionary for each argument.
     pub fn set_argument_attrs(&mut self, list: Vec<Attrs>) {
         self.set_attr_list("arg_attrs", list);
     }
 
+    /// Sets a call's attributes: one dictionary for each result.
     pub fn set_result_attrs(&mut self, list: Vec<Attrs>) {
         self.set_attr_list("res_attrs", list);
     }
@@ -204,17 +227,20 @@ impl Op {
     }
 
     /// What an `llvm.atomicrmw` does, such as `fadd`.
+    #[doc(hidden)]
     pub fn atomic_operation(&self) -> Option<&'static str> {
         ATOMIC_OPERATIONS.get(usize::try_from(self.attrs.int("bin_op")?).ok()?).copied()
     }
 
     /// The ordering of an `llvm.atomicrmw`, such as `seq_cst`.
+    #[doc(hidden)]
     pub fn atomic_ordering(&self) -> Option<&'static str> {
         let number = self.attrs.int("ordering")?;
         ATOMIC_ORDERINGS.iter().find(|known| known.1 == number).map(|known| known.0)
     }
 
     /// The `gpu.module` and the kernel that a `gpu.launch_func` names.
+    #[doc(hidden)]
     pub fn kernel(&self) -> Option<(Name, Name)> {
         match self.attrs.get("kernel")?.kind() {
             AttrKind::Symbol(path) if path.len() == 2 => Some((path[0], path[1])),
@@ -222,11 +248,13 @@ impl Op {
         }
     }
 
+    #[doc(hidden)]
     pub fn set_kernel(&mut self, module: Name, kernel: Name) {
         self.attrs.set("kernel", Attr::new(AttrKind::Symbol([module, kernel].into())));
     }
 
     /// The steps of a `fir.coordinate_of`.
+    #[doc(hidden)]
     pub fn path(&self) -> SmallVec<[PathStep; 4]> {
         let mut operands = self.group(1).iter().map(|&value| PathStep::Operand(value));
         match self.attrs.get("field_indices").map(Attr::kind) {
@@ -243,6 +271,7 @@ impl Op {
     /// Follows the `coor` of a `fir.insert_value` or `fir.extract_value` into `aggregate`. Gives the
     /// type reached, and for each step the type entered with the index taken: an array is entered
     /// once, at the element's position in memory order.
+    #[doc(hidden)]
     pub fn member_path(&self, aggregate: Type) -> Option<(Type, MemberSteps)> {
         let mut items = self.attrs.get("coor")?.as_array()?.iter();
         let (mut ty, mut steps) = (aggregate, SmallVec::new());
@@ -278,6 +307,7 @@ impl Op {
 
     /// For each case of a `fir.select_case`: its tag (`point`, `interval`, `lower`, `upper`, or
     /// `None` for the default) and the values that it compares with.
+    #[doc(hidden)]
     pub fn cases(&self) -> Option<Vec<(Option<&'static str>, &[Value])>> {
         let mut compared = self.group(1);
         let cases = (self.attrs.array("case_tags").iter())

@@ -12,105 +12,103 @@ use crate::{Attr, Name};
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Type(u32);
 
+/// What a [`Type`] is made of.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[allow(missing_docs, reason = "the fields are the parts of the syntax")]
 pub enum TypeKind {
-    Int {
-        bits: u32,
-        sign: Signedness,
-    },
+    /// `i32`, `si32` or `ui32`
+    Int { bits: u32, sign: Signedness },
+    /// `index`
     Index,
+    /// `f32` and the other reals
     Float(FloatKind),
+    /// `complex<f32>`
     Complex(Type),
     /// `kind` is the size in bytes.
-    Logical {
-        kind: u8,
-    },
+    Logical { kind: u8 },
     /// `kind` is the size of one character in bytes; no `len` means that it is known at run time.
-    Char {
-        kind: u8,
-        len: Option<u64>,
-    },
+    Char { kind: u8, len: Option<u64> },
+    /// `none`
     None,
-    Pointer {
-        kind: PointerKind,
-        pointee: Type,
-        volatile: bool,
-    },
+    /// The address of a value of a known type.
+    Pointer { kind: PointerKind, pointee: Type, volatile: bool },
     /// `!llvm.ptr`
-    OpaquePointer {
-        address_space: u32,
-    },
+    OpaquePointer { address_space: u32 },
     /// A descriptor: `!fir.box`, or `!fir.class` when polymorphic.
-    Box {
-        inner: Type,
-        polymorphic: bool,
-        volatile: bool,
-    },
+    Box { inner: Type, polymorphic: bool, volatile: bool },
     /// The address and length of a character string.
-    BoxChar {
-        kind: u8,
-    },
+    BoxChar { kind: u8 },
+    /// `!fir.boxproc`: a procedure as a value.
     BoxProc(Type),
     /// Extents are in column-major order. None at all means assumed rank.
-    Array {
-        extents: Vec<Option<u64>>,
-        element: Type,
-    },
+    Array { extents: Vec<Option<u64>>, element: Type },
+    /// `!fir.type`
     Record(Record),
+    /// `tuple<...>`
     Tuple(Vec<Type>),
-    Function {
-        inputs: Vec<Type>,
-        results: Vec<Type>,
-    },
-    Vector {
-        len: u64,
-        element: Type,
-    },
+    /// `(inputs) -> results`
+    Function { inputs: Vec<Type>, results: Vec<Type> },
+    /// `vector<4xf32>`
+    Vector { len: u64, element: Type },
     /// Row-major; only the type of a dense attribute.
-    Tensor {
-        extents: Vec<u64>,
-        element: Type,
-    },
+    Tensor { extents: Vec<u64>, element: Type },
     /// Row-major.
-    MemRef {
-        extents: Vec<Option<u64>>,
-        element: Type,
-        space: Option<Attr>,
-    },
+    MemRef { extents: Vec<Option<u64>>, element: Type, space: Option<Attr> },
+    /// `!fir.shape`: the extents of an array of this rank.
     Shape(u32),
+    /// `!fir.shapeshift`: lower bounds and extents.
     ShapeShift(u32),
+    /// `!fir.shift`: lower bounds.
     Shift(u32),
+    /// `!fir.slice`: a section.
     Slice(u32),
+    /// `!fir.field`: the choice of a component.
     Field,
+    /// `!fir.len`: the choice of a length parameter.
     Len,
+    /// `!fir.tdesc`: the address of a type's description.
     TypeDesc(Type),
+    /// `!fir.dscope`: one call's dummy arguments.
     DummyScope,
     /// A type that we only carry, by its text.
     Other(Box<str>),
 }
 
+/// What an integer type says of its sign.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Signedness {
+    /// Nothing, as for Fortran's `INTEGER`: each operation decides.
     Signless,
+    /// `si32`
     Signed,
+    /// `ui32`, as for Fortran's `UNSIGNED`.
     Unsigned,
 }
 
+/// The formats of real numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FloatKind {
+    /// IEEE half precision.
     F16,
+    /// bfloat16.
     BF16,
+    /// IEEE single precision.
     F32,
+    /// IEEE double precision.
     F64,
+    /// The x87's extended precision.
     F80,
+    /// IEEE quadruple precision.
     F128,
 }
 
 impl FloatKind {
+    /// Every format.
     pub const ALL: [Self; 6] = [Self::F16, Self::BF16, Self::F32, Self::F64, Self::F80, Self::F128];
 
+    /// The bits that hold the value, without padding.
     pub fn bits(self) -> u32 {
         match self {
             Self::F16 | Self::BF16 => 16,
@@ -121,6 +119,7 @@ impl FloatKind {
         }
     }
 
+    /// Its name in FIR, such as `f32`.
     pub fn name(self) -> &'static str {
         ["f16", "bf16", "f32", "f64", "f80", "f128"][self as usize]
     }
@@ -131,6 +130,7 @@ impl FloatKind {
     }
 }
 
+/// FIR's kinds of typed address.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PointerKind {
@@ -178,22 +178,27 @@ impl Record {
         RECORDS[self.0 as usize].members.get()
     }
 
+    /// Its name in FIR.
     pub fn name(self) -> Name {
         RECORDS[self.0 as usize].name
     }
 
+    /// Its components, in order.
     pub fn fields(self) -> &'static [(Name, Type)] {
         self.members().map_or(&[], |members| &members.fields)
     }
 
+    /// Its length parameters, in order.
     pub fn len_parameters(self) -> &'static [(Name, Type)] {
         self.members().map_or(&[], |members| &members.len_parameters)
     }
 
+    /// Whether its components have no padding between them.
     pub fn is_packed(self) -> bool {
         self.members().is_some_and(|members| members.packed)
     }
 
+    /// The position of the component called `name`.
     pub fn field_index(self, name: &str) -> Option<usize> {
         self.fields().iter().position(|(field, _)| field.as_str() == name)
     }
@@ -223,39 +228,54 @@ static TYPES: LazyLock<Interner<TypeKind>> = LazyLock::new(|| {
 });
 
 impl Type {
+    /// `i1`
     pub const I1: Self = Self(0);
+    /// `i8`
     pub const I8: Self = Self(1);
+    /// `i16`
     pub const I16: Self = Self(2);
+    /// `i32`
     pub const I32: Self = Self(3);
+    /// `i64`
     pub const I64: Self = Self(4);
+    /// `index`
     pub const INDEX: Self = Self(5);
+    /// `f32`
     pub const F32: Self = Self(6);
+    /// `f64`
     pub const F64: Self = Self(7);
+    /// `none`
     pub const NONE: Self = Self(8);
     /// `!llvm.ptr`
     pub const POINTER: Self = Self(9);
 
+    /// Interns a type.
     pub fn new(kind: TypeKind) -> Self {
         Self(TYPES.intern(kind))
     }
 
+    /// What it is made of.
     #[inline]
     pub fn kind(self) -> &'static TypeKind {
         TYPES.get(self.0)
     }
 
+    /// A signless integer.
     pub fn int(bits: u32) -> Self {
         Self::new(TypeKind::Int { bits, sign: Signedness::Signless })
     }
 
+    /// A real.
     pub fn float(kind: FloatKind) -> Self {
         Self::new(TypeKind::Float(kind))
     }
 
+    /// `(inputs) -> results`
     pub fn function(inputs: Vec<Self>, results: Vec<Self>) -> Self {
         Self::new(TypeKind::Function { inputs, results })
     }
 
+    /// `tuple<members>`
     pub fn tuple(members: Vec<Self>) -> Self {
         Self::new(TypeKind::Tuple(members))
     }
@@ -269,6 +289,7 @@ impl Type {
     }
 
     /// A tuple with no padding. FIR has only records for that, so this is one, named by its members.
+    #[doc(hidden)]
     pub fn packed_tuple(members: &[Self]) -> Self {
         static KNOWN: LazyLock<Mutex<FxHashMap<Vec<Type>, Record>>> = LazyLock::new(Mutex::default);
         let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
@@ -288,6 +309,7 @@ impl Type {
         Self::new(TypeKind::Array { extents: vec![extent], element })
     }
 
+    /// An address of the given kind.
     pub fn pointer(kind: PointerKind, pointee: Self) -> Self {
         Self::new(TypeKind::Pointer { kind, pointee, volatile: false })
     }
@@ -312,10 +334,12 @@ impl Type {
         }
     }
 
+    /// Whether it is an unsigned integer.
     pub fn is_unsigned(self) -> bool {
         matches!(self.kind(), TypeKind::Int { sign: Signedness::Unsigned, .. })
     }
 
+    /// The format of a real.
     pub fn float_kind(self) -> Option<FloatKind> {
         match *self.kind() {
             TypeKind::Float(kind) => Some(kind),
@@ -331,6 +355,7 @@ impl Type {
         }
     }
 
+    /// What a typed address points to.
     pub fn pointee(self) -> Option<Self> {
         match *self.kind() {
             TypeKind::Pointer { pointee, .. } => Some(pointee),
@@ -346,6 +371,7 @@ impl Type {
         }
     }
 
+    /// The derived type that it is.
     pub fn record(self) -> Option<Record> {
         match *self.kind() {
             TypeKind::Record(record) => Some(record),
@@ -370,14 +396,17 @@ impl Type {
         )
     }
 
+    /// Whether it is a descriptor.
     pub fn is_box(self) -> bool {
         matches!(self.kind(), TypeKind::Box { .. })
     }
 
+    /// Whether it is a descriptor of a `CLASS`.
     pub fn is_polymorphic(self) -> bool {
         matches!(self.kind(), TypeKind::Box { polymorphic: true, .. })
     }
 
+    /// Whether it is a volatile address or descriptor.
     pub fn is_volatile(self) -> bool {
         matches!(
             self.kind(),

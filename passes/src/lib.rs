@@ -1,5 +1,7 @@
 //! The passes that lower FIR, and the pipeline that orders them.
 //!
+//! Front ends run these through the crate `firabi`.
+//!
 //! `pipeline.rs` shows the whole order. `lower/` turns Fortran-level operations into the few that
 //! the emitter knows, `signatures/` decides how values travel, `inline/` and `alias/` optimise,
 //! `gpu/` parts host and device code, and `support/` is what they share.

@@ -21,7 +21,9 @@ pub enum Effects {
     Pure,
     /// It describes a variable or scope for debuggers and alias analysis.
     Marks,
+    /// It gives new memory.
     Allocates,
+    /// It may read the memory that its operands point to.
     Reads,
     /// It may read and write the memory that its operands point to.
     Writes,
@@ -129,14 +131,17 @@ impl OpKind {
         BY_NAME.get(name).copied()
     }
 
+    /// Its name in FIR, such as `arith.addi`.
     pub fn name(self) -> &'static str {
         self.spec().name
     }
 
+    /// What it does besides giving its results.
     pub fn effects(self) -> Effects {
         self.spec().effects
     }
 
+    /// Whether it ends a block.
     pub fn is_terminator(self) -> bool {
         self.effects() == Effects::Terminates
     }
@@ -151,6 +156,7 @@ macro_rules! predicates {
     ($(#[$doc:meta])* $name:ident: $($variant:ident $word:literal),*) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[allow(missing_docs, reason = "each is named as in FIR")]
         pub enum $name { $($variant),* }
 
         impl $name {

@@ -11,6 +11,8 @@ use crate::syntax::custom;
 
 macro_rules! operations {
     ($($kind:ident $name:literal $effects:ident $signature:literal $syntax:expr $(, $check:ident)?;)*) => {
+        /// The kinds of operation, each with its operand groups, then `->` and its results. `?` marks
+        /// an optional group and `*` a variadic one; `{}` is a region and `^` a successor.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum OpKind { $(#[doc = concat!("`", $name, "`: `", $signature, "`")] $kind),* }
