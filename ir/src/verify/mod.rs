@@ -11,6 +11,7 @@
 
 mod calls;
 mod gpu;
+mod parameters;
 mod regions;
 
 use rayon::prelude::*;
@@ -73,6 +74,7 @@ fn verify_function(function: &Function, symbols: &Symbols) -> Result<()> {
             return fail(format!("has {listed} {what} attribute lists for {needed} {what}s"));
         }
     }
+    parameters::check(function).or_else(fail)?;
     gpu::check_function(function).or_else(fail)?;
     let body = &function.body;
     let Some(entry) = body.entry() else { return Ok(()) };
