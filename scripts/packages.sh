@@ -6,7 +6,7 @@ build_packages=(flang-22 llvm-22-dev gcc g++ libc6-dev)
 test_packages=(
     "${build_packages[@]}"
     clang-22 llvm-22-tools mlir-22-tools lld-22
-    gfortran cmake make ninja-build gdb valgrind python3 python3-venv
+    gfortran cmake make ninja-build gdb git pkgconf valgrind python3 python3-venv
     # To run other targets' code against their own C compilers.
     qemu-user nodejs gcc-mingw-w64-x86-64-win32 wine wine64
     gcc-aarch64-linux-gnu libc6-dev-arm64-cross
@@ -30,6 +30,18 @@ install_ptxas() {
         "$environment/bin/pip" install --quiet --no-deps "nvidia-cuda-nvcc-cu12==$version"
         ln -sf "$environment"/lib/python*/site-packages/nvidia/cuda_nvcc/bin/ptxas "$cache/ptxas"
     fi
+}
+
+# Prints the folder that holds ruff and mypy, which check the Python example.
+install_python_checkers() {
+    local ruff=0.17.8 mypy=2.5.0
+    local environment=${XDG_CACHE_HOME:-$HOME/.cache}/firabi/ruff-$ruff-mypy-$mypy
+    if [[ ! -x $environment/bin/ruff || ! -x $environment/bin/mypy ]]; then
+        echo "Installing ruff and mypy in $environment" >&2
+        python3 -m venv "$environment" || return
+        "$environment/bin/pip" install --quiet "ruff==$ruff" "mypy==$mypy" >&2 || return
+    fi
+    echo "$environment/bin"
 }
 
 is_installed() {

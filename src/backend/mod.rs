@@ -43,7 +43,8 @@ impl<'a> Backend<'a> {
     pub fn function_attributes(&self) -> Vec<(String, String)> {
         let codegen = &self.options.codegen;
         let frame_pointer = codegen.frame_pointer.unwrap_or(self.options.opt_level == OptLevel::O0);
-        let features = self.machine.get_feature_string().to_string_lossy().into_owned();
+        // inkwell never frees the machine's own copy of these.
+        let features = self.target.features().to_owned();
         [
             ("target-cpu", self.machine.get_cpu().to_string()),
             ("target-features", features),
