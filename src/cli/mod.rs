@@ -1,6 +1,7 @@
 //! The `firabi` command. Each subcommand has a file.
 
 mod compile;
+mod completions;
 mod opt;
 mod targets;
 
@@ -11,11 +12,17 @@ use clap::Parser;
 
 use crate::command;
 
+const EXAMPLES: &str = "\
+Examples:
+  firabi compile solver.fir -O2 -o solver.o        FIR to an object
+  firabi opt solver.fir --passes target-rewrite    see how each value travels
+  firabi help compile                              the flags of one command, with more examples";
+
 /// The back half of a Fortran compiler: from the FIR that flang prints to native code.
 ///
 /// To compile Fortran source, use firabi-fc.
 #[derive(Parser)]
-#[command(name = "firabi", version, args_override_self = true)]
+#[command(name = "firabi", version, args_override_self = true, after_help = EXAMPLES)]
 enum Command {
     /// Compile FIR to LLVM IR, assembly, an object or a program
     #[command(after_help = compile::EXAMPLES)]
@@ -24,7 +31,11 @@ enum Command {
     #[command(after_help = opt::epilogue())]
     Opt(opt::Arguments),
     /// List the targets, and how each one's calling convention is verified
+    #[command(after_help = targets::EXAMPLES)]
     Targets(targets::Arguments),
+    /// Print a script with which a shell completes firabi or firabi-fc
+    #[command(after_help = completions::EXAMPLES)]
+    Completions(completions::Arguments),
 }
 
 /// Runs `firabi` with the process's arguments.
@@ -32,6 +43,7 @@ pub fn main() -> ExitCode {
     command::run(|| match Command::parse() {
         Command::Compile(arguments) => compile::run(&arguments)
             .map_err(|failure| arguments.flags.common.reporter().failure(failure)),
+        Command::Completions(arguments) => completions::run(&arguments),
         Command::Targets(arguments) => targets::run(&arguments),
         Command::Opt(arguments) => opt::run(&arguments)
             .map_err(|failure| arguments.flags.common.reporter().failure(failure)),

@@ -5,6 +5,11 @@ use serde_json::json;
 
 use crate::command::{Destination, Failure};
 
+pub(super) const EXAMPLES: &str = "\
+Examples:
+  firabi targets           a table
+  firabi targets --json    with each target's processor, pointer width and byte order too";
+
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// Print a JSON array, with one object for each target

@@ -37,10 +37,7 @@ impl Flang {
         let found = match std::env::var_os(SETTING).filter(|setting| !setting.is_empty()) {
             Some(setting) => check(&setting)
                 .map_err(|why| format!("{SETTING} is '{}', which {why}", setting.display())),
-            None => CANDIDATES
-                .iter()
-                .find_map(|name| check(name.as_ref()).ok())
-                .ok_or_else(|| "cannot find flang 22, which firabi needs".to_owned()),
+            None => search(candidates()),
         };
         found
             .map(|path| Self { path, echo, _installation: None })
@@ -117,6 +114,24 @@ pub(super) fn quoted_line<'a>(words: impl Iterator<Item = &'a OsStr>) -> Vec<u8>
     line
 }
 
+/// The usual names, and then the flang of the LLVM that firabi was built with.
+fn candidates() -> impl Iterator<Item = PathBuf> {
+    let beside_llvm = option_env!("LLVM_SYS_221_PREFIX").map(|it| Path::new(it).join("bin/flang"));
+    CANDIDATES.into_iter().map(PathBuf::from).chain(beside_llvm)
+}
+
+/// The first candidate that is flang 22. The error says what was found instead.
+fn search(candidates: impl Iterator<Item = PathBuf>) -> Result<PathBuf, String> {
+    let mut complaint = "cannot find flang 22, which firabi needs".to_owned();
+    for path in candidates.filter_map(|candidate| which::which(candidate).ok()) {
+        match check(path.as_os_str()) {
+            Ok(path) => return Ok(path),
+            Err(why) => complaint += &format!("; '{}' {why}", path.display()),
+        }
+    }
+    Err(complaint)
+}
+
 /// The path of `program` if it is flang 22. The error completes "which ...".
 fn check(program: &OsStr) -> Result<PathBuf, String> {
     let path = which::which(program).map_err(|_| "is not a program")?;
@@ -140,4 +155,20 @@ fn check(program: &OsStr) -> Result<PathBuf, String> {
 fn version_banner(path: &Path) -> std::io::Result<String> {
     let output = Command::new(path).arg("--version").output()?;
     Ok(String::from_utf8_lossy(&output.stdout).lines().next().unwrap_or_default().to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The commands' own tests cannot hide the flang 22 that they need.
+    #[test]
+    fn the_search_passes_over_other_programs_and_names_them() {
+        let search = |names: &[&str]| search(names.iter().map(PathBuf::from));
+        assert!(search(&["/absent/flang", "cc", "flang-22"]).unwrap().ends_with("flang-22"));
+        let missing = "cannot find flang 22, which firabi needs";
+        assert_eq!(search(&["/absent/flang"]).unwrap_err(), missing);
+        let complaint = search(&["/absent/flang", "gfortran"]).unwrap_err();
+        assert!(complaint.contains("gfortran' is not flang 22 but 'GNU Fortran"), "{complaint}");
+    }
 }

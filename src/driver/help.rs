@@ -1,6 +1,6 @@
-//! `firabi-fc --help`, from the flag table.
+//! `firabi-fc --help` and its completions, from the flag table.
 
-use super::flag_table::{SECTIONS, Takes};
+use super::flag_table::{Action, SECTIONS, Takes, flags};
 
 const WIDTH: usize = 100;
 const HELP_COLUMN: usize = 34;
@@ -12,6 +12,7 @@ pub(super) fn text() -> String {
          USAGE: firabi-fc [flags] FILES...\n\n\
          FILES are Fortran sources, FIR (.fir), objects and libraries. @FILE reads more arguments.\n\
          FIRABI_FLANG names the flang 22 that parses the Fortran, if it is not found by itself.\n\n\
+         Examples:\n\
          \x20 firabi-fc -O2 solver.f90 helper.o -o solver\n\
          \x20 firabi-fc -c -g -J modules grid.F90\n",
     );
@@ -41,4 +42,14 @@ pub(super) fn text() -> String {
         }
     }
     text
+}
+
+/// The name of each flag that is not refused, and whether its value follows in the same word.
+pub(crate) fn accepted_flags() -> impl Iterator<Item = (&'static str, bool)> {
+    let is_refusal = |action: &Action| matches!(action, Action::Refuse(_));
+    let accepted = flags().filter(move |flag| !flag.actions.iter().any(is_refusal));
+    accepted.flat_map(|flag| {
+        let is_joined = matches!(flag.takes, Takes::Joined(_));
+        flag.names().map(move |name| (name, is_joined || name.ends_with('=')))
+    })
 }

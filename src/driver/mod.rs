@@ -18,6 +18,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+pub(crate) use help::accepted_flags;
 pub(crate) use link::link_program;
 
 use crate::command::{self, Destination, Failure, print_error_stream, program_name};

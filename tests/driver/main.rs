@@ -6,6 +6,8 @@ mod debugging;
 mod diagnostics;
 mod fir_commands;
 mod front_end_line;
+mod help;
+mod installing;
 mod linking;
 mod outputs;
 mod preprocessing;
