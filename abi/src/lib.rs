@@ -1,7 +1,8 @@
 //! Data layout and C calling conventions for many targets, without LLVM.
 //!
 //! A [`Target`] says how types are laid out, and [`plan`] says how the arguments and the result
-//! of a [`Signature`] travel, in terms of LLVM parameters.
+//! of a [`Signature`] travel, in terms of LLVM parameters. [`locate`] finds their registers and
+//! stack offsets.
 //!
 //! ```
 //! use firabi_abi::{Argument, Convention, PieceType, Signature, Target, Type, plan};
@@ -23,6 +24,7 @@ mod conventions;
 mod descriptor;
 mod error;
 mod layout;
+mod locations;
 mod plan;
 mod target;
 mod types;
@@ -31,6 +33,7 @@ pub use conventions::plan;
 pub use descriptor::{DescriptorField, DescriptorLayout};
 pub use error::{Error, Result};
 pub use layout::{DataLayout, Endianness, Layout, RecordLayout};
+pub use locations::{Location, Locations, Part, Place, locate, static_chain};
 pub use plan::{
     Argument, Attributes, Convention, Extension, Piece, PieceType, Plan, Return, Signature,
 };
