@@ -49,6 +49,7 @@ mod driver;
 mod emit;
 mod error;
 mod gpu;
+mod interop;
 mod library;
 mod options;
 mod timings;

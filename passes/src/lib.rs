@@ -23,6 +23,8 @@ pub use inline::{
     Refusal, Remark, Remarks, UnknownInlining,
 };
 pub use pipeline::{PassOptions, Pipeline, UnknownPass, pass_names};
+#[doc(hidden)]
+pub use signatures::{Passed, PassedFor, Passing};
 pub use support::layouts::{LayoutError, Layouts};
 pub use support::names;
 pub use support::type_codes::type_code;

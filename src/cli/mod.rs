@@ -2,6 +2,7 @@
 
 mod compile;
 mod completions;
+mod explain;
 mod opt;
 mod targets;
 
@@ -30,6 +31,9 @@ enum Command {
     /// Run passes on FIR and print the result
     #[command(after_help = opt::epilogue())]
     Opt(opt::Arguments),
+    /// Show how the arguments and results of procedures travel, and in which registers
+    #[command(after_help = explain::EXAMPLES)]
+    Explain(explain::Arguments),
     /// List the targets, and how each one's calling convention is verified
     #[command(after_help = targets::EXAMPLES)]
     Targets(targets::Arguments),
@@ -44,6 +48,7 @@ pub fn main() -> ExitCode {
         Command::Compile(arguments) => compile::run(&arguments)
             .map_err(|failure| arguments.flags.common.reporter().failure(failure)),
         Command::Completions(arguments) => completions::run(&arguments),
+        Command::Explain(arguments) => explain::run(&arguments),
         Command::Targets(arguments) => targets::run(&arguments),
         Command::Opt(arguments) => opt::run(&arguments)
             .map_err(|failure| arguments.flags.common.reporter().failure(failure)),

@@ -77,7 +77,7 @@ fn expand_response_files(
     Ok(())
 }
 
-fn classify(path: PathBuf, language: Option<Language>) -> Result<Input, Failure> {
+pub(super) fn classify(path: PathBuf, language: Option<Language>) -> Result<Input, Failure> {
     // No tool that we run may take the file for a flag or a response file.
     let looks_special = matches!(path.as_os_str().as_bytes(), [b'-', _, ..] | [b'@', ..]);
     let path = if looks_special { Path::new(".").join(path) } else { path };

@@ -26,7 +26,7 @@ pub(super) enum Echo {
 }
 
 pub(super) struct Flang {
-    path: PathBuf,
+    pub path: PathBuf,
     pub echo: Echo,
     /// What `path` lies in, if that is not flang's own installation.
     _installation: Option<Installation>,

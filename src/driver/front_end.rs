@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::IsTerminal;
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 
 use super::flang::Flang;
 use super::invocation::{Invocation, Language, Source};
@@ -12,7 +12,7 @@ use crate::command::Failure;
 use crate::emit::DebugInfo;
 
 /// Makes the FIR say where each operation came from. It can nearly double the text.
-const SOURCE_POSITIONS: [&str; 4] =
+pub(super) const SOURCE_POSITIONS: [&str; 4] =
     ["-mmlir", "--mlir-print-debuginfo", "-mmlir", "--mlir-print-local-scope"];
 
 pub(super) struct FrontEnd<'a> {
@@ -81,6 +81,13 @@ impl<'a> FrontEnd<'a> {
             return Ok(text);
         }
         Ok(text.map(|text| preprocessed::undo_backslash_doubling(&text)))
+    }
+
+    /// For one who runs the front end in a way of their own.
+    pub fn command(&self, action: &[&str], source: &Source) -> Result<Command, Failure> {
+        let mut command = Command::new(&self.flang.path);
+        command.args(self.command_line(action, source)?);
+        Ok(command)
     }
 
     fn emit_fir(

@@ -7,6 +7,7 @@ mod flang;
 mod floating_point;
 mod front_end;
 mod help;
+mod inspect;
 mod invocation;
 mod link;
 mod preprocessed;
@@ -19,6 +20,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 pub(crate) use help::accepted_flags;
+pub(crate) use inspect::Inspector;
 pub(crate) use link::link_program;
 
 use crate::command::{self, Destination, Failure, print_error_stream, program_name};

@@ -3,6 +3,7 @@
 mod fixtures;
 mod gpu;
 mod inline;
+mod interop;
 mod library;
 mod programs;
 mod targets;

@@ -8,16 +8,18 @@
 mod callee;
 mod caller;
 mod extensions;
+mod passing;
 mod pieces;
 mod plan;
 mod planner;
 
-use firabi_ir::{Attrs, Item, Module, Name, Result, Type};
+use firabi_ir::{Attrs, Function, Item, Module, Name, Result, Type};
 use rustc_hash::FxHashMap;
 
 use crate::names::is_intrinsic;
 use crate::support::{Context, map_items};
 use extensions::Unextended;
+pub use passing::{Passed, PassedFor, Passing};
 pub use pieces::{ALIGN, temporary};
 use planner::{Planner, Stage};
 
@@ -52,6 +54,24 @@ struct Original {
     unextended: Unextended,
 }
 
+impl Original {
+    fn of(function: &Function) -> Result<Self> {
+        if function.attrs.int("func.varargs").is_some_and(|is_set| is_set != 0) {
+            return Err(function.location.error(firabi_abi::Error::Variadic.to_string()));
+        }
+        let is_bind_c = function.attrs.has_flag("fir.proc_attrs", "bind_c")
+            || function.attrs.has("fir.bindc_name");
+        Ok(Self {
+            ty: function.ty(),
+            argument_attrs: function.argument_attrs().to_vec(),
+            result_attrs: function.result_attrs().to_vec(),
+            is_bind_c,
+            unextended: Unextended::of_function(function, is_bind_c),
+            is_kernel: function.is_kernel(),
+        })
+    }
+}
+
 struct Rewriter<'a> {
     planner: Planner<'a>,
     /// For launches: the planner of each `gpu.module`.
@@ -70,20 +90,7 @@ fn rewrite(module: &mut Module, context: &Context, stage: Stage, only_pending: b
             }
             Item::Function(function) if is_intrinsic(function.name) => {}
             Item::Function(function) if !only_pending || function.attrs.has(PENDING) => {
-                if function.attrs.int("func.varargs").is_some_and(|is_set| is_set != 0) {
-                    return Err(function.location.error(firabi_abi::Error::Variadic.to_string()));
-                }
-                let is_bind_c = function.attrs.has_flag("fir.proc_attrs", "bind_c")
-                    || function.attrs.has("fir.bindc_name");
-                let original = Original {
-                    ty: function.ty(),
-                    argument_attrs: function.argument_attrs().to_vec(),
-                    result_attrs: function.result_attrs().to_vec(),
-                    is_bind_c,
-                    unextended: Unextended::of_function(function, is_bind_c),
-                    is_kernel: function.is_kernel(),
-                };
-                functions.insert(function.name, original);
+                functions.insert(function.name, Original::of(function)?);
             }
             _ => {}
         }

@@ -8,6 +8,8 @@ pub struct Plan {
     pub arguments: Vec<Way>,
     /// The parameters of the new signature, in order.
     pub parameters: Vec<Parameter>,
+    /// What `firabi-abi` was asked and has answered, if it had a say.
+    pub basis: Option<(firabi_abi::Signature, firabi_abi::Plan)>,
 }
 
 /// One parameter or result of the new signature.
@@ -104,7 +106,7 @@ impl Plan {
             }
         }
         parameters.append(&mut lengths);
-        Self { result, arguments, parameters }
+        Self { result, arguments, parameters, basis: None }
     }
 
     pub fn inputs(&self) -> Vec<Type> {

@@ -90,11 +90,8 @@ impl<'a> Planner<'a> {
             _ => None,
         };
         let convention = if request.is_kernel { Convention::Kernel } else { Convention::C };
-        let planned = firabi_abi::plan(
-            self.layouts.target(),
-            convention,
-            &Signature::new(arguments, result),
-        )?;
+        let signature = Signature::new(arguments, result);
+        let planned = firabi_abi::plan(self.layouts.target(), convention, &signature)?;
 
         let (in_place, lengths) =
             planned.arguments.split_at(inputs.len() - request.host_link.iter().len());
@@ -130,7 +127,7 @@ impl<'a> Planner<'a> {
             _ => ResultWay::Unchanged,
         };
         request.unextended.weaken(&mut ways, &mut result, self.layouts.target());
-        Ok(Plan::new(result, ways))
+        Ok(Plan { basis: Some((signature, planned)), ..Plan::new(result, ways) })
     }
 
     /// A descriptor travels as its address.

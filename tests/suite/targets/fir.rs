@@ -9,6 +9,7 @@ use super::image::{Image, Place};
 
 const BIND_C: &str = "attributes {fir.proc_attrs = #fir.proc_attrs<bind_c>}";
 const BYTES: &str = "!fir.ref<!fir.array<8192xi8>>";
+const VOLATILE: &str = "!fir.ref<i8, volatile>";
 
 /// Both ends read what they send from `sent`, and write what they receive to `received`.
 pub const BUFFERS: &str = "fir.global @sent : !fir.array<8192xi8>\n\
@@ -146,6 +147,28 @@ impl Body {
         self.value(&format!("fir.convert {spoilt} : (i64) -> {ty}"))
     }
 
+    /// Unlike a global's address, it takes no register that a convention knows.
+    fn fixed_address(&mut self, ty: &str) -> String {
+        let number = self.value("arith.constant 1024 : i64");
+        self.value(&format!("fir.convert {number} : (i64) -> !fir.ref<{ty}>"))
+    }
+
+    fn reveal(&mut self, value: &str, ty: &str, offsets: &[u64]) {
+        let copy = self.value(&format!("fir.alloca {ty}"));
+        self.run(&format!("fir.store {value} to {copy} : !fir.ref<{ty}>"));
+        let bytes = self.value(&format!("fir.convert {copy} : (!fir.ref<{ty}>) -> {BYTES}"));
+        let sink = self.fixed_address("i8");
+        let sink = self.value(&format!("fir.volatile_cast {sink} : (!fir.ref<i8>) -> {VOLATILE}"));
+        for offset in offsets {
+            let offset = self.value(&format!("arith.constant {offset} : index"));
+            let address = self.value(&format!(
+                "fir.coordinate_of {bytes}, {offset} : ({BYTES}, index) -> !fir.ref<i8>"
+            ));
+            let byte = self.value(&format!("fir.load {address} : !fir.ref<i8>"));
+            self.run(&format!("fir.store {byte} to {sink} : {VOLATILE}"));
+        }
+    }
+
     fn receive(&mut self, place: Place, ty: &str, value: &str) {
         let address = self.address("received", place.offset, ty);
         self.run(&format!("fir.store {value} to {address}"));
@@ -183,6 +206,45 @@ pub fn both_ends(types: &mut FirTypes, n: usize, signature: &Signature, image: &
          func.func @call_theirs_{n}() {{\n{direct}return\n}}\n\
          func.func @call_through_{n}(%callee: {ty}) {{\n{indirect}return\n}}\n"
     )
+}
+
+/// Defines functions whose machine code shows where the values are. `callee_N` stores the chosen
+/// bytes of its arguments and `caller_N` those of a result, in order and as the only volatile
+/// stores. `giver_N` only returns a value. `link` is the position of a host link.
+pub fn probes(
+    types: &mut FirTypes,
+    (n, signature): (usize, &Signature),
+    link: Option<usize>,
+    bytes_of: impl Fn(&Type) -> Vec<u64>,
+) -> String {
+    let mut spelled = types.spell(signature);
+    let mut body = Body::default();
+    for ((ty, name), value) in
+        signature.arguments.iter().zip(&spelled.arguments).zip(spelled.parameters())
+    {
+        body.reveal(&value, name, &bytes_of(ty));
+    }
+    if let Some(at) = link {
+        spelled.arguments[at] += " {fir.host_assoc}";
+    }
+    let returned = spelled.result.as_ref().map(|ty| body.value(&format!("fir.undefined {ty}")));
+    let callee = spelled.definition(&format!("callee_{n}"), body, returned);
+
+    let (Some(result), Some(ty)) = (&signature.result, &spelled.result) else { return callee };
+    let bare = types.spell(&Signature::new([], Some(result.clone())));
+    let mut body = Body::default();
+    let value = body.call(&format!("@theirs_{n}"), &[], &bare).unwrap();
+    body.reveal(&value, ty, &bytes_of(result));
+    let caller = format!("func.func @caller_{n}() {{\n{}return\n}}\n", body.0);
+    let mut body = Body::default();
+    let address = body.fixed_address(ty);
+    let value = body.value(&format!("fir.load {address} : !fir.ref<{ty}>"));
+    let giver = bare.definition(&format!("giver_{n}"), body, Some(value));
+    callee + &bare.declaration(&format!("theirs_{n}")) + &caller + &giver
+}
+
+pub fn declaration(types: &mut FirTypes, name: &str, signature: &Signature) -> String {
+    types.spell(signature).declaration(name)
 }
 
 /// Defines `forward_N`, which passes its arguments to `theirs_N` and then to the function that the

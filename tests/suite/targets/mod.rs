@@ -6,7 +6,9 @@
 mod calls;
 mod commands;
 mod declarations;
-mod fir;
+pub mod fir;
 mod image;
+mod locations;
+mod mir;
 mod platform;
 mod programs;
