@@ -105,6 +105,8 @@ impl Describer<'_> {
                 Some(slash) if path[0] == b'/' => (&path[..slash.max(1)], &path[slash + 1..]),
                 _ => (&b"."[..], path),
             };
+            // LLVM wants a name, and a module from the library may have none.
+            let name = if name.is_empty() { b"<unnamed>" } else { name };
             let (folder, name) = (quoted(folder), quoted(name));
             self.nodes.shared(format!("!DIFile(filename: {name}, directory: {folder})"))
         })
