@@ -69,14 +69,8 @@ pub mod commands {
     pub use crate::driver::main as firabi_fc;
 }
 
-/// What the crate `firabi-capi` needs besides. Not part of the library's interface.
 #[doc(hidden)]
-pub mod for_c_api {
-    /// Calls `handler` where LLVM would end the process. Only the first call has an effect.
-    pub fn on_llvm_fatal_error(handler: fn(&str) -> !) {
-        crate::backend::on_fatal_error(handler);
-    }
-}
+pub mod for_c_api;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

@@ -89,7 +89,8 @@ mod tests {
 
     #[test]
     fn a_panic_on_a_worker_reaches_the_caller() {
-        let failure = workers::run(|| Ok(rayon::join(|| (), || panic!("far {}", "away"))));
+        let failure =
+            workers::run(usize::MAX, || Ok(rayon::join(|| (), || panic!("far {}", "away"))));
         assert_eq!(&*failure.unwrap_err().message, c"this is a bug in firabi: far away");
     }
 }

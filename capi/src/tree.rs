@@ -43,6 +43,10 @@ impl Tree {
         &self.module
     }
 
+    pub fn text_bytes(&self) -> usize {
+        self.text.len()
+    }
+
     pub fn with_module(&self, module: Module) -> Self {
         Self { module: Arc::new(module), text: self.text.clone(), records: None }
     }

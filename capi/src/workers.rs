@@ -14,6 +14,9 @@ use crate::failure::{Failure, Outcome};
 /// The passes and LLVM recurse on nested input. Only the pages in use cost memory.
 const STACK_BYTES: usize = 256 << 20;
 
+/// With less FIR than this, more threads cost more to start than they save.
+const LEAST_BYTES_TO_SHARE: usize = 64 << 10;
+
 type Escape = Box<dyn Fn(Failure)>;
 
 thread_local! {
@@ -26,7 +29,10 @@ enum Ending<T> {
     Stranded(Failure),
 }
 
-pub fn run<T: Send + 'static>(work: impl FnOnce() -> Outcome<T> + Send + 'static) -> Outcome<T> {
+pub fn run<T: Send + 'static>(
+    fir_bytes: usize,
+    work: impl FnOnce() -> Outcome<T> + Send + 'static,
+) -> Outcome<T> {
     let (sender, receiver) = mpsc::channel();
     let mut threads = Vec::new();
     let start = |worker: rayon::ThreadBuilder| {
@@ -38,9 +44,12 @@ pub fn run<T: Send + 'static>(work: impl FnOnce() -> Outcome<T> + Send + 'static
         })?);
         Ok(())
     };
-    let pool = (rayon::ThreadPoolBuilder::new().spawn_handler(start).build()).map_err(|error| {
-        Failure::new(FIRABI_INTERNAL, format!("cannot start a thread: {error}"))
-    })?;
+    // To rayon, no threads means its default.
+    let count = if fir_bytes < LEAST_BYTES_TO_SHARE { 1 } else { 0 };
+    let pool = (rayon::ThreadPoolBuilder::new().num_threads(count).spawn_handler(start).build())
+        .map_err(|error| {
+            Failure::new(FIRABI_INTERNAL, format!("cannot start a thread: {error}"))
+        })?;
     pool.spawn(move || _ = sender.send(Ending::Returned(catching_panics(work))));
     drop(pool);
 

@@ -3,7 +3,7 @@
 use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 
-use firabi::{Emit, Options, Pipeline};
+use firabi::{Emit, Options, Pipeline, for_c_api};
 
 use super::buffer::FirabiBuffer;
 use super::context::FirabiContext;
@@ -60,7 +60,7 @@ pub unsafe extern "C" fn firabi_module_parse(
         Table::lock().options(context)?;
         // SAFETY: by this function's contract.
         let text = unsafe { copy_text(text, size) }?;
-        let tree = workers::run(|| Tree::parse(text))?;
+        let tree = workers::run(size, || Tree::parse(text))?;
         Ok(FirabiModule { id: Table::lock().plant(context, tree, Object::Module)? })
     })
 }
@@ -79,7 +79,9 @@ pub extern "C" fn firabi_module_destroy(module: FirabiModule) -> FirabiError {
 pub extern "C" fn firabi_module_verify(module: FirabiModule) -> FirabiError {
     perform(|| {
         let (tree, _) = snapshot(module)?;
-        workers::run(move || firabi::ir::verify(tree.module()).map_err(|error| tree.failure(error)))
+        workers::run(tree.text_bytes(), move || {
+            firabi::ir::verify(tree.module()).map_err(|error| tree.failure(error))
+        })
     })
 }
 
@@ -106,7 +108,7 @@ pub extern "C" fn firabi_module_run_passes(
     perform(|| {
         let (before, options) = snapshot(module)?;
         let (tree, passes) = (before.clone(), passes.read("passes")?.to_owned());
-        let after = workers::run(move || {
+        let after = workers::run(tree.text_bytes(), move || {
             let mut copy = tree.module().clone();
             let outcome = Pipeline::new().then_named(&passes).run(&mut copy, &options);
             outcome.map(|()| tree.with_module(copy)).map_err(|error| tree.failure(error))
@@ -139,9 +141,10 @@ pub extern "C" fn firabi_module_emit(
             FIRABI_EMIT_BITCODE => Emit::Bitcode,
             _ => return Err(Failure::bad_argument(format!("{form} is not a FirabiEmit"))),
         };
-        firabi::for_c_api::on_llvm_fatal_error(workers::survive_llvm);
-        let code = workers::run(move || {
-            firabi::emit(tree.module().clone(), &options).map_err(|error| tree.failure(error))
+        for_c_api::on_llvm_fatal_error(workers::survive_llvm);
+        let code = workers::run(tree.text_bytes(), move || {
+            for_c_api::emit_on_current_pool(tree.module().clone(), &options)
+                .map_err(|error| tree.failure(error))
         })?;
         Ok(Table::lock().buffer(code))
     })

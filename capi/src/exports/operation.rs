@@ -55,7 +55,7 @@ pub unsafe extern "C" fn firabi_operation_parse(
         Table::lock().options(context)?;
         // SAFETY: by this function's contract.
         let text = unsafe { copy_text(text, size) }?;
-        let tree = workers::run(|| Tree::parse(text))?;
+        let tree = workers::run(size, || Tree::parse(text))?;
         let path = tree.written_root();
         let id = Table::lock().plant(context, tree, |root| Object::Operation(root, path))?;
         Ok(FirabiOperation { id })

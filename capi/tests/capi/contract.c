@@ -232,6 +232,25 @@ static void passes(FirabiContext context) {
     SHOWS("\"target-rewrite\"", firabi_module_print(module, &buffer));
 }
 
+static void options_reach_the_output(FirabiContext context) {
+    FirabiModule module = parse(context,
+        "func.func @nowhere() { return }\n"
+        "func.func @same(%x: f64) -> f64 { return %x : f64 loc(\"a.f90\":2:1) } loc(\"a.f90\":1:1)");
+    const char *cases[][3] = {
+        {"target", "riscv64-linux-gnu", "triple = \"riscv64"},
+        {"abi", "lp64", "!\"target-abi\", !\"lp64\""},
+        {"cpu", "sifive-u74", "\"target-cpu\"=\"sifive-u74\""},
+        {"features", "+zbb,+zba", "+zbb,+zba"},
+        {"debug-info", "true", "!DISubprogram(name: \"same\""},
+        {"source-name", "named.toy", "source_filename = \"named.toy\""},
+        {"opt-level", "1", "memory(none)"},
+    };
+    for (int at = 0; at < 7; at++) {
+        OK(firabi_context_set_option(context, cases[at][0], cases[at][1]));
+        SHOWS(cases[at][2], firabi_module_emit(module, FIRABI_EMIT_LLVM_IR, &buffer));
+    }
+}
+
 static void bad_text_and_options(FirabiContext context) {
     FirabiModule module = {1};
     FirabiError error = firabi_module_parse(context, "\nfunc.func @f(\0", 15, &module);
@@ -308,8 +327,7 @@ static void refused_everywhere(uint64_t id, char kind) {
     if (kind != 'e' && id != 0) REFUSED((FirabiError){id});
 }
 
-static void bad_handles(FirabiContext ignored) {
-    (void)ignored;
+static void bad_handles(void) {
     FirabiContext context;
     OK(firabi_context_create(&context));
     FirabiModule module = parse(context, SAMPLE);
@@ -329,7 +347,7 @@ static void bad_handles(FirabiContext ignored) {
 int main(void) {
     void (*tests[])(FirabiContext) = {
         every_kind_of_function, walks, roots_of_every_kind, borrowed_operations, passes,
-        bad_text_and_options, bad_handles,
+        options_reach_the_output, bad_text_and_options,
     };
     for (size_t at = 0; at < sizeof tests / sizeof *tests; at++) {
         FirabiContext context;
@@ -337,4 +355,5 @@ int main(void) {
         tests[at](context);
         OK(firabi_context_destroy(context));
     }
+    bad_handles();
 }
