@@ -37,7 +37,7 @@ pub use location::{Diagnostic, Location, Origin, OriginKind, Result, SourcePosit
 pub use module::{Global, Item, Module, SymbolOp};
 pub use op::{ABI_ATTRIBUTES, Op, PathStep, Successor};
 pub use ops::{Effects, FloatPredicate, IntPredicate, OpKind};
-pub use syntax::{Records, parse, parse_type, print, print_item};
+pub use syntax::{Records, StreamParser, parse, parse_type, print, print_item};
 pub use types::{FloatKind, PointerKind, Record, Signedness, Type, TypeKind};
 pub use verify::verify;
 

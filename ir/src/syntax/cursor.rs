@@ -46,8 +46,8 @@ impl<'t> Parser<'t> {
         self.text.get(at).copied().unwrap_or(0)
     }
 
-    /// Whether `token`, punctuation or a whole word, comes next.
-    #[inline]
+    /// Whether `token`, punctuation or a whole word, comes next. Inlined, it is often one comparison.
+    #[inline(always)]
     pub fn sees(&mut self, token: &str) -> bool {
         let token = token.as_bytes();
         self.peek() == token[0]
@@ -57,7 +57,7 @@ impl<'t> Parser<'t> {
             })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn eat(&mut self, token: &str) -> bool {
         let found = self.sees(token);
         if found {
@@ -66,9 +66,14 @@ impl<'t> Parser<'t> {
         found
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn expect(&mut self, token: &str) -> Result<()> {
-        if self.eat(token) { Ok(()) } else { Err(self.expected(&format!("`{token}`"))) }
+        if self.eat(token) { Ok(()) } else { Err(self.expected_token(token)) }
+    }
+
+    #[cold]
+    fn expected_token(&mut self, token: &str) -> Diagnostic {
+        self.expected(&format!("`{token}`"))
     }
 
     pub fn error_at(&self, offset: usize, message: impl Into<String>) -> Diagnostic {

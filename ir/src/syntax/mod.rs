@@ -14,6 +14,7 @@ mod parse_type;
 mod print;
 mod records;
 mod signature;
+mod stream;
 
 use rustc_hash::FxHashMap;
 
@@ -22,6 +23,7 @@ use parse_op::Parsed;
 use print::Printer;
 pub use print::{print, print_item};
 pub use records::Records;
+pub use stream::StreamParser;
 
 /// How an operation is written after its name. Any can also be read in MLIR's generic form.
 pub(crate) enum Syntax {
@@ -53,13 +55,19 @@ struct Parser<'t> {
     text: &'t [u8],
     at: usize,
     depth: u32,
-    type_aliases: FxHashMap<&'t [u8], Type>,
-    attr_aliases: FxHashMap<&'t [u8], Attr>,
-    records: FxHashMap<&'t [u8], parse_type::KnownRecord<'t>>,
+    known: Knowledge,
     locations: parse_location::Locations<'t>,
     /// The item being read.
     body: Body,
     scope: parse_op::Scope<'t>,
+}
+
+/// What the text has defined so far. A copy serves to read another part of the same text.
+#[derive(Clone, Default)]
+struct Knowledge {
+    type_aliases: FxHashMap<Box<[u8]>, Type>,
+    attr_aliases: FxHashMap<Box<[u8]>, Attr>,
+    types: parse_type::KnownTypes,
 }
 
 impl<'t> Parser<'t> {
@@ -75,7 +83,7 @@ impl<'t> Parser<'t> {
 
 /// Reads a module. [`verify`](crate::verify) it before relying on it.
 pub fn parse(text: &[u8]) -> Result<Module> {
-    Parser::new(text)?.file()
+    StreamParser::default().finish(text)
 }
 
 /// Reads one type, such as `(i32, complex<f64>) -> f32`. Each derived type in it is a new one; use

@@ -201,7 +201,7 @@ impl<'t> Parser<'t> {
                 body: if has_body { Some(self.attr_body()?.into()) } else { None },
             },
             _ => {
-                let alias = self.attr_aliases.get(name).copied();
+                let alias = self.known.attr_aliases.get(name).copied();
                 return alias.ok_or_else(|| {
                     self.error_at(start, format!("`#{}` is not defined", lossy(name)))
                 });
@@ -241,8 +241,8 @@ impl<'t> Parser<'t> {
             expanded += &rest[..at];
             is_quoted ^= sigil == "\"";
             let alias = match sigil {
-                "#" => self.attr_aliases.get(name.as_bytes()).copied(),
-                "!" => self.type_aliases.get(name.as_bytes()).map(|&ty| Attr::of_type(ty)),
+                "#" => self.known.attr_aliases.get(name.as_bytes()).copied(),
+                "!" => self.known.type_aliases.get(name.as_bytes()).map(|&ty| Attr::of_type(ty)),
                 _ => None,
             };
             match alias.filter(|_| !is_quoted) {

@@ -33,6 +33,32 @@ impl Parser<'_> {
         Ok(top)
     }
 
+    /// Reads up to the first item of a module in its usual form, and says where the module starts.
+    pub fn file_head(&mut self) -> Result<Option<(Module, usize)>> {
+        self.aliases()?;
+        let start = self.position();
+        if !self.eat("module") {
+            return Ok(None);
+        }
+        let module = self.module_head()?;
+        self.expect("{").map(|()| Some((module, start)))
+    }
+
+    /// Reads from an item of the module that [`Self::file_head`] began to the end of the text.
+    pub fn file_tail(&mut self, mut module: Module, start: usize) -> Result<Module> {
+        module.items.extend(self.remaining_items()?);
+        module.location = self.location(start)?;
+        self.aliases()?;
+        if self.at_end() { Ok(module) } else { Err(self.expected("the end of the input")) }
+    }
+
+    fn aliases(&mut self) -> Result<()> {
+        while matches!(self.peek(), b'#' | b'!') {
+            self.alias()?;
+        }
+        Ok(())
+    }
+
     fn alias(&mut self) -> Result<()> {
         let is_type = self.peek() == b'!';
         self.at += 1;
@@ -40,13 +66,15 @@ impl Parser<'_> {
         self.expect("=")?;
         if is_type {
             let ty = self.ty()?;
-            self.type_aliases.insert(name, ty);
+            self.known.type_aliases.insert(name.into(), ty);
+            self.known.types.forget_spellings();
         } else if self.sees("loc") {
             // Location aliases are looked up where they are used.
             self.location(self.at)?;
         } else {
             let attr = self.attr()?;
-            self.attr_aliases.insert(name, attr);
+            self.known.attr_aliases.insert(name.into(), attr);
+            self.known.types.forget_spellings();
         }
         Ok(())
     }
@@ -64,14 +92,7 @@ impl Parser<'_> {
             self.function_type()?;
             module.name = module.attrs.remove("sym_name").and_then(Attr::as_str).map(Name::new);
         } else {
-            module.name = if self.sees("@") { Some(self.symbol()?) } else { None };
-            if self.sees("<") {
-                module.attrs.set("offloadingHandler", self.within(ANGLES, Self::attr)?);
-            }
-            if self.sees("[") {
-                module.attrs.set("targets", self.attr()?);
-            }
-            self.keyword_attrs(&mut module.attrs)?;
+            module = self.module_head()?;
             module.items = self.items()?;
         }
         if kind == OpKind::GpuModule && module.name.is_none() {
@@ -81,12 +102,28 @@ impl Parser<'_> {
         Ok(module)
     }
 
+    fn module_head(&mut self) -> Result<Module> {
+        let name = if self.sees("@") { Some(self.symbol()?) } else { None };
+        let mut module = Module { name, ..Module::default() };
+        if self.sees("<") {
+            module.attrs.set("offloadingHandler", self.within(ANGLES, Self::attr)?);
+        }
+        if self.sees("[") {
+            module.attrs.set("targets", self.attr()?);
+        }
+        self.keyword_attrs(&mut module.attrs).map(|()| module)
+    }
+
     fn items(&mut self) -> Result<Vec<Item>> {
         self.expect("{")?;
         if self.sees("^") {
             self.local_name("^")?;
             self.expect(":")?;
         }
+        self.remaining_items()
+    }
+
+    fn remaining_items(&mut self) -> Result<Vec<Item>> {
         let mut items = Vec::new();
         while !self.eat("}") {
             items.push(self.nested(Self::item)?);
@@ -94,7 +131,7 @@ impl Parser<'_> {
         Ok(items)
     }
 
-    fn item(&mut self) -> Result<Item> {
+    pub fn item(&mut self) -> Result<Item> {
         let start = self.position();
         if self.peek() == b'%' {
             return Err(

@@ -1,6 +1,9 @@
 //! Reading types.
 
-use rustc_hash::FxHashSet;
+use std::ops::Range;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::Parser;
@@ -8,27 +11,55 @@ use super::cursor::{ANGLES, BRACES, PARENS, is_word_byte, lossy};
 use crate::types::Members;
 use crate::{FloatKind, Name, PointerKind, Record, Result, Signedness, Type, TypeKind};
 
-/// flang spells a record out at every use, at up to tens of kilobytes. Text that we have read for
-/// the same name before is skipped with one comparison. A recursive record has several spellings,
-/// since the recursion is cut wherever an enclosing record comes round again.
-pub(super) struct KnownRecord<'t> {
-    pub ty: Type,
-    spellings: SmallVec<[&'t [u8]; 4]>,
+#[derive(Clone, Default)]
+pub(super) struct KnownTypes {
+    /// By their whole text.
+    short: FxHashMap<Box<[u8]>, Type>,
+    records: FxHashMap<Box<[u8]>, KnownRecord>,
+    /// Every record of the text, whichever thread met it first.
+    declared: Arc<Mutex<FxHashMap<Name, Type>>>,
 }
 
-impl KnownRecord<'_> {
-    pub fn new(ty: Type) -> Self {
-        Self { ty, spellings: SmallVec::new() }
+impl KnownTypes {
+    pub fn with_records(records: FxHashMap<Name, Type>) -> Self {
+        Self { declared: Arc::new(Mutex::new(records)), ..Self::default() }
+    }
+
+    pub fn all_records(&self) -> MutexGuard<'_, FxHashMap<Name, Type>> {
+        self.declared.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn declare(&mut self, name: Name) -> Type {
+        let new = || Type::new(TypeKind::Record(Record::declare(name)));
+        let ty = *self.all_records().entry(name).or_insert_with(new);
+        let known = KnownRecord { ty, spellings: SmallVec::new() };
+        self.records.insert(name.as_str().as_bytes().into(), known);
+        ty
+    }
+
+    /// A new alias may change what they mean.
+    pub fn forget_spellings(&mut self) {
+        self.short.clear();
     }
 }
 
+/// flang spells a record out at every use, at up to tens of kilobytes. Text that we have read for
+/// the same name before is skipped with one comparison. A recursive record has several spellings,
+/// since the recursion is cut wherever an enclosing record comes round again.
+#[derive(Clone)]
+struct KnownRecord {
+    ty: Type,
+    spellings: SmallVec<[Range<usize>; 4]>,
+}
+
 const KEPT_SPELLINGS: usize = 8;
+const SHORT_TYPE_BYTES: usize = 64;
 
 impl Parser<'_> {
     pub fn ty(&mut self) -> Result<Type> {
         let start = self.position();
         match self.peek() {
-            b'!' => self.nested(Self::dialect_type),
+            b'!' => self.remembered_type(),
             b'(' => {
                 let (inputs, results) = self.nested(Self::function_type)?;
                 Ok(Type::function(inputs, results))
@@ -121,6 +152,19 @@ impl Parser<'_> {
         if self.eat("?") { Ok(None) } else { Ok(Some(self.count::<i64>()? as u64)) }
     }
 
+    fn remembered_type(&mut self) -> Result<Type> {
+        let (start, spelling) = (self.at, short_spelling(self.rest()));
+        if let Some(&ty) = spelling.and_then(|spelling| self.known.types.short.get(spelling)) {
+            self.at += spelling.map_or(0, <[u8]>::len);
+            return Ok(ty);
+        }
+        let ty = self.nested(Self::dialect_type)?;
+        if let Some(spelling) = spelling.filter(|spelling| start + spelling.len() == self.at) {
+            self.known.types.short.insert(spelling.into(), ty);
+        }
+        Ok(ty)
+    }
+
     fn dialect_type(&mut self) -> Result<Type> {
         let start = self.at;
         self.at += 1;
@@ -144,7 +188,7 @@ impl Parser<'_> {
                 TypeKind::Other(self.expand_aliases(&self.text[start..self.at], start)?.into())
             }
             _ => {
-                let alias = self.type_aliases.get(name).copied();
+                let alias = self.known.type_aliases.get(name).copied();
                 return alias.ok_or_else(|| {
                     self.error_at(start, format!("`!{}` is not defined", lossy(name)))
                 });
@@ -224,10 +268,11 @@ impl Parser<'_> {
         let start = self.position();
         // The name of a DEC `STRUCTURE` keeps its slashes.
         let name = self.take_while(|byte| is_word_byte(byte) || byte == b'/');
-        let rest = self.rest();
-        let ty = match self.records.get(name) {
+        let (text, rest) = (self.text, self.rest());
+        let ty = match self.known.types.records.get(name) {
             Some(known) => {
-                if let Some(seen) = known.spellings.iter().find(|seen| rest.starts_with(seen)) {
+                let mut spellings = known.spellings.iter().map(|seen| &text[seen.clone()]);
+                if let Some(seen) = spellings.find(|seen| rest.starts_with(seen)) {
                     self.at += seen.len();
                     return Ok(known.ty);
                 }
@@ -235,9 +280,8 @@ impl Parser<'_> {
             }
             None if name.is_empty() => return Err(self.expected("the name of a derived type")),
             None => {
-                let ty = Type::new(TypeKind::Record(Record::declare(self.name_from(name, start)?)));
-                self.records.insert(name, KnownRecord::new(ty));
-                ty
+                let name = self.name_from(name, start)?;
+                self.known.types.declare(name)
             }
         };
         if self.eat(">") {
@@ -245,6 +289,8 @@ impl Parser<'_> {
         }
         let members = self.members()?;
         self.expect(">")?;
+        // Two threads must not each define half of a cycle.
+        let turn = self.known.types.all_records();
         if holds_by_value(&members.fields, ty) {
             return Err(self.error_at(start, format!("`{}` contains itself", lossy(name))));
         }
@@ -253,9 +299,10 @@ impl Parser<'_> {
                 self.error_at(start, format!("`{}` had other components before", lossy(name)))
             );
         }
-        if let Some(known) = self.records.get_mut(name) {
+        drop(turn);
+        if let Some(known) = self.known.types.records.get_mut(name) {
             known.spellings.truncate(KEPT_SPELLINGS - 1);
-            known.spellings.insert(0, &self.text[start + name.len()..self.at]);
+            known.spellings.insert(0, start + name.len()..self.at);
         }
         Ok(ty)
     }
@@ -271,6 +318,21 @@ impl Parser<'_> {
         }
         Ok(Members { len_parameters, fields, packed })
     }
+}
+
+/// The text up to the `>` that matches the first `<`, if that is near.
+fn short_spelling(text: &[u8]) -> Option<&[u8]> {
+    let mut depth = 0;
+    for (at, byte) in text.iter().take(SHORT_TYPE_BYTES).enumerate() {
+        match byte {
+            b'<' => depth += 1,
+            b'>' if depth == 1 => return Some(&text[..=at]),
+            b'>' => depth -= 1,
+            b'{' | b'\n' => break,
+            _ => {}
+        }
+    }
+    None
 }
 
 /// Whether `record` lies within the fields' own storage, which would make it endless.

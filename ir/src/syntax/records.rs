@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Parser;
-use super::parse_type::KnownRecord;
+use super::parse_type::KnownTypes;
 use crate::{Attr, AttrKind, Attrs, Body, Item, Module, Name, Op, Region, Result, Type, TypeKind};
 
 /// The derived types of one module, by name.
@@ -45,14 +45,12 @@ impl Records {
         read: impl FnOnce(&mut Parser<'t>) -> Result<T>,
     ) -> Result<T> {
         let mut parser = Parser::new(text)?;
-        let known =
-            self.0.iter().map(|(name, &ty)| (name.as_str().as_bytes(), KnownRecord::new(ty)));
-        parser.records.extend(known);
+        parser.known.types = KnownTypes::with_records(self.0.clone());
         let value = read(&mut parser)?;
         if !parser.at_end() {
             return Err(parser.expected(end));
         }
-        parser.records.values().for_each(|known| self.add(known.ty));
+        self.0 = std::mem::take(&mut parser.known.types.all_records());
         Ok(value)
     }
 
