@@ -189,8 +189,11 @@ impl Body {
 
     /// Gives an operation fresh results. The caller replaces any uses of the old ones.
     pub fn set_results(&mut self, op: OpId, types: &[Type]) {
-        self[op].results =
-            types.iter().map(|&ty| self.new_value(ty, Definition::Result(op))).collect();
+        self[op].results.clear();
+        for &ty in types {
+            let value = self.new_value(ty, Definition::Result(op));
+            self[op].results.push(value);
+        }
     }
 
     fn new_value(&mut self, ty: Type, definition: Definition) -> Value {
@@ -271,11 +274,11 @@ impl Body {
 
     pub(crate) fn resolve_operands(&mut self, op: OpId) {
         let Self { ops, values, has_replacements: true, .. } = self else { return };
-        for value in ops[op.index()].uses_mut() {
+        ops[op.index()].uses_mut().for_each(|value| {
             while let Some(next) = values[value.index()].replacement {
                 *value = next;
             }
-        }
+        });
     }
 
     /// Rewrites every operand that has been [replaced](Self::replace_value).
@@ -296,7 +299,7 @@ impl Body {
                 }
             }
         }
-        let mut all = Vec::new();
+        let mut all = Vec::with_capacity(if region == Self::ROOT { self.ops.len() } else { 0 });
         collect(self, region, &mut all);
         all
     }

@@ -57,7 +57,8 @@ impl Body {
             let mut builder = Builder::new(self, region, block, Location::default());
             builder.start(block);
             for op in ops {
-                for nested in builder.body[op].regions.clone() {
+                for at in 0..builder.body[op].regions.len() {
+                    let nested = builder.body[op].regions[at];
                     crate::recurse(|| builder.body.rewrite_region(nested, visit))?;
                 }
                 builder.body.resolve_operands(op);

@@ -6,8 +6,18 @@ use crate::{Diagnostic, Location, Name, Result};
 /// How deeply regions, types and attributes may nest. A chain of `else if` nests once a link.
 const MAX_DEPTH: u32 = 10_000;
 
+#[inline]
 pub(super) fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$')
+    const TABLE: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0_u8);
+        while byte < 128 {
+            table[byte as usize] =
+                byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$');
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
 }
 
 pub(super) fn lossy(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
@@ -116,6 +126,7 @@ impl<'t> Parser<'t> {
     }
 
     /// A name after `%` or `^`.
+    #[inline]
     pub fn local_name(&mut self, sigil: &str) -> Result<&'t [u8]> {
         self.expect(sigil)?;
         match self.take_while(|byte| is_word_byte(byte) || byte == b'-') {

@@ -14,6 +14,7 @@
 
 use super::format_attr::Form;
 use super::parse_op::{Parsed, Values};
+use super::parse_type::TypeList;
 use super::{Parser, Printer};
 use crate::ops::{Arity, MAX_GROUPS};
 use crate::{Op, Result, Type, TypeKind};
@@ -152,8 +153,9 @@ impl Format {
     }
 
     pub(super) fn parse(&self, p: &mut Parser, parsed: &mut Parsed) -> Result<()> {
-        parsed.op.regions =
-            (0..parsed.op.kind.spec().regions).map(|_| p.body.new_region()).collect();
+        for _ in 0..parsed.op.kind.spec().regions {
+            parsed.op.regions.push(p.body.new_region());
+        }
         parse_pieces(&self.pieces, p, parsed, &mut Default::default())
     }
 
@@ -231,13 +233,14 @@ impl Types {
     fn parse(self, p: &mut Parser, Parsed { op, results, start }: &mut Parsed) -> Result<()> {
         let stated = match self {
             Self::Functional => {
-                let (inputs, outputs) = p.function_type()?;
-                *results = outputs;
+                let inputs = p.type_list()?;
+                p.expect("->")?;
+                *results = p.result_list()?;
                 return p.state_types(&op.operands, &inputs, *start);
             }
-            Self::Index | Self::TypeDesc => Vec::new(),
-            Self::ResultList => p.result_types()?,
-            _ => p.separated(Parser::ty)?,
+            Self::Index | Self::TypeDesc => TypeList::new(),
+            Self::ResultList => p.result_list()?,
+            _ => p.types()?,
         };
         let first = stated.first().copied().unwrap_or(Type::NONE);
         match self {

@@ -232,6 +232,9 @@ impl<'t> Parser<'t> {
     pub fn expand_aliases(&self, text: &[u8], offset: usize) -> Result<String> {
         let mut rest =
             str::from_utf8(text).map_err(|_| self.error_at(offset, "this text is not UTF-8"))?;
+        if memchr::memchr2(b'#', b'!', text).is_none() {
+            return Ok(rest.to_owned());
+        }
         let mut expanded = String::new();
         let mut is_quoted = false;
         while let Some(at) = rest.find(['#', '!', '"']) {

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::cursor::{PARENS, SQUARE, lossy};
+use super::parse_type::TypeList;
 use super::{Parser, Syntax};
 use crate::ops::Arity;
 use crate::{
@@ -13,7 +14,7 @@ use crate::{
 /// An operation that is read but has no results yet.
 pub(crate) struct Parsed {
     pub op: Op,
-    pub results: Vec<Type>,
+    pub results: TypeList,
     pub start: usize,
 }
 
@@ -29,7 +30,7 @@ pub(super) type Values = SmallVec<[Value; 4]>;
 /// The names in force within one item.
 #[derive(Default)]
 pub(super) struct Scope<'t> {
-    values: FxHashMap<&'t [u8], SmallVec<[Value; 2]>>,
+    values: ValueNames<'t>,
     /// In order of definition, so that leaving a region can forget its own.
     defined: Vec<&'t [u8]>,
     /// Uses that came before the definition: the result number, a placeholder and the offset.
@@ -38,6 +39,50 @@ pub(super) struct Scope<'t> {
     early_types: Vec<(Value, Type, usize)>,
     /// Of the innermost region: each label, with where it was first used while it is undefined.
     labels: FxHashMap<&'t [u8], (Block, Option<usize>)>,
+}
+
+type Bound = SmallVec<[Value; 2]>;
+
+#[derive(Default)]
+struct ValueNames<'t> {
+    /// Nearly all names are small numbers.
+    numbered: Vec<Option<Bound>>,
+    others: FxHashMap<&'t [u8], Bound>,
+}
+
+impl<'t> ValueNames<'t> {
+    fn number(name: &[u8]) -> Option<usize> {
+        if name.len() > 5 || matches!(name, [b'0', _, ..]) {
+            return None;
+        }
+        name.iter().try_fold(0, |number, digit| {
+            digit.is_ascii_digit().then(|| 10 * number + usize::from(digit - b'0'))
+        })
+    }
+
+    fn get(&self, name: &[u8]) -> Option<&Bound> {
+        match Self::number(name) {
+            Some(number) => self.numbered.get(number)?.as_ref(),
+            None => self.others.get(name),
+        }
+    }
+
+    /// Gives what the name stood for until now.
+    fn insert(&mut self, name: &'t [u8], values: &[Value]) -> Option<Bound> {
+        let values = Bound::from_slice(values);
+        let Some(number) = Self::number(name) else { return self.others.insert(name, values) };
+        if self.numbered.len() <= number {
+            self.numbered.resize(number + 1, None);
+        }
+        self.numbered[number].replace(values)
+    }
+
+    fn remove(&mut self, name: &[u8]) {
+        match Self::number(name) {
+            Some(number) => self.numbered[number] = None,
+            None => drop(self.others.remove(name)),
+        }
+    }
 }
 
 impl<'t> Parser<'t> {
@@ -79,7 +124,7 @@ impl<'t> Parser<'t> {
     pub fn typed_values(&mut self) -> Result<Values> {
         let (start, values) = (self.position(), self.values()?);
         self.expect(":")?;
-        let types = self.separated(Self::ty)?;
+        let types = self.types()?;
         self.state_types(&values, &types, start)?;
         Ok(values)
     }
@@ -115,7 +160,7 @@ impl<'t> Parser<'t> {
     }
 
     fn bind(&mut self, Binding { name, offset }: Binding<'t>, values: &[Value]) -> Result<()> {
-        if self.scope.values.insert(name, values.into()).is_some() {
+        if self.scope.values.insert(name, values).is_some() {
             return Err(self.error_at(offset, format!("`%{}` is defined twice", lossy(name))));
         }
         self.scope.defined.push(name);
@@ -235,7 +280,7 @@ impl<'t> Parser<'t> {
         }
         let id = self.body.new_op(op, &results);
         self.body.ops_mut(block).push(id);
-        let values = self.body[id].results.clone();
+        let values = Values::from_slice(&self.body[id].results);
         let mut rest = &values[..];
         names.into_iter().try_for_each(|(binding, count)| {
             self.bind(binding, rest.split_off(..usize::from(count)).unwrap_or_default())
@@ -261,7 +306,7 @@ impl<'t> Parser<'t> {
     /// An operation from its name to its location.
     pub fn op(&mut self, start: usize) -> Result<Parsed> {
         let (kind, is_generic) = self.op_name()?;
-        let mut parsed = Parsed { op: Op::new(kind, &[]), results: Vec::new(), start };
+        let mut parsed = Parsed { op: Op::new(kind, &[]), results: TypeList::new(), start };
         match &kind.spec().syntax {
             _ if is_generic => self.generic_op(&mut parsed)?,
             Syntax::Format(format) => format.parse(self, &mut parsed)?,
@@ -278,8 +323,9 @@ impl<'t> Parser<'t> {
     /// `: (operand types) -> result types`
     pub fn functional_type(&mut self, parsed: &mut Parsed) -> Result<()> {
         self.expect(":")?;
-        let (inputs, results) = self.function_type()?;
-        parsed.results = results;
+        let inputs = self.type_list()?;
+        self.expect("->")?;
+        parsed.results = self.result_list()?;
         self.state_types(&parsed.op.operands, &inputs, parsed.start)
     }
 

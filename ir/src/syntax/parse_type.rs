@@ -4,12 +4,14 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::Parser;
 use super::cursor::{ANGLES, BRACES, PARENS, is_word_byte, lossy};
 use crate::types::Members;
 use crate::{FloatKind, Name, PointerKind, Record, Result, Signedness, Type, TypeKind};
+
+pub(crate) type TypeList = SmallVec<[Type; 4]>;
 
 #[derive(Clone, Default)]
 pub(super) struct KnownTypes {
@@ -79,14 +81,28 @@ impl Parser<'_> {
     }
 
     pub fn function_type(&mut self) -> Result<(Vec<Type>, Vec<Type>)> {
-        let inputs = self.list(PARENS, Self::ty)?;
+        let inputs = self.type_list()?.into_vec();
         self.expect("->")?;
-        Ok((inputs, self.result_types()?))
+        Ok((inputs, self.result_list()?.into_vec()))
     }
 
     /// What follows `->`.
-    pub fn result_types(&mut self) -> Result<Vec<Type>> {
-        if self.peek() == b'(' { self.list(PARENS, Self::ty) } else { Ok(vec![self.ty()?]) }
+    pub fn result_list(&mut self) -> Result<TypeList> {
+        if self.peek() == b'(' { self.type_list() } else { Ok(smallvec![self.ty()?]) }
+    }
+
+    /// Types in parentheses, perhaps none.
+    pub fn type_list(&mut self) -> Result<TypeList> {
+        self.within(PARENS, |p| if p.sees(")") { Ok(TypeList::new()) } else { p.types() })
+    }
+
+    /// Types separated by commas: at least one.
+    pub fn types(&mut self) -> Result<TypeList> {
+        let mut types = smallvec![self.ty()?];
+        while self.eat(",") {
+            TypeList::push(&mut types, self.ty()?);
+        }
+        Ok(types)
     }
 
     fn builtin_type(&mut self, word: &[u8], start: usize) -> Result<TypeKind> {

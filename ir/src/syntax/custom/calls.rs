@@ -43,7 +43,7 @@ pub const CALL: Custom = Custom {
         if !op.attrs.has("res_attrs") {
             op.set_result_attrs(result_attrs);
         }
-        parsed.results = results;
+        parsed.results = results.into();
         Ok(())
     },
     print: |p, op| {

@@ -3,6 +3,7 @@
 use crate::op::{case_tag, compared_count};
 use crate::syntax::cursor::{PARENS, SQUARE};
 use crate::syntax::parse_op::{Binding, Parsed};
+use crate::syntax::parse_type::TypeList;
 use crate::syntax::print::write_to;
 use crate::syntax::{Custom, Parser, Printer};
 use crate::{Attr, Location, Op, OpKind, Region, Result, Type, Value};
@@ -115,7 +116,7 @@ pub const DO_LOOP: Custom = Custom {
         }
         let (names, initial) = parse_carried(p)?;
         parsed.op.set_groups(&[&[lower][..], &[upper], &[step], &reduced, &initial]);
-        parsed.results = if p.eat("->") { p.result_types()? } else { Vec::new() };
+        parsed.results = if p.eat("->") { p.result_list()? } else { TypeList::new() };
         parse_loop_body(p, parsed, [vec![index], names].concat())
     },
     print: |p, op| {
@@ -141,7 +142,7 @@ pub const ITERATE_WHILE: Custom = Custom {
         let (go_on, condition) = p.within(PARENS, parse_assignment)?;
         let (names, initial) = parse_carried(p)?;
         parsed.op.set_groups(&[&[lower][..], &[upper], &[step], &[condition], &initial]);
-        parsed.results = if p.eat("->") { p.result_types()? } else { Vec::new() };
+        parsed.results = if p.eat("->") { p.result_list()? } else { TypeList::new() };
         if parsed.results.len() == initial.len() {
             parsed.results.insert(0, Type::I1);
         }
@@ -164,7 +165,7 @@ pub const IF: Custom = Custom {
             let weights = p.within(PARENS, |p| p.list(SQUARE, Parser::signed))?;
             op.attrs.set("region_weights", Attr::int_array(Type::I32, weights));
         }
-        parsed.results = if p.eat("->") { p.result_types()? } else { Vec::new() };
+        parsed.results = if p.eat("->") { p.result_list()? } else { TypeList::new() };
         op.regions.push(parse_yielding(p, &[])?);
         op.regions.push(if p.eat("else") { parse_yielding(p, &[])? } else { p.body.new_region() });
         p.optional_attrs(&mut op.attrs)

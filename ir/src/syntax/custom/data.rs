@@ -141,7 +141,7 @@ pub const COORDINATE: Custom = Custom {
         p.expect(":")?;
         let (inputs, results) = p.function_type()?;
         p.state_types(&parsed.op.operands, &inputs, parsed.start)?;
-        parsed.results = results;
+        parsed.results = results.into();
         if steps.iter().any(Option::is_some) {
             let mut walk = TypeWalk { ty: inputs[0].entity(), subscripts: 0 };
             let mut operands = parsed.op.operands.iter().skip(1);

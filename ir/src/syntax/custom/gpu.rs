@@ -75,7 +75,7 @@ pub const ATOMIC: Custom = Custom {
         p.optional_attrs(&mut op.attrs)?;
         p.expect(":")?;
         let types = p.separated(Parser::ty)?;
-        parsed.results.extend(types.last());
+        parsed.results.extend(types.last().copied());
         p.state_types(&op.operands, &types, parsed.start)
     },
     print: |p, op| {
