@@ -1,14 +1,15 @@
 //! The whole compiler in order: parse, verify, passes, emit, optimise, write.
 
 use firabi_abi::{Target, TargetOptions};
-use firabi_ir::Module;
+use firabi_ir::{Module, StreamParser};
 use firabi_passes::{PassOptions, Pipeline};
 use inkwell::context::Context;
 
 use crate::backend::{self, Backend};
 use crate::emit::{self, EmitOptions};
+use crate::parts::Job;
 use crate::timings::Timings;
-use crate::{Error, Inlining, OptLevel, Options, gpu};
+use crate::{Error, Inlining, OptLevel, Options, gpu, threads};
 
 /// The module's attribute for the triple that the library's passes have committed it to.
 pub(crate) const LOWERED_FOR: &str = "firabi.target";
@@ -28,9 +29,21 @@ pub(crate) fn compile_timed(
     options: &Options,
     timings: &mut Timings,
 ) -> Result<Compiled, Error> {
+    compile_stream(StreamParser::default(), fir, options, timings)
+}
+
+/// Compiles FIR text of which `parser` may have read a part.
+pub(crate) fn compile_stream(
+    parser: StreamParser,
+    fir: &[u8],
+    options: &Options,
+    timings: &mut Timings,
+) -> Result<Compiled, Error> {
     // A wrong name is reported before a long file is read.
     requested_passes(options)?;
-    compile_module(read(fir, timings)?, options, timings)
+    threads::spread(fir.len(), || {
+        compile_module(read_rest(parser, fir, timings)?, options, timings)
+    })
 }
 
 /// Compiles a module that has been verified.
@@ -61,6 +74,12 @@ pub(crate) fn compile_module(
     }
     gpu::embed_devices(&mut module, &target, options, timings)?;
 
+    let job = Job { module: &module, target: &target, options, emit_options: &emit_options };
+    if let Some(bytes) = job.compile_in_parts(timings) {
+        // Nobody need wait for this.
+        rayon::spawn(move || drop(module));
+        return Ok(Compiled { bytes, target });
+    }
     let context = Context::create();
     let lowered =
         timings.measure("emit", || emit::lower(&module, &context, &target, &emit_options))?;
@@ -77,17 +96,23 @@ pub(crate) fn transform(
     timings: &mut Timings,
 ) -> Result<String, Error> {
     let requested = requested_passes(options)?;
-    let mut module = read(fir, timings)?;
-    // A plain round trip works even for a target that firabi does not know.
-    if !options.passes.is_empty() || options.target.is_some() {
-        let target = target_of(&module, options)?;
-        run(&requested, &mut module, &target, options, timings)?;
-    }
-    Ok(timings.measure("print", || firabi_ir::print(&module)))
+    threads::spread(fir.len(), || {
+        let mut module = read(fir, timings)?;
+        // A plain round trip works even for a target that firabi does not know.
+        if !options.passes.is_empty() || options.target.is_some() {
+            let target = target_of(&module, options)?;
+            run(&requested, &mut module, &target, options, timings)?;
+        }
+        Ok(timings.measure("print", || firabi_ir::print(&module)))
+    })
 }
 
 pub(crate) fn read(fir: &[u8], timings: &mut Timings) -> Result<Module, Error> {
-    let module = timings.measure("parse", || firabi_ir::parse(fir))?;
+    read_rest(StreamParser::default(), fir, timings)
+}
+
+fn read_rest(parser: StreamParser, fir: &[u8], timings: &mut Timings) -> Result<Module, Error> {
+    let module = timings.measure("parse", || parser.finish(fir))?;
     timings.measure("verify", || firabi_ir::verify(&module))?;
     Ok(module)
 }

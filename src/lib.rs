@@ -52,6 +52,9 @@ mod gpu;
 mod interop;
 mod library;
 mod options;
+mod partition;
+mod parts;
+mod threads;
 mod timings;
 
 pub use compile::compile;

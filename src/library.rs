@@ -6,6 +6,7 @@ use firabi_abi::Target;
 use firabi_ir::{Attr, Diagnostic, Module};
 
 use crate::compile::{self, LOWERED_FOR};
+use crate::threads;
 use crate::timings::Timings;
 use crate::{Error, Options};
 
@@ -33,7 +34,9 @@ pub fn parse(fir: &[u8]) -> Result<Module, Error> {
 /// ```
 pub fn emit(module: Module, options: &Options) -> Result<Vec<u8>, Error> {
     firabi_ir::verify(&module)?;
-    Ok(compile::compile_module(module, options, &mut Timings::default())?.bytes)
+    let size = threads::fir_bytes_of(&module);
+    let compile = || compile::compile_module(module, options, &mut Timings::default());
+    Ok(threads::spread(size, compile)?.bytes)
 }
 
 /// Passes to run in order: firabi's by name, and your own.

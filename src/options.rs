@@ -139,6 +139,8 @@ pub(crate) struct Codegen {
     pub frame_pointer: Option<bool>,
     /// String attributes for every function that the module defines.
     pub function_attributes: Vec<(String, String)>,
+    /// LLVM's attributes that make every function favour size.
+    pub size_attributes: &'static [&'static str],
     /// Leaves the late optimisations to the linker.
     pub lto: bool,
     /// Vectorises loops at `-O1` too.

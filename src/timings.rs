@@ -19,6 +19,21 @@ impl Timings {
         result
     }
 
+    /// Shares the time that several threads took among their stages, by the time spent in each.
+    pub fn record_parallel<'a>(&mut self, jobs: impl Iterator<Item = &'a Self>, took: Duration) {
+        let mut sums: Vec<(&str, Duration)> = Vec::new();
+        for (stage, spent) in jobs.flat_map(|job| &job.stages) {
+            match sums.iter_mut().find(|sum| sum.0 == stage) {
+                Some(sum) => sum.1 += *spent,
+                None => sums.push((stage, *spent)),
+            }
+        }
+        let total = sums.iter().map(|sum| sum.1).sum::<Duration>().max(Duration::from_nanos(1));
+        for (stage, spent) in sums {
+            self.record(stage, took.mul_f64(spent.div_duration_f64(total)));
+        }
+    }
+
     /// The stages in the order in which they ran.
     pub fn stages(&self) -> &[(String, Duration)] {
         &self.stages

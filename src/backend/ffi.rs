@@ -65,6 +65,12 @@ pub(crate) fn on_fatal_error(handler: fn(&str) -> !) {
     }
 }
 
+/// Ends the process without destroying LLVM's globals, which other threads may be using.
+pub(crate) fn exit_at_once(status: u8) -> ! {
+    // SAFETY: it has no preconditions.
+    unsafe { libc::_exit(status.into()) }
+}
+
 /// Sets LLVM's own options for the whole process. Call it before any other thread uses LLVM.
 pub(crate) fn set_llvm_options(options: &[String]) {
     if options.is_empty() {

@@ -32,32 +32,35 @@ pub(crate) fn is_x86_64_glibc(target: &Target) -> bool {
     (target.arch(), target.os()) == (Arch::X86_64, Os::Linux) && !target.is_musl()
 }
 
-pub(super) fn create(
-    target: &Target,
-    tune_cpu: Option<&str>,
-    options: &Options,
-) -> Result<TargetMachine, Error> {
+/// Registers the target's back end, and refuses a CPU or a feature that it does not know.
+pub(super) fn prepare(target: &Target, tune_cpu: Option<&str>) -> Result<(), Error> {
     initialize(target.arch());
-    let triple = TargetTriple::create(target.llvm_triple());
-    let missing = || Error::Options(format!("this build of LLVM has no back end for {target}"));
-    let llvm_target = targets::Target::from_triple(&triple).map_err(|_| missing())?;
-    let settings = |cpu| {
-        TargetMachineOptions::new()
-            .set_cpu(cpu)
-            .set_features(target.features())
-            .set_abi(target.abi_name().unwrap_or_default())
-    };
-
     let baseline = target.llvm_triple().parse::<Target>().ok();
     let is_baseline =
         baseline.is_some_and(|it| (it.cpu(), it.features()) == (target.cpu(), target.features()));
     for cpu in (!is_baseline).then(|| target.cpu()).into_iter().chain(tune_cpu) {
-        refuse_unknown_names(target, cpu, || {
-            llvm_target.create_target_machine_from_options(&triple, settings(cpu));
-        })?;
+        refuse_unknown_names(target, cpu, || drop(make(target, settings(target, cpu))))?;
     }
+    Ok(())
+}
 
-    let settings = settings(target.cpu())
+fn settings(target: &Target, cpu: &str) -> TargetMachineOptions {
+    TargetMachineOptions::new()
+        .set_cpu(cpu)
+        .set_features(target.features())
+        .set_abi(target.abi_name().unwrap_or_default())
+}
+
+fn make(target: &Target, settings: TargetMachineOptions) -> Option<TargetMachine> {
+    let triple = TargetTriple::create(target.llvm_triple());
+    targets::Target::from_triple(&triple)
+        .ok()?
+        .create_target_machine_from_options(&triple, settings)
+}
+
+/// For a target that has been prepared.
+pub(super) fn create(target: &Target, options: &Options) -> Result<TargetMachine, Error> {
+    let settings = settings(target, target.cpu())
         .set_level(match options.opt_level {
             OptLevel::O0 => OptimizationLevel::None,
             OptLevel::O1 => OptimizationLevel::Less,
@@ -69,8 +72,8 @@ pub(super) fn create(
             Relocation::PositionIndependent { .. } => RelocMode::PIC,
         })
         .set_code_model(code_model(target, options.codegen.code_model)?);
-    let machine =
-        llvm_target.create_target_machine_from_options(&triple, settings).ok_or_else(missing)?;
+    let missing = || Error::Options(format!("this build of LLVM has no back end for {target}"));
+    let machine = make(target, settings).ok_or_else(missing)?;
     machine.set_asm_verbosity(options.codegen.verbose_assembly);
     Ok(machine)
 }

@@ -1,17 +1,20 @@
 //! From an LLVM module to bytes: LLVM's verifier, optimiser and code generator.
 
 mod ffi;
+mod join;
 mod libmvec;
 mod machine;
 mod module_flags;
 pub(crate) mod quad_math;
 
 use firabi_abi::{ObjectFormat, Target};
+use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::module::Module;
 use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::{FileType, TargetMachine};
 
-pub(crate) use ffi::{on_fatal_error, set_llvm_options};
+pub(crate) use ffi::{exit_at_once, on_fatal_error, set_llvm_options};
+pub(crate) use join::joiner;
 pub(crate) use machine::{host_cpu, host_features, host_triple, is_x86_64_glibc};
 
 use crate::timings::Timings;
@@ -35,8 +38,14 @@ impl<'a> Backend<'a> {
         if options.codegen.libmvec {
             libmvec::check_target(target)?;
         }
-        let machine = machine::create(target, tune_cpu, options)?;
+        machine::prepare(target, tune_cpu)?;
+        let machine = machine::create(target, options)?;
         Ok(Self { target, tune_cpu: tune_cpu.map(str::to_owned), options, machine })
+    }
+
+    /// Another for settings that [`Self::new`] has accepted: no two threads can share one.
+    pub fn for_part(target: &'a Target, options: &'a Options) -> Result<Self, Error> {
+        Ok(Self { target, tune_cpu: None, options, machine: machine::create(target, options)? })
     }
 
     /// The string attributes that every function definition must carry.
@@ -61,6 +70,7 @@ impl<'a> Backend<'a> {
     /// Verifies, optimises and writes out a module fresh from the emitter.
     pub fn finish(&self, module: &Module, timings: &mut Timings) -> Result<Vec<u8>, Error> {
         module_flags::add(module, self.target, self.options);
+        self.favour_size(module);
         if is_x86_64_glibc(self.target) {
             quad_math::call_glibc(module);
         }
@@ -109,9 +119,19 @@ impl<'a> Backend<'a> {
         Ok(())
     }
 
+    fn favour_size(&self, module: &Module) {
+        for name in self.options.codegen.size_attributes {
+            let kind = Attribute::get_named_enum_kind_id(name);
+            let attribute = module.get_context().create_enum_attribute(kind, 0);
+            for function in module.get_functions().filter(|it| it.count_basic_blocks() > 0) {
+                function.add_attribute(AttributeLoc::Function, attribute);
+            }
+        }
+    }
+
     fn write(&self, module: &Module) -> Result<Vec<u8>, Error> {
         let file_type = match self.options.emit {
-            Emit::LlvmIr => return Ok(module.print_to_string().to_bytes().to_vec()),
+            Emit::LlvmIr => return Ok(print(module)),
             Emit::Bitcode => return Ok(module.write_bitcode_to_memory().as_slice().to_vec()),
             Emit::Assembly => FileType::Assembly,
             Emit::Object if self.target.object_format() == ObjectFormat::Ptx => FileType::Assembly,
@@ -126,4 +146,14 @@ impl<'a> Backend<'a> {
             ))),
         }
     }
+}
+
+/// LLVM buffers what it prints to a file, and not to a string, which makes it twice as fast.
+fn print(module: &Module) -> Vec<u8> {
+    let through_file = || {
+        let file = tempfile::NamedTempFile::with_prefix("firabi-").ok()?;
+        module.print_to_file(file.path().to_str()?).ok()?;
+        std::fs::read(file.path()).ok()
+    };
+    through_file().unwrap_or_else(|| module.print_to_string().to_bytes().to_vec())
 }

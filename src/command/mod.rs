@@ -14,25 +14,27 @@ pub(crate) use flags::CompileFlags;
 pub(crate) use output::{Destination, is_standard_stream, read_input};
 pub(crate) use report::{Reporter, print_error_stream, program_name};
 
-/// The parser, the passes and LLVM recurse on nested input. Only the pages in use cost memory.
-const MAIN_STACK_BYTES: usize = 256 << 20;
-const WORKER_STACK_BYTES: usize = 32 << 20;
+use crate::threads;
 
 /// `EX_SOFTWARE`, so that scripts can tell a bug of ours from a fault in their input.
 const BUG_STATUS: u8 = 70;
 
 /// Runs the body of a command, and turns its failure or panic into a message and an exit status.
 pub(crate) fn run(work: fn() -> Result<(), Failure>) -> ExitCode {
+    threads::join_make();
     std::panic::set_hook(Box::new(report_panic));
     crate::backend::on_fatal_error(|reason| {
         Reporter::default()
             .failure(Failure::message(format!("LLVM cannot compile this: {reason}")));
-        std::process::exit(1)
+        threads::return_tokens();
+        crate::backend::exit_at_once(1)
     });
-    // If the threads cannot be had now, rayon tries again with its defaults when it needs them.
-    let _ = rayon::ThreadPoolBuilder::new().stack_size(WORKER_STACK_BYTES).build_global();
-
-    let outcome = match std::thread::Builder::new().stack_size(MAIN_STACK_BYTES).spawn(work) {
+    let work = move || {
+        // Only `threads::spread` starts more threads.
+        let _ = rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global();
+        work()
+    };
+    let outcome = match std::thread::Builder::new().stack_size(threads::STACK_BYTES).spawn(work) {
         Ok(thread) => thread.join(),
         Err(error) => Ok(Err(Failure::message(format!("cannot start a thread: {error}")))),
     };

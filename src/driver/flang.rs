@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::io::Write;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus, Output, Stdio};
+use std::process::{Child, Command, ExitStatus, Output, Stdio};
 
 use firabi_abi::Target;
 
@@ -71,6 +71,12 @@ impl Flang {
         Ok(Some(output.stdout))
     }
 
+    /// Starts flang with a pipe for its standard output, unless commands are only shown.
+    pub fn start(&self, arguments: Vec<OsString>) -> Result<Option<Child>, Failure> {
+        let child = self.command(arguments).map(|mut it| it.stdout(Stdio::piped()).spawn());
+        child.transpose().map_err(Failure::io("run", &self.path))
+    }
+
     /// Asks flang's driver what it would do. That changes nothing, so it is never shown or skipped.
     pub fn plan(&self, arguments: &[OsString]) -> Result<Output, Failure> {
         let output = Command::new(&self.path).arg("-###").args(arguments).output();
@@ -88,7 +94,7 @@ impl Flang {
         (self.echo != Echo::Only).then_some(command)
     }
 
-    fn judge(&self, status: ExitStatus) -> Result<(), Failure> {
+    pub fn judge(&self, status: ExitStatus) -> Result<(), Failure> {
         match status.code() {
             Some(0) => Ok(()),
             Some(code) => Err(Failure::Reported { status: code as u8 }),

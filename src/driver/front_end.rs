@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::process::{Command, Stdio};
 
+use super::fir_stream::FirStream;
 use super::flang::Flang;
 use super::invocation::{Invocation, Language, Source};
 use super::{preprocessed, target_flags};
@@ -53,15 +54,16 @@ impl<'a> FrontEnd<'a> {
     }
 
     /// This and the other actions return nothing when commands are only shown.
-    pub fn fir(&self, source: &Source) -> Result<Option<Vec<u8>>, Failure> {
+    pub fn fir(&self, source: &Source) -> Result<Option<FirStream<'_>>, Failure> {
         let options = &self.invocation.options;
         let positions = options.codegen.debug_info != DebugInfo::None || options.remarks.is_some();
-        self.emit_fir(source, positions, Stdio::inherit())
+        let child = self.flang.start(self.emit_fir(source, positions)?)?;
+        Ok(child.map(|child| FirStream::new(&self.flang, child)))
     }
 
     /// For a second look at a source whose warnings the user has seen.
     pub fn fir_with_positions(&self, source: &Source) -> Option<Vec<u8>> {
-        self.emit_fir(source, true, Stdio::null()).ok().flatten()
+        self.flang.output(self.emit_fir(source, true).ok()?, Stdio::null()).ok().flatten()
     }
 
     /// The parse tree and the symbols, for a source that has been compiled.
@@ -90,17 +92,12 @@ impl<'a> FrontEnd<'a> {
         Ok(command)
     }
 
-    fn emit_fir(
-        &self,
-        source: &Source,
-        positions: bool,
-        messages: Stdio,
-    ) -> Result<Option<Vec<u8>>, Failure> {
+    fn emit_fir(&self, source: &Source, positions: bool) -> Result<Vec<OsString>, Failure> {
         let mut action = vec!["-emit-fir", "-o", "-"];
         if positions {
             action.extend(SOURCE_POSITIONS);
         }
-        self.flang.output(self.command_line(&action, source)?, messages)
+        self.command_line(&action, source)
     }
 
     fn command_line(&self, action: &[&str], source: &Source) -> Result<Vec<OsString>, Failure> {

@@ -1,12 +1,14 @@
 //! Linking, through flang's driver, which knows where its runtime and the system's libraries are.
 
 use std::ffi::OsString;
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 
-use firabi_abi::Target;
+use firabi_abi::{ObjectFormat, Target};
 use tempfile::TempDir;
 
 use super::flang::{Echo, Flang, quoted_line};
+use super::link_plan::LinkPlan;
 use super::quad_math;
 use crate::command::{Destination, Failure};
 use crate::compile::Compiled;
@@ -18,17 +20,23 @@ const MAX_COMMAND_LINE_BYTES: usize = 64 << 10;
 pub(crate) fn link_program(compiled: &Compiled, destination: &Destination) -> Result<(), Failure> {
     let flang = Flang::find(Echo::Off)?;
     let mut linker = Linker::new(&flang, compiled.target.clone())?;
-    let object = linker.store(Path::new("program.o"), &compiled.bytes)?;
+    let object = linker.scratch_file(Path::new("program.o"));
     linker.add_file(&object);
-    linker.add_runtime_support()?;
-    linker.run(destination)
+    linker.add_runtime_support();
+    linker.run(destination, || store(&object, &compiled.bytes))
+}
+
+pub(super) fn store(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    std::fs::write(path, bytes).map_err(Failure::io("write", path))
 }
 
 pub(super) struct Linker<'a> {
     flang: &'a Flang,
     target: Target,
     scratch: TempDir,
-    stored_files: usize,
+    scratch_files: usize,
+    /// Where the archive of quad-precision maths is to go.
+    quad_math: Option<PathBuf>,
     arguments: Vec<OsString>,
 }
 
@@ -41,16 +49,21 @@ impl<'a> Linker<'a> {
         }
         let scratch = TempDir::with_prefix("firabi-")
             .map_err(Failure::io("make a folder in", &std::env::temp_dir()))?;
-        Ok(Self { flang, target, scratch, stored_files: 0, arguments: Vec::new() })
+        Ok(Self {
+            flang,
+            target,
+            scratch,
+            scratch_files: 0,
+            quad_math: None,
+            arguments: Vec::new(),
+        })
     }
 
-    /// Writes a file that lasts until the link is over.
-    pub fn store(&mut self, name: &Path, bytes: &[u8]) -> Result<PathBuf, Failure> {
+    /// A place for a file that lasts until the link is over.
+    pub fn scratch_file(&mut self, name: &Path) -> PathBuf {
         // Sources in different folders may have the same name.
-        self.stored_files += 1;
-        let path = self.scratch.path().join(format!("{}-{}", self.stored_files, name.display()));
-        std::fs::write(&path, bytes).map_err(Failure::io("write", &path))?;
-        Ok(path)
+        self.scratch_files += 1;
+        self.scratch.path().join(format!("{}-{}", self.scratch_files, name.display()))
     }
 
     pub fn add_flags(&mut self, words: impl IntoIterator<Item = OsString>) {
@@ -63,33 +76,56 @@ impl<'a> Linker<'a> {
     }
 
     /// Adds what flang's runtime may lack. It must follow everything that could need it.
-    pub fn add_runtime_support(&mut self) -> Result<(), Failure> {
-        let archive = quad_math::archive(&self.target)
-            .map_err(|error| Failure::message(error.to_string()))?;
-        if let Some(archive) = archive {
+    pub fn add_runtime_support(&mut self) {
+        if crate::backend::is_x86_64_glibc(&self.target) {
             // CMake reads our link line, and would put any `.a` on it into all later links.
-            let path = self.store(Path::new("quad-math.archive"), &archive)?;
+            let path = self.scratch_file(Path::new("quad-math.archive"));
             self.add_file(&path);
+            self.quad_math = Some(path);
         }
-        Ok(())
     }
 
-    pub fn run(mut self, destination: &Destination) -> Result<(), Failure> {
+    /// Gets ready for the link while `make_inputs` writes the files that are still missing.
+    pub fn run(
+        mut self,
+        destination: &Destination,
+        make_inputs: impl FnOnce() -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
         let mut arguments = std::mem::take(&mut self.arguments);
         let line = quoted_line(arguments.iter().map(OsString::as_os_str));
-        if line.len() > MAX_COMMAND_LINE_BYTES {
-            let mut word = OsString::from("@");
-            word.push(self.store(Path::new("arguments"), &line)?);
-            arguments = vec![word];
+        let is_long = line.len() > MAX_COMMAND_LINE_BYTES;
+        if is_long {
+            let path = self.scratch_file(Path::new("arguments"));
+            store(&path, &line)?;
+            arguments = vec![OsString::from_iter(["@".as_ref(), path.as_os_str()])];
         }
         arguments.push(format!("--target={}", self.triple()).into());
         if self.flang.echo == Echo::AndRun {
             arguments.push("-v".into());
         }
+        // For other formats, flang's driver may set the linker's environment too.
+        let is_elf = self.target.object_format() == ObjectFormat::Elf;
+        let is_plain = is_elf && !is_long && self.flang.echo == Echo::Off;
+
+        let plan = std::thread::scope(|scope| {
+            let plan = scope.spawn(|| is_plain.then(|| LinkPlan::ask(self.flang, &arguments))?);
+            let support = scope.spawn(|| self.write_runtime_support());
+            make_inputs()?;
+            support.join().unwrap_or_else(|panic| resume_unwind(panic))?;
+            Ok(plan.join().unwrap_or_else(|panic| resume_unwind(panic)))
+        })?;
         destination.write_through(|output| {
-            arguments.extend(["-o".into(), output.into()]);
-            self.flang.run(arguments)
+            plan.and_then(|plan| plan.run(output)).unwrap_or_else(|| {
+                arguments.extend(["-o".into(), output.into()]);
+                self.flang.run(arguments)
+            })
         })
+    }
+
+    fn write_runtime_support(&self) -> Result<(), Failure> {
+        let Some(path) = &self.quad_math else { return Ok(()) };
+        let archive = quad_math::archive(&self.target);
+        store(path, &archive.map_err(|error| Failure::message(error.to_string()))?)
     }
 
     /// flang finds the host's runtime only under its own spelling of the host's triple.

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod cross;
+mod fir_stream;
 mod flag_table;
 mod flang;
 mod floating_point;
@@ -10,6 +11,7 @@ mod help;
 mod inspect;
 mod invocation;
 mod link;
+mod link_plan;
 mod preprocessed;
 mod quad_math;
 mod target_flags;
@@ -114,24 +116,27 @@ fn compile_and_link(
     }
     let destination = invocation.destination(Path::new("a.out"))?;
     let mut linker = Linker::new(flang, invocation.target()?)?;
-    let mut objects = Vec::new();
-    for_each_source(invocation, |source| {
-        let code = translator.translate(source)?.unwrap_or_default();
-        objects.push(linker.store(&output_name(&source.path, "o"), &code)?);
-        Ok(())
-    })?;
-
     linker.add_flags(invocation.link_settings());
-    let mut objects = objects.iter();
+    let mut objects = Vec::new();
     for input in &invocation.inputs {
         match input {
-            Input::Source(_) => linker.add_file(objects.next().expect("one for each source")),
+            Input::Source(source) => {
+                let object = linker.scratch_file(&output_name(&source.path, "o"));
+                linker.add_file(&object);
+                objects.push(object);
+            }
             Input::LinkerFile(path) => linker.add_file(path),
             Input::LinkerFlag(word) => linker.add_flags([word.clone()]),
         }
     }
     if !invocation.without_runtime {
-        linker.add_runtime_support()?;
+        linker.add_runtime_support();
     }
-    linker.run(&destination)
+    let mut objects = objects.iter();
+    linker.run(&destination, || {
+        for_each_source(invocation, |source| {
+            let object = objects.next().expect("one for each source");
+            link::store(object, &translator.translate(source)?.unwrap_or_default())
+        })
+    })
 }

@@ -37,11 +37,8 @@ const FAMILIES: [(&[&str], &str, &str); 8] = [
     (&[COMPLEX, COMPLEX], COMPLEX, "CPow"),
 ];
 
-/// The archive, if `target` needs one.
-pub(super) fn archive(target: &Target) -> Result<Option<Vec<u8>>, Error> {
-    if !backend::is_x86_64_glibc(target) {
-        return Ok(None);
-    }
+/// The archive, for x86-64 with glibc.
+pub(super) fn archive(target: &Target) -> Result<Vec<u8>, Error> {
     let (fir, symbols) = forwarding_functions();
     let relocation = Some(Relocation::PositionIndependent { large: true, executable: false });
     let options = Options {
@@ -52,7 +49,7 @@ pub(super) fn archive(target: &Target) -> Result<Option<Vec<u8>>, Error> {
     };
     let object = crate::compile(fir.as_bytes(), &options)
         .map_err(|error| Error::Internal(format!("its quad-precision support: {error}")))?;
-    Ok(Some(single_member_archive(&object, &symbols)))
+    Ok(single_member_archive(&object, &symbols))
 }
 
 /// FIR, and the symbols that it defines. They are weak, as a program may have some of its own.

@@ -1,13 +1,16 @@
 //! One source, through the front end and then through us.
 
 use std::path::Path;
+use std::time::Instant;
+
+use firabi_ir::StreamParser;
 
 use super::cross::folded_constants;
 use super::flang::Echo;
 use super::front_end::FrontEnd;
 use super::invocation::{Invocation, KeepFir, Language, Source};
 use crate::command::{Destination, Failure, read_input};
-use crate::compile::compile_timed;
+use crate::compile::compile_stream;
 use crate::timings::Timings;
 use crate::{Error, Options, Remarks};
 
@@ -23,34 +26,42 @@ impl<'a> Translator<'a> {
 
     /// The code for `source`, or nothing if commands are only shown.
     pub fn translate(&self, source: &Source) -> Result<Option<Vec<u8>>, Failure> {
-        let mut timings = Timings::default();
-        let Some(fir) = timings.measure("front-end", || self.fir(source))? else { return Ok(None) };
-        let options = self.options(source);
-        let compiled = compile_timed(&fir, &options, &mut timings)
-            .map_err(|error| self.report(error, source, &fir, &options))?;
+        let (mut timings, options) = (Timings::default(), self.options(source));
+        let start = Instant::now();
+        let mut compile = |parser, fir: &[u8]| {
+            timings.record("front-end", start.elapsed());
+            self.check_and_keep(source, fir)?;
+            Ok(compile_stream(parser, fir, &options, &mut timings))
+        };
+        let (fir, compiled): (_, Result<_, Failure>) = if source.language != Language::Fir {
+            let Some(stream) = self.front_end.fir(source)? else { return Ok(None) };
+            stream.consume(compile)?
+        } else if self.invocation.echo != Echo::Only {
+            let fir = read_input(&source.path)?;
+            let compiled = compile(StreamParser::default(), &fir);
+            (fir, compiled)
+        } else {
+            return Ok(None);
+        };
+        let compiled = compiled?.map_err(|error| self.report(error, source, &fir, &options))?;
         self.invocation.reporter.remarks(&options, &source.path, &fir);
         self.invocation.reporter.timings(&timings);
         Ok(Some(compiled.bytes))
     }
 
-    fn fir(&self, source: &Source) -> Result<Option<Vec<u8>>, Failure> {
+    /// Checks what the front end has made, and saves it if that is asked for.
+    fn check_and_keep(&self, source: &Source, fir: &[u8]) -> Result<(), Failure> {
         if source.language == Language::Fir {
-            return (self.invocation.echo != Echo::Only)
-                .then(|| read_input(&source.path))
-                .transpose();
+            return Ok(());
         }
-        let fir = self.front_end.fir(source)?;
-        fir.iter().try_for_each(|fir| self.check_constants(source, fir))?;
-        if let (Some(fir), Some(place)) = (&fir, self.invocation.keep_fir) {
-            let folder = match (place, &self.invocation.output) {
-                (KeepFir::BesideOutput, Some(output)) => output.parent(),
-                _ => None,
-            };
-            let path =
-                folder.unwrap_or(Path::new("")).join(super::output_name(&source.path, "fir"));
-            Destination::new(&path, &[&source.path])?.write(fir)?;
-        }
-        Ok(fir)
+        self.check_constants(source, fir)?;
+        let folder = match (self.invocation.keep_fir, &self.invocation.output) {
+            (None, _) => return Ok(()),
+            (Some(KeepFir::BesideOutput), Some(output)) => output.parent(),
+            _ => None,
+        };
+        let path = folder.unwrap_or(Path::new("")).join(super::output_name(&source.path, "fir"));
+        Destination::new(&path, &[&source.path])?.write(fir)
     }
 
     fn check_constants(&self, source: &Source, fir: &[u8]) -> Result<(), Failure> {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use firabi_abi::{Endianness, ObjectFormat};
+use firabi_abi::{Endianness, Layout, ObjectFormat};
 use firabi_ir::{Attr, AttrKind, Dense, Diagnostic, Global, Type};
 use inkwell::values::{FunctionValue, GlobalValue};
 
@@ -69,18 +69,7 @@ fn define<'ctx>(
     };
     let defined = unit.llvm.add_global(value.get_type(), None, global.name.as_str());
     defined.set_initializer(&value);
-    let stated = global
-        .attrs
-        .int("alignment")
-        .and_then(|align| u32::try_from(align).ok())
-        .filter(|align| align.is_power_of_two());
-    // C on x86-64 may assume this much of a large array, and vector code gains from it anywhere.
-    let preferred = if layout.size >= 16 && !global.ty.is_box() && global.ty.member(0).is_none() {
-        16
-    } else {
-        1
-    };
-    defined.set_alignment(stated.unwrap_or(1).max(layout.align as u32).max(preferred));
+    defined.set_alignment(alignment(global, layout));
     // A COMMON block that has a value is still one that other objects may define.
     let is_wasm = unit.layouts.target().object_format() == ObjectFormat::Wasm;
     let linkage = match global.linkage() {
@@ -92,7 +81,19 @@ fn define<'ctx>(
         stated => stated,
     };
     defined.set_constant(global.attrs.has("constant") && linkage != "common");
-    unit.set_linkage(defined, linkage, global.name.as_str()).map(|()| defined)
+    unit.set_linkage(defined, linkage, global.name).map(|()| defined)
+}
+
+/// That of a global's definition.
+pub fn alignment(global: &Global, layout: Layout) -> u32 {
+    let stated = global
+        .attrs
+        .int("alignment")
+        .and_then(|align| u32::try_from(align).ok())
+        .filter(|align| align.is_power_of_two());
+    // C on x86-64 may assume this much of a large array, and vector code gains from it anywhere.
+    let is_large_array = layout.size >= 16 && !global.ty.is_box() && global.ty.member(0).is_none();
+    stated.unwrap_or(1).max(layout.align as u32).max(if is_large_array { 16 } else { 1 })
 }
 
 impl Unit<'_, '_> {

@@ -33,6 +33,8 @@ use inkwell::builder::BuilderError;
 use inkwell::context::Context;
 use inkwell::targets::{TargetData, TargetTriple};
 
+use crate::partition::{Part, Partition};
+
 #[derive(Clone, Debug, Default)]
 pub struct EmitOptions {
     pub source_name: String,
@@ -99,12 +101,23 @@ pub fn lower<'ctx>(
     target: &Target,
     options: &EmitOptions,
 ) -> Result<inkwell::module::Module<'ctx>, Diagnostic> {
+    lower_part(module, &Partition::whole(module).code()[0], context, target, options)
+}
+
+/// Emits what one part of such a module holds.
+pub(crate) fn lower_part<'ctx>(
+    module: &Module,
+    part: &Part,
+    context: &'ctx Context,
+    target: &Target,
+    options: &EmitOptions,
+) -> Result<inkwell::module::Module<'ctx>, Diagnostic> {
     let llvm = context.create_module(&options.source_name);
     let data = TargetData::create(target.llvm_data_layout());
     llvm.set_triple(&TargetTriple::create(target.llvm_triple()));
     llvm.set_data_layout(&data.get_data_layout());
     let layouts = &Layouts::new(module, target)?;
-    let debug = debug::Metadata::new(module, layouts, options, context, &llvm)
+    let debug = debug::Metadata::new(module, part, layouts, options, context, &llvm)
         .map_err(|failure| failure.at(module.location))?;
     let unit = Unit {
         context,
@@ -113,16 +126,16 @@ pub fn lower<'ctx>(
         layouts,
         debug,
         options,
-        symbols: symbols::Symbols::new(module),
+        symbols: symbols::Symbols::new(part),
         types: RefCell::default(),
         intrinsics: RefCell::default(),
     };
-    for item in &module.items {
-        if let Some(name) = item.name().filter(|_| symbols::is_always_emitted(item)) {
+    for item in part.roots() {
+        if let Some(name) = item.name() {
             unit.symbol(name).map_err(|failure| failure.at(item.location()))?;
         }
     }
-    for definition in module.functions().filter(|function| !function.is_declaration()) {
+    for definition in part.functions() {
         function::emit(&unit, definition)?;
     }
     globals::initialize_all(&unit)?;

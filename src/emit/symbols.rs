@@ -3,17 +3,19 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 
-use firabi_ir::{Function, Global, Item, Module, Name};
+use firabi_ir::{Function, Global, Item, Name};
 use firabi_passes::names;
+use inkwell::GlobalVisibility;
 use inkwell::attributes::AttributeLoc;
 use inkwell::module::Linkage;
 use inkwell::values::{FunctionValue, GlobalValue, PointerValue};
 use rustc_hash::FxHashMap;
 
 use super::{Emitted, Failure, Unit};
+use crate::partition::{Part, Role};
 
 pub struct Symbols<'a, 'ctx> {
-    items: FxHashMap<Name, &'a Item>,
+    part: &'a Part<'a>,
     declared: RefCell<FxHashMap<Name, Symbol<'ctx>>>,
     /// Globals that are declared and still lack their value, in order of first use.
     uninitialized: RefCell<VecDeque<(Name, GlobalValue<'ctx>)>>,
@@ -26,33 +28,14 @@ pub enum Symbol<'ctx> {
 }
 
 impl<'a, 'ctx> Symbols<'a, 'ctx> {
-    pub fn new(module: &'a Module) -> Self {
-        let is_symbol = |item: &&Item| matches!(item, Item::Function(_) | Item::Global(_));
-        let items =
-            module.items.iter().filter(is_symbol).filter_map(|item| Some((item.name()?, item)));
-        Self {
-            items: items.collect(),
-            declared: RefCell::default(),
-            uninitialized: RefCell::default(),
-        }
+    pub fn new(part: &'a Part<'a>) -> Self {
+        Self { part, declared: RefCell::default(), uninitialized: RefCell::default() }
     }
 
     pub fn next_uninitialized(&self) -> Option<(&'a Global, GlobalValue<'ctx>)> {
         let (name, stand_in) = self.uninitialized.borrow_mut().pop_front()?;
-        let Item::Global(global) = self.items[&name] else { return None };
+        let Item::Global(global) = self.part.item(name)? else { return None };
         Some((global, stand_in))
-    }
-}
-
-/// Most of a module's bytes can be descriptions of other modules' types. Whoever uses one of those
-/// has a copy, so only the ones used here are emitted.
-pub fn is_always_emitted(item: &Item) -> bool {
-    match item {
-        Item::Function(_) => true,
-        Item::Global(global) => {
-            !global.is_declaration() && !global.linkage().starts_with("linkonce")
-        }
-        _ => false,
     }
 }
 
@@ -76,7 +59,7 @@ impl<'a, 'ctx> Unit<'a, 'ctx> {
         if let Some(&symbol) = self.symbols.declared.borrow().get(&name) {
             return Ok(symbol);
         }
-        let symbol = match self.symbols.items.get(&name) {
+        let symbol = match self.symbols.part.item(name) {
             Some(Item::Function(function)) => Symbol::Function(self.declare_function(function)?),
             Some(Item::Global(global)) => Symbol::Global(self.declare_global(global)?),
             _ => return Err(Failure(format!("`{name}` is not declared"))),
@@ -97,7 +80,7 @@ impl<'a, 'ctx> Unit<'a, 'ctx> {
         let Some(record) = ty.record() else { return Ok(self.pointer_type().const_null()) };
         let own = names::type_description(record);
         let mut candidates = own.into_iter().flat_map(|name| [names::without_dots(name), name]);
-        match candidates.find(|name| self.symbols.items.contains_key(name)) {
+        match candidates.find(|&name| self.symbols.part.item(name).is_some()) {
             Some(name) => self.address_of(name),
             // The types that descriptions are made of have none themselves.
             None if record.name().as_str().starts_with("_QM__fortran_type_info") => {
@@ -126,7 +109,7 @@ impl<'a, 'ctx> Unit<'a, 'ctx> {
         }
         self.mark_device_function(function, declared)?;
         if !function.is_declaration() {
-            self.set_linkage(declared.as_global_value(), function.linkage(), name)?;
+            self.set_linkage(declared.as_global_value(), function.linkage(), function.name)?;
         }
         Ok(declared)
     }
@@ -134,7 +117,9 @@ impl<'a, 'ctx> Unit<'a, 'ctx> {
     /// An LLVM global cannot change its type, and the value's type is not known yet. So this one
     /// stands in until `globals.rs` has the value, unless it is defined elsewhere.
     fn declare_global(&self, global: &'a Global) -> Emitted<GlobalValue<'ctx>> {
-        if !global.is_declaration() || global.linkage() != "external" {
+        let is_defined = !global.is_declaration() || global.linkage() != "external";
+        let role = self.symbols.part.role(global.name);
+        if is_defined && matches!(role, Role::Definition | Role::KeptDefinition | Role::Copy) {
             let stand_in = self.llvm.add_global(self.context.i8_type(), None, "");
             self.symbols.uninitialized.borrow_mut().push_back((global.name, stand_in));
             return Ok(stand_in);
@@ -147,6 +132,10 @@ impl<'a, 'ctx> Unit<'a, 'ctx> {
         );
         declared.set_alignment(layout.map_or(1, |layout| layout.align as u32));
         declared.set_constant(global.attrs.has("constant"));
+        if let Some(layout) = layout.filter(|_| is_defined) {
+            declared.set_alignment(super::globals::alignment(global, layout));
+        }
+        self.set_linkage(declared, "external", global.name)?;
         Ok(declared)
     }
 
@@ -161,10 +150,23 @@ impl<'a, 'ctx> Unit<'a, 'ctx> {
         self.symbols.declared.borrow_mut().insert(name, Symbol::Global(finished));
     }
 
-    pub fn set_linkage(&self, symbol: GlobalValue<'ctx>, word: &str, name: &str) -> Emitted<()> {
-        symbol.set_linkage(linkage(word)?);
-        if word.starts_with("linkonce") && self.layouts.target().has_comdats() {
-            symbol.set_comdat(self.llvm.get_or_insert_comdat(name));
+    /// `word` is the linkage in the whole module, which the symbol's role in this part may change.
+    pub fn set_linkage(&self, symbol: GlobalValue<'ctx>, word: &str, name: Name) -> Emitted<()> {
+        let role = self.symbols.part.role(name);
+        symbol.set_linkage(match (role, linkage(word)?) {
+            (Role::OutOfReach, _) => return Err(Failure(format!("`{name}` is in another part"))),
+            (Role::Declaration | Role::LocalDeclaration, _) => Linkage::External,
+            (Role::Copy, _) => Linkage::AvailableExternally,
+            (Role::KeptDefinition, Linkage::LinkOnceAny) => Linkage::WeakAny,
+            (Role::KeptDefinition, Linkage::LinkOnceODR) => Linkage::WeakODR,
+            (_, stated) => stated,
+        });
+        if role == Role::LocalDeclaration {
+            symbol.set_visibility(GlobalVisibility::Hidden);
+        }
+        let is_written = matches!(role, Role::Definition | Role::KeptDefinition);
+        if is_written && word.starts_with("linkonce") && self.layouts.target().has_comdats() {
+            symbol.set_comdat(self.llvm.get_or_insert_comdat(name.as_str()));
         }
         Ok(())
     }

@@ -58,6 +58,8 @@ fn assembly(source: &str, flags: &str) -> String {
 #[case::slp_vectorizer(STRAIGHT_LINE, "mulps", "-O2", "-O2 -fno-slp-vectorize")]
 #[case::early_slp_vectorizer(STRAIGHT_LINE, "mulps", "-O1 -fslp-vectorize", "-O1")]
 #[case::llvm_option(LOOP, "addps", "-O2", "-O2 -mllvm -force-vector-width=1")]
+#[case::small(LOOP, ".p2align", "-Os -O2", "-Os")]
+#[case::smallest(LOOP, "addps", "-O2", "-Oz")]
 #[case::cpu(LOOP, "%ymm", "-O2 -march=haswell", "-O2 -march=haswell -mprefer-vector-width=128")]
 #[case::contraction(LOOP, "vfmadd", "-O1 -march=haswell", "-O1 -march=haswell -ffp-contract=off")]
 #[case::vector_library(SINES, "_ZGVbN2v_sin", "-O2 -fveclib=libmvec", "-O2")]

@@ -13,7 +13,7 @@ use crate::sandbox::{PROGRAM, Sandbox, assert_contains};
 #[case("-fprofile-generate a.f90", "'-fprofile-generate' is not supported")]
 #[case("-mmlir -disable-tbaa a.f90", "'-mmlir -disable-tbaa' is not supported")]
 #[case("-mllvm -no-such-option a.f90", "-no-such-option")]
-#[case("-Os a.f90", "the levels are -O0 to -O3")]
+#[case("-Ox a.f90", "the levels are -O0 to -O3")]
 #[case("-fveclib=SVML a.f90", "'-fveclib=SVML' is not supported")]
 #[case("-Xfirabi --fast a.f90", "after -Xfirabi: unexpected argument '--fast'")]
 #[case("--target=vax-linux a.f90", "the architectures are x86_64")]

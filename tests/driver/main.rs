@@ -10,5 +10,6 @@ mod help;
 mod installing;
 mod linking;
 mod outputs;
+mod parts;
 mod preprocessing;
 mod sandbox;

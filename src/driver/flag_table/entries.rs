@@ -108,7 +108,7 @@ const MESSAGES: &[Flag] = &[
 #[rustfmt::skip]
 const OPTIMISATION: &[Flag] = &[
     flag("-O", Joined("LEVEL"), &[Parse(values::opt_level)],
-        "0 to 3, or fast: -O3 -ffast-math -fstack-arrays"),
+        "0 to 3; s or z: -O2 with smaller code; fast: -O3 -ffast-math -fstack-arrays"),
     flag("-fstack-arrays", Nothing, &[Set(|i| i.options.codegen.stack_arrays = true)],
         "Put array temporaries on the stack"),
     flag("-fno-stack-arrays", Nothing, &[Set(|i| i.options.codegen.stack_arrays = false)],

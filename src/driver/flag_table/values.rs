@@ -8,14 +8,20 @@ use crate::options::{CodeModel, Relocation};
 type Parsed = Result<(), &'static str>;
 
 pub(super) fn opt_level(invocation: &mut Invocation, level: &str) -> Parsed {
+    invocation.options.codegen.size_attributes = match level {
+        "s" => &["optsize"],
+        "z" => &["optsize", "minsize"],
+        _ => &[],
+    };
     let number = match level {
         "" => 1,
+        "s" | "z" => 2,
         "fast" => {
             invocation.floating_point.set_fast_math(true);
             invocation.options.codegen.stack_arrays = true;
             3
         }
-        _ => level.parse().map_err(|_| "the levels are -O0 to -O3, and -Ofast")?,
+        _ => level.parse().map_err(|_| "the levels are -O0 to -O3, -Os, -Oz and -Ofast")?,
     };
     invocation.options.opt_level = OptLevel::from_number(number);
     Ok(())

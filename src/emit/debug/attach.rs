@@ -13,6 +13,7 @@ use super::text::Node;
 use super::{Description, describe};
 use crate::emit::function::Emitter;
 use crate::emit::{DebugInfo, EmitOptions, Emitted};
+use crate::partition::Part as ModulePart;
 
 const DW_OP_DEREF: u64 = 0x06;
 const DW_OP_PLUS_UCONST: u64 = 0x23;
@@ -28,6 +29,7 @@ impl<'ctx> Metadata<'ctx> {
     /// `None` if the options ask for no debug information.
     pub(in crate::emit) fn new(
         module: &Module,
+        part: &ModulePart,
         layouts: &Layouts,
         options: &EmitOptions,
         context: &'ctx Context,
@@ -36,7 +38,7 @@ impl<'ctx> Metadata<'ctx> {
         if options.debug_info == DebugInfo::None {
             return Ok(None);
         }
-        let mut description = describe(module, layouts, options);
+        let mut description = describe(module, part, layouts, options);
         let nodes = ffi::parse(context, &std::mem::take(&mut description.text))?;
         llvm.add_global_metadata("llvm.dbg.cu", &nodes[description.unit.index()])
             .map_err(|_| "the compile unit is no node")?;

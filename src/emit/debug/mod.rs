@@ -22,6 +22,7 @@ use rustc_hash::FxHashMap;
 pub use attach::{FunctionMetadata, Metadata};
 
 use super::{DebugInfo, EmitOptions};
+use crate::partition::Part;
 use text::{Node, Nodes, list, quoted};
 
 /// The metadata of one module, and where each node belongs.
@@ -35,6 +36,7 @@ struct Description {
 
 struct Describer<'a> {
     module: &'a Module,
+    part: &'a Part<'a>,
     layouts: &'a Layouts,
     options: &'a EmitOptions,
     nodes: Nodes,
@@ -45,10 +47,11 @@ struct Describer<'a> {
     statics: statics::Statics,
 }
 
-fn describe(module: &Module, layouts: &Layouts, options: &EmitOptions) -> Description {
+fn describe(module: &Module, part: &Part, layouts: &Layouts, options: &EmitOptions) -> Description {
     let mut nodes = Nodes::default();
     let mut describer = Describer {
         module,
+        part,
         layouts,
         options,
         unit: nodes.reserve(),
@@ -58,8 +61,7 @@ fn describe(module: &Module, layouts: &Layouts, options: &EmitOptions) -> Descri
         locals: locals::Locals::default(),
         statics: statics::Statics::default(),
     };
-    let definitions = module.functions().filter(|function| !function.is_declaration());
-    let functions = definitions.map(|it| (it.name, describer.annotate(it))).collect();
+    let functions = part.functions().map(|it| (it.name, describer.annotate(it))).collect();
     let statics = if describer.has_variables() { describer.finish_statics() } else { Vec::new() };
     describer.finish_procedures();
     describer.finish_records();

@@ -93,12 +93,13 @@ impl Describer<'_> {
     pub fn finish_statics(&mut self) -> Vec<(Option<Name>, Node)> {
         let Statics { mut outer, inner, imports, .. } = std::mem::take(&mut self.statics);
         let declared: FxHashSet<_> = outer.values().map(|variable| variable.symbol).collect();
-        let others = self.module.globals().filter(|global| !declared.contains(&global.name));
+        let globals = || self.module.globals().filter(|it| self.part.is_home_of(it.name));
+        let others = globals().filter(|global| !declared.contains(&global.name));
         outer.extend(others.filter_map(|global| Some((global.name.as_str(), undeclared(global)?))));
 
         let is_defined = |it: &&Global| !it.is_declaration() || it.linkage() != "external";
         let defined: FxHashSet<_> =
-            self.module.globals().filter(is_defined).map(|global| global.name).collect();
+            globals().filter(is_defined).map(|global| global.name).collect();
         for variable in outer.values().filter(|variable| defined.contains(&variable.symbol)) {
             let scope = variable.name.module.map_or(self.unit, |it| self.fortran_module(it));
             self.global_variable(variable, variable.name.own, scope, true);
