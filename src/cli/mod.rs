@@ -16,7 +16,8 @@ use crate::command;
 const EXAMPLES: &str = "\
 Examples:
   firabi compile solver.fir -O2 -o solver.o        FIR to an object
-  firabi opt solver.fir --passes target-rewrite    see how each value travels
+  firabi explain solver.f90                        see where each argument goes
+  firabi opt solver.fir --passes target-rewrite    FIR after one pass
   firabi help compile                              the flags of one command, with more examples";
 
 /// The back half of a Fortran compiler: from the FIR that flang prints to native code.
