@@ -25,6 +25,8 @@ pub use inline::{
 pub use pipeline::{PassOptions, Pipeline, UnknownPass, pass_names};
 #[doc(hidden)]
 pub use signatures::{Passed, PassedFor, Passing};
+#[doc(hidden)]
+pub use support::c_types::c_float;
 pub use support::layouts::{LayoutError, Layouts};
 pub use support::names;
 pub use support::type_codes::type_code;

@@ -1,5 +1,6 @@
 //! The `firabi` command. Each subcommand has a file.
 
+mod check;
 mod compile;
 mod completions;
 mod explain;
@@ -35,6 +36,9 @@ enum Command {
     /// Show how the arguments and results of procedures travel, and in which registers
     #[command(after_help = explain::EXAMPLES)]
     Explain(explain::Arguments),
+    /// Find calls between Fortran and C files that do not fit their definitions
+    #[command(after_help = check::EXAMPLES)]
+    Check(check::Arguments),
     /// List the targets, and how each one's calling convention is verified
     #[command(after_help = targets::EXAMPLES)]
     Targets(targets::Arguments),
@@ -49,6 +53,7 @@ pub fn main() -> ExitCode {
         Command::Compile(arguments) => compile::run(&arguments)
             .map_err(|failure| arguments.flags.common.reporter().failure(failure)),
         Command::Completions(arguments) => completions::run(&arguments),
+        Command::Check(arguments) => check::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Targets(arguments) => targets::run(&arguments),
         Command::Opt(arguments) => opt::run(&arguments)

@@ -12,7 +12,7 @@ use std::process::ExitCode;
 pub(crate) use failure::Failure;
 pub(crate) use flags::CompileFlags;
 pub(crate) use output::{Destination, is_standard_stream, read_input};
-pub(crate) use report::{Reporter, print_error_stream, program_name};
+pub(crate) use report::{MessageFormat, Reporter, print_error_stream, program_name};
 
 use crate::threads;
 

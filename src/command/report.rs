@@ -57,6 +57,33 @@ impl Reporter {
         self.error(&error.to_string(), place, None)
     }
 
+    /// Reports an error that concerns several places in the user's sources.
+    pub fn error_with_notes(
+        self,
+        message: &str,
+        at: Option<&FortranPosition>,
+        notes: &[(&FortranPosition, &str)],
+    ) -> Failure {
+        let place = at.map(Place::in_fortran);
+        let notes = notes.iter().map(|&(at, note)| (Place::in_fortran(at), note));
+        if self.format == MessageFormat::Json {
+            let with_message = |place: Option<Place>, message: &str| {
+                let mut fields = place.map_or_else(|| json!({}), |place| place.to_json());
+                fields["message"] = message.into();
+                fields
+            };
+            let mut report = with_message(place, message);
+            report["kind"] = "error".into();
+            report["notes"] = notes.map(|(place, note)| with_message(Some(place), note)).collect();
+            print_error_stream(format_args!("{report}\n"));
+        } else {
+            self.error(message, place, None);
+            let notes: String = notes.map(|(place, note)| place.describe("note", note)).collect();
+            print_error_stream(format_args!("{notes}"));
+        }
+        Failure::REPORTED
+    }
+
     pub fn timings(self, timings: &Timings) {
         if !self.show_timings {
             return;

@@ -132,6 +132,10 @@ impl<'a> CTypes<'a> {
         };
         let (mut fields, mut names) = (String::new(), Names::default());
         for (index, member) in (0..).map_while(|index| ty.member(index)).enumerate() {
+            // C++ would give a byte to an empty parent type.
+            if self.layouts.of(member).is_ok_and(|it| (it.size, it.align) == (0, 1)) {
+                continue;
+            }
             let name = record.map_or(format!("m{index}"), |it| it.fields()[index].0.to_string());
             let field = firabi_ir::recurse(|| self.declare(member, &names.claim(&name)));
             let _ = writeln!(fields, "    {field};");
@@ -141,11 +145,15 @@ impl<'a> CTypes<'a> {
         let guard = identifier(&format!("FIRABI_{tag}_{unique}"));
         let packed =
             if record.is_some_and(|it| it.is_packed()) { "__attribute__((packed)) " } else { "" };
+        let size_check = match layout.size {
+            0 => String::new(),
+            size => format!(
+                "typedef char {guard}_has_its_size[sizeof(struct {tag}) == {size} ? 1 : -1];\n"
+            ),
+        };
         let _ = writeln!(
             self.definitions,
-            "#ifndef {guard}\n#define {guard}\nstruct {packed}{tag} {{\n{fields}}};\n\
-             typedef char {guard}_has_its_size[sizeof(struct {tag}) == {} ? 1 : -1];\n#endif\n",
-            layout.size
+            "#ifndef {guard}\n#define {guard}\nstruct {packed}{tag} {{\n{fields}}};\n{size_check}#endif\n"
         );
         tag
     }

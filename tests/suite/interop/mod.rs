@@ -1,7 +1,9 @@
 //! `firabi explain` and `firabi check`. The registers that they go by are compared with generated
 //! code in `targets/locations.rs`.
 
+mod check;
 mod explain;
+mod seeded;
 
 use std::path::Path;
 

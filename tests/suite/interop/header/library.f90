@@ -12,7 +12,9 @@ module shapes
     type(c_ptr) :: data
     logical(c_bool) :: class
   end type
-  type :: bag
+  type :: base
+  end type
+  type, extends(base) :: bag
     real, allocatable :: items(:)
     integer :: count
   end type
