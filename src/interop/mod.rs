@@ -2,6 +2,7 @@
 //!
 //! Both read FIR, and ask the planner of `target-rewrite` how each value travels.
 
+mod calls;
 pub(crate) mod check;
 pub(crate) mod explain;
 mod fortran;

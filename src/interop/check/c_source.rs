@@ -1,104 +1,36 @@
-//! The definitions and calls in C, from the syntax tree of libclang, which is loaded when needed.
+//! The definitions and calls in clang's syntax tree.
 
-use std::path::Path;
-use std::process::Command;
+use std::sync::Arc;
 
-use clang::diagnostic::Severity;
 use clang::source::SourceLocation;
-use clang::{Clang, Entity, EntityKind, EntityVisitResult, Index, Linkage, Type, TypeKind};
+use clang::{Entity, EntityKind, EntityVisitResult, Linkage, Type, TypeKind};
 use firabi_abi::{Convention, ObjectFormat, Signature, Target, locate, plan};
 
-use super::side::{Purpose, Side, Slot, Source, Travel};
-use super::{Request, c_types};
+use super::c_types;
+use super::side::{Callback, Purpose, Side, Slot, Source, Travel};
 use crate::FortranPosition;
-use crate::command::{Failure, read_input};
 use crate::interop::unit;
 
-const ADVICE: &str = "Install clang 22 (on Debian and Ubuntu: apt-get install clang-22)";
-
-pub(super) struct CReader {
-    library: Clang,
-    /// Where clang's own headers are, which the library does not find by itself.
-    resources: String,
-}
-
-impl CReader {
-    pub fn new() -> Result<Self, Failure> {
-        let ask = |name| Command::new(name).arg("-print-resource-dir").output().ok();
-        let answer = ["clang-22", "clang"].into_iter().find_map(ask).ok_or_else(|| {
-            Failure::message(format!("cannot find clang, which firabi needs to read C. {ADVICE}"))
-        })?;
-        let library = Clang::new().map_err(|_| {
-            Failure::message(format!(
-                "cannot load libclang. {ADVICE}, or set LIBCLANG_PATH to its folder"
-            ))
-        })?;
-        Ok(Self { library, resources: String::from_utf8_lossy(&answer.stdout).trim().to_owned() })
-    }
-
-    pub fn read(
-        &self,
-        request: &Request,
-        paths: &[&Path],
-        target: &Target,
-    ) -> Result<Vec<Source>, Failure> {
-        let not_text = |word: &std::ffi::OsStr| {
-            Failure::message(format!("clang needs names in UTF-8, and '{}' is not", word.display()))
-        };
-        // Old C, which calls what it has not declared, is only warned about.
-        let mut flags = vec![format!("--target={target}"), "-Wno-everything".to_owned()];
-        flags.push(format!("-resource-dir={}", self.resources));
-        // For `<flang/ISO_Fortran_binding.h>`.
-        flags.push(format!("-idirafter{}/../../../include", self.resources));
-        for word in request.flags.for_preprocessor()? {
-            flags.push(word.into_string().map_err(|word| not_text(&word))?);
-        }
-        flags.extend_from_slice(request.c_flags);
-
-        let index = Index::new(&self.library, false, false);
-        let read = |path: &&Path| {
-            // libclang would not say why it cannot.
-            read_input(path)?;
-            let absolute = std::path::absolute(path).map_err(Failure::io("read", path))?;
-            absolute.to_str().ok_or_else(|| not_text(absolute.as_os_str()))?;
-            let tree = index.parser(absolute).arguments(&flags).parse().map_err(|why| {
-                Failure::message(format!(
-                    "clang cannot read '{}' with these flags: {why}",
-                    path.display()
-                ))
-            })?;
-            let errors = tree
-                .get_diagnostics()
-                .into_iter()
-                .filter(|it| it.get_severity() >= Severity::Error);
-            let reported = errors.map(|error| {
-                request.reporter.error_with_notes(
-                    &error.get_text(),
-                    position(error.get_location()).as_ref(),
-                    &[],
-                )
-            });
-            reported.last().map_or_else(|| Ok(source(tree.get_entity(), target)), Err)
-        };
-        paths.iter().map(read).collect()
-    }
-}
-
 /// Where a macro is used, not where it is defined.
-fn position(location: SourceLocation) -> Option<FortranPosition> {
+pub(super) fn position(location: SourceLocation) -> Option<FortranPosition> {
     let place = location.get_expansion_location();
     Some(unit::position(&place.file?.get_path(), place.line, place.column))
 }
 
-fn source(root: Entity, target: &Target) -> Source {
+pub(super) fn source(root: Entity, target: &Target) -> Source {
     let mut source = Source::default();
     root.visit_children(|entity, parent| {
         match entity.get_kind() {
             _ if entity.is_declaration() && entity.is_in_system_header() => {
                 return EntityVisitResult::Continue;
             }
-            EntityKind::FunctionDecl if entity.is_definition() => {
-                source.definitions.extend(definition(entity, target))
+            EntityKind::FunctionDecl
+                if entity.is_definition()
+                    && let Some(symbol) = symbol(entity, target) =>
+            {
+                source
+                    .definitions
+                    .extend(definition(entity, target).map(|side| Side { symbol, ..side }));
             }
             EntityKind::CallExpr => source.calls.extend(call(entity, parent, target)),
             _ => {}
@@ -118,6 +50,8 @@ fn definition(function: Entity, target: &Target) -> Option<Side> {
             .filter(|it| it.get_sizeof() == ty.get_sizeof() || c_types::pointee_of(ty).is_some());
         Slot {
             name: declaration.get_name().unwrap_or_default(),
+            callback: called_through(declaration, target)
+                .map(|side| Callback::Known(Arc::new(side))),
             ..slot(written.unwrap_or(ty), Purpose::Argument, target)
         }
     };
@@ -127,15 +61,35 @@ fn definition(function: Entity, target: &Target) -> Option<Side> {
         .zip(received.iter().copied())
         .map(parameter)
         .collect();
-    let side = side(function, parameters, &received, target)?;
-    Some(Side { position: position(function.get_location()?), ..side })
+    side(function, function.get_type()?, parameters, &received, target)
+}
+
+/// The calls that a parameter's type promises. `void (*)(void)` is for any function.
+fn called_through(parameter: Entity, target: &Target) -> Option<Side> {
+    let ty = c_types::pointee_of(parameter.get_type()?)?;
+    let types = ty.get_argument_types().filter(|types| !types.is_empty())?;
+    let parameters = types.iter().map(|&ty| slot(ty, Purpose::Argument, target)).collect();
+    side(parameter, ty, parameters, &types, target)
+}
+
+/// The function that an argument names, whatever it has been cast to.
+fn function_passed(mut argument: Entity, target: &Target) -> Option<Callback> {
+    use EntityKind::{CStyleCastExpr, ParenExpr, UnaryOperator, UnexposedExpr};
+    while matches!(argument.get_kind(), CStyleCastExpr | ParenExpr | UnaryOperator | UnexposedExpr)
+    {
+        argument = argument.get_children().pop()?;
+    }
+    let named = argument.get_reference().filter(|_| argument.get_kind() == EntityKind::DeclRefExpr);
+    let function = named.filter(|it| it.get_kind() == EntityKind::FunctionDecl)?;
+    match function.get_definition() {
+        Some(defined) => Some(Callback::Known(Arc::new(definition(defined, target)?))),
+        None => symbol(function, target).map(Callback::Named),
+    }
 }
 
 fn call(call: Entity, parent: Entity, target: &Target) -> Option<Side> {
     let function = call.get_reference().filter(|it| it.get_kind() == EntityKind::FunctionDecl)?;
-    if function.get_definition().is_some() {
-        return None;
-    }
+    let symbol = symbol(function, target).filter(|_| function.get_definition().is_none())?;
     let declared = function.get_type()?.get_argument_types().unwrap_or_default();
     let (mut parameters, mut types) = (Vec::new(), Vec::new());
     for (at, argument) in call.get_arguments()?.into_iter().enumerate() {
@@ -147,15 +101,15 @@ fn call(call: Entity, parent: Entity, target: &Target) -> Option<Side> {
                 .is_some_and(|it| it.get_sizeof().is_ok_and(|size| size > 1));
         let is_promoted = at >= declared.len() && written.get_sizeof() != ty.get_sizeof();
         let slot = slot(if is_hidden { written } else { ty }, Purpose::Argument, target);
-        parameters.push(Slot { may_be_narrowed: is_promoted, ..slot });
+        let callback = function_passed(argument, target);
+        parameters.push(Slot { may_be_narrowed: is_promoted, callback, ..slot });
         types.push(ty);
     }
-    let mut side = side(function, parameters, &types, target)?;
+    let mut side = side(function, function.get_type()?, parameters, &types, target)?;
     side.result.iter_mut().for_each(|result| result.is_needed = is_used(call, parent));
-    side.position = position(call.get_location()?);
-    side.declared_at =
-        function.get_location().and_then(position).filter(|it| Some(it) != side.position.as_ref());
-    Some(side)
+    let position = position(call.get_location()?);
+    let declared_at = side.position.take().filter(|it| Some(it) != position.as_ref());
+    Some(Side { symbol, position, declared_at, ..side })
 }
 
 /// libclang shows an implicit conversion as an expression of no particular kind.
@@ -195,35 +149,41 @@ fn slot(ty: Type, purpose: Purpose, target: &Target) -> Slot {
         is_needed: true,
         may_be_narrowed: false,
         travel: Travel::default(),
+        callback: None,
     }
 }
 
 /// `None` for a function that other files cannot reach, or whose C++ name holds its types.
-fn side(
-    function: Entity,
-    mut parameters: Vec<Slot>,
-    types: &[Type],
-    target: &Target,
-) -> Option<Side> {
+fn symbol(function: Entity, target: &Target) -> Option<String> {
     let symbol = function
         .get_mangled_name()
         .filter(|_| function.get_linkage() == Some(Linkage::External))?;
     let prefix = if target.object_format() == ObjectFormat::MachO { "_" } else { "" };
     let symbol =
         symbol.strip_prefix(prefix).filter(|it| !it.starts_with("_Z") && !it.starts_with('?'))?;
-    let ty = function.get_type()?.get_canonical_type();
-    let returned = function
-        .get_result_type()
-        .filter(|it| it.get_canonical_type().get_kind() != TypeKind::Void);
+    Some(symbol.to_owned())
+}
+
+/// With the name and the position of `declaration`, and no symbol yet.
+fn side(
+    declaration: Entity,
+    ty: Type,
+    mut parameters: Vec<Slot>,
+    types: &[Type],
+    target: &Target,
+) -> Option<Side> {
+    let returned =
+        ty.get_result_type().filter(|it| it.get_canonical_type().get_kind() != TypeKind::Void);
+    let ty = ty.get_canonical_type();
     let mut result = returned.map(|ty| slot(ty, Purpose::Result, target));
     add_travel(&mut parameters, result.as_mut(), types, returned, target);
     let is_variadic = ty.get_kind() == TypeKind::FunctionPrototype && ty.is_variadic();
     Some(Side {
-        name: function.get_name()?,
-        symbol: symbol.to_owned(),
+        name: declaration.get_name().unwrap_or_default(),
+        symbol: String::new(),
         is_c: true,
         is_bind_c: false,
-        position: None,
+        position: declaration.get_location().and_then(position),
         declared_at: None,
         parameters,
         named: ty.get_argument_types().filter(|_| is_variadic).map(|named| named.len()),

@@ -1,15 +1,16 @@
 //! The definitions and calls in FIR.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
-use firabi_ir::{Attr, Body, Function, Name, Op, OpKind, Result, Type, TypeKind};
-use firabi_passes::{Layouts, c_float};
+use firabi_ir::{Body, Function, Name, Op, OpKind, Result, Type, TypeKind};
+use firabi_passes::{Layouts, PassedFor, c_float};
 
 use super::data::{Class, Data, Field, Kind};
-use super::side::{Extent, Pointee, Purpose, Shape, Side, Slot, Source, Travel};
-use crate::interop::procedure::{self, Dummy, Form, Procedure, Role, Value};
-use crate::interop::spelling;
+use super::side::{Callback, Extent, Pointee, Purpose, Shape, Side, Slot, Source, Travel};
+use crate::interop::procedure::{self, Form, Procedure, Role, Value};
 use crate::interop::unit::{self, Unit};
+use crate::interop::{calls, spelling};
 
 pub(super) fn read(unit: &Unit, layouts: &Layouts) -> Result<Source> {
     let mut source = Source::default();
@@ -19,33 +20,28 @@ pub(super) fn read(unit: &Unit, layouts: &Layouts) -> Result<Source> {
         .map(|function| (function.name, function))
         .collect();
     for function in unit::procedures(&unit.module).filter(|it| !it.is_declaration()) {
-        let procedure = Procedure::new(function, layouts, &[])?;
-        if !procedure.is_internal {
-            let mut side = side(&procedure, layouts);
-            side.position = unit.position(function.location);
-            mark_unread_lengths(&mut side, &procedure, function)?;
-            source.definitions.push(side);
-        }
+        source.definitions.extend(definition(unit, function, layouts)?);
     }
     let mut seen = HashSet::new();
     for body in unit.module.functions().map(|function| &function.body) {
         let uses = body.use_counts();
         for op in body.walk(Body::ROOT).into_iter().map(|op| &body[op]) {
-            let Some(callee) = callee(body, op).and_then(|name| external.get(&name)) else {
+            let Some(callee) = calls::callee(body, op).and_then(|name| external.get(&name)) else {
                 continue;
             };
-            let actuals: Vec<_> =
-                op.call_arguments().iter().map(|&it| Actual::of(body, it)).collect();
-            let results = body.types(&op.results);
             let is_used = op.results.iter().any(|result| uses[result.index()] > 0);
-            if seen.insert((callee.name, actuals.clone(), results.clone(), is_used)) {
-                let mut side = call(op, callee, &actuals, results, layouts)?;
+            if seen.insert((
+                callee.name,
+                calls::actuals(body, op),
+                body.types(&op.results),
+                is_used,
+            )) {
+                let mut side = call(unit, callee.name, body, op, layouts)?;
                 side.result.iter_mut().for_each(|result| result.is_needed = is_used);
-                side.position = unit.position(op.location);
                 // Without an interface, a procedure counts as declared where it is first called.
-                side.declared_at = unit
-                    .position(callee.location)
-                    .filter(|it| Some(it.line) != side.position.as_ref().map(|call| call.line));
+                let line = side.position.as_ref().map(|call| call.line);
+                side.declared_at =
+                    unit.position(callee.location).filter(|it| Some(it.line) != line);
                 source.calls.push(side);
             }
         }
@@ -53,83 +49,41 @@ pub(super) fn read(unit: &Unit, layouts: &Layouts) -> Result<Source> {
     Ok(source)
 }
 
-/// A call whose arguments do not fit the declaration goes through a converted address.
-fn callee(body: &Body, op: &Op) -> Option<Name> {
-    if op.kind != OpKind::Call {
-        return None;
+fn definition(unit: &Unit, function: &Function, layouts: &Layouts) -> Result<Option<Side>> {
+    let procedure = Procedure::new(function, layouts, &[])?;
+    if procedure.is_internal {
+        return Ok(None);
     }
-    op.callee().or_else(|| {
-        let source = body.defining_op(unconverted(body, *op.operands.first()?))?;
-        source.attrs.symbol("symbol").filter(|_| source.kind == OpKind::AddressOf)
-    })
-}
-
-fn unconverted(body: &Body, value: firabi_ir::Value) -> firabi_ir::Value {
-    let source = |&value: &firabi_ir::Value| {
-        let op = body.defining_op(value).filter(|op| op.kind == OpKind::Convert)?;
-        Some(op.operands[0]).filter(|&from| body.ty(from).is_address())
-    };
-    // The bound ends a cycle of conversions, which dead blocks may hold.
-    std::iter::successors(Some(value), source).take(body.value_count()).last().unwrap_or(value)
-}
-
-/// What a call passes.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Actual {
-    ty: Type,
-    is_c_pointer: bool,
-    is_whole_variable: bool,
-}
-
-impl Actual {
-    /// Without an interface, flang converts each address to the type that the first call had.
-    fn of(body: &Body, value: firabi_ir::Value) -> Self {
-        let source = unconverted(body, value);
-        let is_data =
-            |ty: Type| ty.pointee().is_some_and(|it| !it.is_box() && it.element() != Type::NONE);
-        let (given, own) = (body.ty(value), body.ty(source));
-        let is_retyped =
-            is_data(given) && is_data(own) && given.entity().element() != own.entity().element();
-        let op = body.defining_op(source);
-        Self {
-            ty: if is_retyped { own } else { given },
-            is_c_pointer: given.is_address()
-                && op.is_some_and(|op| {
-                    op.kind == OpKind::Convert && body.ty(op.operands[0]).int_bits().is_some()
-                }),
-            is_whole_variable: own.rank() == Some(0)
-                && op.is_some_and(|op| matches!(op.kind, OpKind::Declare | OpKind::Alloca)),
+    let mut side = side(&procedure, layouts);
+    side.position = unit.position(function.location);
+    mark_unread_lengths(&mut side, &procedure, function)?;
+    for (index, op) in calls::of_dummies(function)? {
+        let called = call(unit, function.name, &function.body, op, layouts)?;
+        let at = procedure.arguments.iter().position(|it| it.role == Role::Argument(index));
+        if let Some(at) = at {
+            side.parameters[at].callback = Some(Callback::Known(Arc::new(called)));
         }
     }
+    Ok(Some(side))
 }
 
-fn call(
-    op: &Op,
-    callee: &Function,
-    actuals: &[Actual],
-    results: Vec<Type>,
-    layouts: &Layouts,
-) -> Result<Side> {
-    let mut function =
-        Function::declaration(callee.name, actuals.iter().map(|it| it.ty).collect(), results);
-    function.location = op.location;
-    if op.attrs.has_flag("procedure_attrs", "bind_c")
-        || op.callee().is_some() && procedure::is_bind_c(callee)
-    {
-        function.attrs.set("fir.bindc_name", Attr::string(callee.name.as_str()));
-    }
-    let actuals = &actuals[procedure::leading_arguments(&function)?..];
-    let dummy = |actual: &Actual| Dummy { is_c_pointer: actual.is_c_pointer, ..Dummy::default() };
-    let procedure =
-        Procedure::new(&function, layouts, &actuals.iter().map(dummy).collect::<Vec<_>>())?;
+fn call(unit: &Unit, name: Name, body: &Body, op: &Op, layouts: &Layouts) -> Result<Side> {
+    let procedure = calls::as_called(name, body, op, layouts)?;
+    let actuals = calls::actuals(body, op);
     let mut side = side(&procedure, layouts);
+    side.position = unit.position(op.location);
     for (slot, value) in side.parameters.iter_mut().zip(&procedure.arguments) {
-        match (value.role, &mut slot.shape) {
-            (
-                Role::Argument(at),
-                Shape::Address(Pointee::Elements(_, extent @ Extent::AtLeastOne)),
-            ) if actuals[at].is_whole_variable => *extent = Extent::One,
-            (Role::Length(_), _) => slot.is_needed = !procedure.is_bind_c,
+        match value.passed.purpose {
+            PassedFor::Argument(at) => {
+                slot.callback = actuals[at].procedure.map(|name| Callback::Named(name.to_string()));
+                if let Shape::Address(Pointee::Elements(_, extent @ Extent::AtLeastOne)) =
+                    &mut slot.shape
+                    && actuals[at].is_whole_variable
+                {
+                    *extent = Extent::One;
+                }
+            }
+            PassedFor::Length(_) => slot.is_needed = !procedure.is_bind_c,
             _ => {}
         }
     }
@@ -189,7 +143,16 @@ fn slot<W>(value: &Value<W>, travel: Travel, layouts: &Layouts) -> Slot {
         Form::Procedure => "a procedure".to_owned(),
     };
     let (name, shape) = (value.dummy.name.clone(), shape(value, layouts));
-    Slot { purpose, name, description, shape, is_needed: true, may_be_narrowed: is_length, travel }
+    Slot {
+        purpose,
+        name,
+        description,
+        shape,
+        is_needed: true,
+        may_be_narrowed: is_length,
+        travel,
+        callback: None,
+    }
 }
 
 fn shape<W>(value: &Value<W>, layouts: &Layouts) -> Shape {

@@ -1,17 +1,18 @@
 //! `firabi check`: the calls in each source against the definitions in the others.
 //!
-//! Both languages are brought to one form, a [`Side`], and `compare.rs` judges two of those.
+//! Both languages are brought to one form, a [`Side`](side::Side), and `compare.rs` judges two of those.
 
+mod c_reader;
 mod c_source;
 mod c_types;
 mod cells;
 mod compare;
 mod data;
 mod fir_source;
+mod program;
 mod shapes;
 mod side;
 
-use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use firabi_abi::Target;
@@ -19,10 +20,10 @@ use firabi_abi::Target;
 use super::unit::Unit;
 use super::{FrontEndFlags, fortran, parse_target};
 use crate::backend::host_triple;
-use crate::command::{Failure, Reporter, print_error_stream, read_input};
+use crate::command::{Failure, Reporter, read_input};
 use crate::driver::Inspector;
-use c_source::CReader;
-use side::{Side, Source};
+use c_reader::CReader;
+use side::Source;
 
 pub(crate) struct Request<'a> {
     pub files: &'a [PathBuf],
@@ -61,7 +62,7 @@ pub(crate) fn run(request: &Request) -> Result<(), Failure> {
         if let Some(reader) = &c_reader {
             sources.extend(reader.read(request, &c, &target)?);
         }
-        outcome = outcome.and(report(request, &sources, &target));
+        outcome = outcome.and(program::check(request, &sources, &target));
     }
     outcome
 }
@@ -88,52 +89,4 @@ fn read_fortran(
         all.push(read(Unit::of_fir(path, read_input(path)?, request.reporter)?)?);
     }
     Ok(all)
-}
-
-fn report(request: &Request, sources: &[Source], target: &Target) -> Result<(), Failure> {
-    let mut definitions: HashMap<&str, Vec<&Side>> = HashMap::new();
-    for definition in sources.iter().flat_map(|source| &source.definitions) {
-        definitions.entry(&definition.symbol).or_default().push(definition);
-    }
-    let suffix = if request.targets.len() > 1 { format!(" (on {target})") } else { String::new() };
-    let (mut compared, mut outcome) = (HashSet::new(), Ok(()));
-    for source in sources {
-        let mut said = HashSet::new();
-        for call in &source.calls {
-            let Some(candidates) = definitions.get(&*call.symbol) else { continue };
-            compared.insert(&call.symbol);
-            // Of several definitions the linker takes one, and which is not known here.
-            let judged = candidates.iter().map(|it| (compare::differences(call, it, target), it));
-            let Some((differences, definition)) = judged.min_by_key(|it| it.0.len()) else {
-                continue;
-            };
-            for message in differences.into_iter().filter(|it| said.insert(it.clone())) {
-                let notes = [
-                    (&call.declared_at, "the caller declares it here"),
-                    (&definition.position, "it is defined here"),
-                ];
-                let notes =
-                    notes.into_iter().filter_map(|(place, note)| Some((place.as_ref()?, note)));
-                let (message, notes) = (message + &suffix, notes.collect::<Vec<_>>());
-                outcome = Err(request.reporter.error_with_notes(
-                    &message,
-                    call.position.as_ref(),
-                    &notes,
-                ));
-            }
-        }
-    }
-    if request.verbose {
-        let called: HashSet<_> =
-            sources.iter().flat_map(|it| &it.calls).map(|it| &it.symbol).collect();
-        let mut missing: Vec<_> = called.difference(&compared).map(|it| it.as_str()).collect();
-        missing.sort_unstable();
-        print_error_stream(format_args!(
-            "{target}: {} procedures compared; {} defined in none of the files: {}\n",
-            compared.len(),
-            missing.len(),
-            missing.join(" ")
-        ));
-    }
-    outcome
 }

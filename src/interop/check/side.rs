@@ -1,5 +1,7 @@
 //! One end of a call, in terms that Fortran and C share.
 
+use std::sync::Arc;
+
 use firabi_abi::{Argument, Location, Return};
 
 use super::data::Data;
@@ -43,6 +45,14 @@ pub(super) struct Slot {
     /// Whether a receiver may take only its low bits: a length, or what C has promoted.
     pub may_be_narrowed: bool,
     pub travel: Travel,
+    pub callback: Option<Callback>,
+}
+
+/// In a call, the procedure that an argument is. In a definition, how the parameter gets called.
+#[derive(Clone)]
+pub(super) enum Callback {
+    Named(String),
+    Known(Arc<Side>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

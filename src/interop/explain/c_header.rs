@@ -1,10 +1,12 @@
 //! The C prototypes and structs that match a program's procedures.
 
+use std::collections::HashMap;
+
 use firabi_abi::{Arch, ObjectFormat, Target};
 
-use super::Report;
 use super::c_names::{Names, identifier};
 use super::c_types::{self, CTypes};
+use super::{Explained, Report};
 use crate::interop::procedure::{Form, Procedure, Role, Value};
 
 const PROLOGUE: &str = "#include <stdbool.h>\n#include <stddef.h>\n\
@@ -22,10 +24,8 @@ pub(super) fn render(report: &Report) -> String {
     if let Some(first) = defined.iter().chain(&declared).next() {
         let mut types = CTypes::new(&first.layouts);
         sections = [&defined, &declared].map(|list| {
-            let prototypes: String = list
-                .iter()
-                .map(|it| prototype(&it.procedure, &report.target, &mut types))
-                .collect();
+            let prototypes: String =
+                list.iter().map(|it| prototype(it, &report.target, &mut types)).collect();
             types.take_definitions() + &prototypes
         });
     }
@@ -47,22 +47,10 @@ pub(super) fn render(report: &Report) -> String {
     )
 }
 
-fn prototype(procedure: &Procedure, target: &Target, types: &mut CTypes) -> String {
-    // Only WebAssembly minds the lack of a length that is never read.
-    let has_lengths = !procedure.is_bind_c || target.arch() == Arch::Wasm32;
-    let is_shown = |value: &&Value<_>| has_lengths || !matches!(value.role, Role::Length(_));
-    let mut names = Names::default();
-    let parameters: Vec<_> = (procedure.arguments.iter().filter(is_shown))
-        .map(|value| declare(value, &names.claim(&name(value)), types))
-        .collect();
-    let parameters = if parameters.is_empty() { "void".to_owned() } else { parameters.join(", ") };
-
+fn prototype(explained: &Explained, target: &Target, types: &mut CTypes) -> String {
+    let Explained { procedure, callbacks, .. } = explained;
     let function = identifier(procedure.symbol);
-    let declarator = format!("{function}({parameters})");
-    let declaration = match &procedure.result {
-        Some(result) => declare(result, &declarator, types),
-        None => format!("void {declarator}"),
-    };
+    let declaration = declare_function(procedure, callbacks, &function, target, types);
     if function == procedure.symbol {
         return format!("{declaration};\n");
     }
@@ -73,6 +61,35 @@ fn prototype(procedure: &Procedure, target: &Target, types: &mut CTypes) -> Stri
     };
     let label: String = procedure.symbol.bytes().map(escape).collect();
     format!("{declaration} __asm__(\"{prefix}{label}\");\n")
+}
+
+fn declare_function(
+    procedure: &Procedure,
+    callbacks: &HashMap<usize, Procedure>,
+    function: &str,
+    target: &Target,
+    types: &mut CTypes,
+) -> String {
+    // Only WebAssembly minds the lack of a length that is never read.
+    let has_lengths = !procedure.is_bind_c || target.arch() == Arch::Wasm32;
+    let is_shown = |value: &&Value<_>| has_lengths || !matches!(value.role, Role::Length(_));
+    let mut names = Names::default();
+    let parameter = |value: &Value<_>| {
+        let name = names.claim(&name(value));
+        match value.role {
+            Role::Argument(index) if let Some(called) = callbacks.get(&index) => {
+                declare_function(called, &HashMap::new(), &format!("(*{name})"), target, types)
+            }
+            _ => declare(value, &name, types),
+        }
+    };
+    let parameters: Vec<_> = procedure.arguments.iter().filter(is_shown).map(parameter).collect();
+    let parameters = if parameters.is_empty() { "void".to_owned() } else { parameters.join(", ") };
+    let declarator = format!("{function}({parameters})");
+    match &procedure.result {
+        Some(result) => declare(result, &declarator, types),
+        None => format!("void {declarator}"),
+    }
 }
 
 fn name<W>(value: &Value<W>) -> String {

@@ -167,7 +167,7 @@ fn integer(bits: u32, is_unsigned: bool) -> String {
     }
 }
 
-/// FIR does not say what a dummy procedure takes.
+/// A pointer to a function of which nothing is known.
 pub(super) fn procedure(name: &str) -> String {
     format!("void (*{name})(void)")
 }

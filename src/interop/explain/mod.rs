@@ -20,7 +20,7 @@ use inkwell::context::Context;
 use super::procedure::{Procedure, unique_name};
 use super::symbols::Symbols;
 use super::unit::{self, Unit};
-use super::{FrontEndFlags, parse_target};
+use super::{FrontEndFlags, calls, parse_target};
 use crate::FortranPosition;
 use crate::command::Failure;
 use crate::emit::{self, EmitOptions};
@@ -51,6 +51,8 @@ struct Report {
 
 struct Explained {
     procedure: Procedure,
+    /// Its dummy procedures by their index, as it calls them.
+    callbacks: HashMap<usize, Procedure>,
     position: Option<FortranPosition>,
     /// Those of its GPU, if it is device code.
     layouts: Arc<Layouts>,
@@ -133,14 +135,26 @@ fn explain_module(
         .map(|function| Procedure::new(function, &layouts, symbols.dummies(unique_name(function))))
         .collect::<Result<_, _>>()?;
     let declarations = llvm_declarations(&procedures, layouts.target())?;
-    let explained = |(procedure, llvm): (Procedure, String)| Explained {
-        position: unit.position(procedure.declaration.location),
-        layouts: layouts.clone(),
-        is_device_code: false,
-        procedure,
-        llvm,
-    };
-    Ok(procedures.into_iter().zip(declarations).map(explained).collect())
+    let mut all = Vec::new();
+    for (function, (procedure, llvm)) in
+        unit::procedures(module).zip(procedures.into_iter().zip(declarations))
+    {
+        let mut callbacks = HashMap::new();
+        for (index, call) in calls::of_dummies(function)? {
+            callbacks
+                .insert(index, calls::as_called(function.name, &function.body, call, &layouts)?);
+        }
+        let (position, layouts) = (unit.position(function.location), layouts.clone());
+        all.push(Explained {
+            procedure,
+            callbacks,
+            position,
+            layouts,
+            is_device_code: false,
+            llvm,
+        });
+    }
+    Ok(all)
 }
 
 /// From the emitter itself, in the order of `procedures`.

@@ -95,3 +95,14 @@ end function
 subroutine choose(n, *, *)
   return n
 end subroutine
+
+real(8) function sampled(f, x)
+  interface
+    real(8) function f(x, n) bind(c)
+      real(8), value :: x
+      integer :: n
+    end function
+  end interface
+  real(8) :: x
+  sampled = f(x, 3)
+end function

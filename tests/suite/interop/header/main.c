@@ -11,6 +11,8 @@ static int failures, calls;
 
 static void count_call(void) { calls++; }
 
+static double times(double x, int32_t *n) { return x * *n; }
+
 int main(void) {
     struct point p = Shifted((struct point){1.5, 2}, 0.25f, 3);
     EXPECT(p.x == 1.75 && p.int_ == 5);
@@ -43,6 +45,7 @@ int main(void) {
     squares_(three, &two);
     EXPECT(three[0] == 4 && three[2] == 16);
     EXPECT(rotated_(1 + 2 * I, &yes) == -2 + I);
+    EXPECT(sampled_(times, &values[2]) == 12);
     EXPECT(choose_(&two) == 2);
 
     return failures ? 1 : puts("all agree") < 0;

@@ -19,6 +19,10 @@ struct mixed plain_record_(void);
 struct large plain_large_(void);
 void c_narrow(), c_reals(double, double);
 long long c_sign(long long);
+void integrates_(double (*)(), double *);
+
+static double by_pointer(double *x) { return *x; }
+static double by_value(double x) { return x; }
 
 void calls(void *p, float *f, double *d, CFI_cdesc_t *descriptor) {
     int n = 1;
@@ -48,6 +52,8 @@ void calls(void *p, float *f, double *d, CFI_cdesc_t *descriptor) {
     large_complex_(p, f); // WRONG on all but x86_64-windows-gnu: travels differently
     n = plain_record_().count; // WRONG on all but x86_64-windows-gnu: travels differently
     *d = plain_large_().x[0]; // WRONG on aarch64-linux arm64-apple-darwin i686-linux: travels differently
+    integrates_(by_pointer, d);
+    integrates_((double (*)())&by_value, d);
     text_(letters, sizeof letters, &n);
 
     c_narrow((short)n);

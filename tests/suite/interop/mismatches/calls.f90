@@ -33,6 +33,14 @@ subroutine to_c(p, f)
       import
       type(c_funptr) :: f
     end
+    subroutine c_visits(f) bind(c)
+      import
+      type(c_funptr), value :: f
+    end
+    subroutine right_visitor() bind(c)
+    end
+    subroutine wrong_visitor() bind(c)
+    end
     subroutine c_counted(s) bind(c)
       character :: s(*)
     end
@@ -55,6 +63,8 @@ subroutine to_c(p, f)
   call c_real_union(1.0) ! WRONG on all but i686-linux: and is looked for in
   call c_bits(word(1), word(2))
   call c_callback(f) ! WRONG on all: is VALUE missing?
+  call c_visits(c_funloc(right_visitor))
+  call c_visits(c_funloc(wrong_visitor))
   call c_counted('abc') ! WRONG on all: but defined with 2 arguments
   call c_print('%d', 1) ! WRONG on arm64-apple-darwin: without `...`
   call c_print_real('%f', 1d0) ! WRONG on all but aarch64-linux i686-linux: without `...`

@@ -18,6 +18,7 @@ void c_union(union number n) {}
 void c_real_union(union number n) {}
 void c_bits(struct flags f, struct flags *g) {}
 void c_callback(void (*f)(void)) {}
+void c_visits(void (*f)(int)) {} // WRONG on all: `wrong_visitor` is passed as `int`
 void c_counted(const char *s, int n) {}
 void c_strings_(const char *a, const char *b, int a_length) {}
 void c_old_(n, x) int *n; double *x; {}

@@ -78,3 +78,13 @@ end
 character(4) function text(n)
   text = achar(n)
 end
+subroutine integrates(f, x)
+  real(8) :: f, x
+  x = f(x) ! WRONG on all: argument 1 (`x`) of `by_value` is passed as the address of `real(8)`
+end
+subroutine right_visitor(n) bind(c)
+  integer, value :: n
+end
+subroutine wrong_visitor(n) bind(c)
+  integer :: n
+end
