@@ -10,22 +10,25 @@ use crate::table::{Filter, Table};
 
 const HEADING: &str = "Compile time";
 
-enum Work {
+enum Work<'a> {
     /// Only the stages after the front end, on FIR that flang has printed beforehand.
     FirToLlvmIr,
     /// The whole compiler, with these flags.
     Source(&'static [&'static str]),
+    /// An object at `-O0`, of a source that uses this module.
+    UserOf(&'a str),
 }
 
 pub fn run(filter: &Filter) -> io::Result<()> {
     let (numeric, derived) = (inputs::numeric(300), inputs::derived_types(30));
-    let one_line = inputs::one_line();
+    let (users, one_line) = (inputs::type_users(30), inputs::one_line());
     let cases = [
         ("FIR to LLVM IR, numeric", &numeric, Work::FirToLlvmIr),
         ("FIR to LLVM IR, derived types", &derived, Work::FirToLlvmIr),
         ("Object at -O0, numeric", &numeric, Work::Source(&["-c", "-O0"])),
         ("Object at -O2, numeric", &numeric, Work::Source(&["-c", "-O2"])),
         ("Object at -O0, derived types", &derived, Work::Source(&["-c", "-O0"])),
+        ("Object at -O0, another module's types", &users, Work::UserOf(&derived)),
         ("Object of one line", &one_line, Work::Source(&["-c"])),
         ("Program of one line", &one_line, Work::Source(&[])),
     ];
@@ -36,12 +39,24 @@ pub fn run(filter: &Filter) -> io::Result<()> {
         std::fs::write(folder.join("in.f90"), source)?;
         match work {
             Work::FirToLlvmIr => {
-                let name = format!("{name}, {:.1} MB", write_fir(folder)?);
+                let name = format!("{name}, {:.1} MB", write_fir(folder, "-O0")?);
                 let commands = [
                     command(FIRABI, &["compile", "in.fir", "--emit", "llvm-ir", "-o", "out"]),
                     command(FLANG, &["-fc1", "-emit-llvm", "-x", "fir", "in.fir", "-o", "out"]),
                 ];
                 table.compare(&name, &best_of(&commands, folder)?);
+            }
+            Work::UserOf(module) => {
+                std::fs::write(folder.join("module.f90"), module)?;
+                // The two kinds of module file have the same name.
+                let commands = COMPILERS.iter().map(|compiler| {
+                    let (own, with) = (compiler.name, |flag| format!("{flag}{}", compiler.name));
+                    std::fs::create_dir(folder.join(own))?;
+                    let write = ["-fsyntax-only", &with("-J"), "module.f90"];
+                    measure::run(&compiler.command(&write), folder)?;
+                    Ok(compiler.command(&["-c", &with("-I"), "in.f90", "-o", "out"]))
+                });
+                table.compare(name, &best_of(&commands.collect::<io::Result<Vec<_>>>()?, folder)?);
             }
             Work::Source(flags) => {
                 let arguments = [flags, &["in.f90", "-o", "out"]].concat();
@@ -54,7 +69,7 @@ pub fn run(filter: &Filter) -> io::Result<()> {
 }
 
 /// Makes `in.fir` of `in.f90`, and gives its size in megabytes.
-pub fn write_fir(folder: &Path) -> io::Result<f64> {
-    measure::run(&command(FLANG, &["-fc1", "-emit-fir", "in.f90", "-o", "in.fir"]), folder)?;
+pub fn write_fir(folder: &Path, level: &str) -> io::Result<f64> {
+    measure::run(&command(FLANG, &["-fc1", "-emit-fir", level, "in.f90", "-o", "in.fir"]), folder)?;
     Ok(folder.join("in.fir").metadata()?.len() as f64 / 1e6)
 }

@@ -103,3 +103,66 @@ pub fn derived_types(types: usize) -> String {
 "
     )
 }
+
+/// Procedures that only use the types of [`derived_types`]. Their FIR repeats the types' descriptions.
+pub fn type_users(types: usize) -> String {
+    let procedure = |k| {
+        format!(
+            "subroutine grow{k}(tree, total)
+  use nodes
+  class(base), allocatable, intent(inout) :: tree
+  real(8), intent(out) :: total
+  type(node{k}) :: fresh
+  fresh%values = [1, 2, {k}]
+  call fresh%adopt(tree)
+  tree = fresh
+  total = tree%weight()
+end subroutine
+"
+        )
+    };
+    (1..=types).map(procedure).collect()
+}
+
+/// Small public functions, each of which calls the one before.
+pub fn call_chain(functions: usize) -> String {
+    let function = |k: usize| {
+        let value = if k == 0 { "x".to_owned() } else { format!("link{}(x + {k})", k - 1) };
+        format!("real function link{k}(x)\n  link{k} = 0.5 * {value}\nend function\n")
+    };
+    format!(
+        "module chain\ncontains\n{}end module\n",
+        (0..functions).map(function).collect::<String>()
+    )
+}
+
+/// One procedure of so many loops, each with a branch and a variable of its own.
+pub fn long_procedure(loops: usize) -> String {
+    let nest = |k| {
+        format!(
+            "  s{k} = x({k})
+  do i = 1, n
+    if (x(i) > {k}) s{k} = s{k} + x(i)
+  end do
+  call report(s{k})
+"
+        )
+    };
+    let nests: String = (1..=loops).map(nest).collect();
+    format!("subroutine long(n, x)\n  real :: x(n)\n{nests}end subroutine\n")
+}
+
+/// A module of tables and messages, and little code.
+pub fn tables(count: usize) -> String {
+    let table = |k| {
+        format!(
+            "  real(8) :: table{k}(100) = [({k} + 0.5d0 * i, i = 1, 100)]
+  character(20) :: title{k} = 'table {k}'
+"
+        )
+    };
+    format!(
+        "module data\n  integer :: i\n{}end module\n",
+        (0..count).map(table).collect::<String>()
+    )
+}

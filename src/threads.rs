@@ -68,6 +68,11 @@ pub(crate) fn spread<T: Send>(fir_bytes: usize, work: impl FnOnce() -> T + Send)
     run_on(ThreadPoolBuilder::new(), useful, JOBSERVER.get().map(|it| &**it), work)
 }
 
+/// Runs `work` on as many threads as are allowed.
+pub(crate) fn spread_fully<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    spread(usize::MAX, work)
+}
+
 fn run_on<T: Send>(
     pool: ThreadPoolBuilder,
     useful_threads: usize,

@@ -11,6 +11,7 @@ use crate::command::Failure;
 /// flang writes 4 KB at a time. It is not worth parsing so little.
 const PARSED_AT_ONCE: usize = 64 << 10;
 const READ_AT_ONCE: usize = 64 << 10;
+const RESERVED_BYTES: usize = 256 << 20;
 
 /// A front end that is running.
 pub(super) struct FirStream<'a> {
@@ -52,6 +53,8 @@ fn read_module(output: &mut impl Read) -> io::Result<(StreamParser, Vec<u8>)> {
     let mut buffer = vec![0; READ_AT_ONCE];
     while !is_whole(&fir) {
         if fir.len() - parsed >= PARSED_AT_ONCE {
+            // Growing by steps would hold a long text twice. Only the pages in use cost memory.
+            let _ = fir.try_reserve(RESERVED_BYTES.saturating_sub(fir.len()));
             parser.advance(&fir);
             parsed = fir.len();
         }

@@ -8,6 +8,7 @@ use std::process::{Child, Command, ExitStatus, Output, Stdio};
 
 use firabi_abi::Target;
 
+use super::child_memory;
 use super::cross::intrinsic_modules::{self, Installation};
 use crate::command::Failure;
 
@@ -73,7 +74,8 @@ impl Flang {
 
     /// Starts flang with a pipe for its standard output, unless commands are only shown.
     pub fn start(&self, arguments: Vec<OsString>) -> Result<Option<Child>, Failure> {
-        let child = self.command(arguments).map(|mut it| it.stdout(Stdio::piped()).spawn());
+        let start = |mut command| child_memory::tune(&mut command).stdout(Stdio::piped()).spawn();
+        let child = self.command(arguments).map(start);
         child.transpose().map_err(Failure::io("run", &self.path))
     }
 

@@ -16,6 +16,10 @@ use crate::emit::DebugInfo;
 pub(super) const SOURCE_POSITIONS: [&str; 4] =
     ["-mmlir", "--mlir-print-debuginfo", "-mmlir", "--mlir-print-local-scope"];
 
+/// Spares the printer two walks over a module that has just been verified.
+const QUICK_PRINTING: [&str; 4] =
+    ["-mmlir", "--mlir-print-assume-verified", "-mmlir", "--mlir-print-local-scope"];
+
 pub(super) struct FrontEnd<'a> {
     flang: Flang,
     invocation: &'a Invocation,
@@ -94,9 +98,7 @@ impl<'a> FrontEnd<'a> {
 
     fn emit_fir(&self, source: &Source, positions: bool) -> Result<Vec<OsString>, Failure> {
         let mut action = vec!["-emit-fir", "-o", "-"];
-        if positions {
-            action.extend(SOURCE_POSITIONS);
-        }
+        action.extend(if positions { SOURCE_POSITIONS } else { QUICK_PRINTING });
         self.command_line(&action, source)
     }
 

@@ -8,6 +8,7 @@ use std::os::unix::ffi::OsStringExt;
 use std::path::Path;
 use std::process::Command;
 
+use super::child_memory;
 use super::flang::Flang;
 use crate::command::Failure;
 
@@ -41,7 +42,7 @@ impl LinkPlan {
         let (linker, arguments) = self.words.split_first()?;
         let arguments =
             arguments.iter().map(|word| if word == OUTPUT { output.as_os_str() } else { word });
-        let status = Command::new(linker).args(arguments).status().ok()?;
+        let status = child_memory::tune(&mut Command::new(linker)).args(arguments).status().ok()?;
         let failure = || format!("linker command failed with {status} (use -v to see it)");
         Some(if status.success() { Ok(()) } else { Err(Failure::message(failure())) })
     }

@@ -1,6 +1,7 @@
 //! `firabi-fc`: flang's command line, flang's front end, our back end, then the linker.
 
 mod arguments;
+mod child_memory;
 mod cross;
 mod fir_stream;
 mod flag_table;

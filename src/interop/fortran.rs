@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use crate::command::{Failure, print_error_stream, read_input};
 use crate::driver::Inspector;
+use crate::threads;
 
 /// What a build tells its compilers, as far as it can change a procedure's interface.
 #[derive(clap::Args)]
@@ -84,7 +85,8 @@ pub(super) fn translate<T: Send>(
             Ok(fir) => work(source.path, fir).map(Ok),
             Err(messages) => Ok(Err(messages)),
         };
-        let outcomes: Vec<_> = ready.par_iter().map(attempt).collect::<Result<_, _>>()?;
+        let outcomes: Vec<_> =
+            threads::spread_fully(|| ready.par_iter().map(attempt).collect::<Result<_, _>>())?;
         let (before, mut complaints) = (done.len(), Vec::new());
         for (source, outcome) in ready.into_iter().zip(outcomes) {
             match outcome {
