@@ -396,6 +396,12 @@ impl Type {
         )
     }
 
+    /// Whether this is an integer, real, complex or logical type.
+    pub fn is_number(self) -> bool {
+        use TypeKind::{Complex, Float, Int, Logical};
+        matches!(self.kind(), Int { .. } | Float(_) | Complex(_) | Logical { .. })
+    }
+
     /// Whether it is a descriptor.
     pub fn is_box(self) -> bool {
         matches!(self.kind(), TypeKind::Box { .. })

@@ -3,7 +3,7 @@
 //! Front ends run these through the crate `firabi`.
 //!
 //! `pipeline.rs` shows the whole order. `lower/` turns Fortran-level operations into the few that
-//! the emitter knows, `signatures/` decides how values travel, `inline/` and `alias/` optimise,
+//! the emitter knows, `signatures/` decides how values travel, `inline/`, `alias/` and `optimize/` optimise,
 //! `gpu/` parts host and device code, and `support/` is what they share.
 
 mod alias;
@@ -11,6 +11,7 @@ mod gpu;
 mod host_assumptions;
 mod inline;
 mod lower;
+mod optimize;
 mod pipeline;
 mod signatures;
 mod support;
@@ -30,3 +31,5 @@ pub use support::c_types::c_float;
 pub use support::layouts::{LayoutError, Layouts};
 pub use support::names;
 pub use support::type_codes::type_code;
+#[doc(hidden)]
+pub use support::{ALIGN, UNIT_STRIDE};

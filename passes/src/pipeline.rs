@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use firabi_abi::Target;
 use firabi_ir::{Item, Module, Result};
 
+use crate::optimize::{self, runtime};
 use crate::support::Context;
 use crate::{InlineDialects, Inlining, Layouts, Remarks, alias, gpu, inline, lower, signatures};
 
@@ -26,11 +27,24 @@ const PASSES: &[Pass] = &[
     Pass::lowering("host-assumptions", crate::host_assumptions::run),
     Pass::lowering(signatures::ABSTRACT_RESULTS, signatures::abstract_results).after(gpu::KERNELS),
     Pass::optimization(inline::NAME, inline::run),
-    Pass::optimization("alias-scopes", alias::run).when(|options| options.optimize),
+    Pass::speed_up("assignments", runtime::assignments::run),
+    Pass::speed_up("records", runtime::records::run),
+    Pass::speed_up("allocations", runtime::allocations::run),
+    Pass::speed_up("constructors", runtime::constructors::run),
+    Pass::speed_up("copy-in-out", runtime::copy_in_out::run),
+    Pass::speed_up("transfers", runtime::transfers::run),
+    Pass::speed_up("strings", runtime::strings::run),
+    Pass::speed_up("array-intrinsics", runtime::array_intrinsics::run),
+    Pass::speed_up("complex-division", runtime::complex_division::run),
+    Pass::speed_up("runtime-effects", runtime::effects::run),
+    Pass::speed_up("string-loops", optimize::string_loops::run),
+    Pass::speed_up("unit-stride", optimize::unit_stride::run),
+    Pass::speed_up("alias-scopes", alias::run),
     Pass::expansion("control-flow", lower::control_flow::run).after("do-concurrent"),
     Pass::expansion("stack-arrays", lower::stack_arrays::run)
         .after("control-flow")
         .when(|options| options.stack_arrays),
+    Pass::speed_up("small-temporaries", optimize::small_temporaries::run).after("control-flow"),
     Pass::expansion("heap-arrays", lower::heap_arrays::run)
         .after("control-flow")
         .when(|options| options.heap_arrays && !options.stack_arrays),
@@ -80,6 +94,11 @@ impl Pass {
         run: fn(&mut Module, &Context) -> Result<()>,
     ) -> Self {
         Self { is_recorded: false, ..Self::expansion(name, run) }
+    }
+
+    /// An [optimisation](Self::optimization) that is wanted from `-O1` on.
+    const fn speed_up(name: &'static str, run: fn(&mut Module, &Context) -> Result<()>) -> Self {
+        Self::optimization(name, run).when(|options| options.optimize)
     }
 
     const fn after(self, prerequisite: &'static str) -> Self {

@@ -1,6 +1,7 @@
 //! The addresses of elements and components.
 
 use firabi_ir::{Op, OpKind, PathStep, Type, TypeKind, Value};
+use firabi_passes::UNIT_STRIDE;
 use inkwell::values::{IntValue, PointerValue};
 
 use super::function::Emitter;
@@ -180,6 +181,7 @@ impl<'a, 'ctx> Emitter<'a, 'ctx> {
         }
         // In bytes through a descriptor, and otherwise in elements.
         let (mut offset, mut stride) = (self.index_constant(0), self.index_constant(1));
+        let mut along_first = None;
         for (dimension, &index) in indices.iter().enumerate() {
             let lower_bound = self.lower_bound(&shape, dimension);
             let mut position = self.subtract(self.index(index)?, lower_bound)?;
@@ -189,7 +191,10 @@ impl<'a, 'ctx> Emitter<'a, 'ctx> {
                 position =
                     self.add(self.multiply(position, step)?, self.subtract(first, lower_bound)?)?;
             }
-            if base_type.is_box() {
+            if base_type.is_box() && dimension == 0 && op.attrs.has(UNIT_STRIDE) {
+                along_first = Some(position);
+                continue;
+            } else if base_type.is_box() {
                 stride = self.dimension_field(&base, dimension, 2)?;
             } else if dimension > 0 {
                 stride = self.multiply(stride, self.extent(&shape, array, dimension - 1)?)?;
@@ -198,7 +203,8 @@ impl<'a, 'ctx> Emitter<'a, 'ctx> {
         }
         let element = array.element();
         let address = if base_type.is_box() {
-            self.advance(self.base_address(&base)?, offset, true)?
+            let line = self.advance(self.base_address(&base)?, offset, true)?;
+            along_first.map_or(Ok(line), |count| self.advance_by_elements(line, count, element))?
         } else if let TypeKind::Char { len: None, .. } = element.kind() {
             self.advance(
                 base.pointer()?,

@@ -32,6 +32,9 @@ pub fn set_fast_math<'ctx>(op: &Op, value: impl BasicValue<'ctx>) {
 const INLINING: [(&str, &str); 3] =
     [("no_inline", "noinline"), ("always_inline", "alwaysinline"), ("inline_hint", "inlinehint")];
 
+/// `memory(read)`: LLVM 22 has six kinds of memory, with two bits each.
+const READS_ONLY: u64 = 0b01_01_01_01_01_01;
+
 impl Unit<'_, '_> {
     /// `name` must be one of LLVM's: it crashes on any other.
     pub fn attribute(&self, name: &str, value: u64) -> Attribute {
@@ -103,9 +106,13 @@ impl Unit<'_, '_> {
         let passed_through =
             function.attrs.array("passthrough").iter().filter_map(|word| word.as_str());
         let is_known = |word: &&str| {
-            ["noinline", "returns_twice", "strictfp", "noreturn", "nounwind", "cold"].contains(word)
+            ["noinline", "returns_twice", "strictfp", "noreturn", "nounwind", "cold", "willreturn"]
+                .contains(word)
         };
-        attributes.extend(passed_through.filter(is_known).map(|word| self.attribute(word, 0)));
+        attributes.extend(passed_through.clone().filter(is_known).map(|it| self.attribute(it, 0)));
+        if passed_through.into_iter().any(|word| word == "readonly") {
+            attributes.push(self.attribute("memory", READS_ONLY));
+        }
         if !function.is_declaration() {
             let shared = self.options.function_attributes.iter();
             attributes.extend(

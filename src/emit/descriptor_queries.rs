@@ -10,6 +10,7 @@ use super::Emitted;
 use super::descriptors::{ALLOCATABLE, Element, POINTER};
 use super::function::Emitter;
 use super::memory::Place;
+use super::type_tags::Contents;
 use super::values::Val;
 
 /// The extent in the last dimension of an assumed-size array.
@@ -17,7 +18,8 @@ const ASSUMED_SIZE: i64 = -1;
 
 impl<'ctx> Emitter<'_, 'ctx> {
     pub fn descriptor_place(&self, address: PointerValue<'ctx>) -> Place<'ctx> {
-        Place::new(address, self.unit.layouts.descriptor().layout(0, None).align)
+        let align = self.unit.layouts.descriptor().layout(0, None).align;
+        Place { contents: Contents::Descriptor, ..Place::new(address, align) }
     }
 
     fn field_place(&self, descriptor: &Val<'ctx>, field: DescriptorField) -> Emitted<Place<'ctx>> {

@@ -2,15 +2,14 @@
 
 use firabi_abi::Layout;
 use firabi_ir::{Effects, Op, OpKind, Type, TypeKind, Value};
+use firabi_passes::ALIGN;
 use inkwell::types::BasicTypeEnum;
 use inkwell::values::{BasicValue, BasicValueEnum, InstructionValue, IntValue, PointerValue};
 
 use super::function::Emitter;
+use super::type_tags::Contents;
 use super::values::{Holding, Val};
 use super::{Emitted, Failure};
-
-/// The alignment of an access, or the least of a stack slot, where it is not the type's.
-const ALIGN: &str = "firabi.align";
 
 /// How far to look for the uses of a loaded aggregate before settling for a copy.
 const LOOKAHEAD: usize = 48;
@@ -20,11 +19,12 @@ pub struct Place<'ctx> {
     pub address: PointerValue<'ctx>,
     pub align: u64,
     pub is_volatile: bool,
+    pub contents: Contents,
 }
 
 impl<'ctx> Place<'ctx> {
     pub fn new(address: PointerValue<'ctx>, align: u64) -> Self {
-        Self { address, align, is_volatile: false }
+        Self { address, align, is_volatile: false, contents: Contents::Unknown }
     }
 
     fn apply_to(self, access: Option<InstructionValue<'ctx>>) -> Emitted<()> {
@@ -71,7 +71,8 @@ impl<'ctx> Emitter<'_, 'ctx> {
 
     /// It has room for an addendum, since a conversion to `!fir.box<none>` can claim one.
     pub fn descriptor_slot(&self, layout: Layout) -> Emitted<Place<'ctx>> {
-        self.slot_of(self.unit.bytes_type(layout.size + 16), layout.align)
+        let slot = self.slot_of(self.unit.bytes_type(layout.size + 16), layout.align)?;
+        Ok(Place { contents: Contents::Descriptor, ..slot })
     }
 
     pub fn copy_to_slot(&self, value: &Val<'ctx>, ty: Type) -> Emitted<Place<'ctx>> {
@@ -90,11 +91,16 @@ impl<'ctx> Emitter<'_, 'ctx> {
         ty: BasicTypeEnum<'ctx>,
     ) -> Emitted<BasicValueEnum<'ctx>> {
         let value = self.builder.build_load(ty, place.address, "")?;
-        place.apply_to(value.as_instruction_value()).map(|()| value)
+        self.access(place, value.as_instruction_value()).map(|()| value)
     }
 
     pub fn store_scalar(&self, value: BasicValueEnum<'ctx>, place: Place<'ctx>) -> Emitted<()> {
-        place.apply_to(Some(self.builder.build_store(place.address, value)?))
+        self.access(place, Some(self.builder.build_store(place.address, value)?))
+    }
+
+    fn access(&self, place: Place<'ctx>, access: Option<InstructionValue<'ctx>>) -> Emitted<()> {
+        place.apply_to(access)?;
+        access.map_or(Ok(()), |access| self.unit.tag_access(access, place.contents))
     }
 
     /// The value at `place`. An aggregate or a descriptor is left where it is.
@@ -163,7 +169,8 @@ impl<'ctx> Emitter<'_, 'ctx> {
             }
         };
         self.set_volatility(call, to.is_volatile || from.is_volatile);
-        Ok(())
+        let alike = call.as_instruction().filter(|_| to.contents == from.contents);
+        alike.map_or(Ok(()), |call| self.unit.tag_access(call, to.contents))
     }
 
     fn fill(&self, place: Place<'ctx>, byte: IntValue<'ctx>, size: IntValue<'ctx>) -> Emitted<()> {
@@ -190,7 +197,13 @@ impl<'ctx> Emitter<'_, 'ctx> {
             )
         };
         let align = stated_align(op)?.map_or_else(natural, Ok)?;
-        Ok(Place { address: self.pointer(address)?, align, is_volatile: ty.is_volatile() })
+        let contents = ty.pointee().map_or(Contents::Unknown, Contents::of);
+        Ok(Place {
+            address: self.pointer(address)?,
+            align,
+            is_volatile: ty.is_volatile(),
+            contents,
+        })
     }
 
     pub fn alloca(&mut self, op: &Op) -> Emitted<()> {
@@ -310,7 +323,8 @@ impl<'ctx> Emitter<'_, 'ctx> {
         }
         let is_volatile = op.attrs.int("isVolatile").is_some_and(|flag| flag != 0);
         let bytes = |at: usize| {
-            self.pointer(op.operands[at]).map(|address| Place { address, align: 1, is_volatile })
+            self.pointer(op.operands[at])
+                .map(|address| Place { is_volatile, ..Place::new(address, 1) })
         };
         let size = self.int(op.operands[2])?;
         match op.kind {

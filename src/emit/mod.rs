@@ -21,6 +21,7 @@ mod image;
 mod loop_hints;
 mod memory;
 mod symbols;
+mod type_tags;
 mod types;
 mod values;
 
@@ -91,6 +92,7 @@ struct Unit<'a, 'ctx> {
     symbols: symbols::Symbols<'a, 'ctx>,
     types: RefCell<types::Cache<'ctx>>,
     intrinsics: RefCell<calls::Intrinsics<'ctx>>,
+    type_tags: type_tags::Tags<'ctx>,
     debug: Option<debug::Metadata<'ctx>>,
 }
 
@@ -129,6 +131,7 @@ pub(crate) fn lower_part<'ctx>(
         symbols: symbols::Symbols::new(part),
         types: RefCell::default(),
         intrinsics: RefCell::default(),
+        type_tags: type_tags::Tags::default(),
     };
     for item in part.roots() {
         if let Some(name) = item.name() {

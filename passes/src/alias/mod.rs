@@ -17,7 +17,7 @@ use firabi_ir::{
     Value,
 };
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::lower::INLINED;
 use crate::support::call_targets::callee_of;
@@ -25,11 +25,14 @@ use crate::support::{Context, for_each_definition};
 use attributes::{APART, DECLARED, WITHIN};
 pub use dummies::unaliased_arguments;
 pub use overlap::{Promises, overlapping_pairs};
-pub use provenance::{Provenance, Storage};
+pub use provenance::{Owner, Provenance, Storage};
 
 /// LLVM's queries take time in proportion to these lists, so an access with a list this long learns
 /// nothing from further calls around it.
 const LONGEST_LIST: usize = 48;
+
+/// The allocatables that one call tells apart, for the same reason.
+const MOST_OWNERS: usize = 24;
 
 pub fn run(module: &mut Module, _: &Context) -> Result<()> {
     let leaking = leaking_calls(module);
@@ -125,19 +128,23 @@ impl Scopes {
             return;
         }
         let provenance = Provenance::new(body, region);
-        let accesses = accesses(body, &ops, &provenance);
+        let unaliased = unaliased_arguments(function, body, region, &provenance);
+        let accesses = accesses(body, &ops, &provenance, &unaliased);
         // The declarations would only keep LLVM from seeing that the function writes nothing.
         if !(accesses.iter())
             .any(|&(op, storage)| body[op].kind == OpKind::Store && storage != Storage::Local)
         {
             return;
         }
-        let unaliased = unaliased_arguments(function, body, region, &provenance);
-        let mut scoped: Vec<_> = (unaliased.iter().enumerate())
-            .filter_map(|(at, &is_unaliased)| is_unaliased.then_some(Storage::Argument(at)))
-            .chain([Storage::Allocated])
+        let mut seen = FxHashSet::default();
+        let mut scoped: Vec<_> = (accesses.iter().map(|access| access.1))
+            .filter(|&storage| match storage {
+                Storage::Argument(at) => unaliased.get(at) == Some(&true),
+                _ => matches!(storage, Storage::Allocated(_)),
+            })
+            .filter(|&storage| seen.insert(storage))
             .collect();
-        scoped.retain(|&wanted| accesses.iter().any(|access| access.1 == wanted));
+        scoped.sort_by_key(|&it| if let Storage::Argument(at) = it { at } else { usize::MAX });
         let has_two_kinds = accesses.iter().any(|access| access.1 != accesses[0].1);
         if scoped.is_empty() || !has_two_kinds {
             return;
@@ -152,11 +159,13 @@ impl Scopes {
                 continue;
             }
             let within = select(&|scope| scope == storage);
-            // Any other argument, and a variable of the host, may be an allocatable's data.
-            let may_be_allocated =
-                within.is_empty() && matches!(storage, Storage::Argument(_) | Storage::Host);
-            let apart = select(&|scope| {
-                scope != storage && !(scope == Storage::Allocated && may_be_allocated)
+            let apart = select(&|scope| match (scope, storage) {
+                _ if scope == storage => false,
+                (Storage::Allocated(one), Storage::Allocated(other)) => one.and(other).is_some(),
+                // Any other argument, a variable of the host and a target may be an allocatable's data.
+                (Storage::Allocated(_), Storage::Argument(_)) => !within.is_empty(),
+                (Storage::Allocated(_), Storage::Host | Storage::Pointed) => false,
+                _ => true,
             });
             extend(&mut body[op], WITHIN, &within);
             extend(&mut body[op], APART, &apart);
@@ -169,7 +178,12 @@ impl Scopes {
 }
 
 /// The loads and stores whose storage is known.
-fn accesses(body: &Body, ops: &[OpId], provenance: &Provenance) -> Vec<(OpId, Storage)> {
+fn accesses(
+    body: &Body,
+    ops: &[OpId],
+    provenance: &Provenance,
+    unaliased: &[bool],
+) -> Vec<(OpId, Storage)> {
     // flang never makes an allocatable of other storage, but FIR could.
     let lends_storage = ops.iter().map(|&op| &body[op]).any(|op| {
         op.results.first().is_some_and(|&result| {
@@ -180,11 +194,32 @@ fn accesses(body: &Body, ops: &[OpId], provenance: &Provenance) -> Vec<(OpId, St
                 )
         })
     });
+    // A pointer can reach a dummy through `loc`, or through an inlined callee that makes it a target.
+    let exposes_dummy = ops.iter().map(|&op| &body[op]).any(|op| {
+        let exposes = match op.kind {
+            OpKind::Convert => body.ty(op.result()).int_bits().is_some(),
+            OpKind::Declare => op.attrs.has(INLINED) && op.attrs.has_flag("fortran_attrs", "target"),
+            _ => false,
+        };
+        exposes
+            && body.ty(op.operands[0]).int_bits().is_none()
+            && matches!(provenance.of(op.operands[0]), Storage::Argument(at) if unaliased.get(at) == Some(&true))
+    });
+    let mut owners = FxHashSet::default();
     let known = |&op: &OpId| {
         let address = accessed_address(&body[op]).filter(|&at| !body.ty(at).is_volatile())?;
         match provenance.of(address) {
             Storage::Unknown | Storage::Nothing => None,
-            Storage::Allocated if lends_storage => None,
+            Storage::Allocated(_) if lends_storage => None,
+            Storage::Pointed if exposes_dummy => None,
+            Storage::Allocated(Some(owner)) => {
+                let is_sole =
+                    !matches!(owner, Owner::Argument(at) if unaliased.get(at) != Some(&true));
+                if is_sole && owners.len() < MOST_OWNERS {
+                    owners.insert(owner);
+                }
+                Some((op, Storage::Allocated(owners.get(&owner).copied())))
+            }
             storage => Some((op, storage)),
         }
     };

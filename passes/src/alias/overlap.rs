@@ -145,7 +145,7 @@ impl Promises {
                 op.regions.is_empty() && op.successors.is_empty() && effects != Effects::Unknown;
             if matches!(effects, Effects::Writes | Effects::Unknown) {
                 for storage in op.uses().map(|value| provenance.of(value)) {
-                    writes_allocated |= storage == Storage::Allocated;
+                    writes_allocated |= matches!(storage, Storage::Allocated(_));
                     if let Storage::Argument(at) = storage
                         && let Some(is_written) = may_be_written.get_mut(at)
                     {

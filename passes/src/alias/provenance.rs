@@ -1,13 +1,13 @@
 //! Which storage each address or descriptor in a region leads to.
 
-use firabi_ir::{Body, Op, OpKind, PointerKind, Region, Type, TypeKind, Value};
+use firabi_ir::{Body, Name, Op, OpKind, PathStep, PointerKind, Region, Type, TypeKind, Value};
 use rustc_hash::FxHashMap;
 
 use crate::lower::INLINED;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Storage {
-    /// Any of the others: the target of a pointer, or an address that has been through memory.
+    /// Any of the others: the target of a Cray pointer, or an address that has been through memory.
     Unknown,
     /// A null address or an absent argument.
     Nothing,
@@ -15,11 +15,24 @@ pub enum Storage {
     Argument(usize),
     Local,
     Global,
-    /// The data of allocatables and of heap temporaries. `move_alloc` hands it from one variable to
-    /// another, so it is not told apart any further.
-    Allocated,
+    /// The data of an allocatable or a heap temporary. With no owner, it may be any of those.
+    Allocated(Option<Owner>),
+    /// The target of a pointer.
+    Pointed,
     /// A variable of the host procedure.
     Host,
+}
+
+/// Allocatables with different owners have different data. Only `move_alloc` hands data from one to
+/// another, and LLVM moves no access past that call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Owner {
+    /// The region's argument at this position.
+    Argument(usize),
+    Variable(Value),
+    Global(Name),
+    /// The components of this name, in all variables of all types.
+    Component(&'static str),
 }
 
 impl Storage {
@@ -27,6 +40,7 @@ impl Storage {
         match (self, other) {
             (Self::Nothing, one) | (one, Self::Nothing) => one,
             _ if self == other => self,
+            (Self::Allocated(_), Self::Allocated(_)) => Self::Allocated(None),
             _ => Self::Unknown,
         }
     }
@@ -77,7 +91,7 @@ impl Provenance {
         let first_type = || body.ty(op.operands[0]);
         Some(match op.kind {
             K::Alloca => Storage::Local,
-            K::AllocMem => Storage::Allocated,
+            K::AllocMem => Storage::Allocated(None),
             K::AddressOf => Storage::Global,
             K::Absent | K::ZeroBits => Storage::Nothing,
             K::Declare if first() == Storage::Unknown && is_of_host(op) => Storage::Host,
@@ -90,9 +104,39 @@ impl Provenance {
             }
             K::Convert if are_alike(first_type(), body.ty(op.result())) => first(),
             K::Select => self.of(op.operands[1]).either(self.of(op.operands[2])),
-            K::Load if loads_allocatable(body, op) => Storage::Allocated,
+            K::Load if loads_allocatable(body, op) => {
+                Storage::Allocated(self.owner(body, op.operands[0]))
+            }
+            K::Load if loads_pointer(body, op) => Storage::Pointed,
             _ => return None,
         })
+    }
+
+    /// For the address of an allocatable's descriptor.
+    fn owner(&self, body: &Body, address: Value) -> Option<Owner> {
+        let op = body.defining_op(address)?;
+        if let (OpKind::CoordinateOf, &[PathStep::Field(index)]) = (op.kind, &op.path()[..]) {
+            let (name, _) = body.ty(op.operands[0]).entity().record()?.fields().get(index)?;
+            // A private component's name starts with its type's.
+            return name.as_str().rsplit('.').next().map(Owner::Component);
+        }
+        (op.kind == OpKind::Declare).then_some(())?;
+        let source = body.defining_op(op.operands[0]);
+        // The variables that flang makes up have a dot in their names.
+        let is_own = !op.attrs.has(INLINED) && !op.attrs.string("uniq_name")?.contains('.');
+        let is_target = op.attrs.has_flag("fortran_attrs", "target");
+        match (source.map(|source| source.kind), self.of(op.operands[0])) {
+            (None, Storage::Argument(at)) => Some(Owner::Argument(at)),
+            (Some(OpKind::AddressOf), _) => source?.attrs.symbol("symbol").map(Owner::Global),
+            (Some(OpKind::Alloca), _) if is_own => Some(Owner::Variable(op.operands[0])),
+            (Some(OpKind::Load), _) if is_of_host(op) && !is_target => {
+                Some(Owner::Variable(address))
+            }
+            (Some(OpKind::Declare | OpKind::CoordinateOf), _) => {
+                firabi_ir::recurse(|| self.owner(body, op.operands[0]))
+            }
+            _ => None,
+        }
     }
 }
 
@@ -110,14 +154,24 @@ pub fn is_allocatable_descriptor(ty: Type) -> bool {
         if matches!(inner.kind(), TypeKind::Pointer { kind: PointerKind::Heap, .. }))
 }
 
-/// Only named variables and components count: flang's own temporaries may borrow their data.
 fn loads_allocatable(body: &Body, load: &Op) -> bool {
-    is_allocatable_descriptor(body.ty(load.result()))
-        && body.defining_op(load.operands[0]).is_some_and(|source| match source.kind {
-            OpKind::Declare => source.attrs.has_flag("fortran_attrs", "allocatable"),
-            OpKind::CoordinateOf => {
-                body.ty(source.operands[0]).entity().element().record().is_some()
-            }
-            _ => false,
-        })
+    is_allocatable_descriptor(body.ty(load.result())) && loads_named(body, load, "allocatable")
+}
+
+fn loads_pointer(body: &Body, load: &Op) -> bool {
+    matches!(body.ty(load.result()).kind(), TypeKind::Box { inner, .. }
+        if matches!(inner.kind(), TypeKind::Pointer { kind: PointerKind::Ptr, .. }))
+        && loads_named(body, load, "pointer")
+}
+
+/// Only variables and components count: flang's own temporaries may borrow their data.
+fn loads_named(body: &Body, load: &Op, attribute: &str) -> bool {
+    body.defining_op(load.operands[0]).is_some_and(|source| match source.kind {
+        OpKind::Declare => {
+            source.attrs.has_flag("fortran_attrs", attribute)
+                && !source.attrs.has_flag("fortran_attrs", "cray_pointee")
+        }
+        OpKind::CoordinateOf => body.ty(source.operands[0]).entity().element().record().is_some(),
+        _ => false,
+    })
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::runtime;
 use crate::Layouts;
-use crate::signatures::ALIGN;
+use crate::support::ALIGN;
 use crate::support::callees::Callees;
 
 pub fn is_lowered_here(kind: OpKind) -> bool {

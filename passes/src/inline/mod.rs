@@ -14,9 +14,11 @@ mod unused;
 
 use std::sync::OnceLock;
 
-use firabi_ir::{Body, Builder, Function, Item, Module, Op, OpId, Region, Result, Rewrite, Value};
+use firabi_ir::{
+    Body, Builder, Function, Item, Module, Name, Op, OpId, Region, Result, Rewrite, Value,
+};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::alias::{Promises, Scopes, overlapping_pairs};
 use crate::support::Context;
@@ -61,6 +63,12 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
         unused::remove_private_functions(module);
     }
     Ok(())
+}
+
+/// The functions that can reach themselves by direct calls.
+pub fn recursive_functions(module: &Module) -> FxHashSet<Name> {
+    let items = module.items.iter().zip(CallGraph::new(&module.items).is_recursive);
+    items.filter(|(_, is_recursive)| *is_recursive).filter_map(|(item, _)| item.name()).collect()
 }
 
 fn swap_bodies(items: &mut [Item], positions: &[usize], bodies: &mut [Body]) {

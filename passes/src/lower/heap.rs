@@ -45,8 +45,7 @@ fn allocate(b: &mut Builder, callees: &mut Callees, op: &Op, layouts: &Layouts) 
 
     let target = layouts.target();
     let bytes = Type::I8.reference();
-    // What `malloc` gives on every system: room for two pointers.
-    if layout.align <= u64::from(target.pointer_bits() / 4) {
+    if layout.align <= layouts.heap_alignment() {
         let size = request(b, size, 1, layouts);
         return Ok(call_for_value(b, callees, "malloc", &[size], bytes));
     }

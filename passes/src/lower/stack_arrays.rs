@@ -1,81 +1,36 @@
 //! `stack-arrays`: under `-fstack-arrays`, array temporaries move from the heap to the stack.
-//!
-//! One moves if every path from it frees that very value before the function returns or allocates it
-//! again. Nothing else can then own the memory, wherever its address was copied to.
 
-use firabi_ir::{Block, Body, Definition, Module, OpId, OpKind, Result, Rewrite, Type, Value};
-use rustc_hash::{FxHashMap, FxHashSet};
+use firabi_ir::{Body, Module, OpId, OpKind, Result, Rewrite, Type};
 
-use crate::support::{Context, for_each_definition};
+use crate::support::temporaries::Temporaries;
+use crate::support::{ALIGN, Context, for_each_definition};
 
-pub fn run(module: &mut Module, _: &Context) -> Result<()> {
+pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     for_each_definition(module, |function| {
         let body = &mut function.body;
         if !body.may_contain(|kind| kind == OpKind::AllocMem) {
             return Ok(());
         }
-        let freed: FxHashMap<_, _> = (body.walk(Body::ROOT).into_iter())
-            .filter(|&id| body[id].kind == OpKind::FreeMem)
-            .filter_map(|id| Some((id, allocation_of(body, body[id].operands[0])?)))
-            .collect();
-        let ever_freed: FxHashSet<_> = freed.values().collect();
-        let mut moved = FxHashSet::default();
-        for &block in body.blocks(Body::ROOT) {
-            for (at, id) in body.ops(block).iter().enumerate() {
-                if ever_freed.contains(id) && is_always_freed(body, block, at, &freed) {
-                    moved.insert(*id);
-                }
-            }
-        }
+        let temporaries = Temporaries::of(body);
+        let is_array = |body: &Body, id: OpId| {
+            body[id].attrs.ty("in_type").is_some_and(|ty| !ty.extents().is_empty())
+        };
         body.rewrite(|b, id| {
-            if moved.contains(&id) {
+            if temporaries.contains(id) && is_array(b.body, id) {
                 let mut op = b.body[id].clone();
                 let heap = b.ty(op.result());
                 op.kind = OpKind::Alloca;
+                // Bytes stand for any type, as they do for `malloc`.
+                if heap.entity().element() == Type::I8 {
+                    let align = context.layouts.heap_alignment();
+                    op.attrs.set(ALIGN, firabi_ir::Attr::int(align.into(), Type::I64));
+                }
                 let storage = b.value(op, heap.pointee().unwrap_or(Type::NONE).reference());
                 let storage = b.convert(storage, heap);
                 return Ok(b.replace(id, &[storage]));
             }
-            let is_needless = freed.get(&id).is_some_and(|allocation| moved.contains(allocation));
+            let is_needless = temporaries.freed_by(id).is_some_and(|it| is_array(b.body, it));
             Ok(if is_needless { Rewrite::Done } else { Rewrite::Keep })
         })
     })
-}
-
-/// The array temporary that `address` is the start of.
-fn allocation_of(body: &Body, mut address: Value) -> Option<OpId> {
-    // Blocks that cannot be reached may define values in a circle.
-    for _ in 0..body.value_count() {
-        let Definition::Result(id) = body.definition(address) else { break };
-        let op = &body[id];
-        match op.kind {
-            OpKind::Convert | OpKind::Declare | OpKind::BoxAddr => {}
-            OpKind::Embox | OpKind::Rebox if op.group(2).is_empty() => {}
-            OpKind::AllocMem => {
-                let is_array = !op.attrs.ty("in_type")?.extents().is_empty();
-                let must_be_heap = op.attrs.int("fir.must_be_heap").is_some_and(|it| it != 0);
-                return (is_array && !must_be_heap).then_some(id);
-            }
-            _ => break,
-        }
-        address = op.operands[0];
-    }
-    None
-}
-
-/// For the allocation at position `at` of `block`.
-fn is_always_freed(body: &Body, block: Block, at: usize, freed: &FxHashMap<OpId, OpId>) -> bool {
-    let allocation = body.ops(block)[at];
-    let mut seen = FxHashSet::default();
-    let mut pending = vec![&body.ops(block)[at + 1..]];
-    while let Some(ops) = pending.pop() {
-        for id in ops.iter().take_while(|&id| freed.get(id) != Some(&allocation)) {
-            if *id == allocation || body[*id].kind.is_return() {
-                return false;
-            }
-            let unseen = body[*id].successors.iter().filter(|edge| seen.insert(edge.block));
-            pending.extend(unseen.map(|edge| body.ops(edge.block)));
-        }
-    }
-    true
 }

@@ -20,7 +20,7 @@ use crate::names::is_intrinsic;
 use crate::support::{Context, map_items};
 use extensions::Unextended;
 pub use passing::{Passed, PassedFor, Passing};
-pub use pieces::{ALIGN, temporary};
+pub use pieces::temporary;
 use planner::{Planner, Stage};
 
 pub const ABSTRACT_RESULTS: &str = "abstract-results";

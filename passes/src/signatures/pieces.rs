@@ -4,9 +4,7 @@ use firabi_ir::{Attr, Builder, Op, OpKind, Result, Type, TypeKind, Value};
 
 use super::plan::Piece;
 use crate::Layouts;
-
-/// The alignment, in bytes, of a stack slot or of an access, where it is not its type's.
-pub const ALIGN: &str = "firabi.align";
+use crate::support::ALIGN;
 
 /// A stack slot for a `ty`, aligned to at least `align`.
 pub fn temporary(b: &mut Builder, ty: Type, align: u64) -> Value {

@@ -23,10 +23,13 @@ impl Callees<'_> {
         self.existing.get(&name).copied()
     }
 
+    pub fn has(&self, name: Name) -> bool {
+        self.existing.contains_key(&name) || self.needed.iter().any(|it| it.name() == Some(name))
+    }
+
     /// Adds the item that `make` gives to the module, unless the module has one of that name.
     pub fn require(&mut self, name: Name, make: impl FnOnce() -> Item) {
-        let is_needed = |item: &Item| item.name() == Some(name);
-        if !self.existing.contains_key(&name) && !self.needed.iter().any(is_needed) {
+        if !self.has(name) {
             let mut item = make();
             if let (Item::Function(function), true) = (&mut item, self.is_rewritten) {
                 function.attrs.set(signatures::PENDING, Attr::UNIT);

@@ -13,6 +13,8 @@ use super::callees::Callees;
 pub struct Flags(Option<Attr>);
 
 impl Flags {
+    pub const NONE: Self = Self(None);
+
     pub fn of(op: &Op) -> Self {
         Self(op.attrs.get("fastmath"))
     }

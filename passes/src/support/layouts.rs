@@ -64,6 +64,11 @@ impl Layouts {
         Type::int(self.target.pointer_bits())
     }
 
+    /// What `malloc` gives on every system: room for two pointers.
+    pub(crate) fn heap_alignment(&self) -> u64 {
+        u64::from(self.target.pointer_bits() / 4)
+    }
+
     pub fn descriptor(&self) -> DescriptorLayout {
         self.target.data_layout().descriptor()
     }

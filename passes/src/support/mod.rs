@@ -8,12 +8,18 @@ pub mod floats;
 pub mod layout_entries;
 pub mod layouts;
 pub mod names;
+pub mod temporaries;
 pub mod type_codes;
 
 use firabi_ir::{Function, Item, Module, Result};
 use rayon::prelude::*;
 
 use crate::{Layouts, PassOptions};
+
+/// On an access: its alignment, where that is not its type's. On a stack slot: its least alignment.
+pub const ALIGN: &str = "firabi.align";
+/// On a `fir.array_coor`: the descriptor's first stride is the size of an element.
+pub const UNIT_STRIDE: &str = "firabi.unit_stride";
 
 /// What a pass knows besides its module.
 #[derive(Clone, Copy)]

@@ -6,7 +6,8 @@ use super::fixed_slot_type;
 use crate::Layouts;
 use crate::alias::{Provenance, Storage};
 use crate::inline::Call;
-use crate::signatures::{ALIGN, temporary};
+use crate::signatures::temporary;
+use crate::support::ALIGN;
 
 pub struct CopyLayout {
     ty: Type,

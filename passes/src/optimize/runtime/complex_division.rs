@@ -1,0 +1,84 @@
+//! `complex-division`: quotients of ordinary size are worked out in line, by the formulas that libgcc
+//! uses for them, so they round alike. Huge, tiny and infinite operands still go to libgcc.
+
+use firabi_abi::Os;
+use firabi_ir::FloatPredicate::{Oeq, Ogt, Olt, Ord};
+use firabi_ir::OpKind::{AbsF, AddF, DivF, MulF, SubF};
+use firabi_ir::{Module, Result, Type};
+
+use super::{Call, Replaced, is_wanted, replace_calls};
+use crate::optimize::code::Term;
+use crate::support::Context;
+
+const ENTRIES: &[(&str, usize)] = &[("__divdc3", 4), ("__divsc3", 4)];
+
+/// Within this factor of one, no product of two parts or ratios overflows or underflows.
+const ORDINARY: f64 = 1e100;
+
+pub fn run(module: &mut Module, context: &Context) -> Result<()> {
+    // Other systems take these functions from LLVM's own library, which rounds differently.
+    if context.layouts.target().os() != Os::Linux || !is_wanted(module, context, ENTRIES) {
+        return Ok(());
+    }
+    replace_calls(
+        module,
+        context,
+        ENTRIES,
+        |_| (),
+        |call, ()| {
+            let (operands, result) =
+                ([0, 1, 2, 3].map(|at| call.argument(at)), call.op.results.first()?);
+            let part = call.c.term(*result).ty().complex_part()?;
+            operands.iter().all(|operand| operand.ty() == part).then_some(())?;
+            match part {
+                Type::F64 => in_double(call, operands),
+                Type::F32 => in_single(call, operands),
+                _ => None,
+            }
+        },
+    )
+}
+
+fn complex<'c>(call: &Call<'c, '_, '_>, parts: [Term<'c>; 2]) -> Vec<Term<'c>> {
+    let ty = call.c.term(call.op.result()).ty();
+    vec![call.c.value(|b| b.aggregate(&parts.map(|part| part.value), ty))]
+}
+
+/// Smith's method, which divides through by the larger part of the divisor.
+fn in_double<'c>(call: &Call<'c, '_, '_>, [xr, xi, yr, yi]: [Term<'c>; 4]) -> Replaced<'c> {
+    let c = call.c;
+    let [zero, least, most] =
+        [0.0, 1.0 / ORDINARY, ORDINARY].map(|value| c.value(|b| b.float(value, Type::F64)));
+    let [a, b, real, imaginary] = [xr, xi, yr, yi].map(|part| c.op(AbsF, &[part], Type::F64));
+    let larger = |x: Term<'c>, y| x.compare_floats(Ogt, y).select(x, y);
+    let is_steep = real.compare_floats(Olt, imaginary);
+    let (top, bottom) = (larger(a, b), larger(imaginary, real));
+    let is_not_tiny = |x: Term<'c>| x.compare_floats(Ogt, least) | x.compare_floats(Oeq, zero);
+    let is_ordinary = c.all([
+        top.compare_floats(Olt, most),
+        bottom.compare_floats(Olt, most),
+        bottom.compare_floats(Ogt, least),
+        is_not_tiny(top),
+        is_not_tiny(is_steep.select(real, imaginary)),
+    ]);
+    let by = |small: Term<'c>, large: Term<'c>, parts: &dyn Fn(Term<'c>) -> [Term<'c>; 2]| {
+        let ratio = small.binary(DivF, large);
+        let norm = small.binary(MulF, ratio).binary(AddF, large);
+        complex(call, parts(ratio).map(|part| part.binary(DivF, norm)))
+    };
+    let steep = |r| [xr.binary(MulF, r).binary(AddF, xi), xi.binary(MulF, r).binary(SubF, xr)];
+    let flat = |r| [xi.binary(MulF, r).binary(AddF, xr), xi.binary(SubF, xr.binary(MulF, r))];
+    let usual = || c.choose_all(is_steep, || by(yr, yi, &steep), || by(yi, yr, &flat));
+    Some(c.choose_likely(is_ordinary, usual, || call.ask_runtime()))
+}
+
+/// The schoolbook formula, which cannot overflow in double precision.
+fn in_single<'c>(call: &Call<'c, '_, '_>, operands: [Term<'c>; 4]) -> Replaced<'c> {
+    let [xr, xi, yr, yi] = operands.map(|part| part.to(Type::F64));
+    let norm = yr.binary(MulF, yr).binary(AddF, yi.binary(MulF, yi));
+    let real = xr.binary(MulF, yr).binary(AddF, xi.binary(MulF, yi));
+    let imaginary = xi.binary(MulF, yr).binary(SubF, xr.binary(MulF, yi));
+    let parts = [real, imaginary].map(|part| part.binary(DivF, norm).to(Type::F32));
+    let is_number = parts[0].compare_floats(Ord, parts[1]);
+    Some(call.c.choose_likely(is_number, || complex(call, parts), || call.ask_runtime()))
+}

@@ -1,0 +1,150 @@
+//! `strings`: `trim`, `adjustl`, `adjustr`, `repeat`, `index`, `scan` and `verify` on scalars of the
+//! default kind.
+
+use firabi_ir::{AttrKind, Body, Module, Name, OpKind, Result, Type, TypeKind, Value};
+use rustc_hash::FxHashMap;
+
+use super::{Call, Replaced, is_wanted, replace_calls};
+use crate::optimize::code::{Array, Code, Term};
+use crate::support::Context;
+
+const ENTRIES: &[(&str, usize)] = &[
+    ("Trim", 4),
+    ("Adjustl", 4),
+    ("Adjustr", 4),
+    ("Repeat", 5),
+    ("Index1", 5),
+    ("Scan1", 5),
+    ("Verify1", 5),
+];
+
+/// The text of each constant string.
+type Literals = FxHashMap<Name, &'static [u8]>;
+
+pub fn run(module: &mut Module, context: &Context) -> Result<()> {
+    if !is_wanted(module, context, ENTRIES) {
+        return Ok(());
+    }
+    let constants = module.globals().filter(|global| global.attrs.has("constant"));
+    let literals = constants.filter_map(|it| Some((it.name, literal(&it.body)?))).collect();
+    replace_calls(
+        module,
+        context,
+        ENTRIES,
+        |_| (),
+        |call, ()| match call.entry {
+            "Index1" => index(call),
+            "Scan1" | "Verify1" => search_for_set(call, &literals),
+            _ => new_string(call),
+        },
+    )
+}
+
+fn literal(global: &Body) -> Option<&'static [u8]> {
+    let value = *global.terminator(global.entry()?)?.operands.first()?;
+    let op = global.defining_op(value).filter(|op| op.kind == OpKind::StringLit)?;
+    match (op.attrs.get("value")?.kind(), global.ty(value).kind()) {
+        (AttrKind::String(text), TypeKind::Char { kind: 1, .. }) => Some(text),
+        _ => None,
+    }
+}
+
+fn new_string<'c>(call: &Call<'c, '_, '_>) -> Replaced<'c> {
+    let is_text =
+        |it: &Array| it.rank() == 0 && matches!(it.element.kind(), TypeKind::Char { kind: 1, .. });
+    let (variable, _) = call.variable(0).filter(|(_, result)| is_text(result))?;
+    let (c, source) = (call.c, call.array(1).filter(is_text)?);
+    let (text, length) = (source.base, source.size);
+    let allocate = |size| {
+        let result = Array { size, ..source.clone() }.allocate_like();
+        result.store_descriptor(variable);
+        result.base
+    };
+    match call.entry {
+        "Trim" => {
+            let kept = c.trimmed_length(text, length);
+            c.copy_bytes(allocate(kept), text, kept);
+        }
+        "Adjustl" => {
+            let (blanks, result) = (c.leading_blanks(text, length), allocate(length));
+            c.copy_bytes(result, text.at(blanks), length - blanks);
+            c.fill_with_blanks(result.at(length - blanks), blanks);
+        }
+        "Adjustr" => {
+            let (kept, result) = (c.trimmed_length(text, length), allocate(length));
+            c.fill_with_blanks(result, length - kept);
+            c.copy_bytes(result.at(length - kept), text, kept);
+        }
+        _ => {
+            let copies = call.argument(2).index();
+            // The runtime stops the program.
+            c.when(copies.is_below(0), || drop(call.ask_runtime()));
+            let result = allocate(length * copies);
+            c.either(
+                length.equals(1),
+                || c.fill_bytes(result, text.load(Type::I8), copies),
+                || c.repeat(copies, |at| c.copy_bytes(result.at(at * length), text, length)),
+            );
+        }
+    }
+    Some(Vec::new())
+}
+
+fn index<'c>(call: &Call<'c, '_, '_>) -> Replaced<'c> {
+    let is_backwards = call.argument(4).constant()? != 0;
+    let arguments = [0, 2].map(|at| [call.argument(at).bytes(), call.argument(at + 1).index()]);
+    let name = if is_backwards { "index_back" } else { "index" };
+    Some(call.c.helper(name, arguments.as_flattened(), &[Type::INDEX], |c, given| {
+        let [text, length, part, part_length] = [0, 1, 2, 3].map(|at| given[at]);
+        let places = length - part_length + 1;
+        let in_empty = || if is_backwards { length + 1 } else { c.index(1) };
+        vec![c.choose(part_length.equals(0), in_empty, || {
+            let first = part.load(Type::I8);
+            // The C library skips ahead faster than we would.
+            let start = if is_backwards { c.index(0) } else { first_byte(c, text, places, first) };
+            let found = c.position(places - start, is_backwards, |at| {
+                let here = text.at(start + at);
+                let has_rest = || c.common_prefix([here, part], part_length).equals(part_length);
+                c.choose(here.load(Type::I8).equals(first), has_rest, || c.flag(false))
+            });
+            found.equals(0).select(found, start + found)
+        })]
+    }))
+}
+
+/// How many of `count` bytes come before the first that is `byte`.
+fn first_byte<'c>(c: &'c Code, text: Term<'c>, count: Term<'c>, byte: Term<'c>) -> Term<'c> {
+    let count = count.max(0);
+    let arguments = [text, c.op(OpKind::ExtUI, &[byte], Type::I32), c.size_t(count)];
+    let found = c.call("memchr", &arguments, &[Type::I8.reference()])[0];
+    found.is_null().select(count, found.index() - text.index())
+}
+
+fn constant_text(body: &Body, mut address: Value, literals: &Literals) -> Option<&'static [u8]> {
+    loop {
+        let op = body.defining_op(address)?;
+        match op.kind {
+            OpKind::Convert | OpKind::Declare => address = op.operands[0],
+            OpKind::AddressOf => return literals.get(&op.attrs.symbol("symbol")?).copied(),
+            _ => return None,
+        }
+    }
+}
+
+/// `scan` and `verify`. A constant set becomes a mask with a bit for each of the 256 characters.
+fn search_for_set<'c>(call: &Call<'c, '_, '_>, literals: &Literals) -> Replaced<'c> {
+    let (c, is_backwards) = (call.c, call.argument(4).constant()? != 0);
+    let set = c.read(|body| constant_text(body, call.op.operands[2], literals))?;
+    let mut masks = [0_i64; 4];
+    for &member in set.get(..usize::try_from(call.argument(3).constant()?).ok()?)? {
+        masks[usize::from(member / 64)] |= 1 << (member % 64);
+    }
+    let text = call.argument(0);
+    Some(vec![c.position(call.argument(1).index(), is_backwards, |at| {
+        let code = c.op(OpKind::ExtUI, &[text.at(at).get()], Type::I64).index();
+        let mask = (0..).zip(masks).fold(c.index(0), |mask, (quarter, bits)| {
+            code.binary(OpKind::ShrUI, 6).equals(quarter).select(c.index(bits), mask)
+        });
+        (mask.binary(OpKind::ShrUI, code & 63) & 1).equals(i64::from(call.entry == "Scan1"))
+    })])
+}

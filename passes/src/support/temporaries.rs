@@ -1,0 +1,80 @@
+//! Which heap allocations are temporaries.
+//!
+//! One is if every path from it frees that very value before the function returns or allocates it
+//! again. Nothing else can then own the memory, wherever its address was copied to.
+
+use firabi_ir::{Block, Body, Definition, OpId, OpKind, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub struct Temporaries {
+    allocations: FxHashSet<OpId>,
+    /// By `fir.freemem`: the allocation that it frees.
+    freed: FxHashMap<OpId, OpId>,
+}
+
+impl Temporaries {
+    /// For a body whose control flow is all branches.
+    pub fn of(body: &Body) -> Self {
+        let freed: FxHashMap<_, _> = (body.walk(Body::ROOT).into_iter())
+            .filter(|&id| body[id].kind == OpKind::FreeMem)
+            .filter_map(|id| Some((id, allocation_of(body, body[id].operands[0])?)))
+            .collect();
+        let ever_freed: FxHashSet<_> = freed.values().collect();
+        let mut allocations = FxHashSet::default();
+        for &block in body.blocks(Body::ROOT) {
+            for (at, id) in body.ops(block).iter().enumerate() {
+                if ever_freed.contains(id) && is_always_freed(body, block, at, &freed) {
+                    allocations.insert(*id);
+                }
+            }
+        }
+        Self { allocations, freed }
+    }
+
+    pub fn contains(&self, allocation: OpId) -> bool {
+        self.allocations.contains(&allocation)
+    }
+
+    /// The temporary that an operation frees.
+    pub fn freed_by(&self, op: OpId) -> Option<OpId> {
+        self.freed.get(&op).copied().filter(|&allocation| self.contains(allocation))
+    }
+}
+
+/// The allocation that `address` is the start of.
+fn allocation_of(body: &Body, mut address: Value) -> Option<OpId> {
+    // Blocks that cannot be reached may define values in a circle.
+    for _ in 0..body.value_count() {
+        let Definition::Result(id) = body.definition(address) else { break };
+        let op = &body[id];
+        match op.kind {
+            OpKind::Convert | OpKind::Declare | OpKind::BoxAddr => {}
+            OpKind::EmboxChar | OpKind::UnboxChar => {}
+            OpKind::Embox | OpKind::Rebox if op.group(2).is_empty() => {}
+            OpKind::AllocMem => {
+                let must_be_heap = op.attrs.int("fir.must_be_heap").is_some_and(|it| it != 0);
+                return (!must_be_heap).then_some(id);
+            }
+            _ => break,
+        }
+        address = op.operands[0];
+    }
+    None
+}
+
+/// For the allocation at position `at` of `block`.
+fn is_always_freed(body: &Body, block: Block, at: usize, freed: &FxHashMap<OpId, OpId>) -> bool {
+    let allocation = body.ops(block)[at];
+    let mut seen = FxHashSet::default();
+    let mut pending = vec![&body.ops(block)[at + 1..]];
+    while let Some(ops) = pending.pop() {
+        for id in ops.iter().take_while(|&id| freed.get(id) != Some(&allocation)) {
+            if *id == allocation || body[*id].kind.is_return() {
+                return false;
+            }
+            let unseen = body[*id].successors.iter().filter(|edge| seen.insert(edge.block));
+            pending.extend(unseen.map(|edge| body.ops(edge.block)));
+        }
+    }
+    true
+}
