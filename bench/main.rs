@@ -9,6 +9,7 @@ mod compilers;
 mod growth;
 mod inputs;
 mod measure;
+mod run_time;
 mod table;
 
 use table::Filter;
@@ -17,5 +18,6 @@ fn main() -> std::io::Result<()> {
     // Cargo adds `--bench`.
     let filter = Filter::new(std::env::args().skip(1).filter(|word| !word.starts_with("--")));
     compile_time::run(&filter)?;
-    growth::run(&filter)
+    growth::run(&filter)?;
+    run_time::run(&filter)
 }

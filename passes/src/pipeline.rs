@@ -39,6 +39,7 @@ const PASSES: &[Pass] = &[
     Pass::speed_up("runtime-effects", runtime::effects::run),
     Pass::speed_up("string-loops", optimize::string_loops::run),
     Pass::speed_up("unit-stride", optimize::unit_stride::run),
+    Pass::speed_up("roundings", optimize::roundings::run),
     Pass::speed_up("alias-scopes", alias::run),
     Pass::expansion("control-flow", lower::control_flow::run).after("do-concurrent"),
     Pass::expansion("stack-arrays", lower::stack_arrays::run)

@@ -1,5 +1,6 @@
 //! FIR's `llvm.*` attributes as LLVM's own, for functions and calls alike.
 
+use firabi_abi::Arch;
 use firabi_ir::{Attr, Attrs, Function, Op};
 use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::types::AnyType;
@@ -51,7 +52,10 @@ impl Unit<'_, '_> {
         let result = results.iter().zip([AttributeLoc::Return]).filter(|_| results.len() == 1);
         for (attrs, place) in arguments.chain(result) {
             for (name, value) in attrs.iter() {
-                if let Some(name) = name.as_str().strip_prefix("llvm.") {
+                // WebAssembly has no registers to spare one of, so the link is a plain argument.
+                if let Some(name) = name.as_str().strip_prefix("llvm.")
+                    && (name != "nest" || self.layouts.target().arch() != Arch::Wasm32)
+                {
                     add(place, self.parameter_attribute(name, value)?);
                 }
             }

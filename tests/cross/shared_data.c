@@ -24,6 +24,7 @@ extern struct { short small; int word; } block_;
 
 struct node relink(struct node, void *, void **);
 int *third(int *);
+int with_host(int);
 int dispatch(void);
 void fill_common_(void);
 void padded_(char *, size_t, const char *, short, size_t);
@@ -54,6 +55,7 @@ int main(void) {
 
   CHECK(third(numbers) == &numbers[2]);
   CHECK(dispatch() == 409);
+  CHECK(with_host(10) == 71);
 
   char text[] = "??????";
   padded_(text, 5, "ab", '0', 2);

@@ -101,6 +101,20 @@ function padded(text, mark)
   padded(len(padded):) = achar(mark + len(text))
 end function
 
+integer function with_host(n) bind(c)
+  integer, value :: n
+  integer :: total
+  total = 1
+  call add(2)
+  call add(5)
+  with_host = total
+contains
+  subroutine add(times)
+    integer, intent(in) :: times
+    total = total + times * n
+  end subroutine
+end function
+
 subroutine fill_common()
   integer(2) :: small
   integer(4) :: word

@@ -88,6 +88,17 @@ contains
       call mix(bits(i))
     end do
   end subroutine
+
+  subroutine round(x)
+    real(8), intent(in) :: x
+    integer :: i, bits(6)
+    bits = [transfer(anint(x), [0]), transfer(aint(x), [0]), transfer(anint(real(x)), 0), transfer(aint(real(x)), 0)]
+    do i = 1, 6
+      call mix(bits(i))
+    end do
+    if (abs(x) < 1d18) call mix(int(mod(nint(x, 8) + floor(x, 8) + 3 * ceiling(x, 8), 1000_8)))
+    if (abs(x) < 1d6) call mix(nint(real(x)) + 7 * floor(real(x)) + 49 * ceiling(real(x)))
+  end subroutine
 end module
 
 program inline_intrinsics
@@ -146,4 +157,15 @@ program inline_intrinsics
     end do
   end do
   call report('quotients')
+  do i = 1, size(parts)
+    call round(parts(i))
+  end do
+  do i = -2, 65
+    do j = -4, 4
+      call round(nearest(2d0**i + j / 2d0, -1d0))
+      call round(2d0**i + j / 2d0)
+      call round(-2d0**i + j / 2d0)
+    end do
+  end do
+  call report('roundings')
 end program

@@ -1,6 +1,8 @@
 //! Reads what `flang -fc1 -fdebug-dump-all` prints: a parse tree, with the folded value of each
 //! expression, and then the symbols of each scope.
 
+use std::collections::HashMap;
+
 /// One line of the parse tree, with those below it.
 #[derive(Clone, Copy)]
 pub struct Node<'a>(&'a [&'a str]);
@@ -74,6 +76,16 @@ impl<'a> Variable<'a> {
             value: details.split_once(" init:").map(|(_, value)| value),
         })
     }
+}
+
+/// From lines such as `cast, INTRINSIC (Function): Use from transfer in m`: each new name's old one.
+pub fn renamed_intrinsics<'a>(lines: &[&'a str]) -> HashMap<&'a str, &'a str> {
+    let names = |line: &&'a str| {
+        let (head, source) = line.trim_start().split_once(": Use from ")?;
+        let (new, old) = (head.split([',', ' ']).next()?, source.split(' ').next()?);
+        (head.contains("INTRINSIC") && new != old).then_some((new, old))
+    };
+    lines.iter().filter_map(names).collect()
 }
 
 /// The kinds of the numbers and characters in the text of a constant, which are their widths.

@@ -7,12 +7,12 @@ use std::path::Path;
 
 use firabi_abi::{Endianness, Target, Type};
 
-use super::dump::{Node, Variable, kinds};
+use super::dump::{Node, Variable, kinds, renamed_intrinsics};
 use crate::{Error, FortranPosition, InputError};
 
-/// Only a source with one of these words needs the dump.
-const WORDS: [&str; 7] =
-    ["transfer", "sizeof", "storage_size", "equivalence", "data", "common", "include"];
+/// Only a source with one of these words needs the dump. A `use` can bring any of them in renamed.
+const WORDS: [&str; 8] =
+    ["transfer", "sizeof", "storage_size", "equivalence", "data", "common", "include", "use"];
 
 /// A wrong constant, at the `nth` use of `word` in the source.
 struct Fault<'a> {
@@ -55,7 +55,7 @@ fn folded_call<'a>(lines: &'a [&'a str], is_big: bool, misjudged: &[u64]) -> Opt
     const ORDER: &str = "it works out a `transfer` of constants in little-endian order; put the \
                          source in a variable";
     const SIZE: &str = "it works out sizes by x86-64's layout, and a derived type here has another";
-    let mut seen = HashMap::new();
+    let (mut seen, renamed) = (HashMap::new(), renamed_intrinsics(lines));
     Node::all(lines).find_map(|node| {
         let ((word, argument), value) = (node.call()?, node.text()?);
         let nth = *seen.entry(word).and_modify(|nth| *nth += 1).or_insert(0);
@@ -63,9 +63,10 @@ fn folded_call<'a>(lines: &'a [&'a str], is_big: bool, misjudged: &[u64]) -> Opt
         let counts_misjudged = |unit| {
             number.is_some_and(|n| n > 0 && misjudged.iter().any(|size| n % (size * unit) == 0))
         };
-        let is_folded = !value.starts_with(word);
+        let intrinsic = original_name(&renamed, word);
+        let is_folded = !value.starts_with(word) && !value.starts_with(intrinsic);
         let has_record = argument.contains('=') || value.contains('=');
-        let why = match word {
+        let why = match intrinsic {
             "transfer" if is_folded && is_big && regroups_bytes(argument, value) => ORDER,
             "transfer" if is_folded && has_record && !misjudged.is_empty() => SIZE,
             "size" if is_folded && argument.starts_with("transfer(") && !misjudged.is_empty() => {
@@ -77,6 +78,12 @@ fn folded_call<'a>(lines: &'a [&'a str], is_big: bool, misjudged: &[u64]) -> Opt
         };
         Some(Fault { word, nth, why })
     })
+}
+
+fn original_name<'a>(renamed: &HashMap<&'a str, &'a str>, name: &'a str) -> &'a str {
+    let earlier = std::iter::successors(Some(name), |name| renamed.get(name).copied());
+    // The bound matters only if two modules swap a pair of names.
+    earlier.take(renamed.len() + 1).last().unwrap_or(name)
 }
 
 /// Byte order does not matter between numbers of one width.

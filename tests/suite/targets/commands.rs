@@ -84,6 +84,16 @@ fn what_the_front_end_gets_wrong_is_refused(
 }
 
 #[test]
+fn an_intrinsic_is_refused_under_another_name_too() {
+    let source = "module a\nintrinsic transfer\nend\nmodule b\nuse a, recast => transfer\nend\n\
+                  subroutine s(k)\nuse b, cast => recast\nk = cast([1_2, 2_2], k)\nend\n";
+    let Output { status, stderr, .. } = compile(source, "--target=s390x-linux-gnu");
+    let message = String::from_utf8_lossy(&stderr);
+    assert_eq!(status.code(), Some(1), "{message}");
+    assert!(message.contains("a.f90:") && message.contains("little-endian"), "{message}");
+}
+
+#[test]
 fn constants_that_do_not_depend_on_the_host_are_accepted() {
     let source = "subroutine s(k, c)\ninteger(8) k(3)\nreal(8) :: d = 1\ninteger(8) same\n\
                   character(4) c, text\nequivalence (d, same)\ndata text /'abcd'/\n\

@@ -1,0 +1,60 @@
+//! The programs in `programs/`, built at -O2 by each compiler. Each checks its own result.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use crate::compilers::COMPILERS;
+use crate::measure::{self, OUTPUT};
+use crate::table::{Filter, Table};
+
+const PROGRAMS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/bench/programs");
+
+pub fn run(filter: &Filter) -> io::Result<()> {
+    let programs = Path::new(PROGRAMS);
+    compare("Run time", programs, filter)?;
+    compare("Run time where flang is known to be slow", &programs.join("reported"), filter)
+}
+
+fn compare(heading: &'static str, folder: &Path, filter: &Filter) -> io::Result<()> {
+    let mut sources: Vec<PathBuf> =
+        fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<_>>()?;
+    sources.retain(|source| source.extension().is_some_and(|it| it == "f90"));
+    sources.sort();
+    let (mut table, mut ratios) = (Table::of_ratios(heading), [Vec::new(), Vec::new()]);
+    for source in sources {
+        let case = source.file_stem().unwrap_or_default().to_string_lossy();
+        if filter.wants(heading, &case) {
+            let scratch = tempfile::tempdir()?;
+            let costs = measure::best_of(&build(&source, scratch.path())?, scratch.path())?;
+            table.compare(&case, &costs);
+            for (ratios, peer) in ratios.iter_mut().zip(&costs[1..]) {
+                ratios.push(costs[0].seconds / peer.seconds);
+            }
+        }
+    }
+    if !ratios[0].is_empty() {
+        let mean = |all: &[f64]| all.iter().product::<f64>().powf(1.0 / all.len() as f64);
+        let [flang, gfortran] = ratios.map(|all| format!("{:.3}", mean(&all)));
+        table.row("Geometric mean", &["", "", &flang, "", "", &gfortran].map(String::from));
+    }
+    Ok(())
+}
+
+/// The command that runs each compiler's build, once all are seen to print the same.
+fn build(source: &Path, scratch: &Path) -> io::Result<Vec<Vec<String>>> {
+    let (mut commands, mut outputs) = (Vec::new(), Vec::new());
+    for compiler in &COMPILERS {
+        // Module files of different compilers do not mix.
+        let folder = scratch.join(compiler.name);
+        fs::create_dir(&folder)?;
+        let flags = ["-O2", "-w", &source.to_string_lossy(), "-o", "program"];
+        measure::run(&compiler.command(&flags), &folder)?;
+        commands.push(vec![folder.join("program").to_string_lossy().into_owned()]);
+        measure::run(&commands[commands.len() - 1], &folder)?;
+        outputs.push(fs::read(folder.join(OUTPUT))?);
+    }
+    match outputs.iter().all(|output| *output == outputs[0]) {
+        true => Ok(commands),
+        false => Err(io::Error::other(format!("{} prints different results", source.display()))),
+    }
+}
