@@ -38,7 +38,7 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
         }
         let is_recursive = recursive.contains(&function.name);
         dead_code::remove(&mut function.body)?;
-        forward_descriptors(&mut function.body);
+        forward_descriptors(&mut function.body)?;
         relocate(
             &mut function.body,
             if is_recursive { &RECURSIVE } else { &USUAL },
@@ -68,7 +68,7 @@ fn may_recurse(module: &Module) -> FxHashSet<Name> {
 
 /// The result of an intrinsic is stored in a descriptor and loaded at once. Going round that shows
 /// which allocation is freed.
-fn forward_descriptors(body: &mut Body) {
+fn forward_descriptors(body: &mut Body) -> Result<()> {
     let ops = body.walk(Body::ROOT);
     let is_slot =
         |op: &&Op| op.kind == OpKind::Alloca && op.attrs.ty("in_type").is_some_and(Type::is_box);
@@ -78,24 +78,21 @@ fn forward_descriptors(body: &mut Body) {
         let accessed = usize::from(op.kind == OpKind::Store);
         op.uses().take(op.uses().count() - accessed).for_each(|used| _ = private.remove(&used));
     }
-    let mut forwarded = Vec::new();
-    for &block in body.blocks(Body::ROOT) {
-        let mut stored = FxHashMap::default();
-        for op in body.ops(block).iter().map(|&op| &body[op]) {
-            match op.kind {
-                OpKind::Store if private.contains(&op.operands[1]) => {
-                    stored.insert(op.operands[1], op.operands[0]);
-                }
-                OpKind::Load => {
-                    forwarded.extend(stored.get(&op.operands[0]).map(|&it| (op.result(), it)))
-                }
-                _ if !op.regions.is_empty() => stored.clear(),
-                _ => {}
-            }
+    let (mut block, mut stored) = (None, FxHashMap::default());
+    body.rewrite(|b, id| {
+        if block.replace(b.block()) != Some(b.block()) {
+            stored.clear();
         }
-    }
-    forwarded.into_iter().for_each(|(old, new)| body.replace_value(old, new));
-    body.apply_replacements();
+        let op = &b.body[id];
+        if op.kind == OpKind::Store && private.contains(&op.operands[1]) {
+            stored.insert(op.operands[1], op.operands[0]);
+        } else if op.kind == OpKind::Load
+            && let Some(&descriptor) = stored.get(&op.operands[0])
+        {
+            return Ok(b.replace(id, &[descriptor]));
+        }
+        Ok(Rewrite::Keep)
+    })
 }
 
 /// A temporary that has a slot.
