@@ -6,5 +6,6 @@ mod inline;
 mod interop;
 mod library;
 mod programs;
+mod random_programs;
 mod targets;
 mod tools;

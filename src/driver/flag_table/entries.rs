@@ -142,7 +142,9 @@ const OPTIMISATION: &[Flag] = &[
         "Merge adjacent loops"),
     flag("-fno-experimental-loop-fusion", Nothing,
         &[Set(|i| i.switch_llvm_option("enable-loopfusion", false))], "Do not"),
-    flag("-fno-version-loops-for-stride -fno-fat-lto-objects", Nothing, &[], "The default"),
+    flag("-fversion-loops-for-stride -fno-version-loops-for-stride", Nothing, &[],
+        "No effect: loops are versioned from -O1 on"),
+    flag("-fno-fat-lto-objects", Nothing, &[], "The default"),
     // LLVM's C interface passes over an unknown option in silence. The front end complains of it.
     flag("-mllvm -mllvm=", JoinedOrWord("OPTION"),
         &[FrontEndAs("-mllvm"), Store(|i, option| i.llvm_options.push(option.display().to_string()))],
@@ -279,7 +281,7 @@ const REFUSED: &[Flag] = &[
           -gsplit-dwarf -msve- -mrvv-vector-bits= -fms-runtime-lib= --config",
         Joined("..."), &[Refuse(NOT_BUILT)],
         "Offloading, profiles, remarks, plug-ins, split DWARF, fixed vector lengths, configuration files"),
-    flag("-fversion-loops-for-stride -ffat-lto-objects -funsafe-cray-pointers -fwrapv-pointer -fropi \
+    flag("-ffat-lto-objects -funsafe-cray-pointers -fwrapv-pointer -fropi \
           -frwpi -fno-integrated-as -flang-deprecated-no-hlfir -ftime-report",
         Nothing, &[Refuse(NOT_BUILT)], "Other parts of flang's back end"),
 ];

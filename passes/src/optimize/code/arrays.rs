@@ -154,7 +154,7 @@ impl<'c> Array<'c> {
     pub fn fold<const N: usize>(
         arrays: [&Self; N],
         initial: &[Term<'c>],
-        visit: &dyn Fn([Term<'c>; N], &[Term<'c>]) -> Vec<Term<'c>>,
+        visit: &impl Fn([Term<'c>; N], &[Term<'c>]) -> Vec<Term<'c>>,
     ) -> Vec<Term<'c>> {
         let Some(outer) = arrays[0].dimensions.last() else {
             return visit(arrays.map(|array| array.base), initial);
