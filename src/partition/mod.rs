@@ -83,7 +83,6 @@ impl<'m> Partition<'m> {
     /// `None` if the module is too small to divide, or too closely tied.
     pub fn divided(module: &'m Module, layouts: &Layouts, needs: Needs) -> Option<Self> {
         let part_weight = if needs.optimize { OPTIMIZED_PART_WEIGHT } else { PART_WEIGHT };
-        let part_weight = std::env::var("PW").map_or(part_weight, |it| it.parse().unwrap()); // TEMP
         let values: usize = module.functions().map(|it| it.body.value_count()).sum();
         // Most modules are spared the search for references.
         if values < part_weight {
