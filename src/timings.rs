@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use firabi_ir::Activity;
+
 #[derive(Debug, Default)]
 pub(crate) struct Timings {
     stages: Vec<(String, Duration)>,
@@ -12,9 +14,9 @@ impl Timings {
         self.stages.push((stage.to_owned(), took));
     }
 
-    pub fn measure<T>(&mut self, stage: &str, work: impl FnOnce() -> T) -> T {
+    pub fn measure<T>(&mut self, stage: &'static str, work: impl FnOnce() -> T) -> T {
         let start = Instant::now();
-        let result = work();
+        let result = Activity::stage(stage).on(None, work);
         self.record(stage, start.elapsed());
         result
     }

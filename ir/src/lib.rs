@@ -13,6 +13,7 @@
 //! ```
 #![warn(missing_docs)]
 
+mod activity;
 mod attr;
 mod body;
 mod builder;
@@ -27,6 +28,7 @@ mod syntax;
 mod types;
 mod verify;
 
+pub use activity::Activity;
 pub use attr::{Attr, AttrKind, Attrs, Dense};
 pub use body::{Block, Body, Definition, OpId, Region, Value};
 pub use builder::{Builder, Rewrite};

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use firabi_abi::Target;
-use firabi_ir::{Item, Module, Result};
+use firabi_ir::{Activity, Item, Module, Result};
 
 use crate::optimize::{self, runtime};
 use crate::support::Context;
@@ -115,7 +115,7 @@ impl Pass {
     }
 
     fn apply(self, module: &mut Module, context: &Context) -> Result<()> {
-        (self.run)(module, context)?;
+        Activity::stage(self.name).on(None, || (self.run)(module, context))?;
         for item in &mut module.items {
             if let Item::GpuModule(device) = item {
                 let layouts = &context.layouts.of_gpu_module(device)?;

@@ -7,6 +7,8 @@ mod machine;
 mod module_flags;
 pub(crate) mod quad_math;
 
+use std::os::fd::AsRawFd;
+
 use firabi_abi::{ObjectFormat, Target};
 use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::module::Module;
@@ -74,12 +76,7 @@ impl<'a> Backend<'a> {
         if is_x86_64_glibc(self.target) {
             quad_math::call_glibc(module);
         }
-        timings.measure("llvm-verify", || module.verify()).map_err(|complaint| {
-            Error::Internal(format!(
-                "it made invalid LLVM IR\n{}",
-                complaint.to_string().trim_end()
-            ))
-        })?;
+        timings.measure("llvm-verify", || verify(module))?;
         let (bytes, errors) = ffi::collecting_errors(module.get_context(), || {
             timings.measure("llvm-optimize", || self.optimize(module))?;
             timings.measure("llvm-write", || self.write(module))
@@ -148,12 +145,25 @@ impl<'a> Backend<'a> {
     }
 }
 
+fn verify(module: &Module) -> Result<(), Error> {
+    let Err(complaint) = module.verify() else { return Ok(()) };
+    let culprit = module.get_functions().find(|function| !function.verify(false));
+    let place = culprit.map(|it| format!(" for `{}`", it.get_name().to_string_lossy()));
+    Err(Error::Internal(format!(
+        "`emit` made invalid LLVM IR{}\n{}",
+        place.unwrap_or_default(),
+        complaint.to_string_lossy().trim_end()
+    )))
+}
+
 /// LLVM buffers what it prints to a file, and not to a string, which makes it twice as fast.
 fn print(module: &Module) -> Vec<u8> {
     let through_file = || {
-        let file = tempfile::NamedTempFile::with_prefix("firabi-").ok()?;
-        module.print_to_file(file.path().to_str()?).ok()?;
-        std::fs::read(file.path()).ok()
+        // A file without a name cannot be left behind.
+        let file = tempfile::tempfile().ok()?;
+        let path = format!("/proc/self/fd/{}", file.as_raw_fd());
+        module.print_to_file(&path).ok()?;
+        std::fs::read(path).ok()
     };
     through_file().unwrap_or_else(|| module.print_to_string().to_bytes().to_vec())
 }

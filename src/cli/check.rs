@@ -39,7 +39,7 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let Arguments { files, target, flags, c_flag, verbose, message_format } = arguments;
-    let reporter = Reporter { format: *message_format, ..Reporter::default() };
+    let reporter = Reporter { format: *message_format, ..Reporter::default() }.choose();
     check::run(&Request {
         files,
         targets: target,
@@ -48,5 +48,4 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
         reporter,
         verbose: *verbose,
     })
-    .map_err(|failure| reporter.failure(failure))
 }

@@ -78,12 +78,12 @@ impl Product {
 
 pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let Arguments { input, output, emit, debug_info, flags } = arguments;
+    let reporter = flags.common.reporter().choose();
     let product = emit.or_else(|| Product::for_output(output.as_ref()?)).unwrap_or(Product::LlvmIr);
     let output = output.clone().unwrap_or_else(|| product.default_output(input));
     let destination = Destination::new(&output, &[input])?;
 
     let name = super::display_name(input);
-    let reporter = flags.common.reporter();
     let mut options = Options {
         emit: product.emit(),
         source_name: name.to_string_lossy().into_owned(),

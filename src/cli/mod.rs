@@ -50,14 +50,12 @@ enum Command {
 /// Runs `firabi` with the process's arguments.
 pub fn main() -> ExitCode {
     command::run(|| match Command::parse() {
-        Command::Compile(arguments) => compile::run(&arguments)
-            .map_err(|failure| arguments.flags.common.reporter().failure(failure)),
+        Command::Compile(arguments) => compile::run(&arguments),
         Command::Completions(arguments) => completions::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Targets(arguments) => targets::run(&arguments),
-        Command::Opt(arguments) => opt::run(&arguments)
-            .map_err(|failure| arguments.flags.common.reporter().failure(failure)),
+        Command::Opt(arguments) => opt::run(&arguments),
     })
 }
 

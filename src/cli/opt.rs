@@ -32,7 +32,7 @@ pub(super) fn epilogue() -> String {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let reporter = arguments.flags.common.reporter();
+    let reporter = arguments.flags.common.reporter().choose();
     let mut options = Options::default();
     arguments.flags.apply(&mut options);
     let destination = Destination::new(&arguments.output, &[&arguments.input])?;

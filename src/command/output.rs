@@ -1,13 +1,11 @@
 //! Reading inputs, and writing outputs so that a failed run leaves the old file alone.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Read, Write};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use super::Failure;
-
-const TEMPORARY_PREFIX: &str = ".firabi-";
+use super::{Failure, Scratch};
 
 pub(crate) fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
@@ -27,7 +25,7 @@ pub(crate) fn read_input(path: &Path) -> Result<Vec<u8>, Failure> {
 #[derive(Debug)]
 pub(crate) enum Destination {
     StandardOutput,
-    /// A device, pipe or symbolic link, which a rename would destroy.
+    /// A device, a pipe or an open descriptor, which a rename would destroy.
     InPlace(PathBuf),
     /// A file that is written under another name and then renamed.
     Replace(PathBuf),
@@ -52,10 +50,13 @@ impl Destination {
                 input.display()
             )));
         }
-        Ok(if path.is_symlink() {
-            Self::InPlace(path.to_owned())
-        } else {
-            Self::Replace(path.to_owned())
+        Ok(match path {
+            _ if !path.is_symlink() => Self::Replace(path.to_owned()),
+            // Such as /dev/stdout, whose file somebody else holds open.
+            _ if path.starts_with("/dev") || path.starts_with("/proc") => {
+                Self::InPlace(path.to_owned())
+            }
+            _ => Self::Replace(path.canonicalize().map_err(Failure::io("write", path))?),
         })
     }
 
@@ -84,10 +85,7 @@ impl Destination {
         };
         // A folder, so that the file has its final name: linkers record it, and derive others from it.
         let failure = Failure::io("write", path);
-        let staging = tempfile::Builder::new()
-            .prefix(TEMPORARY_PREFIX)
-            .tempdir_in(&folder)
-            .map_err(&failure)?;
+        let staging = Scratch::folder_in(&folder).map_err(&failure)?;
         let staged = staging.path().join(path.file_name().unwrap_or_default());
         tool(&staged)?;
         if let Self::StandardOutput = self {
@@ -102,13 +100,9 @@ impl Destination {
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // Made by hand to get the permissions of any new file, and not those of a private one.
-    let create = |temporary: &Path| File::create_new(temporary);
-    let mut file =
-        tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(folder_of(path), create)?;
-    file.as_file_mut().write_all(bytes)?;
-    file.persist(path)?;
-    Ok(())
+    let (staged, mut file) = Scratch::file_in(folder_of(path))?;
+    file.write_all(bytes)?;
+    fs::rename(staged.path(), path)
 }
 
 fn folder_of(path: &Path) -> &Path {

@@ -6,7 +6,8 @@ use std::path::Path;
 use firabi_passes::Remark;
 use serde_json::json;
 
-use super::report::{BYTE_ORDER_MARK, MessageFormat, Reporter, print_error_stream};
+use super::excerpt::BYTE_ORDER_MARK;
+use super::report::{MessageFormat, Reporter, print_error_stream};
 use crate::Options;
 
 impl Reporter {

@@ -3,17 +3,20 @@
 use std::fmt::{self, Write as _};
 use std::io::Write as _;
 use std::path::Path;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use serde_json::json;
 
-use super::Failure;
+use super::excerpt::Excerpt;
+use super::{Failure, bug};
 use crate::error::line_and_column;
 use crate::timings::Timings;
 use crate::{Error, FortranPosition};
 
-/// How much of a long line is shown on each side of the position, in bytes.
-const EXCERPT_MARGIN: usize = 70;
+static CHOSEN: OnceLock<Reporter> = OnceLock::new();
+static IS_SILENT: AtomicBool = AtomicBool::new(false);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum MessageFormat {
@@ -30,6 +33,21 @@ pub(crate) struct Reporter {
 }
 
 impl Reporter {
+    /// Makes this the form of the messages that can come at any moment, and of the command's last.
+    pub fn choose(self) -> Self {
+        *CHOSEN.get_or_init(|| self)
+    }
+
+    pub(super) fn chosen() -> Self {
+        CHOSEN.get().copied().unwrap_or_default()
+    }
+
+    pub(super) fn bug(self, message: &str, file: Option<&Path>) -> Failure {
+        let place = file.map(|file| Place { file, position: None });
+        self.error(&format!("{message}\n{}", bug::ADVICE), place, None);
+        Failure::Reported { status: bug::STATUS }
+    }
+
     /// Tells the user of `failure`, unless that has been done.
     pub fn failure(self, failure: Failure) -> Failure {
         match failure {
@@ -40,7 +58,7 @@ impl Reporter {
 
     /// Reports an error in FIR that the user can open: `fir` is the content of `file`.
     pub fn error_in_fir(self, error: &Error, file: &Path, fir: &[u8]) -> Failure {
-        let Error::Input(error) = error else { return self.error(&error.to_string(), None, None) };
+        let Error::Input(error) = error else { return self.error_in_fortran(error, file) };
         let place = Place::at_offset(file, fir, error.offset);
         self.error(&error.message, Some(place), error.fortran.as_ref().map(Place::in_fortran))
     }
@@ -51,7 +69,8 @@ impl Reporter {
             Error::Input(error) if let Some(position) = &error.fortran => {
                 Some(Place::in_fortran(position))
             }
-            Error::Input(_) | Error::Internal(_) => Some(Place { file, position: None }),
+            Error::Input(_) => Some(Place { file, position: None }),
+            Error::Internal(_) => return self.bug(&error.to_string(), Some(file)),
             Error::Options(_) => None,
         };
         self.error(&error.to_string(), place, None)
@@ -132,7 +151,13 @@ impl Reporter {
 
 /// Unlike `eprint!`, does not panic when standard error is closed.
 pub(crate) fn print_error_stream(text: fmt::Arguments) {
-    let _ = std::io::stderr().write_all(text.to_string().as_bytes());
+    if !IS_SILENT.load(Ordering::SeqCst) {
+        let _ = std::io::stderr().write_all(text.to_string().as_bytes());
+    }
+}
+
+pub(super) fn fall_silent() {
+    IS_SILENT.store(true, Ordering::SeqCst);
 }
 
 pub(crate) fn program_name() -> String {
@@ -193,33 +218,6 @@ impl<'a> Place<'a> {
     }
 }
 
-pub(super) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
-
-/// The part of a line around a position.
-#[derive(Debug, PartialEq, Eq)]
-struct Excerpt {
-    text: String,
-    /// The number of characters of `text` before the position.
-    caret: usize,
-}
-
-impl Excerpt {
-    fn new(file: &[u8], line: usize, column: usize) -> Option<Self> {
-        let file = file.strip_prefix(BYTE_ORDER_MARK).unwrap_or(file);
-        let line = file.split(|&byte| byte == b'\n').nth(line.checked_sub(1)?)?.trim_ascii_end();
-        let at = column.saturating_sub(1).min(line.len());
-        let (start, end) = (at.saturating_sub(EXCERPT_MARGIN), line.len().min(at + EXCERPT_MARGIN));
-        let printable = |bytes| String::from_utf8_lossy(bytes).replace(char::is_control, " ");
-        let ellipsis = |is_cut| if is_cut { "..." } else { "" };
-
-        let mut text = ellipsis(start > 0).to_owned() + &printable(&line[start..at]);
-        let caret = text.chars().count();
-        text += &printable(&line[at..end]);
-        text += ellipsis(end < line.len());
-        Some(Self { text, caret })
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -237,12 +235,5 @@ mod tests {
     #[test]
     fn byte_order_mark_is_no_column() {
         assert_eq!(describe("\u{feff}bad", "bad"), "a.fir:1:1: error: no\n  bad\n  ^\n");
-    }
-
-    #[test]
-    fn long_line_is_cut_around_the_position() {
-        let line = format!("{}B{}", "a".repeat(15_000), "c".repeat(15_000));
-        let text = format!("...{}B{}...", "a".repeat(70), "c".repeat(69));
-        assert_eq!(Excerpt::new(line.as_bytes(), 1, 15_001), Some(Excerpt { text, caret: 73 }));
     }
 }

@@ -27,13 +27,16 @@ impl<'a> FirStream<'a> {
 
     /// Hands the text to `work` as soon as the module is whole, which is well before flang has
     /// freed its memory and ended. The result counts only if flang then ends well.
+    ///
+    /// Unless `parses_early`, nothing of ours has looked at the text by then.
     pub fn consume<T>(
         mut self,
+        parses_early: bool,
         work: impl FnOnce(StreamParser, &[u8]) -> T,
     ) -> Result<(Vec<u8>, T), Failure> {
         let failure = |error| Failure::message(format!("cannot read flang's output: {error}"));
         let mut output = self.child.stdout.take().expect("it is a pipe");
-        let (parser, fir) = read_module(&mut output).map_err(failure)?;
+        let (parser, fir) = read_module(&mut output, parses_early).map_err(failure)?;
         if !is_whole(&fir) {
             self.flang.judge(self.child.wait().map_err(failure)?)?;
         }
@@ -48,11 +51,11 @@ impl<'a> FirStream<'a> {
     }
 }
 
-fn read_module(output: &mut impl Read) -> io::Result<(StreamParser, Vec<u8>)> {
+fn read_module(output: &mut impl Read, parses: bool) -> io::Result<(StreamParser, Vec<u8>)> {
     let (mut parser, mut fir, mut parsed) = (StreamParser::default(), Vec::new(), 0);
     let mut buffer = vec![0; READ_AT_ONCE];
     while !is_whole(&fir) {
-        if fir.len() - parsed >= PARSED_AT_ONCE {
+        if parses && fir.len() - parsed >= PARSED_AT_ONCE {
             // Growing by steps would hold a long text twice. Only the pages in use cost memory.
             let _ = fir.try_reserve(RESERVED_BYTES.saturating_sub(fir.len()));
             parser.advance(&fir);

@@ -10,7 +10,7 @@ use firabi_abi::Target;
 
 use super::child_memory;
 use super::cross::intrinsic_modules::{self, Installation};
-use crate::command::Failure;
+use crate::command::{Failure, Supervised};
 
 const SETTING: &str = "FIRABI_FLANG";
 const CANDIDATES: [&str; 4] = ["flang-22", "/usr/lib/llvm-22/bin/flang", "flang", "flang-new"];
@@ -56,7 +56,7 @@ impl Flang {
     /// Runs flang with our own standard streams.
     pub fn run(&self, arguments: Vec<OsString>) -> Result<(), Failure> {
         let Some(mut command) = self.command(arguments) else { return Ok(()) };
-        self.judge(command.status().map_err(Failure::io("run", &self.path))?)
+        self.judge(command.run().map_err(Failure::io("run", &self.path))?)
     }
 
     /// Runs flang and returns its standard output, or nothing if commands are only shown.
@@ -66,7 +66,11 @@ impl Flang {
         messages: Stdio,
     ) -> Result<Option<Vec<u8>>, Failure> {
         let Some(mut command) = self.command(arguments) else { return Ok(None) };
-        let output = command.stdin(Stdio::inherit()).stderr(messages).output();
+        let output = command
+            .stdout(Stdio::piped())
+            .stderr(messages)
+            .start()
+            .and_then(Child::wait_with_output);
         let output = output.map_err(Failure::io("run", &self.path))?;
         self.judge(output.status)?;
         Ok(Some(output.stdout))
@@ -74,14 +78,14 @@ impl Flang {
 
     /// Starts flang with a pipe for its standard output, unless commands are only shown.
     pub fn start(&self, arguments: Vec<OsString>) -> Result<Option<Child>, Failure> {
-        let start = |mut command| child_memory::tune(&mut command).stdout(Stdio::piped()).spawn();
+        let start = |mut command| child_memory::tune(&mut command).stdout(Stdio::piped()).start();
         let child = self.command(arguments).map(start);
         child.transpose().map_err(Failure::io("run", &self.path))
     }
 
     /// Asks flang's driver what it would do. That changes nothing, so it is never shown or skipped.
     pub fn plan(&self, arguments: &[OsString]) -> Result<Output, Failure> {
-        let output = Command::new(&self.path).arg("-###").args(arguments).output();
+        let output = Command::new(&self.path).arg("-###").args(arguments).ask();
         output.map_err(Failure::io("run", &self.path))
     }
 
@@ -161,7 +165,7 @@ fn check(program: &OsStr) -> Result<PathBuf, String> {
 }
 
 fn version_banner(path: &Path) -> std::io::Result<String> {
-    let output = Command::new(path).arg("--version").output()?;
+    let output = Command::new(path).arg("--version").ask()?;
     Ok(String::from_utf8_lossy(&output.stdout).lines().next().unwrap_or_default().to_owned())
 }
 

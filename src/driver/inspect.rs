@@ -10,7 +10,7 @@ use super::arguments::{self, classify};
 use super::flang::{Echo, Flang};
 use super::front_end::{FrontEnd, SOURCE_POSITIONS};
 use super::invocation::{Input, Language, Source};
-use crate::command::Failure;
+use crate::command::{Failure, Scratch, Supervised};
 
 /// What the front end printed, or its messages if it refused the source.
 type Answer = Result<Vec<u8>, String>;
@@ -32,7 +32,7 @@ impl Inspector<'_> {
         // Only with a source among its inputs is the front end told the target.
         flags.extend([format!("--target={target}").into(), "-w".into(), "any.f90".into()]);
         let invocation = arguments::parse(flags.into_iter())?;
-        let folder = tempfile::tempdir().map_err(Failure::io("write in", &std::env::temp_dir()))?;
+        let folder = Scratch::folder()?;
         let front_end = FrontEnd::new(&Flang::find(Echo::Off)?, &invocation)?;
         work(&Inspector { front_end, folder: folder.path() })
     }
@@ -66,7 +66,7 @@ impl Inspector<'_> {
         let absolute = std::path::absolute(path).map_err(Failure::io("read", path))?;
         let source = fortran_source(&absolute).ok_or_else(not_fortran)?;
         let mut command = self.front_end.command(action, &source)?;
-        let output = command.current_dir(self.folder).output();
+        let output = command.current_dir(self.folder).ask();
         let output = output.map_err(Failure::io("run", command.get_program().as_ref()))?;
         Ok(match output.status.success() {
             true => Ok(output.stdout),

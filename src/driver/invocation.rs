@@ -140,7 +140,7 @@ impl Invocation {
         })
     }
 
-    fn files(&self) -> impl Iterator<Item = &Path> {
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.inputs.iter().filter_map(|input| match input {
             Input::Source(Source { path, .. }) | Input::LinkerFile(path) => Some(path.as_path()),
             Input::LinkerFlag(_) => None,

@@ -5,12 +5,11 @@ use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 
 use firabi_abi::{ObjectFormat, Target};
-use tempfile::TempDir;
 
 use super::flang::{Echo, Flang, quoted_line};
 use super::link_plan::LinkPlan;
 use super::quad_math;
-use crate::command::{Destination, Failure};
+use crate::command::{Destination, Failure, Scratch};
 use crate::compile::Compiled;
 
 /// A longer command line goes in a response file. Systems allow at least twice this.
@@ -33,7 +32,7 @@ pub(super) fn store(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
 pub(super) struct Linker<'a> {
     flang: &'a Flang,
     target: Target,
-    scratch: TempDir,
+    scratch: Scratch,
     scratch_files: usize,
     /// Where the archive of quad-precision maths is to go.
     quad_math: Option<PathBuf>,
@@ -47,8 +46,7 @@ impl<'a> Linker<'a> {
                 "code for {target} cannot be linked into a program"
             )));
         }
-        let scratch = TempDir::with_prefix("firabi-")
-            .map_err(Failure::io("make a folder in", &std::env::temp_dir()))?;
+        let scratch = Scratch::folder()?;
         Ok(Self {
             flang,
             target,

@@ -10,7 +10,7 @@ use std::process::Command;
 
 use super::child_memory;
 use super::flang::Flang;
-use crate::command::Failure;
+use crate::command::{Failure, Supervised};
 
 /// Stands for the output, whose path is not known yet.
 const OUTPUT: &str = "firabi-planned-output";
@@ -42,7 +42,7 @@ impl LinkPlan {
         let (linker, arguments) = self.words.split_first()?;
         let arguments =
             arguments.iter().map(|word| if word == OUTPUT { output.as_os_str() } else { word });
-        let status = child_memory::tune(&mut Command::new(linker)).args(arguments).status().ok()?;
+        let status = child_memory::tune(&mut Command::new(linker)).args(arguments).run().ok()?;
         let failure = || format!("linker command failed with {status} (use -v to see it)");
         Some(if status.success() { Ok(()) } else { Err(Failure::message(failure())) })
     }

@@ -37,7 +37,8 @@ use translate::Translator;
 pub fn main() -> ExitCode {
     command::run(|| {
         let invocation = arguments::parse(std::env::args_os().skip(1))?;
-        run(&invocation).map_err(|failure| invocation.reporter.failure(failure))
+        invocation.reporter.choose();
+        run(&invocation)
     })
 }
 

@@ -35,7 +35,8 @@ impl<'a> Translator<'a> {
         };
         let (fir, compiled): (_, Result<_, Failure>) = if source.language != Language::Fir {
             let Some(stream) = self.front_end.fir(source)? else { return Ok(None) };
-            stream.consume(compile)?
+            // The FIR must be saved before a bug of ours can strike.
+            stream.consume(self.invocation.keep_fir.is_none(), compile)?
         } else if self.invocation.echo != Echo::Only {
             let fir = read_input(&source.path)?;
             let compiled = compile(StreamParser::default(), &fir);
@@ -61,7 +62,7 @@ impl<'a> Translator<'a> {
             _ => None,
         };
         let path = folder.unwrap_or(Path::new("")).join(super::output_name(&source.path, "fir"));
-        Destination::new(&path, &[&source.path])?.write(fir)
+        Destination::new(&path, &self.invocation.files().collect::<Vec<_>>())?.write(fir)
     }
 
     fn check_constants(&self, source: &Source, fir: &[u8]) -> Result<(), Failure> {

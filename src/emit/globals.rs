@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use firabi_abi::{Endianness, Layout, ObjectFormat};
-use firabi_ir::{Attr, AttrKind, Dense, Diagnostic, Global, Type};
+use firabi_ir::{Activity, Attr, AttrKind, Dense, Diagnostic, Global, Type};
 use inkwell::values::{FunctionValue, GlobalValue};
 
 use super::function::Emitter;
@@ -16,7 +16,7 @@ pub fn initialize_all<'a, 'ctx>(unit: &'a Unit<'a, 'ctx>) -> Result<(), Diagnost
     // The builder wants somewhere to put what it cannot fold.
     let scratch = unit.llvm.add_function("", unit.context.void_type().fn_type(&[], false), None);
     while let Some((global, stand_in)) = unit.symbols.next_uninitialized() {
-        let image = evaluate(unit, global, scratch)?;
+        let image = Activity::current().on(global.name, || evaluate(unit, global, scratch))?;
         let finished =
             define(unit, global, &image).map_err(|failure| in_global(global, failure))?;
         unit.replace_stand_in(global.name, stand_in, finished);

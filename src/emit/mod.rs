@@ -28,7 +28,7 @@ mod values;
 use std::cell::RefCell;
 
 use firabi_abi::Target;
-use firabi_ir::{Diagnostic, Location, Module};
+use firabi_ir::{Activity, Diagnostic, Location, Module};
 use firabi_passes::{LayoutError, Layouts};
 use inkwell::builder::BuilderError;
 use inkwell::context::Context;
@@ -139,7 +139,7 @@ pub(crate) fn lower_part<'ctx>(
         }
     }
     for definition in part.functions() {
-        function::emit(&unit, definition)?;
+        Activity::current().on(definition.name, || function::emit(&unit, definition))?;
     }
     globals::initialize_all(&unit)?;
     if let Some(debug) = &unit.debug {

@@ -60,14 +60,6 @@ fn says_what_to_install(#[case] flang: &str, #[case] message: &str) {
     assert_contains(&complaint, "apt-get install flang-22");
 }
 
-#[test]
-fn a_killed_front_end_is_reported() {
-    let sandbox = Sandbox::with(&[("a.f90", PROGRAM), ("script", "#!/bin/sh\nkill -KILL $$")]);
-    let complaint =
-        sandbox.sh("install script flang-22 && FIRABI_FLANG=./flang-22 $FC -c a.f90").fails();
-    assert_contains(&complaint, "SIGKILL");
-}
-
 /// Without `-g` the FIR has no source positions, so we ask for them only after an error. Real
 /// Fortran should never give such an error, so a script stands in for the front end.
 #[test]

@@ -53,9 +53,15 @@ impl Sandbox {
         command
     }
 
-    /// Runs a line of shell, in which `$FC` and `$FIRABI` are our commands.
+    /// A line of shell, in which `$FC` and `$FIRABI` are our commands.
+    pub fn shell(&self, line: &str) -> Command {
+        let mut command = self.command("sh");
+        command.args(["-c", line]).env("FC", FC).env("FIRABI", FIRABI);
+        command
+    }
+
     pub fn sh(&self, line: &str) -> Outcome {
-        Outcome::of(self.command("sh").args(["-c", line]).env("FC", FC).env("FIRABI", FIRABI))
+        Outcome::of(&mut self.shell(line))
     }
 }
 

@@ -17,7 +17,7 @@ mod regions;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::{Body, Function, Global, Item, Module, Name, OpKind, Result};
+use crate::{Activity, Body, Function, Global, Item, Module, Name, OpKind, Result};
 use regions::RegionCheck;
 
 /// What a body can refer to.
@@ -55,7 +55,8 @@ fn verify_module(module: &Module, host: Option<&Module>, is_rewritten: bool) -> 
             crate::recurse(|| verify_module(inner, Some(module), is_rewritten))
         }
     };
-    module.items.par_iter().find_map_first(|item| check(item).err()).map_or(Ok(()), Err)
+    let fault = |item: &Item| Activity::stage("verify").on(item.name(), || check(item).err());
+    module.items.par_iter().find_map_first(fault).map_or(Ok(()), Err)
 }
 
 fn verify_function(function: &Function, symbols: &Symbols) -> Result<()> {

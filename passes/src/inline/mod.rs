@@ -15,7 +15,7 @@ mod unused;
 use std::sync::OnceLock;
 
 use firabi_ir::{
-    Body, Builder, Function, Item, Module, Name, Op, OpId, Region, Result, Rewrite, Value,
+    Activity, Body, Builder, Function, Item, Module, Name, Op, OpId, Region, Result, Rewrite, Value,
 };
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -48,7 +48,10 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
         let shared =
             Shared { context, graph: &graph, functions, sizes: &sizes, promises: &promises };
         let outcomes: Vec<_> = (level.par_iter().zip(&mut bodies))
-            .map(|(&position, body)| shared.inline_into(position, body))
+            .map(|(&position, body)| {
+                let name = functions.items[position].name();
+                Activity::stage(NAME).on(name, || shared.inline_into(position, body))
+            })
             .collect();
         swap_bodies(&mut module.items, level, &mut bodies);
         for (&position, outcome) in level.iter().zip(outcomes) {

@@ -11,7 +11,7 @@ pub mod names;
 pub mod temporaries;
 pub mod type_codes;
 
-use firabi_ir::{Function, Item, Module, Result};
+use firabi_ir::{Activity, Function, Item, Module, Result};
 use rayon::prelude::*;
 
 use crate::{Layouts, PassOptions};
@@ -36,7 +36,9 @@ pub fn map_items<T: Send>(
     module: &mut Module,
     work: impl Fn(&mut Item) -> Result<T> + Sync + Send,
 ) -> Result<Vec<T>> {
-    let results: Vec<_> = module.items.par_iter_mut().map(work).collect();
+    let pass = Activity::current();
+    let results: Vec<_> =
+        module.items.par_iter_mut().map(|item| pass.on(item.name(), || work(item))).collect();
     results.into_iter().collect()
 }
 

@@ -9,7 +9,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use firabi_abi::{FloatKind, Target};
-use tempfile::TempDir;
+
+use crate::command::Scratch;
 
 const MODULES: &str = "include/flang";
 const HEADER_END: &str = "!mod$ v1 sum:";
@@ -17,7 +18,7 @@ const HEADER_END: &str = "!mod$ v1 sum:";
 /// flang, installed once more with other modules. It is removed when this is dropped.
 pub struct Installation {
     pub program: PathBuf,
-    _folder: TempDir,
+    _folder: Scratch,
 }
 
 /// `None` where flang's own modules serve.
@@ -28,7 +29,7 @@ pub fn install(flang: &Path, target: &Target) -> io::Result<Option<Installation>
     }
     let original = flang.canonicalize()?;
     let prefix = original.ancestors().nth(2).unwrap_or(Path::new("/"));
-    let folder = TempDir::with_prefix("firabi-")?;
+    let folder = Scratch::folder_in(&std::env::temp_dir())?;
     let (bin, modules) = (folder.path().join("bin"), folder.path().join(MODULES));
     fs::create_dir(&bin)?;
     fs::create_dir_all(&modules)?;

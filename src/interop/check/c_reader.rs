@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::process::Command;
 
+use crate::command::Supervised;
+
 use clang::diagnostic::Severity;
 use clang::{Clang, Index};
 use firabi_abi::Target;
@@ -22,7 +24,7 @@ pub(super) struct CReader {
 
 impl CReader {
     pub fn new() -> Result<Self, Failure> {
-        let ask = |name| Command::new(name).arg("-print-resource-dir").output().ok();
+        let ask = |name| Command::new(name).arg("-print-resource-dir").ask().ok();
         let answer = ["clang-22", "clang"].into_iter().find_map(ask).ok_or_else(|| {
             Failure::message(format!("cannot find clang, which firabi needs to read C. {ADVICE}"))
         })?;

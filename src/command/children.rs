@@ -1,0 +1,78 @@
+//! Starts other programs, and stops them all if we must end early.
+
+use std::collections::HashSet;
+use std::io;
+use std::process::{Child, Command, ExitStatus, Output, Stdio};
+use std::sync::{PoisonError, RwLock};
+use std::time::{Duration, Instant};
+
+use super::signals;
+
+/// How long a program has to tidy up before it is killed.
+const GRACE: Duration = Duration::from_secs(1);
+
+/// Read while a program starts, and written for good once none may.
+static STARTING: RwLock<()> = RwLock::new(());
+
+/// [`Command`]'s ways to run, but none starts a program once [`stop_all`] has begun.
+pub(crate) trait Supervised {
+    fn start(&mut self) -> io::Result<Child>;
+
+    fn run(&mut self) -> io::Result<ExitStatus> {
+        self.start()?.wait()
+    }
+
+    /// Collects both output streams.
+    fn ask(&mut self) -> io::Result<Output>;
+}
+
+impl Supervised for Command {
+    fn start(&mut self) -> io::Result<Child> {
+        let _allowed = STARTING.read().unwrap_or_else(PoisonError::into_inner);
+        self.spawn()
+    }
+
+    fn ask(&mut self) -> io::Result<Output> {
+        let piped = self.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        piped.start()?.wait_with_output()
+    }
+}
+
+/// Ends our children and theirs. They share our process group, so that the terminal reaches them,
+/// and so they have to be found one by one.
+pub(super) fn stop_all() {
+    std::mem::forget(STARTING.write());
+    let (this, start) = (std::process::id(), Instant::now());
+    let mut family = HashSet::from([this]);
+    while start.elapsed() < 2 * GRACE {
+        let (running, mut found) = (running_processes(), Vec::new());
+        while let Some(&(child, _)) =
+            running.iter().find(|(it, parent)| family.contains(parent) && !family.contains(it))
+        {
+            family.insert(child);
+            found.push(child);
+        }
+        found.into_iter().for_each(|child| signals::send(libc::SIGTERM, child));
+        let left: Vec<_> =
+            running.iter().map(|it| it.0).filter(|it| *it != this && family.contains(it)).collect();
+        if left.is_empty() {
+            return;
+        } else if start.elapsed() > GRACE {
+            left.into_iter().for_each(|child| signals::send(libc::SIGKILL, child));
+        }
+        std::thread::sleep(Duration::from_millis(2));
+    }
+}
+
+/// Each with its parent.
+fn running_processes() -> Vec<(u32, u32)> {
+    let describe = |entry: std::fs::DirEntry| {
+        let process = entry.file_name().to_str()?.parse().ok()?;
+        let status = std::fs::read(entry.path().join("stat")).ok()?;
+        // The program's name comes first, in parentheses, and may hold anything.
+        let fields = String::from_utf8_lossy(status.rsplit(|&byte| byte == b')').next()?);
+        let mut fields = fields.split_whitespace();
+        (fields.next()? != "Z").then_some((process, fields.next()?.parse().ok()?))
+    };
+    std::fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(describe).collect()
+}

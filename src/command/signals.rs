@@ -1,0 +1,120 @@
+//! Turns signals into events for the main thread, which does nothing but wait for one.
+
+use std::ffi::c_int;
+use std::io::{self, PipeReader, Read};
+use std::os::fd::IntoRawFd;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicI32, Ordering};
+
+use firabi_ir::Activity;
+
+/// Requests to stop.
+const INTERRUPTIONS: [c_int; 3] = [libc::SIGHUP, libc::SIGINT, libc::SIGTERM];
+const CRASHES: [(c_int, &str); 6] = [
+    (libc::SIGABRT, "SIGABRT, which is also how a lack of memory ends"),
+    (libc::SIGBUS, "SIGBUS"),
+    (libc::SIGFPE, "SIGFPE"),
+    (libc::SIGILL, "SIGILL"),
+    (libc::SIGSEGV, "SIGSEGV"),
+    (libc::SIGTRAP, "SIGTRAP"),
+];
+/// No signal has this number.
+const FINISHED: u8 = 0;
+
+/// The end of the pipe that handlers write to. It stays open.
+static NOTICES: AtomicI32 = AtomicI32::new(-1);
+static CRASHED_IN: OnceLock<Activity> = OnceLock::new();
+
+pub(super) enum Event {
+    Finished,
+    Interrupted(c_int),
+    Crashed(&'static str, Activity),
+}
+
+pub(super) struct Events(PipeReader);
+
+impl Events {
+    pub fn watch() -> io::Result<Self> {
+        let (reader, writer) = io::pipe()?;
+        NOTICES.store(writer.into_raw_fd(), Ordering::SeqCst);
+        INTERRUPTIONS.into_iter().for_each(|signal| handle(signal, interrupted));
+        CRASHES.into_iter().for_each(|(signal, _)| handle(signal, crashed));
+        // A write past the limit on a file's size then fails as one to a full disk does.
+        handle(libc::SIGXFSZ, passed_over);
+        Ok(Self(reader))
+    }
+
+    /// Call it once the working thread has started, which would inherit this one's mask.
+    pub fn wait(mut self) -> Event {
+        // `crashed` never returns, so it must not run here.
+        // SAFETY: the set is initialised before it is read, and all pointers are live or null.
+        unsafe {
+            let mut set = std::mem::zeroed();
+            libc::sigemptyset(&mut set);
+            CRASHES.into_iter().for_each(|(signal, _)| _ = libc::sigaddset(&mut set, signal));
+            libc::pthread_sigmask(libc::SIG_BLOCK, &set, std::ptr::null_mut());
+        }
+        let mut notice = [FINISHED];
+        self.0.read_exact(&mut notice).expect("the pipe stays open");
+        let signal = c_int::from(notice[0]);
+        match CRASHES.into_iter().find(|crash| crash.0 == signal) {
+            Some((_, name)) => Event::Crashed(name, CRASHED_IN.get().copied().unwrap_or_default()),
+            None if notice == [FINISHED] => Event::Finished,
+            None => Event::Interrupted(signal),
+        }
+    }
+}
+
+pub(super) fn announce_finish() {
+    notify(FINISHED);
+}
+
+/// Ends the process as `signal` would have, so that make and the shell stop too.
+pub(super) fn die_by(signal: c_int) -> ! {
+    // SAFETY: neither call has a precondition.
+    unsafe {
+        libc::signal(signal, libc::SIG_DFL);
+        libc::raise(signal);
+    }
+    crate::backend::exit_at_once(128 + signal as u8)
+}
+
+pub(super) fn send(signal: c_int, process: u32) {
+    // SAFETY: it has no preconditions.
+    unsafe { libc::kill(process as libc::pid_t, signal) };
+}
+
+/// A signal that the parent has us ignore, as `nohup` does, stays ignored.
+fn handle(signal: c_int, handler: extern "C" fn(c_int)) {
+    // SAFETY: all zeros is a valid `sigaction`, and each handler does only what a handler may.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action);
+        if action.sa_sigaction != libc::SIG_IGN {
+            action.sa_sigaction = handler as libc::sighandler_t;
+            // Rust gives each thread a second stack, which outlasts an overflow of the first.
+            action.sa_flags = libc::SA_RESTART | libc::SA_ONSTACK;
+            libc::sigaction(signal, &action, std::ptr::null_mut());
+        }
+    }
+}
+
+fn notify(notice: u8) {
+    // SAFETY: the buffer is the one byte that is written.
+    unsafe { libc::write(NOTICES.load(Ordering::SeqCst), (&raw const notice).cast(), 1) };
+}
+
+extern "C" fn interrupted(signal: c_int) {
+    notify(signal as u8);
+}
+
+extern "C" fn crashed(signal: c_int) {
+    let _ = CRASHED_IN.set(Activity::current());
+    notify(signal as u8);
+    loop {
+        // SAFETY: it has no preconditions.
+        unsafe { libc::pause() };
+    }
+}
+
+extern "C" fn passed_over(_: c_int) {}
