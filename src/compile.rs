@@ -9,7 +9,7 @@ use crate::backend::{self, Backend};
 use crate::emit::{self, EmitOptions};
 use crate::parts::Job;
 use crate::timings::Timings;
-use crate::{Error, Inlining, OptLevel, Options, gpu, threads};
+use crate::{Emit, Error, Inlining, OptLevel, Options, gpu, threads};
 
 /// The module's attribute for the triple that the library's passes have committed it to.
 pub(crate) const LOWERED_FOR: &str = "firabi.target";
@@ -62,6 +62,7 @@ pub(crate) fn compile_module(
     let emit_options = EmitOptions {
         source_name: options.source_name.clone(),
         optimize: options.opt_level > OptLevel::O0,
+        is_for_object: options.emit == Emit::Object,
         function_attributes: backend.function_attributes(),
         debug_info: options.codegen.debug_info,
     };

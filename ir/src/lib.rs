@@ -20,6 +20,7 @@ mod builder;
 mod flow;
 mod function;
 mod intern;
+mod limits;
 mod location;
 mod module;
 mod op;
@@ -41,7 +42,10 @@ pub use op::{ABI_ATTRIBUTES, Op, PathStep, Successor};
 pub use ops::{Effects, FloatPredicate, IntPredicate, OpKind};
 pub use syntax::{Records, StreamParser, parse, parse_type, print, print_item};
 pub use types::{FloatKind, PointerKind, Record, Signedness, Type, TypeKind};
-pub use verify::verify;
+pub use verify::{check_parameters, verify};
+
+#[doc(hidden)]
+pub const MAX_RANK: usize = limits::RANK;
 
 /// Runs one step of a recursion over regions or types, growing the stack when it runs low.
 #[doc(hidden)]

@@ -455,6 +455,39 @@ impl Type {
         }
     }
 
+    /// Whether flang lets one stand for the other in a constant, as it does a longer descriptor.
+    pub(crate) fn resembles(self, other: Self) -> bool {
+        self == other || self.is_address() && other.is_address() || self.is_box() && other.is_box()
+    }
+
+    /// The types that it is written in terms of. A derived type is known by its name, so it has none.
+    pub(crate) fn parts(self) -> impl Iterator<Item = Self> {
+        use TypeKind as K;
+        let (first, second): (&[Self], &[Self]) = match self.kind() {
+            K::Complex(inner)
+            | K::Pointer { pointee: inner, .. }
+            | K::Box { inner, .. }
+            | K::BoxProc(inner)
+            | K::TypeDesc(inner)
+            | K::Array { element: inner, .. }
+            | K::Vector { element: inner, .. }
+            | K::Tensor { element: inner, .. }
+            | K::MemRef { element: inner, .. } => (std::slice::from_ref(inner), &[]),
+            K::Tuple(members) => (members, &[]),
+            K::Function { inputs, results } => (inputs, results),
+            _ => (&[], &[]),
+        };
+        first.iter().chain(second).copied()
+    }
+
+    /// The types that lie in its own storage, and not behind an address.
+    pub(crate) fn held(self) -> impl Iterator<Item = Self> {
+        use TypeKind::{Array, Tuple, Vector};
+        let holds_parts = matches!(self.kind(), Array { .. } | Tuple(_) | Vector { .. });
+        let fields = self.record().map_or(&[][..], Record::fields);
+        self.parts().take_while(move |_| holds_parts).chain(fields.iter().map(|field| field.1))
+    }
+
     /// Whether an extent, a length or the dynamic type is needed to know the size.
     pub fn has_dynamic_size(self) -> bool {
         match self.kind() {

@@ -56,6 +56,7 @@ const PASSES: &[Pass] = &[
         .after(signatures::ABSTRACT_RESULTS),
     Pass::expansion("gpu-check", gpu::check::run),
     Pass::lowering("gpu-launches", gpu::launches::run).after(signatures::TARGET_REWRITE),
+    Pass::optimization("forced-inlining", inline::forced::run),
     Pass::lowering("function-attributes", lower::function_attributes::run),
 ];
 

@@ -1,12 +1,12 @@
 //! FIR's `llvm.*` attributes as LLVM's own, for functions and calls alike.
 
 use firabi_abi::Arch;
-use firabi_ir::{Attr, Attrs, Function, Op};
+use firabi_ir::{Attr, Attrs, Function, Op, Type, check_parameters};
 use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::types::AnyType;
 use inkwell::values::{BasicValue, FastMathFlags};
 
-use super::{Emitted, Failure, Unit};
+use super::{Emitted, Failure, Unit, limits};
 
 const FAST_MATH: [(&str, FastMathFlags); 8] = [
     ("reassoc", FastMathFlags::AllowReassoc),
@@ -44,10 +44,12 @@ impl Unit<'_, '_> {
 
     pub fn signature_attributes(
         &self,
-        arguments: &[Attrs],
-        results: &[Attrs],
+        types: [&[Type]; 2],
+        [arguments, results]: [&[Attrs]; 2],
         mut add: impl FnMut(AttributeLoc, Attribute),
     ) -> Emitted<()> {
+        check_parameters(types, [arguments, results], true)
+            .map_err(|fault| Failure(format!("as it travels on this target, it {fault}")))?;
         let arguments = arguments.iter().zip((0..).map(AttributeLoc::Param));
         let result = results.iter().zip([AttributeLoc::Return]).filter(|_| results.len() == 1);
         for (attrs, place) in arguments.chain(result) {
@@ -64,12 +66,13 @@ impl Unit<'_, '_> {
     }
 
     fn parameter_attribute(&self, name: &str, value: Attr) -> Emitted<Attribute> {
-        let invalid = || Failure(format!("`llvm.{name}` cannot be `{value}`"));
-        let number =
-            || value.as_int().and_then(|number| u32::try_from(number).ok()).ok_or_else(invalid);
         Ok(match name {
             "sret" | "byval" | "byref" => {
-                let ty = self.memory_type(value.as_type().ok_or_else(invalid)?)?;
+                let held = value.as_type().unwrap_or(Type::NONE);
+                if name != "sret" {
+                    limits::COPIED_ARGUMENT.check(self.layouts.of(held)?.size)?;
+                }
+                let ty = self.memory_type(held)?;
                 // PowerPC's back end ignores the alignment of a bare array.
                 let ty = if ty.is_array_type() {
                     self.context.struct_type(&[ty], false).into()
@@ -81,9 +84,8 @@ impl Unit<'_, '_> {
                     ty.as_any_type_enum(),
                 )
             }
-            "align" | "alignstack" if !number()?.is_power_of_two() => return Err(invalid()),
             "align" | "alignstack" | "dereferenceable" | "dereferenceable_or_null" => {
-                self.attribute(name, number()?.into())
+                self.attribute(name, value.as_int().unwrap_or(1) as u64)
             }
             "nocapture" => self.attribute("captures", 0),
             "zeroext" | "signext" | "noext" | "inreg" | "nest" | "noalias" | "nonnull"
@@ -97,10 +99,12 @@ impl Unit<'_, '_> {
     /// What a function or a call says about being inlined.
     pub fn inlining_attribute(&self, attrs: &Attrs) -> Option<Attribute> {
         let is_stated = |word: &str| {
-            attrs.iter().any(|(name, value)| match name.as_str() {
-                "inline_attr" | "fir.inline_attr" => value.flags().any(|flag| flag == word),
-                name => name.strip_prefix("llvm.").unwrap_or(name) == word,
-            })
+            // LLVM refuses a function that has both this and `alwaysinline`.
+            word == "no_inline" && attrs.array("passthrough").contains(&Attr::string("noinline"))
+                || attrs.iter().any(|(name, value)| match name.as_str() {
+                    "inline_attr" | "fir.inline_attr" => value.flags().any(|flag| flag == word),
+                    name => name.strip_prefix("llvm.").unwrap_or(name) == word,
+                })
         };
         INLINING.iter().find(|known| is_stated(known.0)).map(|known| self.attribute(known.1, 0))
     }
@@ -110,7 +114,7 @@ impl Unit<'_, '_> {
         let passed_through =
             function.attrs.array("passthrough").iter().filter_map(|word| word.as_str());
         let is_known = |word: &&str| {
-            ["noinline", "returns_twice", "strictfp", "noreturn", "nounwind", "cold", "willreturn"]
+            ["returns_twice", "strictfp", "noreturn", "nounwind", "cold", "willreturn"]
                 .contains(word)
         };
         attributes.extend(passed_through.clone().filter(is_known).map(|it| self.attribute(it, 0)));

@@ -1,61 +1,29 @@
-//! Calls, returns and LLVM's intrinsics.
+//! Calls and returns.
 
 use firabi_ir::{Op, Value};
 use inkwell::attributes::AttributeLoc;
-use inkwell::intrinsics::Intrinsic;
-use inkwell::types::{AsTypeRef, BasicTypeEnum};
-use inkwell::values::{
-    BasicMetadataValueEnum, BasicValue, BasicValueEnum, CallSiteValue, FunctionValue,
-};
-use rustc_hash::FxHashMap;
+use inkwell::values::{BasicMetadataValueEnum, BasicValue, BasicValueEnum};
 
+use super::Emitted;
 use super::attributes::set_fast_math;
 use super::function::Emitter;
 use super::symbols::Symbol;
-use super::{Emitted, Failure};
-
-/// By name and the types that each is overloaded on.
-pub type Intrinsics<'ctx> = FxHashMap<(&'static str, [usize; 2]), FunctionValue<'ctx>>;
 
 impl<'ctx> Emitter<'_, 'ctx> {
-    pub fn intrinsic(
-        &self,
-        name: &'static str,
-        overloads: &[BasicTypeEnum<'ctx>],
-        arguments: &[BasicValueEnum<'ctx>],
-    ) -> Emitted<CallSiteValue<'ctx>> {
-        let key =
-            (name, [0, 1].map(|at| overloads.get(at).map_or(0, |ty| ty.as_type_ref() as usize)));
-        let mut known = self.unit.intrinsics.borrow_mut();
-        let function = known
-            .get(&key)
-            .copied()
-            .or_else(|| Intrinsic::find(name)?.get_declaration(self.unit.llvm, overloads));
-        let function = function.ok_or_else(|| Failure(format!("LLVM has no `{name}`")))?;
-        known.insert(key, function);
-        let arguments: Vec<_> = arguments.iter().map(|&argument| argument.into()).collect();
-        Ok(self.builder.build_call(function, &arguments, "")?)
-    }
-
-    pub fn intrinsic_value(
-        &self,
-        name: &'static str,
-        overloads: &[BasicTypeEnum<'ctx>],
-        arguments: &[BasicValueEnum<'ctx>],
-    ) -> Emitted<BasicValueEnum<'ctx>> {
-        let result = self.intrinsic(name, overloads, arguments)?.try_as_basic_value().basic();
-        result.ok_or_else(|| Failure(format!("`{name}` gives no value")))
-    }
-
     fn packed(&self, values: &[Value]) -> Emitted<Vec<BasicValueEnum<'ctx>>> {
         values.iter().map(|&value| self.pack(&self.value(value)?, self.ty(value))).collect()
     }
 
     pub fn call(&mut self, op: &Op) -> Emitted<()> {
-        let arguments: Vec<BasicMetadataValueEnum> =
-            self.packed(op.call_arguments())?.into_iter().map(Into::into).collect();
+        let values = self.packed(op.call_arguments())?;
+        let arguments: Vec<BasicMetadataValueEnum> = values.iter().map(|&it| it.into()).collect();
         let call = match op.callee().map(|name| self.unit.symbol(name)).transpose()? {
-            Some(Symbol::Function(callee)) => self.builder.build_call(callee, &arguments, "")?,
+            Some(Symbol::Function(callee)) => {
+                if op.callee().is_some_and(|name| name.as_str().starts_with("llvm.")) {
+                    self.check_intrinsic_call(callee, &values)?;
+                }
+                self.builder.build_call(callee, &arguments, "")?
+            }
             _ => {
                 let ty = self.unit.function_type(
                     &self.body.types(op.call_arguments()),
@@ -71,8 +39,8 @@ impl<'ctx> Emitter<'_, 'ctx> {
         };
         if op.attrs.has("arg_attrs") || op.attrs.has("res_attrs") {
             self.unit.signature_attributes(
-                &op.argument_attrs(),
-                &op.result_attrs(),
+                [&self.body.types(op.call_arguments()), &self.body.types(&op.results)],
+                [&op.argument_attrs(), &op.result_attrs()],
                 |place, attribute| {
                     call.add_attribute(place, attribute);
                 },

@@ -60,6 +60,11 @@ fn define<'ctx>(
     image: &Image<'ctx>,
 ) -> Emitted<GlobalValue<'ctx>> {
     let layout = unit.layouts.of(global.ty)?;
+    let is_wasm = unit.layouts.target().object_format() == ObjectFormat::Wasm;
+    // Zeros that may change take no room in an object file, except in WebAssembly's.
+    if is_wasm || !image.is_zero() || global.attrs.has("constant") {
+        image.check_written(unit, layout.size)?;
+    }
     // A plain number keeps its type even when it is zero.
     let is_number = global.ty.int_bits().is_some() || global.ty.float_kind().is_some();
     let value = if is_number && image.is_zero() {
@@ -71,7 +76,6 @@ fn define<'ctx>(
     defined.set_initializer(&value);
     defined.set_alignment(alignment(global, layout));
     // A COMMON block that has a value is still one that other objects may define.
-    let is_wasm = unit.layouts.target().object_format() == ObjectFormat::Wasm;
     let linkage = match global.linkage() {
         // WebAssembly has no common symbols, and of several weak ones keeps any, not the largest.
         "common" if is_wasm && global.name.as_str() == "__BLNK__" => {

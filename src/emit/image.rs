@@ -9,11 +9,13 @@ use std::rc::Rc;
 use inkwell::types::BasicTypeEnum;
 use inkwell::values::BasicValueEnum;
 
-use super::{Emitted, Unit};
+use super::{Emitted, Unit, limits};
 
 #[derive(Clone, Default)]
 pub struct Image<'ctx> {
     pieces: BTreeMap<u64, Piece<'ctx>>,
+    /// The weights of all that has been written to it.
+    written: u64,
 }
 
 #[derive(Clone)]
@@ -36,7 +38,10 @@ impl Piece<'_> {
 impl<'ctx> Image<'ctx> {
     pub fn of_bytes(bytes: Vec<u8>) -> Self {
         let is_zero = bytes.iter().all(|&byte| byte == 0);
-        Self { pieces: (!is_zero).then_some((0, Piece::Bytes(bytes))).into_iter().collect() }
+        Self {
+            pieces: (!is_zero).then_some((0, Piece::Bytes(bytes))).into_iter().collect(),
+            written: 0,
+        }
     }
 
     /// Adds a constant scalar where there is nothing yet.
@@ -61,9 +66,15 @@ impl<'ctx> Image<'ctx> {
         self.pieces.is_empty()
     }
 
+    /// About how many pieces it has at all its levels.
+    pub fn weight(&self) -> u64 {
+        self.written.max(self.pieces.len() as u64)
+    }
+
     /// Overwrites from `offset` with `count` copies of an element of `size` bytes.
     pub fn write(&mut self, offset: u64, size: u64, element: Rc<Self>, count: u64) {
         let end = offset + size * count;
+        self.written += element.weight();
         self.cut(offset);
         self.cut(end);
         while let Some((&start, _)) = self.pieces.range(offset..end).next() {
@@ -106,6 +117,12 @@ impl<'ctx> Image<'ctx> {
                 _ => {}
             }
         }
+    }
+
+    /// An object file holds all `size` bytes. The other outputs only count the zeros between pieces.
+    pub fn check_written(&self, unit: &Unit, size: u64) -> Emitted<()> {
+        let in_pieces = || self.pieces.values().map(Piece::size).sum();
+        limits::WRITTEN_DATA.check(if unit.options.is_for_object { size } else { in_pieces() })
     }
 
     /// An LLVM constant of exactly `size` bytes.

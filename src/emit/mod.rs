@@ -18,6 +18,8 @@ mod function;
 mod globals;
 mod gpu;
 mod image;
+mod intrinsics;
+mod limits;
 mod loop_hints;
 mod memory;
 mod symbols;
@@ -40,6 +42,7 @@ use crate::partition::{Part, Partition};
 pub struct EmitOptions {
     pub source_name: String,
     pub optimize: bool,
+    pub is_for_object: bool,
     /// String attributes for every function definition, such as `target-cpu`.
     pub function_attributes: Vec<(String, String)>,
     pub debug_info: DebugInfo,
@@ -91,7 +94,7 @@ struct Unit<'a, 'ctx> {
     options: &'a EmitOptions,
     symbols: symbols::Symbols<'a, 'ctx>,
     types: RefCell<types::Cache<'ctx>>,
-    intrinsics: RefCell<calls::Intrinsics<'ctx>>,
+    intrinsics: RefCell<intrinsics::Intrinsics<'ctx>>,
     type_tags: type_tags::Tags<'ctx>,
     debug: Option<debug::Metadata<'ctx>>,
 }

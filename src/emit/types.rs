@@ -7,7 +7,7 @@ use inkwell::types::{
 };
 use rustc_hash::FxHashMap;
 
-use super::{Emitted, Failure, Unit};
+use super::{Emitted, Failure, Unit, limits};
 
 pub type Cache<'ctx> = FxHashMap<Type, BasicTypeEnum<'ctx>>;
 
@@ -50,9 +50,13 @@ impl<'ctx> Unit<'_, 'ctx> {
     }
 
     pub fn function_type(&self, inputs: &[Type], results: &[Type]) -> Emitted<FunctionType<'ctx>> {
-        let inputs = inputs.iter().map(|&ty| self.value_type(ty).map(BasicMetadataTypeEnum::from));
+        let passed = |ty: Type| {
+            let converted = self.value_type(ty)?;
+            limits::DIRECT_VALUE.check(self.data.get_abi_size(&converted)).map(|()| converted)
+        };
+        let inputs = inputs.iter().map(|&ty| passed(ty).map(BasicMetadataTypeEnum::from));
         let inputs = inputs.collect::<Emitted<Vec<_>>>()?;
-        let results = results.iter().map(|&ty| self.value_type(ty)).collect::<Emitted<Vec<_>>>()?;
+        let results = results.iter().map(|&ty| passed(ty)).collect::<Emitted<Vec<_>>>()?;
         Ok(match results[..] {
             [] => self.context.void_type().fn_type(&inputs, false),
             [only] => only.fn_type(&inputs, false),

@@ -16,7 +16,7 @@ use super::descriptors::Descriptor;
 use super::function::Emitter;
 use super::image::Image;
 use super::memory::Place;
-use super::{Emitted, Failure, Unit};
+use super::{Emitted, Failure, Unit, limits};
 
 #[derive(Clone)]
 pub enum Val<'ctx> {
@@ -167,9 +167,16 @@ impl<'ctx> Emitter<'_, 'ctx> {
                     return Ok(Val::Image(Rc::new(Image::of_bytes(bytes.to_vec()))));
                 }
                 Some(AttrKind::String(bytes)) => bytes.iter().map(|&byte| byte.into()).collect(),
-                Some(AttrKind::Dense(dense)) if dense.count() == len => {
-                    dense.scalars().cycle().take(len as usize).collect()
+                Some(AttrKind::Dense(dense))
+                    if dense.count() == len && dense.is_splat() && len > 1 =>
+                {
+                    self.unit.layouts.of(ty)?;
+                    let code = self.unit.encode(dense.scalars(), kind.into(), kind.into());
+                    let mut image = Image::default();
+                    image.write(0, kind.into(), Rc::new(Image::of_bytes(code)), len);
+                    return Ok(Val::Image(Rc::new(image)));
                 }
+                Some(AttrKind::Dense(dense)) if dense.count() == len => dense.scalars().collect(),
                 Some(AttrKind::Array(codes)) => {
                     codes.iter().filter_map(|code| code.as_int()).map(|code| code as u128).collect()
                 }
@@ -188,6 +195,7 @@ impl<'ctx> Emitter<'_, 'ctx> {
         match value {
             &Val::Memory(place) => Ok(place),
             Val::Image(image) => {
+                image.check_written(self.unit, layout.size)?;
                 let contents = image.constant(self.unit, layout.size)?;
                 let global = self.unit.llvm.add_global(contents.get_type(), None, "");
                 global.set_initializer(&contents);
@@ -254,6 +262,8 @@ impl<'ctx> Emitter<'_, 'ctx> {
     /// The type and byte offset of the member that an insertion or extraction names.
     fn member(&self, op: &Op) -> Emitted<(Type, u64)> {
         let (ty, steps) = op.member_path(self.ty(op.operands[0])).ok_or("it names no member")?;
+        // With the whole within the target's limit, no offset can overflow.
+        self.unit.layouts.of(self.ty(op.operands[0]))?;
         let offsets = steps.iter().map(|&(outer, index)| self.unit.layouts.offset(outer, index));
         Ok((ty, offsets.sum::<Result<_, _>>()?))
     }
@@ -282,7 +292,11 @@ impl<'ctx> Emitter<'_, 'ctx> {
         if let (Val::Image(image), true) =
             (&mut whole, self.is_constant || op.kind == OpKind::InsertOnRange)
         {
-            return self.insert_constant(op, Rc::make_mut(image), &member).map(|()| whole);
+            self.insert_constant(op, Rc::make_mut(image), &member)?;
+            return match image.weight() > limits::constant_pieces(self.values.len()) {
+                true => Err("its value repeats itself in too many separate pieces".into()),
+                false => Ok(whole),
+            };
         }
         let (member_type, offset) = self.member(op)?;
         match &mut whole {

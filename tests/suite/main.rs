@@ -5,6 +5,8 @@ mod gpu;
 mod inline;
 mod interop;
 mod library;
+mod limits;
+mod mutants;
 mod programs;
 mod random_programs;
 mod targets;

@@ -12,6 +12,14 @@ pub fn firabi_fc() -> Command {
     Command::new(env!("CARGO_BIN_EXE_firabi-fc"))
 }
 
+/// `firabi`, killed if it uses more processor time or address space than this.
+pub fn capped_firabi(seconds: u32, megabytes: u32) -> Command {
+    let mut command = Command::new("prlimit");
+    command.args([format!("--cpu={seconds}"), format!("--as={}", u64::from(megabytes) << 20)]);
+    command.args(["--core=0", env!("CARGO_BIN_EXE_firabi")]);
+    command
+}
+
 /// One of the programs that come with LLVM 22, such as `FileCheck` or `fir-opt`.
 pub fn llvm_tool(name: &str) -> Command {
     static FOLDER: std::sync::LazyLock<String> =

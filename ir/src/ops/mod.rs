@@ -107,6 +107,17 @@ impl Class {
             "boxchar" => |ty| matches!(ty.kind(), K::BoxChar { .. }),
             "memref" => |ty| matches!(ty.kind(), K::MemRef { .. }),
             "shape" => |ty| matches!(ty.kind(), K::Shape(_) | K::ShapeShift(_) | K::Shift(_)),
+            "field" => |ty| matches!(ty.kind(), K::Field | K::Len),
+            "integer_or_field" => {
+                |ty| ty.int_bits().is_some() || matches!(ty.kind(), K::Field | K::Len)
+            }
+            "dummy_scope" => |ty| matches!(ty.kind(), K::DummyScope),
+            // The tuple is a character function and its length.
+            "address_holder" => |ty| match ty.kind() {
+                K::Tuple(members) => members.len() == 2 && members[0].is_address(),
+                K::Box { .. } | K::BoxChar { .. } | K::MemRef { .. } => true,
+                _ => ty.is_address(),
+            },
             "slice" => |ty| matches!(ty.kind(), K::Slice(_)),
             _ => unreachable!("the operation table names an unknown class of types: {name}"),
         };
@@ -139,6 +150,11 @@ impl OpKind {
     /// What it does besides giving its results.
     pub fn effects(self) -> Effects {
         self.spec().effects
+    }
+
+    #[doc(hidden)]
+    pub fn operand_groups(self) -> usize {
+        self.spec().operands.len()
     }
 
     /// Whether it ends a block.

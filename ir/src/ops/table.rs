@@ -18,7 +18,8 @@ macro_rules! operations {
         pub enum OpKind { $(#[doc = concat!("`", $name, "`: `", $signature, "`")] $kind),* }
 
         impl OpKind {
-            pub(super) const ALL: &[Self] = &[$(Self::$kind),*];
+            #[doc(hidden)]
+            pub const ALL: &[Self] = &[$(Self::$kind),*];
         }
 
         pub(super) fn specs() -> Vec<Spec> {
@@ -81,10 +82,10 @@ operations! {
     Alloca "fir.alloca" Allocates "*integer *integer -> reference" custom::ALLOCATION, allocation;
     AllocMem "fir.allocmem" Allocates "*integer *integer -> reference" custom::ALLOCATION, allocation;
     FreeMem "fir.freemem" Writes "reference" "%0 attrs : operands";
-    Declare "fir.declare" Marks "any ?shape *integer ?any ?address -> any"
+    Declare "fir.declare" Marks "any ?shape *integer ?dummy_scope ?address -> any"
         "%0 { ( %1 ) } { typeparams %2 } { dummy_scope %3 { arg $dummy_arg_no=ui32 } } \
          { storage ( %4 [ $storage_offset=ui64 ] ) } attrs : functional", declare;
-    DummyScope "fir.dummy_scope" Marks "-> any" "attrs : result";
+    DummyScope "fir.dummy_scope" Marks "-> dummy_scope" "attrs : result";
     UseStatement "fir.use_stmt" Marks ""
         "$module_name=string { only_symbols [ $only_symbols=any ] } { renames [ $renames=any ] } attrs";
     AddressOf "fir.address_of" Pure "-> address" "( $symbol=symbol ) attrs : result";
@@ -103,18 +104,18 @@ operations! {
     // The base, shape, slice, indices and lengths.
     ArrayCoor "fir.array_coor" Pure "descriptor_or_reference ?shape ?slice *integer *integer -> reference"
         "%0 { ( %1 ) } { [ %2 ] } %3 { typeparams %4 } attrs : functional", array_coor;
-    CoordinateOf "fir.coordinate_of" Pure "descriptor_or_reference *any -> reference"
+    CoordinateOf "fir.coordinate_of" Pure "descriptor_or_reference *integer_or_field -> reference"
         custom::COORDINATE, coordinate_of;
-    FieldIndex "fir.field_index" Pure "*integer -> any" custom::FIELD, field_index;
-    LenParamIndex "fir.len_param_index" Pure "*integer -> any" custom::FIELD;
+    FieldIndex "fir.field_index" Pure "*integer -> field" custom::FIELD, field_index;
+    LenParamIndex "fir.len_param_index" Pure "*integer -> field" custom::FIELD;
 
     // Values.
     Undefined "fir.undefined" Pure "-> any" "result attrs";
     ZeroBits "fir.zero_bits" Pure "-> any" "result attrs";
-    Absent "fir.absent" Pure "-> any" "result attrs";
-    IsPresent "fir.is_present" Pure "any -> i1" PLAIN;
+    Absent "fir.absent" Pure "-> address_holder" "result attrs";
+    IsPresent "fir.is_present" Pure "address_holder -> i1" PLAIN;
     StringLit "fir.string_lit" Pure "-> any" custom::STRING, string_lit;
-    Convert "fir.convert" Pure "any -> any" PLAIN;
+    Convert "fir.convert" Pure "any -> any" PLAIN, convert;
     VolatileCast "fir.volatile_cast" Pure "descriptor_or_reference -> descriptor_or_reference" PLAIN, declare;
     NoReassoc "fir.no_reassoc" Pure "any -> any" SAME, same_types;
     ExtractValue "fir.extract_value" Pure "any -> any" "%0 , $coor=any attrs : functional", member;
@@ -125,19 +126,19 @@ operations! {
     Shape "fir.shape" Pure "*integer -> shape" PLAIN, shape;
     ShapeShift "fir.shape_shift" Pure "*integer -> shape" PLAIN, shape;
     Shift "fir.shift" Pure "*integer -> shape" PLAIN, shape;
-    Slice "fir.slice" Pure "*integer *any *integer -> slice"
+    Slice "fir.slice" Pure "*integer *integer_or_field *integer -> slice"
         "%0 { path %1 } { substr %2 } attrs : functional", shape;
     AssumedSizeExtent "fir.assumed_size_extent" Pure "-> index" "attrs : result";
     IsAssumedSizeExtent "fir.is_assumed_size_extent" Pure "integer -> i1" PLAIN;
 
     // Descriptors. `embox` takes the address, shape, slice, lengths and a source of the dynamic type.
     Embox "fir.embox" Pure "reference ?shape ?slice *integer ?descriptor -> descriptor"
-        "%0 { ( %1 ) } { [ %2 ] } { typeparams %3 } { source_box %4 } attrs : functional";
+        "%0 { ( %1 ) } { [ %2 ] } { typeparams %3 } { source_box %4 } attrs : functional", new_descriptor;
     Rebox "fir.rebox" Pure "descriptor ?shape ?slice -> descriptor"
-        "%0 { ( %1 ) } { [ %2 ] } attrs : functional";
+        "%0 { ( %1 ) } { [ %2 ] } attrs : functional", new_descriptor;
     ReboxAssumedRank "fir.rebox_assumed_rank" Reads "descriptor_or_its_address -> descriptor"
         "%0 lbs $lbs_modifier=enum<preserve,ones,zeroes> attrs : functional";
-    BoxAddr "fir.box_addr" Pure "any -> address" PLAIN;
+    BoxAddr "fir.box_addr" Pure "address_holder -> address" PLAIN;
     BoxDims "fir.box_dims" Pure "descriptor integer -> index index index" PLAIN;
     BoxElementSize "fir.box_elesize" Pure "descriptor -> integer" PLAIN;
     BoxTypeCode "fir.box_typecode" Pure "descriptor -> integer" PLAIN;
@@ -147,7 +148,7 @@ operations! {
     BoxIsArray "fir.box_isarray" Pure "descriptor -> i1" PLAIN;
     BoxIsPointer "fir.box_isptr" Pure "descriptor -> i1" PLAIN;
     BoxOffset "fir.box_offset" Pure "reference -> reference"
-        "%0 $field=enum<base_addr,derived_type> attrs : functional";
+        "%0 $field=enum<base_addr,derived_type> attrs : functional", box_offset;
     BoxTotalElements "fir.box_total_elements" Pure "descriptor -> integer" PLAIN;
     IsAssumedSize "fir.is_assumed_size" Pure "descriptor -> i1" PLAIN;
     IsContiguousBox "fir.is_contiguous_box" Pure "descriptor -> i1"
@@ -223,13 +224,13 @@ operations! {
     IPowI "math.ipowi" Pure "integer integer -> integer" SAME, same_types;
 
     // Casts.
-    ExtSI "arith.extsi" Pure "integer -> integer" CAST;
-    ExtUI "arith.extui" Pure "integer -> integer" CAST;
-    TruncI "arith.trunci" Pure "integer -> integer" "%0 { overflow $overflowFlags=<arith.overflow> } attrs : cast";
+    ExtSI "arith.extsi" Pure "integer -> integer" CAST, resize;
+    ExtUI "arith.extui" Pure "integer -> integer" CAST, resize;
+    TruncI "arith.trunci" Pure "integer -> integer" "%0 { overflow $overflowFlags=<arith.overflow> } attrs : cast", resize;
     IndexCast "arith.index_cast" Pure "integer -> integer" CAST;
     IndexCastUI "arith.index_castui" Pure "integer -> integer" CAST;
-    ExtF "arith.extf" Pure "float -> float" FLOAT_CAST;
-    TruncF "arith.truncf" Pure "float -> float" FLOAT_CAST;
+    ExtF "arith.extf" Pure "float -> float" FLOAT_CAST, resize;
+    TruncF "arith.truncf" Pure "float -> float" FLOAT_CAST, resize;
     SIToFP "arith.sitofp" Pure "integer -> float" CAST;
     UIToFP "arith.uitofp" Pure "integer -> float" CAST;
     FPToSI "arith.fptosi" Pure "float -> integer" CAST;

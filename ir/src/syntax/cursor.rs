@@ -1,10 +1,8 @@
 //! Tokens.
 
 use super::Parser;
+use crate::limits::TEXT_DEPTH;
 use crate::{Diagnostic, Location, Name, Result};
-
-/// How deeply regions, types and attributes may nest. A chain of `else if` nests once a link.
-const MAX_DEPTH: u32 = 10_000;
 
 #[inline]
 pub(super) fn is_word_byte(byte: u8) -> bool {
@@ -260,8 +258,8 @@ impl<'t> Parser<'t> {
 
     /// One level of anything that can contain itself.
     pub fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        if self.depth == MAX_DEPTH {
-            return Err(self.error_at(self.at, format!("this nests more than {MAX_DEPTH} deep")));
+        if self.depth == TEXT_DEPTH {
+            return Err(self.error_at(self.at, format!("this nests more than {TEXT_DEPTH} deep")));
         }
         self.depth += 1;
         let value =

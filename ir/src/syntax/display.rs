@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Debug, Display, Formatter, Write};
 
+use rustc_hash::FxHashSet;
+
 use super::cursor::is_word_byte;
 use super::float;
 use crate::{
@@ -71,8 +73,14 @@ impl Display for SymbolText {
 /// Tracks the records being spelled out, since inside one its name alone refers back to it.
 #[derive(Default)]
 struct TypeWriter {
-    open: Vec<Record>,
+    open: FxHashSet<Record>,
+    spelled: FxHashSet<Record>,
+    spellings: usize,
 }
+
+/// Like flang, we spell a record out at each use. Records that point at each other can make that
+/// take for ever, so past this many in one type, a name stands for what has been spelled before.
+const MAX_SPELLINGS: usize = 10_000;
 
 impl TypeWriter {
     fn wrapped(
@@ -130,12 +138,14 @@ impl TypeWriter {
 
     fn record(&mut self, f: &mut Formatter, record: Record) -> fmt::Result {
         write!(f, "!fir.type<{}", record.name())?;
-        if f.alternate() && !self.open.contains(&record) {
-            self.open.push(record);
+        let is_named = self.spellings > MAX_SPELLINGS && self.spelled.contains(&record);
+        if f.alternate() && !is_named && self.open.insert(record) {
+            self.spelled.insert(record);
+            self.spellings += 1;
             self.members(f, "(", record.len_parameters(), ")")?;
             let (open, close) = if record.is_packed() { ("<{", "}>") } else { ("{", "}") };
             self.members(f, open, record.fields(), close)?;
-            self.open.pop();
+            self.open.remove(&record);
         }
         f.write_str(">")
     }

@@ -3,6 +3,7 @@
 mod cursor;
 pub(crate) mod custom;
 mod display;
+mod expansion;
 pub(crate) mod float;
 mod format;
 mod format_attr;
@@ -56,6 +57,7 @@ struct Parser<'t> {
     at: usize,
     depth: u32,
     known: Knowledge,
+    expansions: expansion::Expansions,
     locations: parse_location::Locations<'t>,
     /// The item being read.
     body: Body,

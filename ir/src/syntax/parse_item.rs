@@ -2,6 +2,7 @@
 
 use super::Parser;
 use super::cursor::{ANGLES, PARENS, is_word_byte};
+use super::expansion::Part;
 use crate::{
     Attr, Attrs, Body, Effects, Global, Item, Module, Name, Op, OpKind, Result, SymbolOp, Type,
 };
@@ -60,12 +61,13 @@ impl Parser<'_> {
     }
 
     fn alias(&mut self) -> Result<()> {
-        let is_type = self.peek() == b'!';
+        let (start, is_type) = (self.position(), self.peek() == b'!');
         self.at += 1;
         let name = self.take_while(is_word_byte);
         self.expect("=")?;
         if is_type {
             let ty = self.ty()?;
+            self.check_alias(Part::Type(ty), start)?;
             self.known.type_aliases.insert(name.into(), ty);
             self.known.types.forget_spellings();
         } else if self.sees("loc") {
@@ -73,6 +75,7 @@ impl Parser<'_> {
             self.location(self.at)?;
         } else {
             let attr = self.attr()?;
+            self.check_alias(Part::Attr(attr), start)?;
             self.known.attr_aliases.insert(name.into(), attr);
             self.known.types.forget_spellings();
         }

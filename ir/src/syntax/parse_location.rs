@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Parser;
 use super::cursor::{ANGLES, PARENS, SQUARE, is_word_byte, lossy};
+use super::expansion::Part;
 use crate::{Attr, Location, Origin, OriginKind, Result};
 
 #[derive(Default)]
@@ -89,6 +90,7 @@ impl<'t> Parser<'t> {
         };
         let resume = std::mem::replace(&mut self.at, definition);
         let origin = self.within(PARENS, Self::origin)?;
+        self.check_alias(Part::Origin(origin), definition)?;
         self.at = resume;
         self.locations.aliases.insert(name, origin);
         Ok(origin)

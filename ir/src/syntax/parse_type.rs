@@ -8,6 +8,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::Parser;
 use super::cursor::{ANGLES, BRACES, PARENS, is_word_byte, lossy};
+use crate::limits::TYPE_DEPTH;
 use crate::types::Members;
 use crate::{FloatKind, Name, PointerKind, Record, Result, Signedness, Type, TypeKind};
 
@@ -307,9 +308,8 @@ impl Parser<'_> {
         self.expect(">")?;
         // Two threads must not each define half of a cycle.
         let turn = self.known.types.all_records();
-        if holds_by_value(&members.fields, ty) {
-            return Err(self.error_at(start, format!("`{}` contains itself", lossy(name))));
-        }
+        check_storage(&members.fields, ty)
+            .map_err(|fault| self.error_at(start, format!("`{}` {fault}", lossy(name))))?;
         if !ty.record().is_some_and(|record| record.define(members)) {
             return Err(
                 self.error_at(start, format!("`{}` had other components before", lossy(name)))
@@ -351,22 +351,21 @@ fn short_spelling(text: &[u8]) -> Option<&[u8]> {
     None
 }
 
-/// Whether `record` lies within the fields' own storage, which would make it endless.
-fn holds_by_value(fields: &[(Name, Type)], record: Type) -> bool {
-    let mut pending: Vec<_> = fields.iter().map(|field| field.1).collect();
+/// A record must not lie within its own fields' storage, which would make it endless. The bound on
+/// depth keeps a long chain of records from costing its square.
+fn check_storage(fields: &[(Name, Type)], record: Type) -> Result<(), String> {
+    let mut pending: Vec<_> = fields.iter().map(|field| (field.1, 1)).collect();
     let mut seen = FxHashSet::default();
-    while let Some(ty) = pending.pop() {
-        match ty.kind() {
-            _ if ty == record => return true,
-            TypeKind::Array { element, .. } | TypeKind::Vector { element, .. } => {
-                pending.push(*element)
-            }
-            TypeKind::Tuple(members) if seen.insert(ty) => pending.extend(members),
-            TypeKind::Record(inner) if seen.insert(ty) => {
-                pending.extend(inner.fields().iter().map(|f| f.1))
-            }
-            _ => {}
+    while let Some((ty, depth)) = pending.pop() {
+        if ty == record {
+            return Err("contains itself".into());
+        }
+        if depth > TYPE_DEPTH {
+            return Err(format!("holds types more than {TYPE_DEPTH} deep"));
+        }
+        if seen.insert(ty) {
+            pending.extend(ty.held().map(|inner| (inner, depth + 1)));
         }
     }
-    false
+    Ok(())
 }

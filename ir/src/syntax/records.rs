@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Parser;
 use super::parse_type::KnownTypes;
-use crate::{Attr, AttrKind, Attrs, Body, Item, Module, Name, Op, Region, Result, Type, TypeKind};
+use crate::{Attr, AttrKind, Attrs, Body, Item, Module, Name, Op, Region, Result, Type};
 
 /// The derived types of one module, by name.
 ///
@@ -118,20 +118,6 @@ impl Search {
             return;
         }
         self.found.add(ty);
-        crate::recurse(|| match ty.kind() {
-            &(TypeKind::Pointer { pointee: inner, .. }
-            | TypeKind::Box { inner, .. }
-            | TypeKind::BoxProc(inner)
-            | TypeKind::TypeDesc(inner)
-            | TypeKind::Array { element: inner, .. }
-            | TypeKind::Vector { element: inner, .. }
-            | TypeKind::MemRef { element: inner, .. }) => self.ty(inner),
-            TypeKind::Record(record) => record.fields().iter().for_each(|field| self.ty(field.1)),
-            TypeKind::Tuple(members) => members.iter().for_each(|&member| self.ty(member)),
-            TypeKind::Function { inputs, results } => {
-                inputs.iter().chain(results).for_each(|&part| self.ty(part));
-            }
-            _ => {}
-        });
+        crate::recurse(|| ty.parts().chain(ty.held()).for_each(|part| self.ty(part)));
     }
 }

@@ -17,6 +17,9 @@ impl Symbols<'_> {
             },
             OpKind::AddressOf => {
                 match op.attrs.symbol("symbol").map(|name| self.find(name)).transpose()? {
+                    Some(Item::Function(it)) if it.name.as_str().starts_with("llvm.") => {
+                        Err("an intrinsic of LLVM has no address".into())
+                    }
                     Some(Item::Function(_) | Item::Global(_)) => Ok(()),
                     _ => Err("its symbol is not a function or a global".into()),
                 }

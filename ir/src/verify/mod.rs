@@ -1,6 +1,7 @@
 //! The verifier. What it accepts, the passes may assume:
 //!
 //! - Symbols are unique, and those that are called or whose address is taken exist.
+//! - Every type is well formed and within the limits.
 //! - A function's attribute lists, entry block and returns agree with its type.
 //! - Each operation fits its signature and checks in `ops/table.rs`.
 //! - Each block ends in its one terminator, and each branch passes what its target takes.
@@ -13,12 +14,15 @@ mod calls;
 mod gpu;
 mod parameters;
 mod regions;
+mod types;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::{Activity, Body, Function, Global, Item, Module, Name, OpKind, Result};
+pub use parameters::check_parameters;
 use regions::RegionCheck;
+use types::TypeCheck;
 
 /// What a body can refer to.
 struct Symbols<'m> {
@@ -47,19 +51,36 @@ fn verify_module(module: &Module, host: Option<&Module>, is_rewritten: bool) -> 
         }
     }
     gpu::check_host_calls(module, &symbols)?;
-    let check = |item: &Item| match item {
-        Item::Function(function) => verify_function(function, &symbols),
-        Item::Global(global) => verify_global(global, &symbols),
-        Item::Symbol(symbol) => RegionCheck::new(&symbol.body, &symbols).op(&symbol.op),
-        Item::GpuModule(inner) => {
-            crate::recurse(|| verify_module(inner, Some(module), is_rewritten))
+    let check = |types: &mut TypeCheck, item: &Item| match item {
+        Item::Function(function) => verify_function(function, &symbols, types),
+        Item::Global(global) => verify_global(global, &symbols, types),
+        Item::Symbol(symbol) => RegionCheck::new(&symbol.body, &symbols, types).op(&symbol.op),
+        Item::GpuModule(inner) if host.is_some() => {
+            Err(inner.location.error("a `gpu.module` cannot stand in another"))
         }
+        Item::GpuModule(inner) => verify_module(inner, Some(module), is_rewritten),
     };
-    let fault = |item: &Item| Activity::stage("verify").on(item.name(), || check(item).err());
-    module.items.par_iter().find_map_first(fault).map_or(Ok(()), Err)
+    let fault = |types: &mut TypeCheck, item: &Item| {
+        Activity::stage("verify")
+            .on(item.name(), || check_name(item).and_then(|()| check(types, item)).err())
+    };
+    let faults = module.items.par_iter().map_init(TypeCheck::default, fault);
+    faults.find_map_first(|fault| fault).map_or(Ok(()), Err)
 }
 
-fn verify_function(function: &Function, symbols: &Symbols) -> Result<()> {
+fn check_name(item: &Item) -> Result<()> {
+    let is_declaration = matches!(item, Item::Function(function) if function.is_declaration());
+    match item.name().map_or("", Name::as_str) {
+        "" => Err(item.location().error("a symbol needs a name")),
+        name if name.contains('\0') => Err(item.location().error("a name cannot hold NUL")),
+        name if name.starts_with("llvm.") && !is_declaration => {
+            Err(item.location().error(format!("`{name}` cannot be defined: such names are LLVM's")))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn verify_function(function: &Function, symbols: &Symbols, types: &mut TypeCheck) -> Result<()> {
     let fail =
         |problem: String| Err(function.location.error(format!("`{}` {problem}", function.name)));
     for repeated in ["sym_name", "sym_visibility", "function_type"] {
@@ -75,7 +96,14 @@ fn verify_function(function: &Function, symbols: &Symbols) -> Result<()> {
             return fail(format!("has {listed} {what} attribute lists for {needed} {what}s"));
         }
     }
-    parameters::check(function).or_else(fail)?;
+    let lists = [function.argument_attrs(), function.result_attrs()];
+    (types.ty(function.ty()))
+        .and_then(|()| lists.into_iter().flatten().try_for_each(|attrs| types.attrs(attrs)))
+        .or_else(|problem| fail(format!("is invalid: {problem}")))?;
+    check_parameters([function.inputs(), function.results()], lists, false).or_else(fail)?;
+    if function.linkage() == "common" {
+        return fail("cannot have `common` linkage, which is for globals".into());
+    }
     gpu::check_function(function).or_else(fail)?;
     let body = &function.body;
     let Some(entry) = body.entry() else { return Ok(()) };
@@ -95,7 +123,7 @@ fn verify_function(function: &Function, symbols: &Symbols) -> Result<()> {
             ));
         }
     }
-    RegionCheck::new(body, symbols).root()?;
+    RegionCheck::new(body, symbols, types).root(function.location)?;
     let exits = body.blocks(Body::ROOT).iter().filter_map(|&block| body.terminator(block));
     for exit in exits.filter(|exit| exit.successors.is_empty() && exit.kind != OpKind::Unreachable)
     {
@@ -116,15 +144,25 @@ fn verify_function(function: &Function, symbols: &Symbols) -> Result<()> {
     Ok(())
 }
 
-fn verify_global(global: &Global, symbols: &Symbols) -> Result<()> {
-    let body = &global.body;
-    let Some(entry) = body.entry() else { return Ok(()) };
-    RegionCheck::new(body, symbols).root()?;
-    let end = body.terminator(entry).filter(|end| end.kind == OpKind::HasValue);
-    if end.is_none() || body.blocks(Body::ROOT).len() > 1 || !body.arguments(entry).is_empty() {
-        let message =
-            format!("the body of `{}` must be one block that ends in `fir.has_value`", global.name);
-        return Err(global.location.error(message));
+fn verify_global(global: &Global, symbols: &Symbols, types: &mut TypeCheck) -> Result<()> {
+    let (body, name, ty) = (&global.body, global.name, global.ty);
+    let fail = |problem: String| Err(global.location.error(format!("`{name}` {problem}")));
+    types.ty(ty).or_else(|problem| fail(format!("is invalid: {problem}")))?;
+    if !types::is_data(ty) {
+        return fail(format!("cannot be a `{ty}`, which is not kept in memory"));
     }
-    Ok(())
+    let Some(entry) = body.entry() else { return Ok(()) };
+    if global.attrs.has("initVal") {
+        return fail("has both a value and a body".into());
+    }
+    RegionCheck::new(body, symbols, types).root(global.location)?;
+    let end = body.terminator(entry).filter(|end| end.kind == OpKind::HasValue);
+    let is_simple = body.blocks(Body::ROOT).len() == 1 && body.arguments(entry).is_empty();
+    let Some(end) = end.filter(|_| is_simple) else {
+        return fail("must have a body of one block that ends in `fir.has_value`".into());
+    };
+    match body.ty(end.operands[0]) {
+        found if found.resembles(ty) => Ok(()),
+        found => Err(end.location.error(format!("`{name}` is a `{ty}`, but this is a `{found}`"))),
+    }
 }

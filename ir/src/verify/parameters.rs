@@ -1,44 +1,127 @@
-//! The `llvm.*` attributes of arguments and results against their types. LLVM would refuse the same,
-//! but with no position.
+//! The `llvm.*` attributes of arguments and results. LLVM would refuse the same, but with no position.
 
-use crate::{Function, Type, TypeKind};
+use crate::{Attr, Attrs, Type, TypeKind};
 
-const OF_ADDRESSES: [&str; 13] = [
-    "llvm.align",
-    "llvm.byref",
-    "llvm.byval",
-    "llvm.dereferenceable",
-    "llvm.dereferenceable_or_null",
-    "llvm.nest",
-    "llvm.noalias",
-    "llvm.nocapture",
-    "llvm.nonnull",
-    "llvm.readnone",
-    "llvm.readonly",
-    "llvm.sret",
-    "llvm.writeonly",
+#[derive(Clone, Copy, PartialEq)]
+enum Subject {
+    Address,
+    Integer,
+    Any,
+}
+
+#[derive(Clone, Copy)]
+enum Content {
+    Flag,
+    Type,
+    Alignment,
+    Bytes,
+}
+
+/// What an attribute applies to, what it holds, and whether a result may have it.
+fn rule(name: &str) -> Option<(Subject, Content, bool)> {
+    use {Content::*, Subject::*};
+    Some(match name {
+        "sret" | "byval" | "byref" => (Address, Type, false),
+        "align" => (Address, Alignment, true),
+        "alignstack" => (Any, Alignment, false),
+        "dereferenceable" | "dereferenceable_or_null" => (Address, Bytes, true),
+        "noalias" | "nonnull" => (Address, Flag, true),
+        "nest" | "nocapture" | "readnone" | "readonly" | "writeonly" => (Address, Flag, false),
+        "signext" | "zeroext" => (Integer, Flag, true),
+        "noext" | "inreg" | "noundef" => (Any, Flag, true),
+        "nofree" | "returned" => (Any, Flag, false),
+        _ => return None,
+    })
+}
+
+/// One value has at most one of each set.
+const EXCLUSIVE: [&[&str]; 5] = [
+    &["llvm.byval", "llvm.byref", "llvm.nest", "llvm.sret"],
+    &["llvm.byval", "llvm.byref", "llvm.nest", "llvm.inreg"],
+    &["llvm.sret", "llvm.returned"],
+    &["llvm.signext", "llvm.zeroext", "llvm.noext"],
+    &["llvm.readnone", "llvm.readonly", "llvm.writeonly"],
 ];
 
-pub(super) fn check(function: &Function) -> Result<(), String> {
-    for (what, types, lists) in [
-        ("argument", function.inputs(), function.argument_attrs()),
-        ("result", function.results(), function.result_attrs()),
-    ] {
-        for (at, (&ty, attrs)) in types.iter().zip(lists).enumerate() {
-            if let Some((name, _)) = attrs.iter().find(|(name, _)| !may_have(ty, name.as_str())) {
-                return Err(format!("has `{name}` on {what} {at}, whose type is `{ty}`"));
+/// Checks the attributes of a function or a call; the error says what it "has". Until `is_final`,
+/// it is not known how records and descriptors travel, or where hidden arguments go.
+#[doc(hidden)]
+pub fn check_parameters(
+    [inputs, results]: [&[Type]; 2],
+    [argument_attrs, result_attrs]: [&[Attrs]; 2],
+    is_final: bool,
+) -> Result<(), String> {
+    for (what, types, lists) in
+        [("argument", inputs, argument_attrs), ("result", results, result_attrs)]
+    {
+        for (at, (&ty, attrs)) in
+            types.iter().zip(lists).enumerate().filter(|it| !it.1.1.is_empty())
+        {
+            for (name, value) in attrs.iter() {
+                let Some((subject, content, suits_result)) =
+                    name.as_str().strip_prefix("llvm.").and_then(rule)
+                else {
+                    continue;
+                };
+                let fault = if !suits(subject, ty, is_final) {
+                    format!("whose type is `{ty}`")
+                } else if what == "result" && !suits_result {
+                    "but it is only for arguments".into()
+                } else if let Some(wanted) = lack(content, value) {
+                    format!("and it must be {wanted}")
+                } else {
+                    continue;
+                };
+                return Err(format!("has `{name}` on {what} {at}, {fault}"));
+            }
+            for set in EXCLUSIVE {
+                let mut held = set.iter().filter(|name| attrs.has(name));
+                if let Some((first, second)) = held.next().zip(held.next()) {
+                    return Err(format!("has both `{first}` and `{second}` on {what} {at}"));
+                }
             }
         }
+    }
+    for name in ["llvm.sret", "llvm.nest", "llvm.returned"] {
+        let mut holders = (0..inputs.len()).zip(argument_attrs).filter(|it| it.1.has(name));
+        let Some((at, _)) = holders.next() else { continue };
+        let is_result = |ty: Type| matches!(*results, [result] if result == ty || result.is_address() && ty.is_address());
+        let fault = match name {
+            _ if holders.next().is_some() => "and on a later one",
+            "llvm.sret" if at > 1 => "but it is only for the first or the second",
+            "llvm.sret" if is_final && !results.is_empty() => "and a result as well",
+            "llvm.returned" if is_final && !is_result(inputs[at]) => {
+                "which is not of the result's type"
+            }
+            _ => continue,
+        };
+        return Err(format!("has `{name}` on argument {at}, {fault}"));
     }
     Ok(())
 }
 
-/// How a record or a descriptor travels is not known yet, so those may have anything.
-fn may_have(ty: Type, attribute: &str) -> bool {
-    let is_integer = ty.int_bits().is_some() || matches!(ty.kind(), TypeKind::Logical { .. });
-    let is_real = ty.float_kind().is_some() || ty.complex_part().is_some();
-    match attribute {
-        "llvm.signext" | "llvm.zeroext" => !is_real && !ty.is_address(),
-        _ => !(is_integer || is_real) || !OF_ADDRESSES.contains(&attribute),
+fn suits(subject: Subject, ty: Type, is_final: bool) -> bool {
+    let found = match ty.kind() {
+        TypeKind::Int { .. } | TypeKind::Index | TypeKind::Logical { .. } => Subject::Integer,
+        TypeKind::Float(_) | TypeKind::Complex(_) => Subject::Any,
+        _ if ty.is_address() => Subject::Address,
+        _ if !is_final => return true,
+        TypeKind::Char { len: Some(1), .. } => Subject::Integer,
+        TypeKind::Box { .. } | TypeKind::MemRef { .. } => Subject::Address,
+        _ => Subject::Any,
+    };
+    subject == Subject::Any || subject == found
+}
+
+/// What `value` should have been.
+fn lack(content: Content, value: Attr) -> Option<&'static str> {
+    let number = value.as_int().and_then(|number| u32::try_from(number).ok());
+    match content {
+        Content::Flag => (value.as_int() == Some(0)).then_some("left out, not false"),
+        Content::Type => value.as_type().is_none().then_some("a type"),
+        Content::Alignment => {
+            number.is_none_or(|it| !it.is_power_of_two()).then_some("a power of two")
+        }
+        Content::Bytes => number.is_none().then_some("a number of bytes below 2^32"),
     }
 }

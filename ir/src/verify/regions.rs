@@ -1,13 +1,16 @@
 //! Operations against their signatures, blocks against their terminators, and dominance.
 
-use super::Symbols;
+use super::{Symbols, TypeCheck};
 use crate::ops::{Arity, Class};
 use crate::syntax::Syntax;
-use crate::{Block, Body, Effects, Flow, Op, OpKind, Region, Result, Value};
+use crate::{Block, Body, Effects, Flow, Location, Op, OpKind, Region, Result, Value};
 
 pub(super) struct RegionCheck<'a> {
     body: &'a Body,
     symbols: &'a Symbols<'a>,
+    types: &'a mut TypeCheck,
+    /// Of the function or global.
+    location: Location,
     /// For each value whose definition has been passed: its block, and how deep that one's region is.
     homes: Vec<Option<(Block, usize)>>,
     /// The regions that we are in, outermost first: the block, and dominance if there are several.
@@ -15,12 +18,18 @@ pub(super) struct RegionCheck<'a> {
 }
 
 impl<'a> RegionCheck<'a> {
-    pub fn new(body: &'a Body, symbols: &'a Symbols) -> Self {
-        Self { body, symbols, homes: vec![None; body.value_count()], open: Vec::new() }
+    pub fn new(body: &'a Body, symbols: &'a Symbols, types: &'a mut TypeCheck) -> Self {
+        let homes = vec![None; body.value_count()];
+        Self { body, symbols, types, location: Location::default(), homes, open: Vec::new() }
     }
 
-    pub fn root(&mut self) -> Result<()> {
+    pub fn root(&mut self, location: Location) -> Result<()> {
+        self.location = location;
         self.region(Body::ROOT, None)
+    }
+
+    fn value_types(&mut self, values: &[Value]) -> Result<(), String> {
+        values.iter().try_for_each(|&value| self.types.ty(self.body.ty(value)))
     }
 
     fn region(&mut self, region: Region, parent: Option<&Op>) -> Result<()> {
@@ -31,6 +40,9 @@ impl<'a> RegionCheck<'a> {
             .is_some_and(|op| matches!(op.kind, OpKind::TypeInfo | OpKind::DoConcurrentLoop));
         let members: rustc_hash::FxHashSet<_> = blocks[1..].iter().copied().collect();
         for &block in blocks {
+            let first = body.ops(block).first().map(|&op| &body[op]).or(parent);
+            let near = first.map_or(self.location, |op| op.location);
+            self.value_types(body.arguments(block)).map_err(|problem| near.error(problem))?;
             self.structure(block, needs_terminator, parent, &members)?;
         }
         let flow = (blocks.len() > 1).then(|| Flow::new(body, region));
@@ -107,7 +119,7 @@ impl<'a> RegionCheck<'a> {
         }
         if needs_terminator && body.terminator(block).is_none() {
             let near = ops.last().map(|&op| &body[op]).or(parent).map(|op| op.location);
-            return Err(near.unwrap_or_default().error("a block must end in a terminator"));
+            return Err(near.unwrap_or(self.location).error("a block must end in a terminator"));
         }
         Ok(())
     }
@@ -128,6 +140,9 @@ impl<'a> RegionCheck<'a> {
                 "it uses a value that is not defined on every path to it".to_owned(),
             ));
         }
+        self.value_types(&op.results)
+            .and_then(|()| self.types.attrs(&op.attrs))
+            .map_err(located)?;
         self.signature(op).map_err(located)?;
         for &region in &op.regions {
             crate::recurse(|| self.region(region, Some(op)))?;
@@ -146,6 +161,10 @@ impl<'a> RegionCheck<'a> {
         for (at, &declared) in spec.operands.iter().enumerate() {
             self.group("operand", op.group(at), declared)?;
             grouped += op.group(at).len();
+            // A longer group has been cut to this size, and its rest given to the next.
+            if op.group(at).len() == u16::MAX.into() && at + 1 < spec.operands.len() {
+                return Err(format!("it has a group of {} operands or more", u16::MAX));
+            }
         }
         match spec.results[..] {
             [declared] => self.group("result", &op.results, declared)?,

@@ -83,6 +83,8 @@ pub struct CallGraph {
     pub is_recursive: Vec<bool>,
     /// Each function comes in a later level than its callees, recursive ones aside.
     pub levels: Vec<Vec<usize>>,
+    /// How many functions call one that the module defines.
+    pub callers: usize,
 }
 
 impl CallGraph {
@@ -100,6 +102,8 @@ impl CallGraph {
         };
         let sites: Vec<_> = items.par_iter().map(sites_of).collect();
         let callees = |caller: usize| sites[caller].iter().filter_map(|site| site.callee);
+        let is_defined =
+            |at: usize| matches!(&items[at], Item::Function(it) if !it.is_declaration());
 
         let mut graph = DiGraph::<(), ()>::new();
         items.iter().for_each(|_| _ = graph.add_node(()));
@@ -114,13 +118,14 @@ impl CallGraph {
             for at in cycle.iter().map(|node| node.index()) {
                 is_recursive[at] = cycle.len() > 1 || callees(at).any(|callee| callee == at);
                 level_of[at] = callees(at).map(|callee| level_of[callee] + 1).max().unwrap_or(0);
-                if matches!(&items[at], Item::Function(function) if !function.is_declaration()) {
+                if is_defined(at) {
                     levels.resize(levels.len().max(level_of[at] + 1), Vec::new());
                     levels[level_of[at]].push(at);
                 }
             }
         }
-        Self { positions, sites, is_recursive, levels }
+        let callers = (0..items.len()).filter(|&at| callees(at).any(is_defined)).count();
+        Self { positions, sites, is_recursive, levels, callers }
     }
 }
 

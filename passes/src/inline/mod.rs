@@ -6,6 +6,7 @@
 
 mod call_graph;
 mod dialects;
+pub mod forced;
 mod interface;
 mod policy;
 mod remarks;
@@ -104,6 +105,7 @@ struct Caller<'a> {
     function: &'a Function,
     is_recursive: bool,
     inlined: Size,
+    allowance: u64,
     scopes: Scopes,
     hoisted: FxHashMap<Region, Vec<OpId>>,
     /// The targets of the indirect calls that are gone.
@@ -128,6 +130,7 @@ impl Shared<'_> {
             function,
             is_recursive: self.graph.is_recursive[position],
             inlined: Size::default(),
+            allowance: policy::allowance(body.walk(Body::ROOT).len(), self.graph.callers),
             scopes: Scopes::of(body),
             hoisted: FxHashMap::default(),
             targets: Vec::new(),
@@ -199,6 +202,7 @@ impl Caller<'_> {
             callee: call.callee,
             callee_size,
             inlined: self.inlined,
+            allowance: self.allowance,
             is_in_loop: site.surroundings.is_in_loop,
             leaks_aliasing: call.leaks_aliasing,
             is_caller_recursive: self.is_recursive,

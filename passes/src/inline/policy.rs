@@ -58,8 +58,17 @@ struct Bounds {
 const WIDE: Bounds = Bounds { ops: 20_000, stack_bytes: 1 << 20, depth: 24 };
 /// For what `auto` chose by itself.
 const NARROW: Bounds = Bounds { ops: 2_000, stack_bytes: 4 << 10, depth: 8 };
+/// The operations that the callers of a module share equally, on top of [`OWN_GROWTH`].
+const SHARED_OPS: u64 = 1_000_000;
+/// Whatever its share, a caller may grow by this many times its own size.
+const OWN_GROWTH: u64 = 10;
 /// A recursive function pays for its frame at every level.
 const RECURSIVE_STACK_BYTES: u64 = 1 << 10;
+
+/// The most operations that a body of `own_ops` may gain, in a module with so many callers.
+pub fn allowance(own_ops: usize, callers: usize) -> u64 {
+    WIDE.ops.min(SHARED_OPS / callers.max(1) as u64 + OWN_GROWTH * own_ops as u64)
+}
 
 /// The size of a function, or of all that has been inlined into one.
 #[derive(Clone, Copy, Default)]
@@ -118,6 +127,8 @@ pub struct Candidate<'a> {
     pub callee_size: Size,
     /// What the caller has gained so far.
     pub inlined: Size,
+    /// The most operations that it may gain.
+    pub allowance: u64,
     pub is_in_loop: bool,
     pub leaks_aliasing: bool,
     pub is_caller_recursive: bool,
@@ -157,8 +168,9 @@ impl Candidate<'_> {
         let grown = self.inlined.with_inlined(self.callee_size);
         let stack_bytes =
             if self.is_caller_recursive { RECURSIVE_STACK_BYTES } else { bounds.stack_bytes };
-        let exceeded = if grown.ops > bounds.ops {
-            format!("the caller would grow by more than {} operations", bounds.ops)
+        let ops = bounds.ops.min(self.allowance);
+        let exceeded = if grown.ops > ops {
+            format!("the caller would grow by more than {ops} operations")
         } else if self.callee_size.stack_bytes > 0 && grown.stack_bytes > stack_bytes {
             format!("the caller's stack frame would grow by more than {stack_bytes} bytes")
         } else if self.callee_size.depth >= bounds.depth {

@@ -10,7 +10,7 @@ use crate::support::callees::Callees;
 use crate::support::expansion::{
     call_for_value, dimension, expand, no_position, type_description, untyped_descriptor,
 };
-use crate::support::layouts::MAX_RANK;
+use firabi_ir::MAX_RANK;
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     use OpKind::{BoxTotalElements, IsAssumedSize, IsContiguousBox, ReboxAssumedRank};

@@ -3,13 +3,10 @@
 use std::sync::{Arc, PoisonError, RwLock};
 
 use firabi_abi::{DescriptorLayout, Layout, RecordLayout, Target};
-use firabi_ir::{Diagnostic, Location, Module, Result, Type, TypeKind};
+use firabi_ir::{Diagnostic, Location, MAX_RANK, Module, Result, Type, TypeKind};
 use rustc_hash::FxHashMap;
 
 use super::{c_types, layout_entries};
-
-/// Fortran's highest rank, which a descriptor of assumed rank must have room for.
-pub const MAX_RANK: usize = 15;
 
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]

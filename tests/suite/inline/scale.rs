@@ -5,7 +5,7 @@ use firabi_passes::Inlining;
 use rstest::rstest;
 
 use super::{count_inlined, inline, read};
-use crate::tools::{firabi, succeed_on};
+use crate::tools::{capped_firabi, firabi, succeed_on};
 
 /// Each function but the first calls the one before it `calls` times, after `work` on `%x`.
 fn ladder(functions: usize, calls: usize, work: &str) -> String {
@@ -51,4 +51,24 @@ fn growth_is_bounded(
 fn doubling_tree_compiles_with_optimisation() {
     let llvm = succeed_on(firabi().args(["compile", "-", "-O2"]), &ladder(31, 2, SQUARE));
     assert!(llvm.lines().count() < 20_000 && llvm.contains("@f30("));
+}
+
+/// LLVM obeys `forceinline` at every level, and has no bound of its own.
+#[rstest]
+#[case::on_calls(") : (i32)", ") {inline_attr = #fir.inline_attrs<always_inline>} : (i32)")]
+#[case::on_functions("-> i32 {", "-> i32 attributes {always_inline} {")]
+fn forced_doubling_tree_compiles(#[case] plain: &str, #[case] forced: &str) {
+    let fir = ladder(31, 2, SQUARE).replace(plain, forced);
+    let llvm = succeed_on(capped_firabi(60, 4096).args(["compile", "-"]), &fir);
+    assert!((1_000..31 * 20_010).contains(&llvm.lines().count()));
+}
+
+#[test]
+fn many_callers_share_one_allowance() {
+    let work: String = (1..=5_000).map(|n| format!("\n%w{n} = {SQUARE}")).collect();
+    let caller =
+        |n| format!("func.func @g{n}(%x: i32) {{\nfir.call @f0(%x) : (i32) -> i32\nreturn\n}}\n");
+    let callers: String = (0..1_000).map(caller).collect();
+    let mut module = read(&(ladder(1, 0, &(SQUARE.to_owned() + &work)) + &callers));
+    assert_eq!(count_inlined(&inline(&mut module, Inlining::All, Default::default())), 0);
 }

@@ -1,0 +1,76 @@
+//! What must hold for any input. A finding is a panic.
+
+use std::hash::BuildHasher;
+
+use firabi::{Emit, Error, Inlining, OptLevel, Options};
+
+const TARGETS: [&str; 16] = [
+    "x86_64-linux-gnu",
+    "x86_64-w64-mingw32",
+    "x86_64-pc-windows-msvc",
+    "i686-linux-gnu",
+    "aarch64-linux-gnu",
+    "arm64-apple-macosx",
+    "arm-linux-gnueabihf",
+    "riscv64-linux-gnu",
+    "powerpc-linux-gnu",
+    "powerpc64-linux-gnu",
+    "powerpc64le-linux-gnu",
+    "powerpc64-ibm-aix",
+    "s390x-linux-gnu",
+    "sparc64-linux-gnu",
+    "loongarch64-linux-gnu",
+    "wasm32-unknown-unknown",
+];
+
+/// A refusal has a position. What is accepted can be printed, and reads back as the same text.
+pub fn check_parser(fir: &[u8]) {
+    let printed = match firabi::parse(fir) {
+        Ok(module) => firabi_ir::print(&module),
+        Err(error) => return check_refusal(&error, fir),
+    };
+    match firabi::parse(printed.as_bytes()) {
+        Ok(module) => assert_eq!(firabi_ir::print(&module), printed),
+        Err(error) => panic!("what was printed is refused: {error}\n{printed}"),
+    }
+}
+
+/// The input is compiled or refused, and no pass spoils a module that was valid.
+pub fn check_pipeline(fir: &[u8]) {
+    let options = options_for(fir);
+    if std::env::var_os("FIRABI_SHOW_OPTIONS").is_some() {
+        eprintln!("{options:?}");
+    }
+    if let Err(error) = firabi::compile(fir, &options) {
+        check_refusal(&error, fir);
+    }
+}
+
+fn check_refusal(error: &Error, fir: &[u8]) {
+    match error {
+        Error::Input(error) => {
+            assert!(!error.message.starts_with("after the pass"), "{error}");
+            assert!(error.offset.is_some_and(|at| at <= fir.len()), "no position: {error}");
+        }
+        Error::Options(_) => {}
+        _ => panic!("{error}"),
+    }
+}
+
+/// They follow from the input alone, so that a finding can be repeated.
+fn options_for(fir: &[u8]) -> Options {
+    let mut random = fastrand::Rng::with_seed(rustc_hash::FxBuildHasher.hash_one(fir));
+    let mut options = Options::default();
+    options.verify_each = true;
+    options.opt_level = if random.bool() { OptLevel::O2 } else { OptLevel::O0 };
+    options.emit = if random.bool() { Emit::Object } else { Emit::Bitcode };
+    options.inlining = (random.u8(..3) == 0).then_some(Inlining::All);
+    options.target = random.choice(TARGETS).filter(|_| random.u8(..3) == 0).map(String::from);
+    options.passes = match random.u8(..10) {
+        0 => vec!["target-rewrite".into(), "inline".into()],
+        1 => random.choice(["stack-arrays", "heap-arrays"]).map(String::from).into_iter().collect(),
+        _ => Vec::new(),
+    };
+    options.set_debug_info(random.u8(..4) == 0);
+    options
+}

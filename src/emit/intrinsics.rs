@@ -1,0 +1,88 @@
+//! LLVM's intrinsics: those that we call, and those that the input declares and calls by name.
+
+use inkwell::intrinsics::Intrinsic;
+use inkwell::types::{AsTypeRef, BasicTypeEnum};
+use inkwell::values::{BasicValueEnum, CallSiteValue, FunctionValue};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::function::Emitter;
+use super::{Emitted, Failure};
+
+#[derive(Default)]
+pub struct Intrinsics<'ctx> {
+    /// By name and the types that each is overloaded on.
+    declared: FxHashMap<(&'static str, [usize; 2]), FunctionValue<'ctx>>,
+    /// The calls of the input that LLVM accepts, by their constant arguments.
+    accepted: FxHashSet<(FunctionValue<'ctx>, Vec<Option<BasicValueEnum<'ctx>>>)>,
+}
+
+impl<'ctx> Emitter<'_, 'ctx> {
+    pub fn intrinsic(
+        &self,
+        name: &'static str,
+        overloads: &[BasicTypeEnum<'ctx>],
+        arguments: &[BasicValueEnum<'ctx>],
+    ) -> Emitted<CallSiteValue<'ctx>> {
+        let key =
+            (name, [0, 1].map(|at| overloads.get(at).map_or(0, |ty| ty.as_type_ref() as usize)));
+        let known = &mut self.unit.intrinsics.borrow_mut().declared;
+        let function = known
+            .get(&key)
+            .copied()
+            .or_else(|| Intrinsic::find(name)?.get_declaration(self.unit.llvm, overloads));
+        let function = function.ok_or_else(|| Failure(format!("LLVM has no `{name}`")))?;
+        known.insert(key, function);
+        let arguments: Vec<_> = arguments.iter().map(|&argument| argument.into()).collect();
+        Ok(self.builder.build_call(function, &arguments, "")?)
+    }
+
+    pub fn intrinsic_value(
+        &self,
+        name: &'static str,
+        overloads: &[BasicTypeEnum<'ctx>],
+        arguments: &[BasicValueEnum<'ctx>],
+    ) -> Emitted<BasicValueEnum<'ctx>> {
+        let result = self.intrinsic(name, overloads, arguments)?.try_as_basic_value().basic();
+        result.ok_or_else(|| Failure(format!("`{name}` gives no value")))
+    }
+
+    /// Only LLVM knows each intrinsic's rules, so its verifier is shown the call in a module by itself.
+    pub fn check_intrinsic_call(
+        &self,
+        callee: FunctionValue<'ctx>,
+        arguments: &[BasicValueEnum<'ctx>],
+    ) -> Emitted<()> {
+        let is_number = |value: &BasicValueEnum| match value {
+            BasicValueEnum::IntValue(int) => int.is_constant_int(),
+            BasicValueEnum::FloatValue(float) => float.get_constant().is_some(),
+            _ => false,
+        };
+        let key = (callee, arguments.iter().map(|&value| Some(value).filter(is_number)).collect());
+        let accepted = &mut self.unit.intrinsics.borrow_mut().accepted;
+        if accepted.contains(&key) {
+            return Ok(());
+        }
+        let (context, name) = (self.unit.context, callee.get_name().to_string_lossy());
+        if Intrinsic::find(&name).is_none() {
+            return Err(Failure(format!("LLVM has no `{name}`")));
+        }
+        let (module, builder) = (context.create_module(""), context.create_builder());
+        module.set_data_layout(&self.unit.data.get_data_layout());
+        let [declared, caller] =
+            [&*name, "caller"].map(|name| module.add_function(name, callee.get_type(), None));
+        builder.position_at_end(context.append_basic_block(caller, ""));
+        let passed = key.1.iter().zip(caller.get_param_iter());
+        let passed: Vec<_> = passed.map(|(number, any)| number.unwrap_or(any).into()).collect();
+        builder.build_call(declared, &passed, "")?;
+        builder.build_unreachable()?;
+        module.verify().map_err(|complaint| {
+            let complaint = complaint.to_string_lossy();
+            Failure(format!(
+                "LLVM refuses this `{name}`: {}",
+                complaint.lines().next().unwrap_or("")
+            ))
+        })?;
+        accepted.insert(key);
+        Ok(())
+    }
+}
