@@ -42,7 +42,7 @@ pub use op::{ABI_ATTRIBUTES, Op, PathStep, Successor};
 pub use ops::{Effects, FloatPredicate, IntPredicate, OpKind};
 pub use syntax::{Records, StreamParser, parse, parse_type, print, print_item};
 pub use types::{FloatKind, PointerKind, Record, Signedness, Type, TypeKind};
-pub use verify::{check_parameters, verify};
+pub use verify::verify;
 
 #[doc(hidden)]
 pub const MAX_RANK: usize = limits::RANK;

@@ -455,9 +455,16 @@ impl Type {
         }
     }
 
+    /// Whether it is an address in the one space that FIR's own types know.
+    pub(crate) fn is_generic_address(self) -> bool {
+        self.is_address() && !matches!(self.kind(), TypeKind::OpaquePointer { address_space: 1.. })
+    }
+
     /// Whether flang lets one stand for the other in a constant, as it does a longer descriptor.
     pub(crate) fn resembles(self, other: Self) -> bool {
-        self == other || self.is_address() && other.is_address() || self.is_box() && other.is_box()
+        self == other
+            || self.is_generic_address() && other.is_generic_address()
+            || self.is_box() && other.is_box()
     }
 
     /// The types that it is written in terms of. A derived type is known by its name, so it has none.

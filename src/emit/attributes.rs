@@ -1,7 +1,7 @@
 //! FIR's `llvm.*` attributes as LLVM's own, for functions and calls alike.
 
 use firabi_abi::Arch;
-use firabi_ir::{Attr, Attrs, Function, Op, Type, check_parameters};
+use firabi_ir::{Attr, Attrs, Function, Op, Type};
 use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::types::AnyType;
 use inkwell::values::{BasicValue, FastMathFlags};
@@ -44,12 +44,10 @@ impl Unit<'_, '_> {
 
     pub fn signature_attributes(
         &self,
-        types: [&[Type]; 2],
-        [arguments, results]: [&[Attrs]; 2],
+        arguments: &[Attrs],
+        results: &[Attrs],
         mut add: impl FnMut(AttributeLoc, Attribute),
     ) -> Emitted<()> {
-        check_parameters(types, [arguments, results], true)
-            .map_err(|fault| Failure(format!("as it travels on this target, it {fault}")))?;
         let arguments = arguments.iter().zip((0..).map(AttributeLoc::Param));
         let result = results.iter().zip([AttributeLoc::Return]).filter(|_| results.len() == 1);
         for (attrs, place) in arguments.chain(result) {

@@ -39,8 +39,8 @@ impl<'ctx> Emitter<'_, 'ctx> {
         };
         if op.attrs.has("arg_attrs") || op.attrs.has("res_attrs") {
             self.unit.signature_attributes(
-                [&self.body.types(op.call_arguments()), &self.body.types(&op.results)],
-                [&op.argument_attrs(), &op.result_attrs()],
+                &op.argument_attrs(),
+                &op.result_attrs(),
                 |place, attribute| {
                     call.add_attribute(place, attribute);
                 },

@@ -98,8 +98,8 @@ impl<'a, 'ctx> Unit<'a, 'ctx> {
             return Ok(declared);
         }
         self.signature_attributes(
-            [function.inputs(), function.results()],
-            [function.argument_attrs(), function.result_attrs()],
+            function.argument_attrs(),
+            function.result_attrs(),
             |place, attribute| {
                 declared.add_attribute(place, attribute);
             },

@@ -1,5 +1,6 @@
 //! FIR's types as LLVM's.
 
+use firabi_abi::Arch;
 use firabi_ir::{FloatKind, Type, TypeKind};
 use inkwell::AddressSpace;
 use inkwell::types::{
@@ -96,6 +97,18 @@ impl<'ctx> Unit<'_, 'ctx> {
                 context.struct_type(&[self.pointer_type().into(), length], false).into()
             }
             TypeKind::OpaquePointer { address_space } => {
+                // LLVM's other back ends abort on these, or give them meanings of their own.
+                let target = self.layouts.target();
+                let highest = if target.is_gpu() {
+                    6
+                } else if target.arch() == Arch::X86_64 {
+                    258
+                } else {
+                    0
+                };
+                if address_space > highest {
+                    return Err(Failure(format!("{target} has no address space {address_space}")));
+                }
                 let space =
                     address_space.try_into().map_err(|()| "the address space is too large")?;
                 context.ptr_type(space).into()

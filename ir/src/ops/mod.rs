@@ -99,7 +99,8 @@ impl Class {
             "integer" => |ty| ty.int_bits().is_some(),
             "float" => |ty| ty.float_kind().is_some(),
             "complex" => |ty| ty.complex_part().is_some(),
-            "address" => Type::is_address,
+            "address" => Type::is_generic_address,
+            "address_in_any_space" => Type::is_address,
             "reference" => |ty| ty.pointee().is_some(),
             "descriptor" => Type::is_box,
             "descriptor_or_reference" => |ty| ty.is_box() || ty.pointee().is_some(),
@@ -114,9 +115,9 @@ impl Class {
             "dummy_scope" => |ty| matches!(ty.kind(), K::DummyScope),
             // The tuple is a character function and its length.
             "address_holder" => |ty| match ty.kind() {
-                K::Tuple(members) => members.len() == 2 && members[0].is_address(),
+                K::Tuple(members) => members.len() == 2 && members[0].is_generic_address(),
                 K::Box { .. } | K::BoxChar { .. } | K::MemRef { .. } => true,
-                _ => ty.is_address(),
+                _ => ty.is_generic_address(),
             },
             "slice" => |ty| matches!(ty.kind(), K::Slice(_)),
             _ => unreachable!("the operation table names an unknown class of types: {name}"),

@@ -100,7 +100,7 @@ operations! {
         "%0 to %1 { ( %2 ) } { typeparams %3 } attrs : operands", store;
     CharConvert "fir.char_convert" Writes "reference integer reference"
         "%0 for %1 to %2 attrs : operands", char_convert;
-    Prefetch "fir.prefetch" Reads "address" custom::PREFETCH;
+    Prefetch "fir.prefetch" Reads "address_in_any_space" custom::PREFETCH;
     // The base, shape, slice, indices and lengths.
     ArrayCoor "fir.array_coor" Pure "descriptor_or_reference ?shape ?slice *integer *integer -> reference"
         "%0 { ( %1 ) } { [ %2 ] } %3 { typeparams %4 } attrs : functional", array_coor;
@@ -310,13 +310,13 @@ operations! {
     ComplexPowI "complex.powi" Pure "complex integer -> complex" MIXED, like_first;
 
     // LLVM's intrinsics. The memory ones take the destination first.
-    MemCpy "llvm.intr.memcpy" Writes "address address integer" Generic;
-    MemMove "llvm.intr.memmove" Writes "address address integer" Generic;
-    MemSet "llvm.intr.memset" Writes "address integer integer" Generic;
-    StackSave "llvm.intr.stacksave" Reads "-> address" "attrs : result";
-    StackRestore "llvm.intr.stackrestore" Writes "address" "%0 attrs : operands";
-    LifetimeStart "llvm.intr.lifetime.start" Writes "address" "%0 attrs : operands";
-    LifetimeEnd "llvm.intr.lifetime.end" Writes "address" "%0 attrs : operands";
+    MemCpy "llvm.intr.memcpy" Writes "address_in_any_space address_in_any_space integer" Generic;
+    MemMove "llvm.intr.memmove" Writes "address_in_any_space address_in_any_space integer" Generic;
+    MemSet "llvm.intr.memset" Writes "address_in_any_space integer integer" Generic;
+    StackSave "llvm.intr.stacksave" Reads "-> address_in_any_space" "attrs : result";
+    StackRestore "llvm.intr.stackrestore" Writes "address_in_any_space" "%0 attrs : operands";
+    LifetimeStart "llvm.intr.lifetime.start" Writes "address_in_any_space" "%0 attrs : operands";
+    LifetimeEnd "llvm.intr.lifetime.end" Writes "address_in_any_space" "%0 attrs : operands";
     IsFpClass "llvm.intr.is.fpclass" Pure "float -> i1" Generic;
     LlvmRound "llvm.intr.round" Pure "float -> float" "( %0 ) attrs : functional", same_types;
 
@@ -347,7 +347,7 @@ operations! {
     // The bytes, an offset into them, and the extents.
     MemRefView "memref.view" Pure "memref index *index -> memref"
         "%0 [ %1 ] [ %2 ] attrs : type0 to result", memref_extents;
-    AtomicRmw "llvm.atomicrmw" Unknown "address any -> any" custom::ATOMIC, atomic;
+    AtomicRmw "llvm.atomicrmw" Unknown "address_in_any_space any -> any" custom::ATOMIC, atomic;
     NvvmBarrier "nvvm.barrier0" Unknown "" "attrs";
     NvvmWarpBarrier "nvvm.bar.warp.sync" Unknown "integer" "%0 attrs : operands";
     NvvmFence "nvvm.memory.barrier" Unknown "" "$scope=<nvvm.mem_scope> attrs";

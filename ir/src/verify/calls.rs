@@ -9,6 +9,9 @@ impl Symbols<'_> {
     }
 
     pub fn check_references(&self, body: &Body, op: &Op) -> Result<(), String> {
+        if matches!(op.kind, OpKind::Call | OpKind::Dispatch | OpKind::GpuLaunchFunc) {
+            op.check_parameters(body, self.is_rewritten).map_err(|fault| format!("it {fault}"))?;
+        }
         match op.kind {
             OpKind::Call => match op.callee().map(|name| self.find(name)).transpose()? {
                 Some(Item::Function(callee)) => self.check_call(body, op, callee),
@@ -32,7 +35,7 @@ impl Symbols<'_> {
     fn check_call(&self, body: &Body, call: &Op, callee: &Function) -> Result<(), String> {
         // flang passes its runtime addresses of other types than it declares.
         let fits = |(&value, &wanted): (&Value, &Type)| {
-            body.ty(value) == wanted || wanted.is_address() && body.ty(value).is_address()
+            body.ty(value) == wanted || wanted.is_address() && wanted.resembles(body.ty(value))
         };
         if call.operands.len() != callee.inputs().len()
             || !call.operands.iter().zip(callee.inputs()).all(fits)

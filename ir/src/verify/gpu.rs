@@ -41,7 +41,7 @@ impl Symbols<'_> {
         // flang's own launches are no stricter about addresses and descriptors than its calls.
         let fits = |(&given, &wanted): (&Type, &Type)| {
             given == wanted
-                || given.is_address() && wanted.is_address()
+                || given.is_address() && given.resembles(wanted)
                 || launch.kind == OpKind::CufKernelLaunch && given.is_box() && wanted.is_box()
         };
         let given = body.types(launch.call_arguments());

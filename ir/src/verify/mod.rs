@@ -20,7 +20,6 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::{Activity, Body, Function, Global, Item, Module, Name, OpKind, Result};
-pub use parameters::check_parameters;
 use regions::RegionCheck;
 use types::TypeCheck;
 
@@ -100,7 +99,7 @@ fn verify_function(function: &Function, symbols: &Symbols, types: &mut TypeCheck
     (types.ty(function.ty()))
         .and_then(|()| lists.into_iter().flatten().try_for_each(|attrs| types.attrs(attrs)))
         .or_else(|problem| fail(format!("is invalid: {problem}")))?;
-    check_parameters([function.inputs(), function.results()], lists, false).or_else(fail)?;
+    function.check_parameters(symbols.is_rewritten).or_else(fail)?;
     if function.linkage() == "common" {
         return fail("cannot have `common` linkage, which is for globals".into());
     }

@@ -1,6 +1,6 @@
 //! The `llvm.*` attributes of arguments and results. LLVM would refuse the same, but with no position.
 
-use crate::{Attr, Attrs, Type, TypeKind};
+use crate::{Attr, Attrs, Body, Function, Op, Type, TypeKind};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Subject {
@@ -43,10 +43,32 @@ const EXCLUSIVE: [&[&str]; 5] = [
     &["llvm.readnone", "llvm.readonly", "llvm.writeonly"],
 ];
 
-/// Checks the attributes of a function or a call; the error says what it "has". Until `is_final`,
-/// it is not known how records and descriptors travel, or where hidden arguments go.
-#[doc(hidden)]
-pub fn check_parameters(
+impl Function {
+    /// The error says what it "has". Until `is_final`, it is not known how records and descriptors
+    /// travel, or where hidden arguments go.
+    #[doc(hidden)]
+    pub fn check_parameters(&self, is_final: bool) -> Result<(), String> {
+        check(
+            [self.inputs(), self.results()],
+            [self.argument_attrs(), self.result_attrs()],
+            is_final,
+        )
+    }
+}
+
+impl Op {
+    /// [`Function::check_parameters`] for a call, a dispatch or a launch.
+    #[doc(hidden)]
+    pub fn check_parameters(&self, body: &Body, is_final: bool) -> Result<(), String> {
+        if !self.attrs.has("arg_attrs") && !self.attrs.has("res_attrs") {
+            return Ok(());
+        }
+        let (inputs, results) = (body.types(self.call_arguments()), body.types(&self.results));
+        check([&inputs, &results], [&self.argument_attrs(), &self.result_attrs()], is_final)
+    }
+}
+
+fn check(
     [inputs, results]: [&[Type]; 2],
     [argument_attrs, result_attrs]: [&[Attrs]; 2],
     is_final: bool,

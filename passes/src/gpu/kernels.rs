@@ -58,6 +58,12 @@ fn part(host: &mut Module) -> Result<()> {
     roots.extend(host.items.iter().filter(is_root).filter_map(Item::name));
     references::copy_to_device(host, &mut device, &roots)?;
     leave_declarations(host);
+    for body in device.functions().map(|function| &function.body) {
+        let mut ops = body.walk(Body::ROOT).into_iter().map(|op| &body[op]);
+        if let Some(launch) = ops.find(|op| op.kind == OpKind::GpuLaunchFunc) {
+            return Err(launch.location.error("device code cannot launch a kernel"));
+        }
+    }
 
     if let Some(first) = device.items.first() {
         device.location = first.location();

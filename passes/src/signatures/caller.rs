@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::extensions::Unextended;
 use super::plan::{Plan, ResultWay, Role, Way};
 use super::planner::{self, Request, Stage};
-use super::{Original, PENDING, Rewriter, pieces};
+use super::{Original, PENDING, Rewriter, pieces, unfit};
 use crate::Layouts;
 use crate::names::is_intrinsic;
 
@@ -94,7 +94,8 @@ impl Rewriter<'_> {
         let uses_destination = apply(b, id, &plan, destination, planner.layouts)?;
         b.body[id].set_argument_attrs(argument_attrs);
         b.body[id].set_result_attrs(result_attrs);
-        Ok(uses_destination)
+        let fits = b.body[id].check_parameters(b.body, self.planner.stage == Stage::Target);
+        fits.map_err(|fault| unfit(b.location, "this call", &fault)).map(|()| uses_destination)
     }
 
     /// The function behind an indirect call, if it is called by its own type.

@@ -13,7 +13,7 @@ mod pieces;
 mod plan;
 mod planner;
 
-use firabi_ir::{Attrs, Function, Item, Module, Name, Result, Type};
+use firabi_ir::{Attrs, Diagnostic, Function, Item, Location, Module, Name, Result, Type};
 use rustc_hash::FxHashMap;
 
 use crate::names::is_intrinsic;
@@ -42,6 +42,11 @@ pub fn target_rewrite(module: &mut Module, context: &Context) -> Result<()> {
 
 pub fn rewrite_pending(module: &mut Module, context: &Context) -> Result<()> {
     rewrite(module, context, Stage::Target, true)
+}
+
+/// A stated attribute may not suit what its argument has become.
+fn unfit(location: Location, subject: &str, fault: &str) -> Diagnostic {
+    location.error(format!("rewritten for this target, {subject} {fault}"))
 }
 
 /// A function as it was before the pass, which is what its users were written against.
@@ -114,6 +119,10 @@ fn rewrite(module: &mut Module, context: &Context, stage: Stage, only_pending: b
                     .of_function(original)
                     .map_err(|error| error.at(function.location))?;
                 callee::apply(function, &plan, context.layouts)?;
+                let fits = function.check_parameters(stage == Stage::Target);
+                fits.map_err(|fault| {
+                    unfit(function.location, &format!("`{}`", function.name), &fault)
+                })?;
             }
         }
         let Some((body, regions)) = item.code_mut() else { return Ok(()) };

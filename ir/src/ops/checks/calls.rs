@@ -2,9 +2,9 @@
 
 use super::{Checked, require};
 use crate::limits::ARGUMENTS;
-use crate::{Body, Op, Type, check_parameters};
+use crate::{Body, Op, Type};
 
-fn attribute_lists(body: &Body, op: &Op) -> Checked {
+fn attribute_lists(op: &Op) -> Checked {
     for (name, count) in [("arg_attrs", op.call_arguments().len()), ("res_attrs", op.results.len())]
     {
         let Some(list) = op.attrs.get(name) else { continue };
@@ -14,17 +14,10 @@ fn attribute_lists(body: &Body, op: &Op) -> Checked {
             return Err(format!("`{name}` has {length} entries, but {count} are needed"));
         }
     }
-    let (arguments, results) = (op.call_arguments(), &op.results);
-    if arguments.len() + results.len() > ARGUMENTS {
-        return Err(format!("it has more than {ARGUMENTS} arguments and results"));
+    match op.call_arguments().len() + op.results.len() > ARGUMENTS {
+        true => Err(format!("it has more than {ARGUMENTS} arguments and results")),
+        false => Ok(()),
     }
-    if !op.attrs.has("arg_attrs") && !op.attrs.has("res_attrs") {
-        return Ok(());
-    }
-    let (types, lists) =
-        ([body.types(arguments), body.types(results)], [op.argument_attrs(), op.result_attrs()]);
-    check_parameters([&types[0], &types[1]], [&lists[0], &lists[1]], false)
-        .map_err(|fault| format!("it {fault}"))
 }
 
 pub fn call(body: &Body, op: &Op) -> Checked {
@@ -35,23 +28,23 @@ pub fn call(body: &Body, op: &Op) -> Checked {
         let fits = passed.eq(inputs.iter().copied()) && body.types(&op.results) == results;
         require(fits, "its arguments and results do not fit the type of the function called")?;
     }
-    attribute_lists(body, op)
+    attribute_lists(op)
 }
 
-pub fn dispatch(body: &Body, op: &Op) -> Checked {
+pub fn dispatch(_: &Body, op: &Op) -> Checked {
     let position = op.attrs.int("pass_arg_pos");
     let is_inside = position.is_none_or(|at| (0..op.call_arguments().len() as i128).contains(&at));
     require(is_inside, "`pass_arg_pos` is not the position of an argument")?;
-    attribute_lists(body, op)
+    attribute_lists(op)
 }
 
-pub fn launch(body: &Body, op: &Op) -> Checked {
+pub fn launch(_: &Body, op: &Op) -> Checked {
     require(op.attrs.symbol("kernel").is_some(), "it names no kernel")?;
     require(
         op.group(0).len() == 3 && op.group(1).len() == 3,
         "a grid and a block have three sizes",
     )?;
-    attribute_lists(body, op)
+    attribute_lists(op)
 }
 
 pub fn cuda_launch(_: &Body, op: &Op) -> Checked {

@@ -9,16 +9,16 @@ use firabi_ir::{Module, OpKind, Result, Type};
 use super::assignments::are_alike;
 use super::derived_types::{DerivedTypes, Handling};
 use super::records::{deallocate, initialize, unshare};
-use super::{Call, Replaced, is_wanted, replace_calls};
+use super::{Call, Entry, Replaced, is_wanted, replace_calls};
 use crate::optimize::code::{Array, Code, Storage, Term};
 use crate::support::Context;
 
-const ENTRIES: &[(&str, usize)] = &[
-    ("AllocatableAllocate", 7),
-    ("AllocatableAllocateSource", 6),
-    ("AllocatableDeallocate", 5),
-    ("PointerAllocate", 6),
-    ("PointerDeallocate", 5),
+const ENTRIES: &[Entry] = &[
+    ("AllocatableAllocate", "aaidaia:i"),
+    ("AllocatableAllocateSource", "adidai:i"),
+    ("AllocatableDeallocate", "aidai:i"),
+    ("PointerAllocate", "aidaia:i"),
+    ("PointerDeallocate", "aidai:i"),
 ];
 
 /// Larger requests are the runtime's, which may be asked to report that they failed.

@@ -5,19 +5,19 @@ use firabi_ir::{FloatPredicate, Module, OpKind, Result, Type, TypeKind};
 
 use super::derived_types::{DerivedTypes, Handling};
 use super::records::unshare;
-use super::{Call, Replaced, is_wanted, replace_calls};
+use super::{Call, Entry, Replaced, is_wanted, replace_calls};
 use crate::optimize::code::{Array, Dimension, Term};
 use crate::support::Context;
 use crate::support::floats::Flags;
 
-const ENTRIES: &[(&str, usize)] = &[
-    ("Pack", 6),
-    ("Spread", 6),
-    ("Findloc", 8),
-    ("FindlocDim", 9),
-    ("Norm2_4", 4),
-    ("Norm2_8", 4),
-    ("PointerIsAssociatedWith", 2),
+const ENTRIES: &[Entry] = &[
+    ("Pack", "adddai"),
+    ("Spread", "adiiai"),
+    ("Findloc", "addiaidi"),
+    ("FindlocDim", "addiiaidi"),
+    ("Norm2_4", "daii:f"),
+    ("Norm2_8", "daii:f"),
+    ("PointerIsAssociatedWith", "dd:i"),
 ];
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {

@@ -4,12 +4,12 @@ use firabi_ir::{Module, Result, Type, TypeKind};
 
 use super::derived_types::{DerivedTypes, Handling};
 use super::records::{destroy, unshare};
-use super::{Call, Replaced, is_wanted, replace_calls};
+use super::{Call, Entry, Replaced, is_wanted, replace_calls};
 use crate::optimize::code::{Array, Code, Storage, Term};
 use crate::support::Context;
 
-const ENTRIES: &[(&str, usize)] =
-    &[("Assign", 4), ("AssignTemporary", 4), ("AssignExplicitLengthCharacter", 4)];
+const ENTRIES: &[Entry] =
+    &[("Assign", "adai"), ("AssignTemporary", "adai"), ("AssignExplicitLengthCharacter", "adai")];
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     if !is_wanted(module, context, ENTRIES) {

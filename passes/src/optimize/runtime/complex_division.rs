@@ -6,11 +6,11 @@ use firabi_ir::FloatPredicate::{Oeq, Ogt, Olt, Ord};
 use firabi_ir::OpKind::{AbsF, AddF, DivF, MulF, SubF};
 use firabi_ir::{Module, Result, Type};
 
-use super::{Call, Replaced, is_wanted, replace_calls};
+use super::{Call, Entry, Replaced, is_wanted, replace_calls};
 use crate::optimize::code::Term;
 use crate::support::Context;
 
-const ENTRIES: &[(&str, usize)] = &[("__divdc3", 4), ("__divsc3", 4)];
+const ENTRIES: &[Entry] = &[("__divdc3", "ffff:z"), ("__divsc3", "ffff:z")];
 
 /// Within this factor of one, no product of two parts or ratios overflows or underflows.
 const ORDINARY: f64 = 1e100;

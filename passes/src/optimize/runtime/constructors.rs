@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::derived_types::{DerivedTypes, Handling};
 use super::records::unshare;
-use super::{Call, Replaced, before_casts, entry_point, is_wanted, replace_calls};
+use super::{Call, Entry, Replaced, before_casts, entry_point, is_wanted, replace_calls};
 use crate::Layouts;
 use crate::optimize::code::{Array, Storage};
 use crate::support::Context;
@@ -16,7 +16,7 @@ use crate::support::Context;
 const START: &str = "InitArrayConstructorVector";
 const PUSH_SCALAR: &str = "PushArrayConstructorSimpleScalar";
 const PUSH: &str = "PushArrayConstructorValue";
-const ENTRIES: &[(&str, usize)] = &[(START, 5), (PUSH_SCALAR, 2), (PUSH, 2)];
+const ENTRIES: &[Entry] = &[(START, "aaiai"), (PUSH_SCALAR, "aa"), (PUSH, "ad")];
 
 /// The elements that an array of unknown length has room for at first.
 const FIRST_ROOM: i64 = 16;

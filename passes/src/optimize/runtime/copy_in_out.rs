@@ -3,10 +3,11 @@
 use firabi_ir::{Module, Result};
 
 use super::assignments::are_alike;
-use super::{Call, Replaced, is_wanted, replace_calls};
+use super::{Call, Entry, Replaced, is_wanted, replace_calls};
 use crate::support::Context;
 
-const ENTRIES: &[(&str, usize)] = &[("IsContiguous", 1), ("CopyInAssign", 4), ("CopyOutAssign", 4)];
+const ENTRIES: &[Entry] =
+    &[("IsContiguous", "d:i"), ("CopyInAssign", "adai"), ("CopyOutAssign", "aaai")];
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     if !is_wanted(module, context, ENTRIES) {

@@ -15,7 +15,7 @@ pub mod records;
 pub mod strings;
 pub mod transfers;
 
-use firabi_ir::{Body, Module, Op, OpKind, Result, Rewrite, Type, Value};
+use firabi_ir::{Body, Function, Module, Op, OpKind, Result, Rewrite, Type, Value};
 
 use super::code::{self, Array, Code, Term};
 use crate::support::Context;
@@ -24,6 +24,24 @@ use crate::support::callees::for_each_caller;
 /// What a replacement gives: the call's results, or `None` if the call must stay. It decides that
 /// before it writes anything with an effect.
 type Replaced<'c> = Option<Vec<Term<'c>>>;
+
+/// An entry point and its signature: a letter for each argument, and after `:` one for the result.
+/// They stand for an address, a descriptor, an integer, a float and (`z`) a complex number.
+type Entry<'a> = (&'a str, &'a str);
+
+/// The input may declare the name in any way, and a replacement counts on the runtime's.
+fn signature_of(function: &Function) -> String {
+    let letter = |ty: &Type| match ty {
+        _ if ty.pointee().is_some() => 'a',
+        _ if ty.is_box() => 'd',
+        _ if ty.int_bits().is_some() => 'i',
+        _ if ty.float_kind().is_some() => 'f',
+        _ if ty.complex_part().is_some() => 'z',
+        _ => '?',
+    };
+    let results = function.results().iter().flat_map(|ty| [':', letter(ty)]);
+    function.inputs().iter().map(letter).chain(results).collect()
+}
 
 /// One call of the runtime.
 struct Call<'c, 'a, 'm> {
@@ -37,8 +55,8 @@ fn entry_point(name: firabi_ir::Name) -> &'static str {
     name.as_str().strip_prefix("_FortranA").unwrap_or(name.as_str())
 }
 
-/// Whether a pass for these entry points, each with its number of arguments, has anything to do.
-fn is_wanted(module: &Module, context: &Context, entries: &[(&str, usize)]) -> bool {
+/// Whether a pass for these entry points has anything to do.
+fn is_wanted(module: &Module, context: &Context, entries: &[Entry]) -> bool {
     // The memory of CUDA Fortran's variables need not be `malloc`'s.
     let has_devices = context.layouts.target().is_gpu() || module.gpu_modules().next().is_some();
     let is_listed = |name| entries.iter().any(|entry| entry.0 == entry_point(name));
@@ -49,15 +67,14 @@ fn is_wanted(module: &Module, context: &Context, entries: &[(&str, usize)]) -> b
 fn replace_calls<S>(
     module: &mut Module,
     context: &Context,
-    entries: &[(&str, usize)],
+    entries: &[Entry],
     survey: impl Fn(&Body) -> S + Sync + Send,
     replace: impl for<'c> Fn(&Call<'c, '_, '_>, &S) -> Replaced<'c> + Sync + Send,
 ) -> Result<()> {
     let declared = module.functions().filter(|function| function.attrs.has("fir.runtime"));
     let wanted: Vec<_> = declared
-        .map(|function| (function.name, function.inputs().len()))
-        .filter(|&(name, arguments)| entries.contains(&(entry_point(name), arguments)))
-        .map(|(name, _)| name)
+        .filter(|function| entries.contains(&(entry_point(function.name), &signature_of(function))))
+        .map(|function| function.name)
         .collect();
     let wanted_callee = |op: &Op| match op.kind {
         OpKind::Call => op.callee().filter(|name| wanted.contains(name)),

@@ -3,12 +3,12 @@
 use firabi_ir::{Attr, Module, Op, OpKind, Result, Type, TypeKind};
 
 use super::derived_types::{DerivedTypes, Handling, Initial};
-use super::{Call, Replaced, is_wanted, replace_calls};
+use super::{Call, Entry, Replaced, is_wanted, replace_calls};
 use crate::optimize::code::{Array, Code, Storage, Term};
 use crate::support::Context;
 
-const ENTRIES: &[(&str, usize)] =
-    &[("Initialize", 3), ("Destroy", 1), ("DestroyWithoutFinalization", 1)];
+const ENTRIES: &[Entry] =
+    &[("Initialize", "dai"), ("Destroy", "d"), ("DestroyWithoutFinalization", "d")];
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     if !is_wanted(module, context, ENTRIES) {

@@ -4,18 +4,18 @@
 use firabi_ir::{AttrKind, Body, Module, Name, OpKind, Result, Type, TypeKind, Value};
 use rustc_hash::FxHashMap;
 
-use super::{Call, Replaced, is_wanted, replace_calls};
+use super::{Call, Entry, Replaced, is_wanted, replace_calls};
 use crate::optimize::code::{Array, Code, Term};
 use crate::support::Context;
 
-const ENTRIES: &[(&str, usize)] = &[
-    ("Trim", 4),
-    ("Adjustl", 4),
-    ("Adjustr", 4),
-    ("Repeat", 5),
-    ("Index1", 5),
-    ("Scan1", 5),
-    ("Verify1", 5),
+const ENTRIES: &[Entry] = &[
+    ("Trim", "adai"),
+    ("Adjustl", "adai"),
+    ("Adjustr", "adai"),
+    ("Repeat", "adiai"),
+    ("Index1", "aiaii:i"),
+    ("Scan1", "aiaii:i"),
+    ("Verify1", "aiaii:i"),
 ];
 
 /// The text of each constant string.

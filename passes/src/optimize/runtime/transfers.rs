@@ -3,11 +3,11 @@
 use firabi_ir::{Module, Result};
 
 use super::assignments::are_alike;
-use super::{Call, Replaced, is_wanted, replace_calls};
+use super::{Call, Entry, Replaced, is_wanted, replace_calls};
 use crate::optimize::code::Array;
 use crate::support::Context;
 
-const ENTRIES: &[(&str, usize)] = &[("Transfer", 5), ("TransferSize", 6)];
+const ENTRIES: &[Entry] = &[("Transfer", "addai"), ("TransferSize", "addaii")];
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     if !is_wanted(module, context, ENTRIES) {
