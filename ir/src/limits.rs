@@ -19,3 +19,6 @@ pub const VECTOR_LANES: u64 = 1024;
 
 /// The arguments and results of one function together. LLVM counts some of them in 16 bits.
 pub const ARGUMENTS: usize = 16_384;
+
+/// Of a global or a stack slot. An object file may be padded by as much.
+pub const ALIGNMENT: i128 = 2 << 20;

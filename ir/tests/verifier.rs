@@ -22,6 +22,9 @@ fn assert_refused(text: &str, end: &str, message: &str) {
 #[case("arith.truncf %x : f32 to f64", "wider")]
 #[case("fir.is_present %x : (f32) -> i1", "should be: address holder")]
 #[case("fir.box_addr %i : (i32) -> !fir.ref<f32>", "should be: address holder")]
+#[case(r#"fir.negc %z {fastmath = "all"} : complex<f32>"#, "`fastmath` cannot be")]
+#[case("fir.alloca f32 {firabi.align = 3}", "a power of two")]
+#[case("fir.box_addr %b : (!fir.box<!fir.array<?xf32>>) -> !llvm.ptr<3>", "should be: address")]
 #[case("fir.absent f32", "should be: address holder")]
 #[case("fir.dummy_scope : i32", "should be: dummy scope")]
 #[case("fir.box_offset %p base_addr : (!fir.ref<f32>) -> !fir.ref<f32>", "address of a descriptor")]
@@ -72,6 +75,7 @@ fn declaration(#[case] signature: &str, #[case] message: &str) {
     "fir.global @g(1 : i8) : i8 { %0 = fir.undefined i8 fir.has_value %0 : i8 }",
     "both a value and a body"
 )]
+#[case("fir.global @g {alignment = 2147483648} : i8", "a power of two up to 2097152")]
 #[case("fir.global @g : !fir.field", "not kept in memory")]
 #[case("fir.global @llvm.used : i8", "such names are LLVM's")]
 #[case("func.func @llvm.trap() { return }", "such names are LLVM's")]

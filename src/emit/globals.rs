@@ -75,6 +75,10 @@ fn define<'ctx>(
     let defined = unit.llvm.add_global(value.get_type(), None, global.name.as_str());
     defined.set_initializer(&value);
     defined.set_alignment(alignment(global, layout));
+    if unit.layouts.target().object_format() == ObjectFormat::Coff && defined.get_alignment() > 8192
+    {
+        return Err("a COFF object aligns to at most 8192 bytes".into());
+    }
     // A COMMON block that has a value is still one that other objects may define.
     let linkage = match global.linkage() {
         // WebAssembly has no common symbols, and of several weak ones keeps any, not the largest.
@@ -90,14 +94,10 @@ fn define<'ctx>(
 
 /// That of a global's definition.
 pub fn alignment(global: &Global, layout: Layout) -> u32 {
-    let stated = global
-        .attrs
-        .int("alignment")
-        .and_then(|align| u32::try_from(align).ok())
-        .filter(|align| align.is_power_of_two());
+    let stated = global.attrs.int("alignment").unwrap_or(1) as u32;
     // C on x86-64 may assume this much of a large array, and vector code gains from it anywhere.
     let is_large_array = layout.size >= 16 && !global.ty.is_box() && global.ty.member(0).is_none();
-    stated.unwrap_or(1).max(layout.align as u32).max(if is_large_array { 16 } else { 1 })
+    stated.max(layout.align as u32).max(if is_large_array { 16 } else { 1 })
 }
 
 impl Unit<'_, '_> {

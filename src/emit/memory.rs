@@ -36,10 +36,8 @@ impl<'ctx> Place<'ctx> {
     }
 }
 
-fn stated_align(op: &Op) -> Emitted<Option<u64>> {
-    let Some(align) = op.attrs.int(ALIGN) else { return Ok(None) };
-    let valid = u32::try_from(align).ok().filter(|align| align.is_power_of_two());
-    Ok(Some(valid.ok_or("its alignment is not a power of two")?.into()))
+fn stated_align(op: &Op) -> Option<u64> {
+    op.attrs.int(ALIGN).map(|align| align as u64)
 }
 
 impl<'ctx> Emitter<'_, 'ctx> {
@@ -196,7 +194,7 @@ impl<'ctx> Emitter<'_, 'ctx> {
                     .map_or(1, |layout| layout.align),
             )
         };
-        let align = stated_align(op)?.map_or_else(natural, Ok)?;
+        let align = stated_align(op).map_or_else(natural, Ok)?;
         let contents = ty.pointee().map_or(Contents::Unknown, Contents::of);
         Ok(Place {
             address: self.pointer(address)?,
@@ -225,7 +223,7 @@ impl<'ctx> Emitter<'_, 'ctx> {
             count = self.multiply(count, self.index(extent)?)?;
         }
         let layout = self.unit.layouts.of(unit_type)?;
-        let align = stated_align(op)?.unwrap_or(1).max(layout.align);
+        let align = stated_align(op).unwrap_or(1).max(layout.align);
         let place = match count.get_sign_extended_constant() {
             Some(1) if ty.is_box() => self.descriptor_slot(Layout::new(layout.size, align))?,
             Some(1) => self.slot_of(self.unit.memory_type(unit_type)?, align)?,

@@ -10,6 +10,7 @@
 //!   not check. Until `target-rewrite` has run, a call may leave those attributes to its callee.
 //! - A kernel returns nothing, a launch fits its kernel, and host code calls no device function.
 
+mod attributes;
 mod calls;
 mod gpu;
 mod parameters;
@@ -146,7 +147,10 @@ fn verify_function(function: &Function, symbols: &Symbols, types: &mut TypeCheck
 fn verify_global(global: &Global, symbols: &Symbols, types: &mut TypeCheck) -> Result<()> {
     let (body, name, ty) = (&global.body, global.name, global.ty);
     let fail = |problem: String| Err(global.location.error(format!("`{name}` {problem}")));
-    types.ty(ty).or_else(|problem| fail(format!("is invalid: {problem}")))?;
+    types
+        .ty(ty)
+        .and_then(|()| attributes::check(&global.attrs))
+        .or_else(|problem| fail(format!("is invalid: {problem}")))?;
     if !types::is_data(ty) {
         return fail(format!("cannot be a `{ty}`, which is not kept in memory"));
     }

@@ -13,7 +13,7 @@ enum Subject {
 enum Content {
     Flag,
     Type,
-    Alignment,
+    Alignment(u32),
     Bytes,
 }
 
@@ -22,8 +22,8 @@ fn rule(name: &str) -> Option<(Subject, Content, bool)> {
     use {Content::*, Subject::*};
     Some(match name {
         "sret" | "byval" | "byref" => (Address, Type, false),
-        "align" => (Address, Alignment, true),
-        "alignstack" => (Any, Alignment, false),
+        "align" => (Address, Alignment(1 << 14), true),
+        "alignstack" => (Any, Alignment(256), false),
         "dereferenceable" | "dereferenceable_or_null" => (Address, Bytes, true),
         "noalias" | "nonnull" => (Address, Flag, true),
         "nest" | "nocapture" | "readnone" | "readonly" | "writeonly" => (Address, Flag, false),
@@ -136,14 +136,17 @@ fn suits(subject: Subject, ty: Type, is_final: bool) -> bool {
 }
 
 /// What `value` should have been.
-fn lack(content: Content, value: Attr) -> Option<&'static str> {
+fn lack(content: Content, value: Attr) -> Option<String> {
     let number = value.as_int().and_then(|number| u32::try_from(number).ok());
-    match content {
-        Content::Flag => (value.as_int() == Some(0)).then_some("left out, not false"),
-        Content::Type => value.as_type().is_none().then_some("a type"),
-        Content::Alignment => {
-            number.is_none_or(|it| !it.is_power_of_two()).then_some("a power of two")
+    Some(match content {
+        Content::Flag if value.as_int() == Some(0) => "left out, not false".into(),
+        Content::Type if value.as_type().is_none() => "a type".into(),
+        Content::Alignment(most)
+            if !number.is_some_and(|it| it.is_power_of_two() && it <= most) =>
+        {
+            format!("a power of two up to {most}")
         }
-        Content::Bytes => number.is_none().then_some("a number of bytes below 2^32"),
-    }
+        Content::Bytes if number.is_none() => "a number of bytes below 2^32".into(),
+        _ => return None,
+    })
 }

@@ -1,6 +1,6 @@
 //! Operations against their signatures, blocks against their terminators, and dominance.
 
-use super::{Symbols, TypeCheck};
+use super::{Symbols, TypeCheck, attributes};
 use crate::ops::{Arity, Class};
 use crate::syntax::Syntax;
 use crate::{Block, Body, Effects, Flow, Location, Op, OpKind, Region, Result, Value};
@@ -143,6 +143,7 @@ impl<'a> RegionCheck<'a> {
         self.value_types(&op.results)
             .and_then(|()| self.types.attrs(&op.attrs))
             .map_err(located)?;
+        attributes::check(&op.attrs).map_err(located)?;
         self.signature(op).map_err(located)?;
         for &region in &op.regions {
             crate::recurse(|| self.region(region, Some(op)))?;
