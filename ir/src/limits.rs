@@ -1,4 +1,4 @@
-//! The limits on input. `docs/limits.md` states them.
+//! The limits on input. `docs/robustness.md` states them.
 
 /// How deeply regions, types and attributes may nest in text. A chain of `else if` nests once a link.
 pub const TEXT_DEPTH: u32 = 10_000;

@@ -1,4 +1,4 @@
-//! The sizes past which LLVM would run out of memory or time. `docs/limits.md` states them.
+//! The sizes past which LLVM would run out of memory or time. `docs/robustness.md` states them.
 
 use super::{Emitted, Failure};
 
