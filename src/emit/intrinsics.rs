@@ -2,7 +2,7 @@
 
 use inkwell::intrinsics::Intrinsic;
 use inkwell::types::{AsTypeRef, BasicTypeEnum};
-use inkwell::values::{BasicValueEnum, CallSiteValue, FunctionValue};
+use inkwell::values::{AnyValue, BasicValueEnum, CallSiteValue, FunctionValue};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::function::Emitter;
@@ -12,7 +12,7 @@ use super::{Emitted, Failure};
 pub struct Intrinsics<'ctx> {
     /// By name and the types that each is overloaded on.
     declared: FxHashMap<(&'static str, [usize; 2]), FunctionValue<'ctx>>,
-    /// The calls of the input that LLVM accepts, by their constant arguments.
+    /// The calls of the input that LLVM accepts, by the numbers and functions among their arguments.
     accepted: FxHashSet<(FunctionValue<'ctx>, Vec<Option<BasicValueEnum<'ctx>>>)>,
 }
 
@@ -52,12 +52,15 @@ impl<'ctx> Emitter<'_, 'ctx> {
         callee: FunctionValue<'ctx>,
         arguments: &[BasicValueEnum<'ctx>],
     ) -> Emitted<()> {
-        let is_number = |value: &BasicValueEnum| match value {
+        let is_known = |value: &BasicValueEnum<'ctx>| match value {
             BasicValueEnum::IntValue(int) => int.is_constant_int(),
             BasicValueEnum::FloatValue(float) => float.get_constant().is_some(),
+            BasicValueEnum::PointerValue(pointer) => {
+                pointer.as_any_value_enum().is_function_value()
+            }
             _ => false,
         };
-        let key = (callee, arguments.iter().map(|&value| Some(value).filter(is_number)).collect());
+        let key = (callee, arguments.iter().map(|&value| Some(value).filter(is_known)).collect());
         let accepted = &mut self.unit.intrinsics.borrow_mut().accepted;
         if accepted.contains(&key) {
             return Ok(());
@@ -71,8 +74,13 @@ impl<'ctx> Emitter<'_, 'ctx> {
         let [declared, caller] =
             [&*name, "caller"].map(|name| module.add_function(name, callee.get_type(), None));
         builder.position_at_end(context.append_basic_block(caller, ""));
-        let passed = key.1.iter().zip(caller.get_param_iter());
-        let passed: Vec<_> = passed.map(|(number, any)| number.unwrap_or(any).into()).collect();
+        let stand_in = |(known, any): (&Option<_>, BasicValueEnum<'ctx>)| match *known {
+            Some(BasicValueEnum::PointerValue(_)) => {
+                caller.as_global_value().as_pointer_value().into()
+            }
+            number => number.unwrap_or(any).into(),
+        };
+        let passed: Vec<_> = key.1.iter().zip(caller.get_param_iter()).map(stand_in).collect();
         builder.build_call(declared, &passed, "")?;
         builder.build_unreachable()?;
         module.verify().map_err(|complaint| {

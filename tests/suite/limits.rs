@@ -1,12 +1,10 @@
 //! Input past a limit of `docs/robustness.md` is refused, with a position and at little cost.
 
-use std::io::Read;
-use std::process::Stdio;
+use std::process::Command;
 
 use rstest::rstest;
-use wait4::Wait4;
 
-use crate::tools::{capped_firabi, succeed_on};
+use crate::tools::{capped_firabi, output, succeed_on};
 
 /// `first`, and then `count` lines that each have `THIS` and `LAST` replaced by a number.
 fn chain(first: &str, next: &str, count: usize) -> String {
@@ -99,16 +97,19 @@ fn doubling_constant(levels: usize) -> String {
 fn past_a_limit(#[case] fir: String, #[case] message: &str) {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, fir).unwrap();
-    let mut command = capped_firabi(20, 4096);
+    // A child of this process would count our own peak as its own.
+    let capped = capped_firabi(20, 4096);
+    let mut command = Command::new("time");
+    command.args(["--format", "%e s, %M"]).arg(capped.get_program()).args(capped.get_args());
     command.args(["compile", "--emit", "obj", "-o", "/dev/null", "--message-format", "json"]);
-    let mut child = command.arg(file.path()).stderr(Stdio::piped()).spawn().unwrap();
-    let mut complaint = String::new();
-    child.stderr.take().unwrap().read_to_string(&mut complaint).unwrap();
-    let ended = child.wait4().unwrap();
-    println!("{:?}, {} MB", ended.rusage.utime + ended.rusage.stime, ended.rusage.maxrss >> 20);
+    let ended = output(command.arg(file.path()));
+    let complaint = String::from_utf8(ended.stderr).unwrap();
     assert_eq!(ended.status.code(), Some(1), "{complaint}");
     assert!(complaint.contains(message) && complaint.contains(r#""column":"#), "{complaint}");
-    assert!(ended.rusage.maxrss < 200_000_000, "{} bytes", ended.rusage.maxrss);
+    let cost = complaint.lines().last().unwrap();
+    println!("{cost} KiB");
+    let kibibytes: u64 = cost.split_once(", ").unwrap().1.parse().unwrap();
+    assert!(kibibytes << 10 < 200_000_000, "{cost} KiB");
 }
 
 #[rstest]
