@@ -2,8 +2,9 @@
 //! uses for them, so they round alike. Huge, tiny and infinite operands still go to libgcc.
 
 use firabi_abi::Os;
-use firabi_ir::FloatPredicate::{Oeq, Ogt, Olt, Ord};
-use firabi_ir::OpKind::{AbsF, AddF, DivF, MulF, SubF};
+use firabi_ir::FloatPredicate::Ord;
+use firabi_ir::IntPredicate::{Ugt, Ult};
+use firabi_ir::OpKind::{AddF, Bitcast, DivF, MaxUI, MinUI, MulF, ShlI, SubF};
 use firabi_ir::{Module, Result, Type};
 
 use super::{Call, Entry, Replaced, is_wanted, replace_calls};
@@ -47,19 +48,19 @@ fn complex<'c>(call: &Call<'c, '_, '_>, parts: [Term<'c>; 2]) -> Vec<Term<'c>> {
 /// Smith's method, which divides through by the larger part of the divisor.
 fn in_double<'c>(call: &Call<'c, '_, '_>, [xr, xi, yr, yi]: [Term<'c>; 4]) -> Replaced<'c> {
     let c = call.c;
-    let [zero, least, most] =
-        [0.0, 1.0 / ORDINARY, ORDINARY].map(|value| c.value(|b| b.float(value, Type::F64)));
-    let [a, b, real, imaginary] = [xr, xi, yr, yi].map(|part| c.op(AbsF, &[part], Type::F64));
-    let larger = |x: Term<'c>, y| x.compare_floats(Ogt, y).select(x, y);
-    let is_steep = real.compare_floats(Olt, imaginary);
-    let (top, bottom) = (larger(a, b), larger(imaginary, real));
-    let is_not_tiny = |x: Term<'c>| x.compare_floats(Ogt, least) | x.compare_floats(Oeq, zero);
+    // Bits without the sign are ordered as sizes are, with NaNs last. Comparing them as integers
+    // leaves the floating-point units free to divide.
+    let size = |part: Term<'c>| c.op(Bitcast, &[part], Type::I64).binary(ShlI, 1);
+    let [least, most] = [1.0 / ORDINARY, ORDINARY].map(|it| (it.to_bits() << 1).cast_signed());
+    let [a, b, real, imaginary] = [xr, xi, yr, yi].map(size);
+    let is_steep = real.compare(Ult, imaginary);
+    let (top, bottom) = (a.binary(MaxUI, b), real.binary(MaxUI, imaginary));
+    // Zero is not tiny, and one less than it is the largest number.
+    let smallest = (top - 1).binary(MinUI, real.binary(MinUI, imaginary) - 1);
     let is_ordinary = c.all([
-        top.compare_floats(Olt, most),
-        bottom.compare_floats(Olt, most),
-        bottom.compare_floats(Ogt, least),
-        is_not_tiny(top),
-        is_not_tiny(is_steep.select(real, imaginary)),
+        top.compare(Ult, most),
+        (bottom - least).compare(Ult, most.wrapping_sub(least)),
+        smallest.compare(Ugt, least),
     ]);
     let by = |small: Term<'c>, large: Term<'c>, parts: &dyn Fn(Term<'c>) -> [Term<'c>; 2]| {
         let ratio = small.binary(DivF, large);
