@@ -113,7 +113,7 @@ impl<'ctx> Emitter<'_, 'ctx> {
                 )
             }
         };
-        let mut stride = if slice.path.is_empty() && slice.substring.is_none() {
+        let stride = if slice.path.is_empty() && slice.substring.is_none() {
             element.size
         } else {
             size_of(array.element())?
@@ -123,17 +123,9 @@ impl<'ctx> Emitter<'_, 'ctx> {
         } else {
             result.rank().unwrap_or(0).min(array.extents().len())
         };
-        let mut dimensions: Vec<[_; 3]> = Vec::with_capacity(rank);
-        for dimension in 0..rank {
-            if let Some(&[_, extent, _]) = dimensions.last() {
-                stride = self.multiply(stride, extent)?;
-            }
-            dimensions.push([
-                self.lower_bound(&shape, dimension),
-                self.extent(&shape, array, dimension)?,
-                stride,
-            ]);
-        }
+        let extents: Vec<_> =
+            (0..rank).map(|at| self.extent(&shape, array, at)).collect::<Emitted<_>>()?;
+        let dimensions = self.laid_out(&shape, &extents, stride)?;
         let base = self.advance(self.pointer(op.operands[0])?, offset, false)?;
         self.finish(result, base, element, extra, dimensions, &slice)
     }
@@ -166,22 +158,23 @@ impl<'ctx> Emitter<'_, 'ctx> {
         } else {
             let first_stride =
                 if rank == 0 { element.size } else { self.dimension_field(&source, 0, 2)? };
-            self.reshaped(&shape, first_stride)?
+            self.laid_out(&shape, &shape.extents, first_stride)?
         };
         let base = self.advance(self.base_address(&source)?, offset, false)?;
         self.finish(result, base, element, self.extra(&source)?, dimensions, &slice)
     }
 
     /// The dimensions of a shape laid over elements that are `stride` bytes apart.
-    fn reshaped(
+    fn laid_out(
         &self,
         shape: &Shape<'ctx>,
+        extents: &[IntValue<'ctx>],
         mut stride: IntValue<'ctx>,
     ) -> Emitted<Vec<[IntValue<'ctx>; 3]>> {
-        let mut dimensions = Vec::with_capacity(shape.extents.len());
-        for (dimension, &extent) in shape.extents.iter().enumerate() {
+        let mut dimensions = Vec::with_capacity(extents.len());
+        for (dimension, &extent) in extents.iter().enumerate() {
             if dimension > 0 {
-                stride = self.multiply(stride, shape.extents[dimension - 1])?;
+                stride = self.multiply(stride, extents[dimension - 1])?;
             }
             dimensions.push([self.lower_bound(shape, dimension), extent, stride]);
         }

@@ -5,6 +5,7 @@ use firabi_ir::{
     Successor, Type, Value,
 };
 
+use crate::support::expansion::{end_cases, leave_if};
 use crate::support::{Context, for_each_definition};
 
 pub fn run(module: &mut Module, _: &Context) -> Result<()> {
@@ -177,12 +178,7 @@ fn select_case(b: &mut Builder, id: OpId) {
                 b.binary(OpKind::AndI, is_above, is_below)
             }
         };
-        let next = b.body.new_block(&[]);
-        b.branch_if(matches, edge, Successor::new(next, &[]));
-        b.start(next);
+        leave_if(b, matches, edge);
     }
-    match default {
-        Some(edge) => b.branch(edge.block, &edge.arguments),
-        None => b.push(Op::new(OpKind::Unreachable, &[]), &[]),
-    };
+    end_cases(b, default);
 }

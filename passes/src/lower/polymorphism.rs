@@ -3,14 +3,16 @@
 
 use firabi_ir::{
     AttrKind, Builder, IntPredicate, Module, Name, Op, OpId, OpKind, PointerKind, Result, Rewrite,
-    Successor, SymbolOp, Type, TypeKind, Value,
+    SymbolOp, Type, TypeKind, Value,
 };
 use rustc_hash::FxHashMap;
 
 use crate::Layouts;
 use crate::support::Context;
 use crate::support::callees::Callees;
-use crate::support::expansion::{call_for_value, expand, type_description, untyped_descriptor};
+use crate::support::expansion::{
+    call_for_value, end_cases, expand, leave_if, type_description, untyped_descriptor,
+};
 use crate::support::type_codes::type_code;
 
 /// What a `fir.type_info` says.
@@ -113,14 +115,9 @@ fn select_type(
             true => type_is(b, op.operands[0], ty)?,
             false => class_is(b, callees, op.operands[0], ty),
         };
-        let next = b.body.new_block(&[]);
-        b.branch_if(matches, edge, Successor::new(next, &[]));
-        b.start(next);
+        leave_if(b, matches, edge);
     }
-    match default {
-        Some(edge) => b.branch(edge.block, &edge.arguments),
-        None => b.push(Op::new(OpKind::Unreachable, &[]), &[]),
-    };
+    end_cases(b, default);
     Ok(Rewrite::Done)
 }
 

@@ -1,6 +1,8 @@
 //! The frame of a pass that replaces some kinds of operation, and the code that such passes build.
 
-use firabi_ir::{Attr, Builder, Module, Op, OpId, OpKind, Region, Result, Rewrite, Type, Value};
+use firabi_ir::{
+    Attr, Builder, Module, Op, OpId, OpKind, Region, Result, Rewrite, Successor, Type, Value,
+};
 
 use super::Context;
 use super::callees::{Callees, for_each_caller};
@@ -28,6 +30,21 @@ pub fn expand(
             if is_wanted(b.body[id].kind) { visit(b, callees, id) } else { Ok(Rewrite::Keep) }
         })
     })
+}
+
+/// One test of a chain. The next goes in a new block.
+pub fn leave_if(b: &mut Builder, matches: Value, edge: Successor) {
+    let next = b.body.new_block(&[]);
+    b.branch_if(matches, edge, Successor::new(next, &[]));
+    b.start(next);
+}
+
+/// Ends a chain of tests, of which one must hold if there is no default.
+pub fn end_cases(b: &mut Builder, default: Option<Successor>) {
+    match default {
+        Some(edge) => b.branch(edge.block, &edge.arguments),
+        None => b.push(Op::new(OpKind::Unreachable, &[]), &[]),
+    };
 }
 
 /// Calls a library function that has one result.
