@@ -11,6 +11,8 @@ pub(super) fn check(attrs: &Attrs) -> Result<(), String> {
             {
                 return Err(format!("its attribute `{name}` cannot be `{value}`"));
             }
+            // It asks for nothing. flang gives it to a COMMON block of no size.
+            "alignment" if value.as_int() == Some(0) => {}
             "alignment" | "firabi.align"
                 if !value
                     .as_int()

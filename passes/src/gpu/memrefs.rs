@@ -117,7 +117,8 @@ impl<'a> MemRefs<'a> {
             }
             _ => {
                 let (count, ty) = (product(b, 1, extents, unknown)?, Type::array(element, None));
-                let (kind, pointer) = match (op.kind, op.attrs.has("alignment")) {
+                let align = op.attrs.get("alignment").filter(|it| it.as_int() != Some(0));
+                let (kind, pointer) = match (op.kind, align.is_some()) {
                     (OpKind::MemRefAlloca, _) => (OpKind::Alloca, PointerKind::Ref),
                     (_, false) => (OpKind::AllocMem, PointerKind::Heap),
                     _ => {
@@ -126,7 +127,7 @@ impl<'a> MemRefs<'a> {
                 };
                 let mut new =
                     Op::grouped(kind, &[&[], &[count]]).with("in_type", Attr::of_type(ty));
-                new.attrs.extend(op.attrs.get("alignment").map(|align| (ALIGN.into(), align)));
+                new.attrs.extend(align.map(|align| (ALIGN.into(), align)));
                 b.value(new, Type::pointer(pointer, ty))
             }
         };
