@@ -20,8 +20,8 @@ type Placement = Option<(usize, u64)>;
 #[derive(Default)]
 struct Joined<'d> {
     file: File<'d>,
-    /// The sections that are in no group, by name, type, flags and size of entry.
-    shared_sections: FxHashMap<(&'d [u8], u32, u64, u64), usize>,
+    /// The sections that are in no group, by name.
+    shared_sections: FxHashMap<&'d [u8], usize>,
     globals: FxHashMap<&'d [u8], usize>,
     locals: FxHashMap<&'d [u8], usize>,
     section_symbols: FxHashMap<usize, usize>,
@@ -81,7 +81,7 @@ impl<'d> Joined<'d> {
             (header.sh_type(Le), header.sh_flags(Le), header.sh_entsize(Le));
         let new = self.file.sections.len();
         let at = match flags & u64::from(elf::SHF_GROUP) {
-            0 => *self.shared_sections.entry((name, kind, flags, entry_size)).or_insert(new),
+            0 => *self.shared_sections.entry(name).or_insert(new),
             _ => new,
         };
         if at == new {
@@ -94,6 +94,12 @@ impl<'d> Joined<'d> {
             });
         }
         let section = &mut self.file.sections[at];
+        if name == b".note.GNU-stack" {
+            // One part's trampolines make the stack executable for all.
+            section.flags |= flags;
+        } else if (section.kind, section.flags, section.entry_size) != (kind, flags, entry_size) {
+            return None;
+        }
         // A note speaks of the whole object.
         if kind == elf::SHT_NOTE && at != new {
             return (section.bytes == bytes).then_some((at, 0));

@@ -57,6 +57,19 @@ fn links_every_way_and_exports_what_the_whole_would(
     assert_eq!(symbols("library.o"), symbols("whole.o"));
 }
 
+#[rstest]
+fn a_trampoline_runs_from_any_part(#[values(0, 1)] end: usize) {
+    let sandbox = sandbox("");
+    let host = "subroutine host(n)\n  call apply(show)\ncontains
+  subroutine show\n    print '(i0)', n\n  end\nend\n";
+    let mut texts = [host.as_bytes().to_vec(), sandbox.read("library.f90")];
+    texts.rotate_left(end);
+    sandbox.write("library.f90", texts.concat());
+    sandbox.write("main.f90", "call host(7)\nend\nsubroutine apply(f)\n  call f\nend");
+    in_parts(&sandbox, "$FC -c library.f90 -Xfirabi --timings");
+    assert_eq!(sandbox.sh("$FC main.f90 library.o && ./a.out").succeeds(), "7\n");
+}
+
 #[test]
 fn llvm_inlines_from_one_part_into_another() {
     let sandbox = compiled("-O2 -Xfirabi --inline=never");
