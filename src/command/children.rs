@@ -10,6 +10,7 @@ use super::signals;
 
 /// How long a program has to tidy up before it is killed.
 const GRACE: Duration = Duration::from_secs(1);
+const POLL: Duration = Duration::from_millis(2);
 
 /// Read while a program starts, and written for good once none may.
 static STARTING: RwLock<()> = RwLock::new(());
@@ -41,10 +42,16 @@ impl Supervised for Command {
 /// Ends our children and theirs. They share our process group, so that the terminal reaches them,
 /// and so they have to be found one by one.
 pub(super) fn stop_all() {
-    std::mem::forget(STARTING.write());
+    signals::adopt_orphans();
+    // A thread that crashes as it starts a program never lets go.
+    let start = Instant::now();
+    while STARTING.try_write().map(std::mem::forget).is_err() && start.elapsed() < GRACE {
+        std::thread::sleep(POLL);
+    }
     let (this, start) = (std::process::id(), Instant::now());
     let mut family = HashSet::from([this]);
-    while start.elapsed() < 2 * GRACE {
+    // A list of processes can miss one that starts meanwhile, so it cannot say when all are gone.
+    while signals::has_children() && start.elapsed() < 2 * GRACE {
         let (running, mut found) = (running_processes(), Vec::new());
         while let Some(&(child, _)) =
             running.iter().find(|(it, parent)| family.contains(parent) && !family.contains(it))
@@ -53,14 +60,12 @@ pub(super) fn stop_all() {
             found.push(child);
         }
         found.into_iter().for_each(|child| signals::send(libc::SIGTERM, child));
-        let left: Vec<_> =
-            running.iter().map(|it| it.0).filter(|it| *it != this && family.contains(it)).collect();
-        if left.is_empty() {
-            return;
-        } else if start.elapsed() > GRACE {
-            left.into_iter().for_each(|child| signals::send(libc::SIGKILL, child));
+        if start.elapsed() > GRACE {
+            let left =
+                running.iter().map(|it| it.0).filter(|it| *it != this && family.contains(it));
+            left.for_each(|child| signals::send(libc::SIGKILL, child));
         }
-        std::thread::sleep(Duration::from_millis(2));
+        std::thread::sleep(POLL);
     }
 }
 

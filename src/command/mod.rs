@@ -35,6 +35,7 @@ pub(crate) fn run(work: fn() -> Result<(), Failure>) -> ExitCode {
         exit_at_once(1)
     });
     let work = move || {
+        signals::begin_work();
         // Only `threads::spread` starts more threads.
         let _ = rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global();
         let outcome = std::panic::catch_unwind(work);

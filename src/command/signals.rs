@@ -23,6 +23,7 @@ const FINISHED: u8 = 0;
 
 /// The end of the pipe that handlers write to. It stays open.
 static NOTICES: AtomicI32 = AtomicI32::new(-1);
+static INTERRUPTED_BY: AtomicI32 = AtomicI32::new(0);
 static CRASHED_IN: OnceLock<Activity> = OnceLock::new();
 
 pub(super) enum Event {
@@ -37,6 +38,8 @@ impl Events {
     pub fn watch() -> io::Result<Self> {
         let (reader, writer) = io::pipe()?;
         NOTICES.store(writer.into_raw_fd(), Ordering::SeqCst);
+        // `crashed` never returns, so it must not run on this thread.
+        mask_crashes(libc::SIG_BLOCK);
         INTERRUPTIONS.into_iter().for_each(|signal| handle(signal, interrupted));
         CRASHES.into_iter().for_each(|(signal, _)| handle(signal, crashed));
         // A write past the limit on a file's size then fails as one to a full disk does.
@@ -44,24 +47,33 @@ impl Events {
         Ok(Self(reader))
     }
 
-    /// Call it once the working thread has started, which would inherit this one's mask.
     pub fn wait(mut self) -> Event {
-        // `crashed` never returns, so it must not run here.
-        // SAFETY: the set is initialised before it is read, and all pointers are live or null.
-        unsafe {
-            let mut set = std::mem::zeroed();
-            libc::sigemptyset(&mut set);
-            CRASHES.into_iter().for_each(|(signal, _)| _ = libc::sigaddset(&mut set, signal));
-            libc::pthread_sigmask(libc::SIG_BLOCK, &set, std::ptr::null_mut());
-        }
         let mut notice = [FINISHED];
         self.0.read_exact(&mut notice).expect("the pipe stays open");
         let signal = c_int::from(notice[0]);
         match CRASHES.into_iter().find(|crash| crash.0 == signal) {
             Some((_, name)) => Event::Crashed(name, CRASHED_IN.get().copied().unwrap_or_default()),
-            None if notice == [FINISHED] => Event::Finished,
-            None => Event::Interrupted(signal),
+            // The work may end first, because the same signal has killed a tool.
+            None => match INTERRUPTED_BY.load(Ordering::SeqCst) {
+                0 => Event::Finished,
+                signal => Event::Interrupted(signal),
+            },
         }
+    }
+}
+
+/// Undoes the mask that the working thread inherits from the one that watches.
+pub(super) fn begin_work() {
+    mask_crashes(libc::SIG_UNBLOCK);
+}
+
+fn mask_crashes(how: c_int) {
+    // SAFETY: the set is initialised before it is read, and all pointers are live or null.
+    unsafe {
+        let mut set = std::mem::zeroed();
+        libc::sigemptyset(&mut set);
+        CRASHES.into_iter().for_each(|(signal, _)| _ = libc::sigaddset(&mut set, signal));
+        libc::pthread_sigmask(how, &set, std::ptr::null_mut());
     }
 }
 
@@ -82,6 +94,27 @@ pub(super) fn die_by(signal: c_int) -> ! {
 pub(super) fn send(signal: c_int, process: u32) {
     // SAFETY: it has no preconditions.
     unsafe { libc::kill(process as libc::pid_t, signal) };
+}
+
+/// From now on a program whose parent dies becomes our child, and so can still be found.
+pub(super) fn adopt_orphans() {
+    #[cfg(target_os = "linux")]
+    // SAFETY: this option takes one integer and no pointer.
+    unsafe {
+        libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong);
+    }
+}
+
+/// Reaps those that have ended, so whoever else waits for one gets an error.
+pub(super) fn has_children() -> bool {
+    loop {
+        // SAFETY: the pointer to the status may be null.
+        match unsafe { libc::waitpid(-1, std::ptr::null_mut(), libc::WNOHANG) } {
+            0 => return true,
+            -1 => return false,
+            _ => {}
+        }
+    }
 }
 
 /// A signal that the parent has us ignore, as `nohup` does, stays ignored.
@@ -105,6 +138,7 @@ fn notify(notice: u8) {
 }
 
 extern "C" fn interrupted(signal: c_int) {
+    INTERRUPTED_BY.store(signal, Ordering::SeqCst);
     notify(signal as u8);
 }
 

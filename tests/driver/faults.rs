@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use rstest::rstest;
 
-use crate::sandbox::{FC, PROGRAM, Sandbox, assert_contains};
+use crate::sandbox::{FC, Outcome, PROGRAM, Sandbox, assert_contains};
 
 const FIR: &str = "func.func @main() -> i32 {
   %0 = arith.constant 0 : i32
@@ -68,7 +68,7 @@ fn a_closed_pipe(#[case] line: &str) {
     let sandbox = sandbox("");
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    let outcome = crate::sandbox::Outcome::of(sandbox.shell(line).stdout(writer));
+    let outcome = Outcome::of(sandbox.shell(line).stdout(writer));
     assert_contains(&outcome.fails(), "standard output: Broken pipe");
     assert_untouched(&sandbox);
 }
@@ -147,18 +147,36 @@ fn a_signal(
     assert_untouched(&sandbox);
 }
 
+/// The tool finds our process in `$COMPILER`. Its `$PPID` would be init's if we had ended first.
+fn compile_with_a_tool_that_signals(sandbox: &Sandbox, prelude: &str, flags: &str) -> Outcome {
+    let settings = "export COMPILER=$$ FIRABI_FLANG=tools/flang-22";
+    sandbox.sh(&format!("{prelude}\n{settings}; exec $FC -c a.f90 {flags}"))
+}
+
+#[test]
+fn a_program_that_a_dying_tool_starts_ends_too() {
+    let sandbox = sandbox(
+        r#"trap 'trap "" TERM; (sleep 90 >&- 2>&- & echo $! > tools/orphan); exit 1' TERM
+           sleep 90 & kill -TERM $COMPILER; wait"#,
+    );
+    assert_eq!(compile_with_a_tool_that_signals(&sandbox, "", "-o out").status, None);
+    let orphan = String::from_utf8(sandbox.read("tools/orphan")).unwrap();
+    assert!(!is_running(orphan.trim()));
+    assert_untouched(&sandbox);
+}
+
 #[test]
 fn an_ignored_signal_stays_ignored() {
-    let sandbox = sandbox(r#"kill -HUP $PPID; exec flang-22 "$@""#);
-    sandbox.sh("trap '' HUP; FIRABI_FLANG=tools/flang-22 $FC -c a.f90").succeeds();
+    let sandbox = sandbox(r#"kill -HUP $COMPILER; exec flang-22 "$@""#);
+    compile_with_a_tool_that_signals(&sandbox, "trap '' HUP", "").succeeds();
     assert!(sandbox.read("a.o").starts_with(b"\x7fELF"));
 }
 
 #[test]
 fn a_crash_of_ours_is_reported_as_json_if_that_is_asked_for() {
-    let sandbox = sandbox("kill -SEGV $PPID; sleep 600");
-    let outcome = sandbox
-        .sh("FIRABI_FLANG=tools/flang-22 $FC -Xfirabi --message-format=json -c a.f90 -o out");
+    let sandbox = sandbox("kill -SEGV $COMPILER; exec sleep 90");
+    let outcome =
+        compile_with_a_tool_that_signals(&sandbox, "", "-Xfirabi --message-format=json -o out");
     assert_eq!(outcome.status, Some(70));
     let report: serde_json::Value = serde_json::from_str(&outcome.stderr).unwrap();
     assert_contains(report["message"].as_str().unwrap(), "this is a bug in firabi: SIGSEGV");
