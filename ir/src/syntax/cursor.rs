@@ -94,7 +94,8 @@ impl<'t> Parser<'t> {
         let found = match self.rest().split_first() {
             None => "the end of the input".to_owned(),
             Some((_, tail)) => {
-                let length = 1 + tail.iter().take_while(|&&byte| is_word_byte(byte)).count();
+                let continues = |&&byte: &&u8| is_word_byte(byte) || !byte.is_ascii();
+                let length = 1 + tail.iter().take_while(continues).count();
                 format!("`{}`", lossy(&self.rest()[..length]).escape_debug())
             }
         };
