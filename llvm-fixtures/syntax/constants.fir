@@ -9,6 +9,11 @@ func.func @f() {
   %pi = arith.constant 3.14159265358979323851 : f80
   // CHECK: 0x3FFB999999999999999999999999999A : f128
   %tenth = arith.constant 0.1 : f128
+  // These fit an `f64`, but its shortest decimal is another number at their precision.
+  // CHECK: 0x403C8000000000000000 : f80
+  %two_to_61 = arith.constant 2305843009213693952.0 : f80
+  // CHECK: 0x3FFB999999999999A000000000000000 : f128
+  %widened_tenth = arith.constant 0x3FFB999999999999A000000000000000 : f128
   // CHECK: 0x7FC00000 : f32
   %nan = arith.constant 0x7FC00000 : f32
   // CHECK: -170141183460469231731687303715884105728 : i128

@@ -29,13 +29,16 @@ pub fn from_f64(value: f64, kind: FloatKind) -> u128 {
     with_format!(kind, F => FloatConvert::<F>::convert(double, &mut false).value.to_bits())
 }
 
-/// MLIR reads decimals as `f64` whatever their type, so only those that fit one are written so.
+/// MLIR reads a decimal as `f64` whatever its type, and we read it at full precision. So one is
+/// written only where both get `bits` back.
 pub fn to_text(bits: u128, kind: FloatKind) -> String {
     let double: Double = with_format!(kind, F => F::from_bits(bits).convert(&mut false).value);
     let value = f64::from_bits(double.to_bits() as u64);
-    if !value.is_finite() || from_f64(value, kind) != bits {
-        return format!("0x{bits:0width$X}", width = kind.bits() as usize / 4);
-    }
     let text = format!("{value:?}");
-    if text.contains('.') { text } else { text.replace('e', ".0e") }
+    let text = if text.contains('.') { text } else { text.replace('e', ".0e") };
+    if value.is_finite() && from_f64(value, kind) == bits && from_decimal(&text, kind) == Some(bits)
+    {
+        return text;
+    }
+    format!("0x{bits:0width$X}", width = kind.bits() as usize / 4)
 }
