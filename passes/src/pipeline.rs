@@ -23,6 +23,7 @@ const PASSES: &[Pass] = &[
     Pass::expansion("procedures", lower::procedures::run),
     Pass::expansion("small-powers", lower::small_powers::run).when(|options| options.optimize),
     Pass::expansion("complex", lower::complex::run),
+    Pass::expansion("llvm-intrinsics", lower::llvm_intrinsics::run),
     Pass::expansion("math", lower::math::run),
     Pass::lowering("host-assumptions", crate::host_assumptions::run),
     Pass::lowering(signatures::ABSTRACT_RESULTS, signatures::abstract_results).after(gpu::KERNELS),

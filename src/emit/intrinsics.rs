@@ -1,5 +1,6 @@
 //! LLVM's intrinsics: those that we call, and those that the input declares and calls by name.
 
+use firabi_abi::Arch;
 use inkwell::intrinsics::Intrinsic;
 use inkwell::types::{AsTypeRef, BasicTypeEnum};
 use inkwell::values::{AnyValue, BasicValueEnum, CallSiteValue, FunctionValue};
@@ -69,6 +70,10 @@ impl<'ctx> Emitter<'_, 'ctx> {
         if Intrinsic::find(&name).is_none() {
             return Err(Failure(format!("LLVM has no `{name}`")));
         }
+        let target = self.unit.layouts.target();
+        if !is_available(&name, target.arch()) {
+            return Err(Failure(format!("LLVM has no `{name}` for {target}")));
+        }
         let (module, builder) = (context.create_module(""), context.create_builder());
         module.set_data_layout(&self.unit.data.get_data_layout());
         let [declared, caller] =
@@ -93,4 +98,28 @@ impl<'ctx> Emitter<'_, 'ctx> {
         accepted.insert(key);
         Ok(())
     }
+}
+
+/// LLVM's verifier accepts any target's intrinsics, but its code generator then gives up or crashes.
+fn is_available(name: &str, arch: Arch) -> bool {
+    use Arch::*;
+    let mut words = name.split('.').skip(1);
+    let owners: &[Arch] = match (words.next().unwrap_or(""), words.next()) {
+        ("x86", _) => &[X86_64, X86],
+        ("aarch64", _) => &[AArch64],
+        ("arm", _) => &[Arm],
+        ("riscv", _) => &[RiscV64, RiscV32],
+        ("ppc", _) => &[PowerPc, PowerPc64, PowerPc64Le],
+        ("s390", _) => &[S390x],
+        ("loongarch", _) => &[LoongArch64],
+        ("wasm", _) => &[Wasm32],
+        ("nvvm", _) => &[Nvptx64],
+        ("amdgcn" | "r600", _) => &[AmdGcn],
+        ("bpf" | "dx" | "hexagon" | "mips" | "spv" | "ve" | "xcore", _) => &[],
+        ("set", Some("rounding")) => {
+            return !matches!(arch, S390x | Sparc64 | LoongArch64 | Wasm32 | Nvptx64);
+        }
+        _ => return true,
+    };
+    owners.contains(&arch)
 }

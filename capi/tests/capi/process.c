@@ -55,15 +55,15 @@ static void a_fatal_error_of_llvm_is_a_value(void) {
     // So much text that several threads work on it.
     static char text[1 << 17];
     memset(text, ' ', 1 << 16);
-    FirabiModule foreign = parse(context, strcat(text,
-        "func.func private @llvm.nvvm.read.ptx.sreg.tid.x() -> i32\n"
-        "func.func @f() -> i32 {\n"
-        "  %0 = fir.call @llvm.nvvm.read.ptx.sreg.tid.x() : () -> i32\n"
+    FirabiModule needs_sse4 = parse(context, strcat(text,
+        "func.func private @llvm.x86.sse42.crc32.32.32(i32, i32) -> i32\n"
+        "func.func @f(%n: i32) -> i32 {\n"
+        "  %0 = fir.call @llvm.x86.sse42.crc32.32.32(%n, %n) : (i32, i32) -> i32\n"
         "  return %0 : i32\n"
         "}"));
     for (int round = 0; round < 2; round++) {
         FirabiBuffer object;
-        FAILS(FIRABI_BAD_INPUT, "Cannot select", firabi_module_emit(foreign, FIRABI_EMIT_OBJECT, &object));
+        FAILS(FIRABI_BAD_INPUT, "Cannot select", firabi_module_emit(needs_sse4, FIRABI_EMIT_OBJECT, &object));
         emit(shared);
     }
 }

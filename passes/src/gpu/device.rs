@@ -25,22 +25,7 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     for_each_definition(module, |function| {
         mark_kernel(function)?;
         strip_variables(function)?;
-        nearest_integers(function)?;
         shared_variables(function, context.layouts)
-    })
-}
-
-/// flang's `nint` calls LLVM's `lround`, which a device would leave to the C library.
-fn nearest_integers(function: &mut Function) -> Result<()> {
-    function.body.rewrite(|b, id| {
-        let op = &b.body[id];
-        let is_lround = op.callee().is_some_and(|name| name.as_str().starts_with("llvm.lround."));
-        let (true, &[real], &[result]) = (is_lround, &op.operands[..], &op.results[..]) else {
-            return Ok(Rewrite::Keep);
-        };
-        let rounded = b.op(OpKind::Round, &[real], b.ty(real));
-        let integer = b.convert(rounded, b.ty(result));
-        Ok(b.replace(id, &[integer]))
     })
 }
 

@@ -10,6 +10,7 @@ pub mod external_names;
 pub mod function_attributes;
 pub mod heap;
 pub mod heap_arrays;
+pub mod llvm_intrinsics;
 pub mod math;
 pub mod polymorphism;
 pub mod procedures;

@@ -47,7 +47,10 @@ impl Platform<'_> {
     }
 
     pub fn link_and_run(&self) -> Result<(ExitStatus, String), String> {
-        output(self.c_compiler().args(["theirs.o", "ours.o", "-o", "run.exe"]))?;
+        let has_libraries = !matches!(self.target.arch(), Arch::Wasm32 | Arch::LoongArch64);
+        let mut link = self.c_compiler();
+        link.args(["theirs.o", "ours.o", "-o", "run.exe"]);
+        output(link.args(has_libraries.then_some("-lm")))?;
         let mut run = Command::new(self.emulator);
         if self.target.arch() == Arch::Wasm32 {
             run.args(["-e", NODE_HOST]);

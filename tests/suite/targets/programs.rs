@@ -33,6 +33,12 @@ fn fortran_shares_its_data_with_c() {
 }
 
 #[test]
+#[ignore = "needs cross compilers, qemu-user, Wine and Node.js"]
+fn nint_keeps_64_bits_where_long_has_32() {
+    for_platforms(|platform| passes_its_checks(platform, "nearest_integers"));
+}
+
+#[test]
 #[ignore = "needs cross compilers and qemu-user"]
 fn odd_sized_records_are_not_touched_past_their_end() {
     for_platforms(|platform| {
