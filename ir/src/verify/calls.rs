@@ -47,6 +47,9 @@ impl Symbols<'_> {
                 callee.ty()
             ));
         }
+        if callee.name.as_str().starts_with("llvm.") {
+            return check_intrinsic(call, callee);
+        }
         if !self.is_rewritten && !call.attrs.has("arg_attrs") && !call.attrs.has("res_attrs") {
             return Ok(());
         }
@@ -72,5 +75,16 @@ impl Symbols<'_> {
             }
         }
         Ok(())
+    }
+}
+
+/// No calling convention applies to an intrinsic. An extension is harmless there, and the rest is not.
+fn check_intrinsic(call: &Op, callee: &Function) -> Result<(), String> {
+    let at_call = [call.argument_attrs(), call.result_attrs()].concat();
+    let all = || at_call.iter().chain(callee.argument_attrs()).chain(callee.result_attrs());
+    let mut names = ABI_ATTRIBUTES.into_iter().filter(|name| !name.ends_with("ext"));
+    match names.find(|name| all().any(|attrs| attrs.has(name))) {
+        Some(name) => Err(format!("an intrinsic of LLVM takes no `{name}`")),
+        None => Ok(()),
     }
 }
