@@ -2,7 +2,9 @@
 
 use std::hash::BuildHasher;
 
+use firabi::abi::Target;
 use firabi::{Emit, Error, Inlining, OptLevel, Options};
+use firabi_passes::Layouts;
 
 const TARGETS: [&str; 16] = [
     "x86_64-linux-gnu",
@@ -37,6 +39,9 @@ pub fn check_parser(fir: &[u8]) {
 
 /// The input is compiled or refused, and no pass spoils a module that was valid.
 pub fn check_pipeline(fir: &[u8]) {
+    if has_huge_global(fir) {
+        return;
+    }
     let options = options_for(fir);
     if std::env::var_os("FIRABI_SHOW_OPTIONS").is_some() {
         eprintln!("{options:?}");
@@ -44,6 +49,14 @@ pub fn check_pipeline(fir: &[u8]) {
     if let Err(error) = firabi::compile(fir, &options) {
         check_refusal(&error, fir);
     }
+}
+
+/// One within the limit of 2 GiB is rightly written out, which outlasts the fuzzer's patience.
+fn has_huge_global(fir: &[u8]) -> bool {
+    let (Ok(module), Ok(host)) = (firabi::parse(fir), Target::host()) else { return false };
+    let Ok(layouts) = Layouts::new(&module, &host) else { return false };
+    let mut sizes = module.globals().filter_map(|global| Some(layouts.of(global.ty).ok()?.size));
+    sizes.any(|size| (64 << 20..=2 << 30).contains(&size))
 }
 
 fn check_refusal(error: &Error, fir: &[u8]) {
