@@ -1,6 +1,6 @@
 //! References to symbols, and calls against their callees.
 
-use super::Symbols;
+use super::{Symbols, is_intrinsic};
 use crate::{ABI_ATTRIBUTES, Attrs, Body, Function, Item, Name, Op, OpKind, Type, Value};
 
 impl Symbols<'_> {
@@ -20,7 +20,7 @@ impl Symbols<'_> {
             },
             OpKind::AddressOf => {
                 match op.attrs.symbol("symbol").map(|name| self.find(name)).transpose()? {
-                    Some(Item::Function(it)) if it.name.as_str().starts_with("llvm.") => {
+                    Some(Item::Function(it)) if is_intrinsic(it.name) => {
                         Err("an intrinsic of LLVM has no address".into())
                     }
                     Some(Item::Function(_) | Item::Global(_)) => Ok(()),
@@ -47,7 +47,7 @@ impl Symbols<'_> {
                 callee.ty()
             ));
         }
-        if callee.name.as_str().starts_with("llvm.") {
+        if is_intrinsic(callee.name) {
             return check_intrinsic(call, callee);
         }
         if !self.is_rewritten && !call.attrs.has("arg_attrs") && !call.attrs.has("res_attrs") {

@@ -169,3 +169,7 @@ fn verify_global(global: &Global, symbols: &Symbols, types: &mut TypeCheck) -> R
         found => Err(end.location.error(format!("`{name}` is a `{ty}`, but this is a `{found}`"))),
     }
 }
+
+fn is_intrinsic(name: Name) -> bool {
+    name.as_str().starts_with("llvm.")
+}

@@ -1,5 +1,6 @@
 //! The `llvm.*` attributes of arguments and results. LLVM would refuse the same, but with no position.
 
+use super::is_intrinsic;
 use crate::{Attr, Attrs, Body, Function, Op, Type, TypeKind};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -45,13 +46,13 @@ const EXCLUSIVE: [&[&str]; 5] = [
 
 impl Function {
     /// The error says what it "has". Until `is_final`, it is not known how records and descriptors
-    /// travel, or where hidden arguments go.
+    /// travel, or where hidden arguments go. An intrinsic's signature is final from the start.
     #[doc(hidden)]
     pub fn check_parameters(&self, is_final: bool) -> Result<(), String> {
         check(
             [self.inputs(), self.results()],
             [self.argument_attrs(), self.result_attrs()],
-            is_final,
+            is_final || is_intrinsic(self.name),
         )
     }
 }
@@ -63,6 +64,7 @@ impl Op {
         if !self.attrs.has("arg_attrs") && !self.attrs.has("res_attrs") {
             return Ok(());
         }
+        let is_final = is_final || self.callee().is_some_and(is_intrinsic);
         let (inputs, results) = (body.types(self.call_arguments()), body.types(&self.results));
         check([&inputs, &results], [&self.argument_attrs(), &self.result_attrs()], is_final)
     }
