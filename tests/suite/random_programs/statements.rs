@@ -79,7 +79,7 @@ impl Writer {
             4 => format!("h = pack({}, {} > 200)", self.section(count), self.section(count)),
             5 => format!(
                 "h = {}",
-                self.pick(&["c", "turned(h)", "bags(2)%values", "h(size(h):1:-2)"])
+                self.pick(&["c", "turned(h)", "bags(2)%values", "h(ubound(h, 1):lbound(h, 1):-2)"])
             ),
             6 => "call move_alloc(h, spare)\nh = spare / 2\nspare = h + 1".into(),
             _ => format!(
