@@ -1,5 +1,7 @@
 //! Walks a function's blocks, and hands each operation to the file that knows it.
 
+use std::cell::Cell;
+
 use firabi_ir::{Block, Body, Diagnostic, Flow, Function, Op, OpId, OpKind, Type, Value};
 use inkwell::builder::Builder;
 use inkwell::values::FunctionValue;
@@ -19,6 +21,7 @@ pub struct Emitter<'a, 'ctx> {
     pub builder: Builder<'ctx>,
     /// Appends to a block in front of all others, which holds the fixed-size stack slots.
     pub slots: Builder<'ctx>,
+    pub slot_bytes: Cell<u64>,
     /// Whether this is a global's value, where LLVM must be able to fold everything.
     pub is_constant: bool,
     pub values: Vec<Option<Val<'ctx>>>,
@@ -63,6 +66,7 @@ impl<'a, 'ctx> Emitter<'a, 'ctx> {
             function,
             builder: unit.context.create_builder(),
             slots: unit.context.create_builder(),
+            slot_bytes: Cell::new(0),
             is_constant: false,
             values: vec![None; body.value_count()],
             use_counts: body.use_counts(),

@@ -1,5 +1,7 @@
 //! The sizes past which LLVM would run out of memory or time. `docs/robustness.md` states them.
 
+use firabi_abi::{Arch, Os, Target};
+
 use super::{Emitted, Failure};
 
 pub struct Limit {
@@ -12,6 +14,16 @@ pub const COPIED_ARGUMENT: Limit = Limit { what: "an argument that is copied", b
 /// LLVM takes such a value apart, scalar by scalar.
 pub const DIRECT_VALUE: Limit =
     Limit { what: "an argument or result that is not passed in memory", bytes: 16 << 10 };
+
+/// Where LLVM counts a frame's bytes in 32 bits. The rest of 2 GiB is left for what it adds itself.
+pub fn stack_frame(target: &Target) -> Option<Limit> {
+    let is_unlimited = match target.arch() {
+        Arch::X86_64 | Arch::PowerPc64 | Arch::PowerPc64Le | Arch::S390x => true,
+        Arch::AArch64 => target.os() != Os::Windows,
+        _ => false,
+    };
+    (!is_unlimited).then_some(Limit { what: "a function's stack slots", bytes: 2_000_000_000 })
+}
 
 /// How many separate pieces a constant may have, in a body with so many values. One that is put into
 /// itself over and over doubles each time.

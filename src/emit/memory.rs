@@ -9,7 +9,7 @@ use inkwell::values::{BasicValue, BasicValueEnum, InstructionValue, IntValue, Po
 use super::function::Emitter;
 use super::type_tags::Contents;
 use super::values::{Holding, Val};
-use super::{Emitted, Failure};
+use super::{Emitted, Failure, limits};
 
 /// How far to look for the uses of a loaded aggregate before settling for a copy.
 const LOOKAHEAD: usize = 48;
@@ -45,6 +45,11 @@ impl<'ctx> Emitter<'_, 'ctx> {
     pub fn slot_of(&self, ty: BasicTypeEnum<'ctx>, align: u64) -> Emitted<Place<'ctx>> {
         if self.is_constant {
             return Err("it cannot be part of a global's value".into());
+        }
+        if let Some(limit) = limits::stack_frame(self.unit.layouts.target()) {
+            let size = self.unit.data.get_abi_size(&ty);
+            self.slot_bytes.set(self.slot_bytes.get().next_multiple_of(align) + size);
+            limit.check(self.slot_bytes.get())?;
         }
         self.allocated(self.slots.build_alloca(ty, "")?, align, &self.slots)
     }
