@@ -15,14 +15,16 @@ pub const COPIED_ARGUMENT: Limit = Limit { what: "an argument that is copied", b
 pub const DIRECT_VALUE: Limit =
     Limit { what: "an argument or result that is not passed in memory", bytes: 16 << 10 };
 
-/// Where LLVM counts a frame's bytes in 32 bits. The rest of 2 GiB is left for what it adds itself.
 pub fn stack_frame(target: &Target) -> Option<Limit> {
-    let is_unlimited = match target.arch() {
-        Arch::X86_64 | Arch::PowerPc64 | Arch::PowerPc64Le | Arch::S390x => true,
-        Arch::AArch64 => target.os() != Os::Windows,
-        _ => false,
+    let bytes = match target.arch() {
+        Arch::X86_64 => return None,
+        // With terabytes, LLVM runs out of registers or takes an instruction for every 16 MB.
+        Arch::PowerPc64 | Arch::PowerPc64Le | Arch::S390x => 64 << 30,
+        Arch::AArch64 if target.os() != Os::Windows => 64 << 30,
+        // LLVM counts these frames in 32 bits. The rest of 2 GiB is for what it adds itself.
+        _ => 2_000_000_000,
     };
-    (!is_unlimited).then_some(Limit { what: "a function's stack slots", bytes: 2_000_000_000 })
+    Some(Limit { what: "a function's stack slots", bytes })
 }
 
 /// How many separate pieces a constant may have, in a body with so many values. One that is put into

@@ -1,0 +1,9 @@
+// REFUSE: compile --target aarch64-linux-gnu
+// REFUSE: compile --target powerpc64-ibm-aix
+func.func @f() {
+  // CHECK: :[[@LINE+1]]:{{[0-9]+}}: error: {{.*}}stack slots may take 68719476736 bytes
+  %0 = fir.alloca !fir.array<1000000000000xi8>
+  fir.call @g(%0) : (!fir.ref<!fir.array<1000000000000xi8>>) -> ()
+  return
+}
+func.func private @g(!fir.ref<!fir.array<1000000000000xi8>>)
