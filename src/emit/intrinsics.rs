@@ -55,7 +55,6 @@ impl<'ctx> Emitter<'_, 'ctx> {
     ) -> Emitted<()> {
         let is_known = |value: &BasicValueEnum<'ctx>| match value {
             BasicValueEnum::IntValue(int) => int.is_constant_int(),
-            BasicValueEnum::FloatValue(float) => float.get_constant().is_some(),
             BasicValueEnum::PointerValue(pointer) => {
                 pointer.as_any_value_enum().is_function_value()
             }
