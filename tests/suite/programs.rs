@@ -1,7 +1,7 @@
-//! Compiles and runs each program in `tests/programs/`.
+//! Compiles and runs each program in `tests/programs/` and `tests/faults/`.
 //!
-//! `NAME.f90`, with `NAME.c` if there is one, must print `NAME.expected`. A line `! flags: ...`
-//! adds flags.
+//! `NAME.f90` must print `NAME.expected` within 8 MiB of stack. A line `! flags: ...` adds flags. It
+//! is linked with `NAME.c`, built by the C compiler, and `NAME.f`, built by flang, if they exist.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -28,19 +28,20 @@ pub fn assert_prints_expected(source: &Path, flags: &[&str]) -> String {
         .args(own_flags(source))
         .arg(source)
         .args(["-o", "program"]);
-    if source.with_extension("c").exists() {
-        succeed(
-            Command::new("cc")
-                .current_dir(&folder)
-                .args(["-O2", "-c", "-o", "half.o"])
-                .arg(source.with_extension("c")),
-        );
-        compile.arg("half.o");
+    for (extension, compiler) in [("c", "cc"), ("f", "flang-22")] {
+        let (half, object) = (source.with_extension(extension), format!("{extension}_half.o"));
+        if half.exists() {
+            let flags = ["-O2", "-c", "-o", &object];
+            succeed(Command::new(compiler).current_dir(&folder).args(flags).arg(half));
+            compile.arg(object);
+        }
     }
     let compiled = output(&mut compile);
     let messages = String::from_utf8_lossy(&compiled.stderr).into_owned();
     assert!(compiled.status.success(), "{compile:?}: {messages}");
-    let printed = succeed(Command::new(folder.path().join("program")).current_dir(&folder));
+    let limits = ["--stack=8388608", "--cpu=20", "--core=0"];
+    let printed =
+        succeed(Command::new("prlimit").args(limits).arg("./program").current_dir(&folder));
     assert_eq!(printed, std::fs::read_to_string(source.with_extension("expected")).unwrap());
     messages
 }
@@ -51,6 +52,17 @@ fn prints_expected(
     #[files("*.f90")]
     source: PathBuf,
     #[values("-O0", "-O2")] level: &str,
+) {
+    assert_prints_expected(&source, &[level]);
+}
+
+/// Each of these programs is of a kind that compilers get wrong at some level.
+#[rstest]
+fn fault_is_absent(
+    #[base_dir = "tests/faults"]
+    #[files("*.f90")]
+    source: PathBuf,
+    #[values("-O0", "-O1", "-O2", "-O3")] level: &str,
 ) {
     assert_prints_expected(&source, &[level]);
 }
