@@ -5,7 +5,7 @@ build_packages=(flang-22 llvm-22-dev gcc g++ libc6-dev)
 
 test_packages=(
     "${build_packages[@]}"
-    clang-22 llvm-22-tools mlir-22-tools lld-22
+    clang-22 clang-tidy-22 llvm-22-tools mlir-22-tools lld-22 shellcheck
     gfortran cmake make ninja-build gdb time pkgconf valgrind python3 python3-venv fish zsh
     # To run other targets' code against their own C compilers.
     qemu-user nodejs gcc-mingw-w64-x86-64-win32 wine wine64

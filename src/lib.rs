@@ -54,6 +54,7 @@ mod library;
 mod options;
 mod partition;
 mod parts;
+mod runtime;
 mod threads;
 mod timings;
 

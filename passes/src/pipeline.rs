@@ -59,6 +59,8 @@ const PASSES: &[Pass] = &[
     Pass::lowering("gpu-launches", gpu::launches::run).after(signatures::TARGET_REWRITE),
     Pass::optimization("forced-inlining", inline::forced::run),
     Pass::lowering("function-attributes", lower::function_attributes::run),
+    Pass::expansion("closure-entries", lower::closure_entries::run)
+        .after(signatures::TARGET_REWRITE),
 ];
 
 #[derive(Clone, Copy)]

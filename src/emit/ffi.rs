@@ -1,8 +1,39 @@
 //! The few things that inkwell has no safe way to do.
 
+use std::ffi::CStr;
+
 use inkwell::context::Context;
-use inkwell::llvm_sys::{core, debuginfo};
+use inkwell::llvm_sys::{core, debuginfo, ir_reader};
+use inkwell::memory_buffer::MemoryBuffer;
+use inkwell::module::Module;
 use inkwell::values::{AsValueRef, FunctionValue, GlobalValue, MetadataValue};
+
+use super::{Emitted, Failure};
+
+/// Reads LLVM IR. `name` says in an error what the text is.
+pub fn parse_module<'ctx>(context: &'ctx Context, name: &str, text: &str) -> Emitted<Module<'ctx>> {
+    let buffer = MemoryBuffer::create_from_memory_range_copy(text.as_bytes(), name);
+    let (mut module, mut message) = (std::ptr::null_mut(), std::ptr::null_mut());
+    // inkwell's own call of the parser never frees the buffer.
+    // SAFETY: the context and the buffer are alive, and LLVM gives us a module or else a message to
+    // own. It reads text only into a context that keeps names.
+    let module = unsafe {
+        let discards_names = core::LLVMContextShouldDiscardValueNames(context.raw());
+        core::LLVMContextSetDiscardValueNames(context.raw(), 0);
+        let text = buffer.as_mut_ptr();
+        let status =
+            ir_reader::LLVMParseIRInContext2(context.raw(), text, &mut module, &mut message);
+        core::LLVMContextSetDiscardValueNames(context.raw(), discards_names);
+        if status == 0 {
+            Ok(Module::new(module))
+        } else {
+            let error = CStr::from_ptr(message).to_string_lossy().into_owned();
+            core::LLVMDisposeMessage(message);
+            Err(error)
+        }
+    };
+    module.map_err(|error| Failure(format!("LLVM cannot read the {error}")))
+}
 
 /// Redirects the uses of `old`, which the caller must not touch again, and deletes it.
 pub fn replace_global<'ctx>(old: GlobalValue<'ctx>, new: GlobalValue<'ctx>) {

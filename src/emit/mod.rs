@@ -37,6 +37,7 @@ use inkwell::context::Context;
 use inkwell::targets::{TargetData, TargetTriple};
 
 use crate::partition::{Part, Partition};
+use crate::runtime;
 
 #[derive(Clone, Debug, Default)]
 pub struct EmitOptions {
@@ -149,5 +150,18 @@ pub(crate) fn lower_part<'ctx>(
         debug.attach_to_globals(&llvm);
     }
     drop(unit);
+    if runtime::is_needed(&llvm) {
+        add_support_code(&llvm, context, target, options).map_err(|it| it.at(module.location))?;
+    }
     Ok(llvm)
+}
+
+fn add_support_code<'ctx>(
+    llvm: &inkwell::module::Module<'ctx>,
+    context: &'ctx Context,
+    target: &Target,
+    options: &EmitOptions,
+) -> Emitted<()> {
+    let support = ffi::parse_module(context, "support code", &runtime::text(target))?;
+    runtime::link(llvm, support, &options.function_attributes).map_err(Failure)
 }

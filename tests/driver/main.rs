@@ -1,6 +1,7 @@
 //! The commands, run as users and build systems run them.
 
 mod build_systems;
+mod closures;
 mod code_generation;
 mod debugging;
 mod diagnostics;

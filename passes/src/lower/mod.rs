@@ -2,6 +2,7 @@
 
 pub mod assumed_rank;
 pub mod characters;
+pub mod closure_entries;
 pub mod complex;
 pub mod control_flow;
 pub mod dead_code;

@@ -1,45 +1,191 @@
-//! `procedures`: an internal procedure that is passed on with its host link becomes a trampoline, a
-//! few instructions on the host's stack that supply the link. Callers then need only an address.
+//! `procedures`: an internal procedure that is passed on with its host link becomes a closure, so
+//! callers need only an address. `src/runtime/closures.c` makes closures, and keeps those of one
+//! invocation of the host in a list. This pass gives the list a place, and closes it on return.
 
-use firabi_abi::{Arch, Os, Target};
-use firabi_ir::{Module, OpKind, Result, Rewrite, Type};
+use firabi_ir::{
+    Attr, Body, Builder, Function, Module, Op, OpId, OpKind, Result, Rewrite, Type, TypeKind, Value,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::closure_entries::{self, word};
 use crate::support::Context;
-use crate::support::expansion::{call_for_value, expand};
+use crate::support::callees::{Callees, for_each_caller};
+use crate::support::expansion::may_contain;
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
-    let target = context.layouts.target();
-    let is_wanted = |kind| kind == OpKind::EmboxProc;
-    expand(module, context, is_wanted, |b, callees, id| {
-        let &[procedure, link] = &b.body[id].operands[..] else { return Ok(Rewrite::Keep) };
-        let bytes = trampoline_bytes(target).ok_or_else(|| {
-            b.location.error(format!(
-                "an internal procedure that uses its host's variables cannot be an argument or a \
-                 pointer's target on {target}, where LLVM has no trampolines; move it to a module"
-            ))
-        })?;
-        // Words, so that the instructions and the addresses among them are aligned.
-        let buffer = b.alloca(Type::array(Type::I64, Some(bytes.div_ceil(8))));
-        let address = Type::I8.reference();
-        let arguments = [buffer, procedure, link].map(|value| b.convert(value, address));
-        callees.call(b, "llvm.init.trampoline", &arguments, &[]);
-        let code = call_for_value(b, callees, "llvm.adjust.trampoline", &arguments[..1], address);
-        let code = b.convert(code, b.ty(procedure));
-        b.body[id].set_groups(&[[code]]);
-        Ok(Rewrite::Keep)
+    if !may_contain(module, |kind| kind == OpKind::EmboxProc) {
+        return Ok(());
+    }
+    let shared = &module.functions().filter_map(link_passed_on).collect();
+    for_each_caller(module, context, |function, callees| {
+        let lists = Lists::make(function, shared)?;
+        if lists.own.is_none() && lists.hosted.is_empty() && lists.inherited.is_none() {
+            return Ok(());
+        }
+        function.body.rewrite(|b, id| {
+            if b.body[id].kind.is_return() {
+                lists.close(b, callees);
+            } else if link_of(&b.body[id]).is_some() {
+                open(b, callees, id, &lists, context)?;
+            }
+            Ok(Rewrite::Keep)
+        })
     })
 }
 
-/// What LLVM, or on PowerPC the `__trampoline_setup` that it calls, writes.
-fn trampoline_bytes(target: &Target) -> Option<u64> {
-    match target.arch() {
-        Arch::X86 => Some(10),
-        Arch::X86_64 => Some(23),
-        // Apple's systems let no stack be executed.
-        Arch::AArch64 if target.os() != Os::MacOs => Some(36),
-        Arch::RiscV64 => Some(32),
-        Arch::PowerPc => Some(40),
-        Arch::PowerPc64 | Arch::PowerPc64Le => Some(48),
-        _ => None,
+/// The host link of a `fir.emboxproc` that has one.
+fn link_of(op: &Op) -> Option<Value> {
+    op.operands.get(1).copied().filter(|_| op.kind == OpKind::EmboxProc)
+}
+
+fn unconverted(body: &Body, mut value: Value) -> Value {
+    while let Some(op) = body.defining_op(value).filter(|op| op.kind == OpKind::Convert) {
+        value = op.operands[0];
     }
+    value
+}
+
+/// The links that a function makes closures with.
+fn links(body: &Body) -> impl Iterator<Item = Value> {
+    let has_any = body.may_contain(|kind| kind == OpKind::EmboxProc);
+    let ops = if has_any { body.walk(Body::ROOT) } else { Vec::new() };
+    ops.into_iter().filter_map(|id| Some(unconverted(body, link_of(&body[id])?)))
+}
+
+/// The argument by which one of flang's internal procedures reaches its host. It always leads to a
+/// `fir.alloca` of a tuple, in the host or in one of the host's `ENTRY` procedures.
+fn host_link(function: &Function) -> Option<Value> {
+    let at = function.argument_attrs().iter().position(|attrs| attrs.has("fir.host_assoc"))?;
+    function.arguments().get(at).copied().filter(|_| function.attrs.has("fir.host_symbol"))
+}
+
+/// The type of the host's tuple, if this internal procedure passes on itself or a sibling.
+fn link_passed_on(function: &Function) -> Option<Type> {
+    let link = host_link(function)?;
+    let tuple = function.body.ty(link).pointee();
+    let tuple = tuple.filter(|ty| matches!(ty.kind(), TypeKind::Tuple(_)))?;
+    links(&function.body).any(|it| it == link).then_some(tuple)
+}
+
+fn address() -> Type {
+    Type::I8.reference()
+}
+
+/// A host's tuple, followed by the head of its list.
+fn with_list(tuple: Type) -> Type {
+    Type::tuple(vec![tuple, word()])
+}
+
+fn list_after(b: &mut Builder, link: Value) -> Value {
+    let whole = b.convert(link, with_list(b.ty(link).pointee().unwrap_or(Type::NONE)).reference());
+    let second = b.int(1, Type::I32);
+    b.op(OpKind::CoordinateOf, &[whole, second], word().reference())
+}
+
+/// Where the closures that one function makes are listed.
+struct Lists {
+    /// Its tuples whose internal procedures may make closures too, so that a list follows each.
+    hosted: Vec<Value>,
+    /// Its link to its host's tuple, if a list follows that.
+    inherited: Option<Value>,
+    /// The list for all other links.
+    own: Option<Value>,
+}
+
+impl Lists {
+    /// A list follows every tuple of a type in `shared`. Unrelated hosts may have the same type,
+    /// which costs them only an empty list.
+    fn make(function: &mut Function, shared: &FxHashSet<Type>) -> Result<Self> {
+        let inherited = link_passed_on(function).and(host_link(function));
+        let (location, body) = (function.location, &mut function.body);
+        let mut lists = Self { hosted: Vec::new(), inherited, own: None };
+        let Some(entry) = body.entry() else { return Ok(lists) };
+        let slots = if shared.is_empty() { Vec::new() } else { body.walk(Body::ROOT) };
+        let tuple_of = |id: OpId| {
+            let tuple = body[id].attrs.ty("in_type").filter(|ty| shared.contains(ty))?;
+            (body[id].kind == OpKind::Alloca).then(|| (body[id].result(), tuple))
+        };
+        let tuples: Vec<_> = slots.into_iter().filter_map(tuple_of).collect();
+        let used: FxHashSet<_> = links(body).collect();
+        let has_list =
+            |link: &Value| inherited == Some(*link) || tuples.iter().any(|it| it.0 == *link);
+        let needs_own = !used.iter().all(has_list);
+        if tuples.is_empty() && !needs_own {
+            return Ok(lists);
+        }
+
+        let moved: FxHashMap<_, _> = body.prepend(entry, location, |b| {
+            let null = b.op(OpKind::ZeroBits, &[], word());
+            lists.own = needs_own.then(|| b.alloca(word()));
+            lists.own.map(|list| b.store(null, list));
+            let extend = |&(old, tuple): &(Value, Type)| {
+                let whole = b.alloca(with_list(tuple));
+                let link = b.convert(whole, tuple.reference());
+                let list = list_after(b, link);
+                b.store(null, list);
+                lists.hosted.push(link);
+                (old, link)
+            };
+            tuples.iter().map(extend).collect()
+        });
+        body.rewrite(|b, id| {
+            let op = &b.body[id];
+            Ok(match op.kind {
+                OpKind::Alloca if let Some(&link) = moved.get(&op.result()) => {
+                    b.replace(id, &[link])
+                }
+                // A host that has been inlined keeps its list until its caller returns.
+                OpKind::LifetimeStart | OpKind::LifetimeEnd
+                    if lists.hosted_tuple(b.body, op.operands[0]).is_some() =>
+                {
+                    Rewrite::Done
+                }
+                _ => Rewrite::Keep,
+            })
+        })?;
+        Ok(lists)
+    }
+
+    fn hosted_tuple(&self, body: &Body, address: Value) -> Option<Value> {
+        let slot = unconverted(body, address);
+        self.hosted.iter().copied().find(|&link| unconverted(body, link) == slot)
+    }
+
+    fn list_for(&self, b: &mut Builder, link: Value) -> Option<Value> {
+        let inherited = self.inherited.filter(|&it| it == unconverted(b.body, link));
+        let tuple = inherited.or_else(|| self.hosted_tuple(b.body, link));
+        tuple.map(|tuple| list_after(b, tuple)).or(self.own)
+    }
+
+    fn close(&self, b: &mut Builder, callees: &mut Callees) {
+        let hosted: Vec<_> = self.hosted.iter().map(|&link| list_after(b, link)).collect();
+        for list in hosted.into_iter().chain(self.own) {
+            let list = b.convert(list, address());
+            callees.call(b, "firabi_close_closures", &[list], &[]);
+        }
+    }
+}
+
+/// Replaces the two operands of a `fir.emboxproc` by the address of their closure.
+fn open(
+    b: &mut Builder,
+    callees: &mut Callees,
+    id: OpId,
+    lists: &Lists,
+    context: &Context,
+) -> Result<()> {
+    let (procedure, link) = (b.body[id].operands[0], b.body[id].operands[1]);
+    let target = context.layouts.target();
+    let Some(list) = lists.list_for(b, link).filter(|_| !target.is_gpu()) else {
+        return Err(closure_entries::refusal(b.location, &format!("on {target}")));
+    };
+    let [list, link, target] = [list, link, procedure].map(|value| b.convert(value, address()));
+    let (fixed, count) =
+        (b.op(OpKind::ZeroBits, &[], address()), b.int(0, context.layouts.size_type()));
+    let arguments = [list, link, target, fixed, count];
+    let call = callees.call(b, "firabi_open_closure", &arguments, &[address()]);
+    b.body[call].attrs.set(closure_entries::NEEDS_ENTRIES, Attr::UNIT);
+    let code = b.convert(b.body[call].result(), b.ty(procedure));
+    b.body[id].set_groups(&[[code]]);
+    Ok(())
 }

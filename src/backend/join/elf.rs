@@ -95,7 +95,7 @@ impl<'d> Joined<'d> {
         }
         let section = &mut self.file.sections[at];
         if name == b".note.GNU-stack" {
-            // One part's trampolines make the stack executable for all.
+            // One part's `llvm.init.trampoline` makes the stack executable for all.
             section.flags |= flags;
         } else if (section.kind, section.flags, section.entry_size) != (kind, flags, entry_size) {
             return None;

@@ -3,43 +3,22 @@
 //! Every node here is one that [`parse`] gave for the same context, and is of the kind that its
 //! parameter's name says: LLVM casts without checking.
 
-use std::ffi::CStr;
 use std::marker::PhantomData;
 
 use inkwell::builder::Builder;
 use inkwell::context::Context;
 use inkwell::llvm_sys::prelude::{LLVMDIBuilderRef, LLVMMetadataRef};
-use inkwell::llvm_sys::{core, debuginfo, ir_reader};
-use inkwell::memory_buffer::MemoryBuffer;
+use inkwell::llvm_sys::{core, debuginfo};
 use inkwell::module::Module;
 use inkwell::values::{AsValueRef, BasicValueEnum, FunctionValue, GlobalValue, MetadataValue};
 
 use super::text::ALL_NODES;
-use crate::emit::{Emitted, Failure};
+use crate::emit::Emitted;
+use crate::emit::ffi::parse_module;
 
 /// The nodes belong to the context, so they outlive the module that they are read into.
 pub fn parse<'ctx>(context: &'ctx Context, text: &str) -> Emitted<Vec<MetadataValue<'ctx>>> {
-    let buffer = MemoryBuffer::create_from_memory_range_copy(text.as_bytes(), "debug information");
-    let (mut module, mut message) = (std::ptr::null_mut(), std::ptr::null_mut());
-    // inkwell's own call of the parser never frees the buffer.
-    // SAFETY: the context and the buffer are alive, and LLVM gives us a module or else a message to
-    // own. It reads text only into a context that keeps names.
-    let module = unsafe {
-        let discards_names = core::LLVMContextShouldDiscardValueNames(context.raw());
-        core::LLVMContextSetDiscardValueNames(context.raw(), 0);
-        let text = buffer.as_mut_ptr();
-        let status =
-            ir_reader::LLVMParseIRInContext2(context.raw(), text, &mut module, &mut message);
-        core::LLVMContextSetDiscardValueNames(context.raw(), discards_names);
-        if status == 0 {
-            Ok(Module::new(module))
-        } else {
-            let error = CStr::from_ptr(message).to_string_lossy().into_owned();
-            core::LLVMDisposeMessage(message);
-            Err(error)
-        }
-    };
-    let module = module.map_err(|error| Failure(format!("LLVM cannot read the {error}")))?;
+    let module = parse_module(context, "debug information", text)?;
     Ok(module.get_global_metadata(ALL_NODES))
 }
 

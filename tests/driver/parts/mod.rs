@@ -58,7 +58,7 @@ fn links_every_way_and_exports_what_the_whole_would(
 }
 
 #[rstest]
-fn a_trampoline_runs_from_any_part(#[values(0, 1)] end: usize) {
+fn a_closure_runs_from_any_part(#[values(0, 1)] end: usize) {
     let sandbox = sandbox("");
     let host = "subroutine host(n)\n  call apply(show)\ncontains
   subroutine show\n    print '(i0)', n\n  end\nend\n";

@@ -39,6 +39,12 @@ fn nint_keeps_64_bits_where_long_has_32() {
 }
 
 #[test]
+#[ignore = "needs cross compilers, qemu-user, Wine and Node.js"]
+fn internal_procedures_are_passed_on() {
+    for_platforms(|platform| passes_its_checks(platform, "closures"));
+}
+
+#[test]
 #[ignore = "needs cross compilers and qemu-user"]
 fn odd_sized_records_are_not_touched_past_their_end() {
     for_platforms(|platform| {
