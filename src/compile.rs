@@ -54,6 +54,8 @@ pub(crate) fn compile_module(
 ) -> Result<Compiled, Error> {
     let requested = requested_passes(options)?;
     let target = target_of(&module, options)?;
+    let native = backend::lto::native_instead(&module, &target, options)?;
+    let options = native.as_ref().unwrap_or(options);
     let tune_cpu = module
         .attrs
         .string("fir.tune_cpu")

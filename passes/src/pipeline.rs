@@ -15,6 +15,7 @@ const PASSES: &[Pass] = &[
     Pass::optimization(gpu::KERNELS, gpu::kernels::run),
     Pass::expansion("gpu-device", gpu::device::run).after(gpu::KERNELS),
     Pass::expansion(gpu::MEMORY, gpu::memory::run).after(gpu::KERNELS),
+    Pass::lowering("c-descriptors", lower::c_descriptors::run),
     Pass::expansion("do-concurrent", lower::do_concurrent::run),
     Pass::expansion("repack-arrays", lower::repack_arrays::run),
     Pass::expansion("assumed-rank", lower::assumed_rank::run),

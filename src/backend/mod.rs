@@ -3,6 +3,7 @@
 mod ffi;
 mod join;
 mod libmvec;
+pub(crate) mod lto;
 mod machine;
 mod module_flags;
 pub(crate) mod quad_math;

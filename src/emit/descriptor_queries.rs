@@ -86,7 +86,7 @@ impl<'ctx> Emitter<'_, 'ctx> {
     }
 
     /// The bytes that the dimensions take.
-    fn dimension_bytes(&self, descriptor: &Val<'ctx>, ty: Type) -> Emitted<IntValue<'ctx>> {
+    pub fn dimension_bytes(&self, descriptor: &Val<'ctx>, ty: Type) -> Emitted<IntValue<'ctx>> {
         let layout = self.unit.layouts.descriptor();
         let rank = match ty.rank() {
             Some(rank) => self.index_constant(rank as i64),
@@ -114,10 +114,20 @@ impl<'ctx> Emitter<'_, 'ctx> {
     }
 
     fn description(&self, descriptor: &Val<'ctx>, ty: Type) -> Emitted<PointerValue<'ctx>> {
-        match Layouts::has_addendum(ty) {
-            true => self.load_pointer(self.description_place(descriptor, ty)?),
-            false => Ok(self.unit.pointer_type().const_null()),
+        let null = self.unit.pointer_type().const_null();
+        if !Layouts::has_addendum(ty) {
+            return Ok(null);
         }
+        let mut place = self.description_place(descriptor, ty)?;
+        if !ty.is_polymorphic() && ty.entity().element() == Type::NONE {
+            // A descriptor of `type(*)` has an addendum only if it says so.
+            let nothing = self.slot(Type::POINTER)?;
+            self.store_scalar(null.into(), nothing)?;
+            let flag = self.resize(self.extra(descriptor)?, 1, false)?;
+            let chosen = self.builder.build_select(flag, place.address, nothing.address, "")?;
+            place = Place::new(chosen.into_pointer_value(), nothing.align);
+        }
+        self.load_pointer(place)
     }
 
     pub fn dynamic_element(&self, descriptor: &Val<'ctx>, ty: Type) -> Emitted<Element<'ctx>> {

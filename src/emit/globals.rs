@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use firabi_abi::{Endianness, Layout, ObjectFormat};
-use firabi_ir::{Activity, Attr, AttrKind, Dense, Diagnostic, Global, Type};
-use inkwell::values::{FunctionValue, GlobalValue};
+use firabi_abi::{Arch, Endianness, Layout, ObjectFormat};
+use firabi_ir::{Activity, Attr, AttrKind, Dense, Diagnostic, Global, Type, TypeKind};
+use inkwell::values::{BasicValue, FunctionValue, GlobalValue};
 
 use super::function::Emitter;
 use super::image::Image;
@@ -17,8 +17,9 @@ pub fn initialize_all<'a, 'ctx>(unit: &'a Unit<'a, 'ctx>) -> Result<(), Diagnost
     let scratch = unit.llvm.add_function("", unit.context.void_type().fn_type(&[], false), None);
     while let Some((global, stand_in)) = unit.symbols.next_uninitialized() {
         let image = Activity::current().on(global.name, || evaluate(unit, global, scratch))?;
+        let is_used = stand_in.as_pointer_value().get_first_use().is_some();
         let finished =
-            define(unit, global, &image).map_err(|failure| in_global(global, failure))?;
+            define(unit, global, &image, is_used).map_err(|failure| in_global(global, failure))?;
         unit.replace_stand_in(global.name, stand_in, finished);
     }
     ffi::delete_function(scratch);
@@ -58,6 +59,7 @@ fn define<'ctx>(
     unit: &Unit<'_, 'ctx>,
     global: &Global,
     image: &Image<'ctx>,
+    is_used: bool,
 ) -> Emitted<GlobalValue<'ctx>> {
     let layout = unit.layouts.of(global.ty)?;
     let is_wasm = unit.layouts.target().object_format() == ObjectFormat::Wasm;
@@ -74,30 +76,58 @@ fn define<'ctx>(
     };
     let defined = unit.llvm.add_global(value.get_type(), None, global.name.as_str());
     defined.set_initializer(&value);
-    defined.set_alignment(alignment(global, layout));
+    // Other compilers assume more of a COMMON block than they give it, so BLOCK DATA is generous.
+    let is_block_data = !is_used && global.linkage() == "external" && is_common_block(global);
+    let generous = if is_block_data { array_alignment(layout) } else { 1 };
+    defined.set_alignment(assumed_alignment(unit, global, layout).max(generous));
     if unit.layouts.target().object_format() == ObjectFormat::Coff && defined.get_alignment() > 8192
     {
         return Err("a COFF object aligns to at most 8192 bytes".into());
     }
-    // A COMMON block that has a value is still one that other objects may define.
     let linkage = match global.linkage() {
         // WebAssembly has no common symbols, and of several weak ones keeps any, not the largest.
         "common" if is_wasm && global.name.as_str() == "__BLNK__" => {
             return Err("WebAssembly has no blank COMMON; give the block a name".into());
         }
-        "common" if is_wasm || !image.is_zero() => "weak",
+        // A linker prefers another object's common symbol to a weak one, and would lose the value.
+        "common" if !image.is_zero() => "external",
+        "common" if is_wasm => "weak",
         stated => stated,
     };
     defined.set_constant(global.attrs.has("constant") && linkage != "common");
     unit.set_linkage(defined, linkage, global.name).map(|()| defined)
 }
 
-/// That of a global's definition.
-pub fn alignment(global: &Global, layout: Layout) -> u32 {
+/// The alignment that a global has, whichever object's definition the linker takes.
+///
+/// LLVM counts on all the alignment that it is told of. Another compiler may have made the COMMON
+/// block or the copy of a `linkonce` constant that wins, with no more than its type needs.
+pub fn assumed_alignment(unit: &Unit, global: &Global, layout: Layout) -> u32 {
+    let target = unit.layouts.target();
+    let c_aligns_arrays =
+        target.arch() == Arch::X86_64 && target.object_format() != ObjectFormat::Coff;
+    let is_ours = match global.linkage() {
+        "internal" | "private" => true,
+        "external" => !global.is_declaration() && !is_common_block(global),
+        // An interoperable array. Where C would define it, its own rule holds.
+        "common" => c_aligns_arrays && !is_common_block(global) && !global.ty.extents().is_empty(),
+        _ => false,
+    };
+    let is_array = !global.ty.is_box() && global.ty.member(0).is_none();
     let stated = global.attrs.int("alignment").unwrap_or(1) as u32;
-    // C on x86-64 may assume this much of a large array, and vector code gains from it anywhere.
-    let is_large_array = layout.size >= 16 && !global.ty.is_box() && global.ty.member(0).is_none();
-    stated.max(layout.align as u32).max(if is_large_array { 16 } else { 1 })
+    let wanted = if is_ours && is_array { array_alignment(layout) } else { 1 };
+    stated.max(layout.align as u32).max(wanted)
+}
+
+/// C on x86-64 may assume this much of a large array, and vector code gains from it anywhere.
+fn array_alignment(layout: Layout) -> u32 {
+    if layout.size >= 16 { 16 } else { 1 }
+}
+
+/// flang gives a COMMON block the type of a tuple if it has a value, and else that of bytes.
+fn is_common_block(global: &Global) -> bool {
+    matches!(global.ty.kind(), TypeKind::Tuple(_))
+        || global.linkage() == "common" && global.ty.element() == Type::I8
 }
 
 impl Unit<'_, '_> {

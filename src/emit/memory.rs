@@ -2,7 +2,7 @@
 
 use firabi_abi::Layout;
 use firabi_ir::{Effects, Op, OpKind, Type, TypeKind, Value};
-use firabi_passes::ALIGN;
+use firabi_passes::{ALIGN, KEEPS_TYPE};
 use inkwell::types::BasicTypeEnum;
 use inkwell::values::{BasicValue, BasicValueEnum, InstructionValue, IntValue, PointerValue};
 
@@ -304,11 +304,16 @@ impl<'ctx> Emitter<'_, 'ctx> {
     }
 
     pub fn store_op(&self, op: &Op) -> Emitted<()> {
-        self.store(
-            &self.value(op.operands[0])?,
-            self.ty(op.operands[0]),
-            self.accessed(op, op.operands[1])?,
-        )
+        let (value, ty) = (self.value(op.operands[0])?, self.ty(op.operands[0]));
+        let place = self.accessed(op, op.operands[1])?;
+        if !ty.is_box() || !op.attrs.has(KEEPS_TYPE) {
+            return self.store(&value, ty, place);
+        }
+        let (source, layout) =
+            (self.descriptor_place(value.pointer()?), self.unit.layouts.descriptor());
+        self.copy(place, source, self.index_constant(layout.version.offset as i64), true)?;
+        let dimensions = |place| self.offset_place(place, layout.lower_bound(0).offset);
+        self.copy(dimensions(place)?, dimensions(source)?, self.dimension_bytes(&value, ty)?, true)
     }
 
     pub fn block_move(&self, op: &Op) -> Emitted<()> {

@@ -133,7 +133,7 @@ impl<'a, 'ctx> Unit<'a, 'ctx> {
         declared.set_alignment(layout.map_or(1, |layout| layout.align as u32));
         declared.set_constant(global.attrs.has("constant"));
         if let Some(layout) = layout.filter(|_| is_defined) {
-            declared.set_alignment(super::globals::alignment(global, layout));
+            declared.set_alignment(super::globals::assumed_alignment(self, global, layout));
         }
         self.set_linkage(declared, "external", global.name)?;
         Ok(declared)

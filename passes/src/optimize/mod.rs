@@ -2,7 +2,7 @@
 //!
 //! `runtime/` replaces calls of flang's runtime, and `code/` is what it writes their replacements in.
 
-mod code;
+pub mod code;
 pub mod roundings;
 pub mod runtime;
 pub mod small_temporaries;

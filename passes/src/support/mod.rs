@@ -18,6 +18,8 @@ use crate::{Layouts, PassOptions};
 
 /// On an access: its alignment, where that is not its type's. On a stack slot: its least alignment.
 pub const ALIGN: &str = "firabi.align";
+/// On the store of a descriptor: only the address, the element's size and the dimensions are written.
+pub const KEEPS_TYPE: &str = "firabi.keeps_type";
 /// On a `fir.array_coor`: the descriptor's first stride is the size of an element.
 pub const UNIT_STRIDE: &str = "firabi.unit_stride";
 

@@ -135,6 +135,15 @@ impl<'c> Array<'c> {
 
     /// Makes the allocatable or pointer whose descriptor is at `variable` this array, which is packed.
     pub fn store_descriptor(&self, variable: Term<'c>) {
+        variable.store(self.descriptor_for(variable));
+    }
+
+    /// The same where `variable` holds a descriptor already, which C may have made.
+    pub fn update_descriptor(&self, variable: Term<'c>) {
+        variable.update_descriptor(self.descriptor_for(variable));
+    }
+
+    fn descriptor_for(&self, variable: Term<'c>) -> Term<'c> {
         let (c, ty) = (self.base.cursor, variable.ty().pointee().unwrap_or(Type::NONE));
         let bounds: Vec<_> = self.dimensions.iter().flat_map(|it| [it.lower, it.extent]).collect();
         let shape_type = Type::new(TypeKind::ShapeShift(self.rank() as u32));
@@ -146,7 +155,7 @@ impl<'c> Array<'c> {
         let base = [self.base.to(address_type(ty))];
         let groups = [&base, shape.as_slice(), &[], length.as_slice()].map(values);
         let op = Op::grouped(OpKind::Embox, &groups.each_ref().map(Vec::as_slice));
-        variable.store(c.value(|b| b.value(op, ty)));
+        c.value(|b| b.value(op, ty))
     }
 
     /// Visits the elements of arrays of one shape together, in order, by their addresses. Some values

@@ -2,10 +2,10 @@
 
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Not, Sub};
 
-use firabi_ir::{Attr, FloatPredicate, IntPredicate, OpKind, Type, Value};
+use firabi_ir::{Attr, FloatPredicate, IntPredicate, OpKind, PointerKind, Type, TypeKind, Value};
 
 use super::Cursor;
-use crate::support::ALIGN;
+use crate::support::{ALIGN, KEEPS_TYPE};
 use crate::support::floats::Flags;
 
 /// An integer, a condition or an address. Arithmetic is signed, and wraps round.
@@ -145,5 +145,28 @@ impl Term<'_> {
         let ty = value.ty();
         let address = if self.ty().pointee() == Some(ty) { self } else { self.to(ty.reference()) };
         self.cursor.build(|b| b.store(value.value, address.value));
+    }
+
+    /// Stores over a descriptor of the same type. One that C made has no room for an addendum.
+    pub fn update_descriptor(self, descriptor: Self) {
+        let mut store = firabi_ir::Op::new(OpKind::Store, &[descriptor.value, self.value]);
+        if crate::Layouts::has_addendum(descriptor.ty()) {
+            store.attrs.set(KEEPS_TYPE, Attr::UNIT);
+        }
+        self.cursor.build(|b| b.push(store, &[]));
+    }
+
+    /// This address, for accesses that LLVM must make just as they are written.
+    pub fn volatile(self, pointee: Type) -> Self {
+        let ty = Type::new(TypeKind::Pointer { kind: PointerKind::Ref, pointee, volatile: true });
+        self.cursor.op(OpKind::VolatileCast, &[self.to(pointee.reference())], ty)
+    }
+
+    /// The same value, of which LLVM knows nothing.
+    pub fn opaque(self) -> Self {
+        let ty = self.ty();
+        let slot = self.cursor.value(|b| b.alloca(ty)).volatile(ty);
+        slot.store(self);
+        slot.get()
     }
 }

@@ -55,13 +55,19 @@ fn replace<'c>(call: &Call<'c, '_, '_>, types: &DerivedTypes) -> Replaced<'c> {
                 unshare(c, types, new);
             })
         }
-        "AllocatableDeallocate" | "PointerDeallocate" if is_handled => {
-            let is_whole = || match is_pointer {
-                true => footer(c, &old).load_unaligned(word(c)).equals(seal(c, &old)),
-                false => c.flag(true),
-            };
-            let is_usual = c.choose(old.base.is_null(), || c.flag(false), is_whole);
-            call.usually(is_usual, || deallocate(c, types, variable, &old))
+        "AllocatableDeallocate" if is_handled => {
+            call.usually(!old.base.is_null(), || deallocate(c, types, variable, &old))
+        }
+        "PointerDeallocate" if is_handled => {
+            // The target may have no footer. If LLVM knew which variable it is, it would take the
+            // read beyond its end for one that never happens.
+            let old = Array { base: old.base.opaque(), ..old };
+            let is_whole = || footer(c, &old).load_unaligned(word(c)).equals(seal(c, &old));
+            call.usually(c.choose(old.base.is_null(), || c.flag(false), is_whole), || {
+                // `malloc` may hand this block to an allocatable next.
+                footer(c, &old).volatile(word(c)).store(c.index(0).to(word(c)));
+                deallocate(c, types, variable, &old);
+            })
         }
         _ => None,
     }
@@ -94,7 +100,7 @@ fn allocate<'c>(
             footer(c, &new).store(seal(c, &new));
         }
         fill(&new);
-        new.store_descriptor(variable);
+        new.update_descriptor(variable);
     })
 }
 

@@ -105,6 +105,6 @@ impl<'c> Assignment<'c, '_, '_> {
             self.release(old);
             self.c.free(old.base);
         });
-        new.store_descriptor(variable);
+        new.update_descriptor(variable);
     }
 }

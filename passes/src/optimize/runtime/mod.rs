@@ -166,7 +166,7 @@ impl<'c> Call<'c, '_, '_> {
             let call = b.push(call, &b.body.types(&self.op.results));
             b.body[call].results.clone()
         });
-        changed.into_iter().for_each(|(original, copy)| original.store(copy.get()));
+        changed.into_iter().for_each(|(original, copy)| original.update_descriptor(copy.get()));
         results.into_iter().map(|result| c.term(result)).collect()
     }
 
