@@ -43,7 +43,7 @@ func.func @swaps(%a: !fir.ref<i32>, %b: !fir.ref<i32>) {
 // LLVM: store i32
 // LLVM-NOT: ![[FIRST]]{{\)|,|$}}
 // LLVM: ret void
-func.func @twice(%a: !fir.ref<i32>, %b: !fir.ref<i32>) {
+func.func @twice(%a: !fir.ref<i32>, %b: !fir.ref<i32>) attributes {firabi.wants_alias_facts} {
   fir.call @swaps(%a, %b) : (!fir.ref<i32>, !fir.ref<i32>) -> ()
   fir.call @swaps(%b, %a) : (!fir.ref<i32>, !fir.ref<i32>) -> ()
   return

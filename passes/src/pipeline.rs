@@ -29,6 +29,7 @@ const PASSES: &[Pass] = &[
     Pass::lowering("host-assumptions", crate::host_assumptions::run),
     Pass::lowering(signatures::ABSTRACT_RESULTS, signatures::abstract_results).after(gpu::KERNELS),
     Pass::optimization(inline::NAME, inline::run),
+    Pass::speed_up("alias-selection", alias::selection::run),
     Pass::speed_up("assignments", runtime::assignments::run),
     Pass::speed_up("records", runtime::records::run),
     Pass::speed_up("allocations", runtime::allocations::run),
@@ -42,7 +43,7 @@ const PASSES: &[Pass] = &[
     Pass::speed_up("string-loops", optimize::string_loops::run),
     Pass::speed_up("unit-stride", optimize::unit_stride::run),
     Pass::speed_up("roundings", optimize::roundings::run),
-    Pass::speed_up("alias-scopes", alias::run),
+    Pass::speed_up("alias-scopes", alias::scopes::run),
     Pass::expansion("control-flow", lower::control_flow::run).after("do-concurrent"),
     Pass::expansion("stack-arrays", lower::stack_arrays::run)
         .after("control-flow")
@@ -59,9 +60,10 @@ const PASSES: &[Pass] = &[
     Pass::expansion("gpu-check", gpu::check::run),
     Pass::lowering("gpu-launches", gpu::launches::run).after(signatures::TARGET_REWRITE),
     Pass::optimization("forced-inlining", inline::forced::run),
-    Pass::lowering("function-attributes", lower::function_attributes::run),
+    Pass::lowering("function-attributes", alias::parameters::run),
     Pass::expansion("closure-entries", lower::closure_entries::run)
         .after(signatures::TARGET_REWRITE),
+    Pass::optimization("alias-boundaries", alias::boundaries::run),
 ];
 
 #[derive(Clone, Copy)]

@@ -111,7 +111,9 @@ impl<'a> Backend<'a> {
         module
             .run_passes(&pipeline, &self.machine, tuning)
             .map_err(|error| Error::Internal(format!("LLVM rejects {pipeline}: {error}")))?;
-        if codegen.libmvec && !codegen.lto {
+        if codegen.lto {
+            lto::seal_alias_boundaries(module);
+        } else if codegen.libmvec {
             libmvec::withdraw(module);
         }
         Ok(())

@@ -2,6 +2,7 @@
 
 use firabi_abi::Arch;
 use firabi_ir::{Attr, Attrs, Function, Op, Type};
+use firabi_passes::alias_attributes::BOUNDARY;
 use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::types::AnyType;
 use inkwell::values::{BasicValue, FastMathFlags};
@@ -32,6 +33,9 @@ pub fn set_fast_math<'ctx>(op: &Op, value: impl BasicValue<'ctx>) {
 /// The word of `#fir.inline_attrs<...>`, which also names a function's flag, and LLVM's own.
 const INLINING: [(&str, &str); 3] =
     [("no_inline", "noinline"), ("always_inline", "alwaysinline"), ("inline_hint", "inlinehint")];
+
+/// LLVM's attribute, which only a function with alias facts has.
+pub const NO_TAIL_CALLS: &str = "disable-tail-calls";
 
 /// `memory(read)`: LLVM 22 has six kinds of memory, with two bits each.
 const READS_ONLY: u64 = 0b01_01_01_01_01_01;
@@ -108,7 +112,14 @@ impl Unit<'_, '_> {
     }
 
     pub fn function_attributes(&self, function: &Function) -> Vec<Attribute> {
-        let mut attributes: Vec<_> = self.inlining_attribute(&function.attrs).into_iter().collect();
+        let mut attributes = match function.attrs.has(BOUNDARY) {
+            // A tail call of itself would become a loop, as inlining might make one.
+            true => vec![
+                self.attribute("noinline", 0),
+                self.context.create_string_attribute(NO_TAIL_CALLS, "true"),
+            ],
+            false => self.inlining_attribute(&function.attrs).into_iter().collect(),
+        };
         let passed_through =
             function.attrs.array("passthrough").iter().filter_map(|word| word.as_str());
         let is_known = |word: &&str| {

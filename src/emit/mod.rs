@@ -38,6 +38,7 @@ use inkwell::targets::{TargetData, TargetTriple};
 
 use crate::partition::{Part, Partition};
 use crate::runtime;
+pub(crate) use attributes::NO_TAIL_CALLS;
 
 #[derive(Clone, Debug, Default)]
 pub struct EmitOptions {

@@ -1,6 +1,7 @@
 //! What each symbol of a lowered module refers to, and how much work it is for LLVM.
 
 use firabi_ir::{Attr, AttrKind, Attrs, Body, Item, Module, Name, OpKind};
+use firabi_passes::alias_attributes::BOUNDARY;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -77,6 +78,9 @@ fn scan(
                 marks.push((at, Mark::HasIdentity));
             }
         }
+    }
+    if attrs.has(BOUNDARY) {
+        node.cost = u32::MAX;
     }
     node.references.sort_unstable();
     node.references.dedup();

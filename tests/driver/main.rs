@@ -12,6 +12,7 @@ mod help;
 mod installing;
 mod linking;
 mod ordinary_files;
+mod other_makers;
 mod outputs;
 mod parts;
 mod preprocessing;

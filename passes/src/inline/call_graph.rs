@@ -1,11 +1,12 @@
 //! Who calls whom, and an order in which callees come before their callers.
 
-use firabi_ir::{Body, Function, Item, Name, OpId, OpKind, Region};
+use firabi_ir::{Block, Body, Function, Item, Name, OpId, OpKind, Region};
 use petgraph::graph::{DiGraph, NodeIndex};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::support::call_targets::callee_of;
+use crate::support::cycles::repeating_blocks;
 
 /// The position of each function among its module's items.
 pub type Positions = FxHashMap<Name, usize>;
@@ -79,6 +80,8 @@ pub struct Site {
 pub struct CallGraph {
     pub positions: Positions,
     pub sites: Vec<Vec<Site>>,
+    /// How many calls of the function there are.
+    pub calls: Vec<usize>,
     /// Whether the function can reach itself.
     pub is_recursive: Vec<bool>,
     /// Each function comes in a later level than its callees, recursive ones aside.
@@ -125,7 +128,9 @@ impl CallGraph {
             }
         }
         let callers = (0..items.len()).filter(|&at| callees(at).any(is_defined)).count();
-        Self { positions, sites, is_recursive, levels, callers }
+        let mut calls = vec![0; items.len()];
+        (0..items.len()).flat_map(callees).for_each(|callee| calls[callee] += 1);
+        Self { positions, sites, calls, is_recursive, levels, callers }
     }
 }
 
@@ -136,8 +141,12 @@ fn find_sites(
     positions: &Positions,
     sites: &mut Vec<Site>,
 ) {
-    for &id in body.blocks(region).iter().flat_map(|&block| body.ops(block)) {
+    let repeating = repeating_blocks(body, region);
+    let placed = |&block: &Block| body.ops(block).iter().map(move |&id| (block, id));
+    for (block, id) in body.blocks(region).iter().flat_map(placed) {
         let op = &body[id];
+        let is_in_loop = surroundings.is_in_loop || repeating.contains(&block);
+        let surroundings = Surroundings { is_in_loop, ..surroundings };
         if matches!(op.kind, OpKind::Call | OpKind::Dispatch) {
             let callee = callee_of(body, op).and_then(|name| positions.get(&name).copied());
             sites.push(Site { op: id, callee, surroundings });

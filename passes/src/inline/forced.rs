@@ -3,17 +3,12 @@
 //! LLVM inlines whatever is marked `forceinline`, at any level and at any cost. A call that would take
 //! its caller past the bounds is marked `noinline`, which LLVM obeys first.
 
-use firabi_ir::{Attr, Attrs, Body, Item, Module, OpKind, Result};
+use firabi_ir::{Attr, Body, Item, Module, OpKind, Result};
 
 use super::call_graph::CallGraph;
-use super::dialects::has_property;
 use super::policy::allowance;
 use crate::support::Context;
-
-fn is_forced(attrs: &Attrs) -> bool {
-    ["inline_attr", "fir.inline_attr"].iter().any(|name| attrs.has_flag(name, "always_inline"))
-        || has_property(attrs, "alwaysinline")
-}
+use crate::support::properties::is_inlining_forced;
 
 pub fn run(module: &mut Module, _: &Context) -> Result<()> {
     let has_forced_call = |body: &Body| {
@@ -24,14 +19,14 @@ pub fn run(module: &mut Module, _: &Context) -> Result<()> {
             .filter(|op| op.kind == OpKind::Call);
         calls.any(|call| call.attrs.has_flag("inline_attr", "always_inline"))
     };
-    if !module.functions().any(|it| is_forced(&it.attrs) || has_forced_call(&it.body)) {
+    if !module.functions().any(|it| is_inlining_forced(&it.attrs) || has_forced_call(&it.body)) {
         return Ok(());
     }
     let graph = CallGraph::new(&module.items);
     let is_callee_forced: Vec<_> = module
         .items
         .iter()
-        .map(|item| matches!(item, Item::Function(it) if is_forced(&it.attrs)))
+        .map(|item| matches!(item, Item::Function(it) if is_inlining_forced(&it.attrs)))
         .collect();
     let mut sizes = vec![0; module.items.len()];
     for &caller in graph.levels.iter().flatten() {
@@ -39,7 +34,8 @@ pub fn run(module: &mut Module, _: &Context) -> Result<()> {
         let (own, mut gained) = (body.walk(Body::ROOT).len(), 0);
         for site in &graph.sites[caller] {
             let attrs = &mut body[site.op].attrs;
-            let Some(callee) = site.callee.filter(|&at| is_callee_forced[at] || is_forced(attrs))
+            let Some(callee) =
+                site.callee.filter(|&at| is_callee_forced[at] || is_inlining_forced(attrs))
             else {
                 continue;
             };

@@ -46,8 +46,8 @@ pub struct Call<'a> {
     pub is_in_launch: bool,
     /// Whether `target-rewrite` has run, so that the call states its own ABI attributes.
     pub is_rewritten: bool,
-    /// Whether arguments may overlap so that the callee's no-alias facts must be left behind.
-    pub(super) leaks_aliasing: bool,
+    /// Whether the call may run again in the same call of its caller.
+    pub(super) is_in_loop: bool,
     pub(super) functions: &'a Functions<'a>,
 }
 

@@ -13,6 +13,7 @@ mod remarks;
 mod splice;
 mod unused;
 
+use std::cell::LazyCell;
 use std::sync::OnceLock;
 
 use firabi_ir::{
@@ -21,7 +22,8 @@ use firabi_ir::{
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::alias::{Promises, Scopes, overlapping_pairs};
+use crate::alias::selection::gains_from_facts;
+use crate::alias::{Provenance, Scopes, Storage};
 use crate::support::Context;
 use call_graph::{CallGraph, Functions, Site};
 pub use dialects::{FirInlining, GpuInlining};
@@ -39,15 +41,14 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     }
     let graph = CallGraph::new(&module.items);
     let mut sizes = vec![None; module.items.len()];
-    let promises: Vec<_> = module.items.iter().map(|_| OnceLock::new()).collect();
+    let gains: Vec<_> = module.items.iter().map(|_| OnceLock::new()).collect();
     let mut remarks = vec![Vec::new(); module.items.len()];
     for level in &graph.levels {
         // The callers' bodies leave the module, so that workers can share their callees.
         let mut bodies = vec![Body::default(); level.len()];
         swap_bodies(&mut module.items, level, &mut bodies);
         let functions = &Functions { items: &module.items, positions: &graph.positions };
-        let shared =
-            Shared { context, graph: &graph, functions, sizes: &sizes, promises: &promises };
+        let shared = Shared { context, graph: &graph, functions, sizes: &sizes, gains: &gains };
         let outcomes: Vec<_> = (level.par_iter().zip(&mut bodies))
             .map(|(&position, body)| {
                 let name = functions.items[position].name();
@@ -75,6 +76,21 @@ pub fn recursive_functions(module: &Module) -> FxHashSet<Name> {
     items.filter(|(_, is_recursive)| *is_recursive).filter_map(|(item, _)| item.name()).collect()
 }
 
+/// The calls in loops that pass several arrays which, for all that the caller knows, may overlap.
+fn calls_passing_targets(body: &Body, sites: &[Site]) -> FxHashSet<OpId> {
+    let provenance = LazyCell::new(|| Provenance::new(body, Body::ROOT));
+    let is_target = |&&passed: &&Value| {
+        body.ty(passed).entity() != body.ty(passed).entity().element()
+            && matches!(provenance.of(passed), Storage::Pointed | Storage::Host | Storage::Unknown)
+    };
+    let passes_targets = |site: &&Site| {
+        site.surroundings.is_in_loop
+            && site.callee.is_some()
+            && body[site.op].call_arguments().iter().filter(is_target).count() > 1
+    };
+    sites.iter().filter(passes_targets).map(|site| site.op).collect()
+}
+
 fn swap_bodies(items: &mut [Item], positions: &[usize], bodies: &mut [Body]) {
     for (&position, body) in positions.iter().zip(bodies) {
         if let Item::Function(function) = &mut items[position] {
@@ -90,7 +106,8 @@ struct Shared<'a> {
     functions: &'a Functions<'a>,
     /// By position: the size of each definition in the earlier levels.
     sizes: &'a [Option<Size>],
-    promises: &'a [OnceLock<Promises>],
+    /// By position: whether the finished function gains from alias facts.
+    gains: &'a [OnceLock<bool>],
 }
 
 #[derive(Default)]
@@ -107,6 +124,7 @@ struct Caller<'a> {
     inlined: Size,
     allowance: u64,
     scopes: Scopes,
+    passing_targets: FxHashSet<OpId>,
     hoisted: FxHashMap<Region, Vec<OpId>>,
     /// The targets of the indirect calls that are gone.
     targets: Vec<Value>,
@@ -114,15 +132,6 @@ struct Caller<'a> {
 }
 
 impl Shared<'_> {
-    fn leaks_aliasing(&self, body: &Body, call: &Op, callee: usize) -> bool {
-        let finished = self.functions.at(callee).filter(|_| self.sizes[callee].is_some());
-        finished.is_some_and(|function| {
-            let pairs = overlapping_pairs(body, call);
-            !pairs.is_empty()
-                && self.promises[callee].get_or_init(|| Promises::of(function)).may_leak(&pairs)
-        })
-    }
-
     fn inline_into(&self, position: usize, body: &mut Body) -> Result<Outcome> {
         let Some(function) = self.functions.at(position) else { return Ok(Outcome::default()) };
         let mut caller = Caller {
@@ -132,6 +141,7 @@ impl Shared<'_> {
             inlined: Size::default(),
             allowance: policy::allowance(body.walk(Body::ROOT).len(), self.graph.callers),
             scopes: Scopes::of(body),
+            passing_targets: calls_passing_targets(body, &self.graph.sites[position]),
             hoisted: FxHashMap::default(),
             targets: Vec::new(),
             remarks: Vec::new(),
@@ -168,7 +178,7 @@ impl Caller<'_> {
             layouts: context.layouts,
             is_in_launch: site.surroundings.is_in_launch,
             is_rewritten: context.is_rewritten,
-            leaks_aliasing: self.shared.leaks_aliasing(b.body, op, position),
+            is_in_loop: site.surroundings.is_in_loop,
             functions,
         };
         let accepted = self.choose(&call, position, site).and_then(|(reason, size)| {
@@ -197,6 +207,8 @@ impl Caller<'_> {
         Refusal::when(self.shared.graph.is_recursive[position], "the callee is recursive")?;
         let callee_size = (self.shared.sizes[position])
             .ok_or(Refusal::new("the callee is not defined in this module"))?;
+        let Shared { context, graph, gains, .. } = *self.shared;
+        let gains_from_facts = || *gains[position].get_or_init(|| gains_from_facts(call.callee));
         let candidate = Candidate {
             op: call.op,
             callee: call.callee,
@@ -204,7 +216,9 @@ impl Caller<'_> {
             inlined: self.inlined,
             allowance: self.allowance,
             is_in_loop: site.surroundings.is_in_loop,
-            leaks_aliasing: call.leaks_aliasing,
+            is_last_chance: context.options.optimize && gains_from_facts(),
+            is_only_call: graph.calls[position] == 1 && call.callee.linkage() == "internal",
+            loses_facts: call.is_in_loop && self.passing_targets.contains(&site.op),
             is_caller_recursive: self.is_recursive,
         };
         Ok((candidate.decide(inlining)?, callee_size))

@@ -2,11 +2,13 @@
 
 use std::str::FromStr;
 
-use firabi_ir::{Body, Effects, Function, Op, OpKind};
+use firabi_ir::{Body, Function, Op};
 
 use super::Refusal;
-use super::dialects::{fixed_slot_type, has_property};
+use super::dialects::fixed_slot_type;
 use crate::Layouts;
+use crate::support::cost::cost;
+use crate::support::properties::has_property;
 
 /// Which calls the pass `inline` takes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -44,7 +46,7 @@ const THRESHOLD: u64 = 20;
 const LOOP_BONUS: u64 = 20;
 /// The highest cost for a call that LLVM will not be allowed to inline. It is about LLVM's own.
 const LAST_CHANCE_THRESHOLD: u64 = 150;
-/// The highest cost for a call under `!dir$ inline`.
+/// The highest cost for a call under `!dir$ inline`, and for such a call that is its callee's only one.
 const HINT_THRESHOLD: u64 = 1000;
 
 /// How much inlining may add to one function.
@@ -105,21 +107,6 @@ impl Size {
     }
 }
 
-fn cost(op: &Op) -> u64 {
-    use OpKind as K;
-    match op.kind {
-        K::Constant | K::Undefined | K::ZeroBits | K::Absent | K::AddressOf | K::Convert => 0,
-        K::Shape | K::ShapeShift | K::Shift | K::Slice | K::FieldIndex | K::NoReassoc => 0,
-        K::EmboxChar | K::UnboxChar | K::CoordinateOf | K::LifetimeStart | K::LifetimeEnd => 0,
-        K::Return | K::GpuReturn | K::Result | K::ScfYield | K::Branch => 0,
-        K::Alloca if op.operands.is_empty() => 0,
-        K::Embox | K::Rebox | K::ReboxAssumedRank => 5,
-        K::Alloca | K::AllocMem | K::DoLoop | K::IterateWhile | K::DoConcurrentLoop => 10,
-        _ if op.kind.effects() == Effects::Unknown => 15,
-        _ => (op.kind.effects() != Effects::Marks).into(),
-    }
-}
-
 /// What the policy knows of one call.
 pub struct Candidate<'a> {
     pub op: &'a Op,
@@ -130,7 +117,12 @@ pub struct Candidate<'a> {
     /// The most operations that it may gain.
     pub allowance: u64,
     pub is_in_loop: bool,
-    pub leaks_aliasing: bool,
+    /// Whether LLVM will not be allowed to inline the callee, which is to get alias facts.
+    pub is_last_chance: bool,
+    /// Whether this is the only call of a function that no other file can name.
+    pub is_only_call: bool,
+    /// Whether the caller's alias facts cannot stand in for those that the callee would lose.
+    pub loses_facts: bool,
     pub is_caller_recursive: bool,
 }
 
@@ -146,8 +138,10 @@ impl Candidate<'_> {
             ("`--inline all` asks for it".to_owned(), WIDE)
         } else if is_directed("inline_hint") || has("inlinehint") {
             (self.weigh(HINT_THRESHOLD)?, WIDE)
-        } else if self.leaks_aliasing {
-            (self.weigh(LAST_CHANCE_THRESHOLD)?, NARROW)
+        } else if self.is_last_chance {
+            Refusal::when(self.loses_facts, "its loops would lose their alias facts")?;
+            let threshold = if self.is_only_call { HINT_THRESHOLD } else { LAST_CHANCE_THRESHOLD };
+            (self.weigh(threshold)?, NARROW)
         } else {
             (self.weigh(THRESHOLD + if self.is_in_loop { LOOP_BONUS } else { 0 })?, NARROW)
         };

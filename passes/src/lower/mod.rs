@@ -9,7 +9,6 @@ pub mod control_flow;
 pub mod dead_code;
 pub mod do_concurrent;
 pub mod external_names;
-pub mod function_attributes;
 pub mod heap;
 pub mod heap_arrays;
 pub mod llvm_intrinsics;

@@ -7,8 +7,9 @@
 //! made it, and nothing may jump into one, so none is live at such a block.
 
 use firabi_ir::{Block, Body, Builder, Flow, Module, Op, OpKind, PointerKind, Result, Type};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
+use crate::support::cycles::{loops, successors};
 use crate::support::{Context, for_each_definition};
 
 pub fn run(module: &mut Module, _: &Context) -> Result<()> {
@@ -25,10 +26,6 @@ pub fn run(module: &mut Module, _: &Context) -> Result<()> {
 fn grows_stack(body: &Body, block: Block) -> bool {
     let is_dynamic = |op: &Op| op.kind == OpKind::Alloca && !op.operands.is_empty();
     body.ops(block).iter().any(|&op| is_dynamic(&body[op]))
-}
-
-fn successors(body: &Body, block: Block) -> impl Iterator<Item = Block> {
-    body.terminator(block).into_iter().flat_map(|end| &end.successors).map(|edge| edge.block)
 }
 
 fn reclaim(body: &mut Body) {
@@ -72,52 +69,5 @@ fn reclaim(body: &mut Body) {
             });
         }
         pending.extend(loops(body, &rest));
-    }
-}
-
-/// The strongly connected components that have a cycle, among `blocks`.
-fn loops(body: &Body, blocks: &[Block]) -> Vec<Vec<Block>> {
-    let states = blocks.iter().map(|&block| (block, State::Unseen)).collect();
-    let mut search = Search { body, states, open: Vec::new(), loops: Vec::new() };
-    blocks.iter().for_each(|&block| _ = search.visit(block));
-    search.loops
-}
-
-#[derive(Clone, Copy)]
-enum State {
-    Unseen,
-    /// At this position of [`Search::open`].
-    Open(usize),
-    Closed,
-}
-
-/// Tarjan's algorithm.
-struct Search<'a> {
-    body: &'a Body,
-    states: FxHashMap<Block, State>,
-    open: Vec<Block>,
-    loops: Vec<Vec<Block>>,
-}
-
-impl Search<'_> {
-    /// The first open block that can be reached from `block`.
-    fn visit(&mut self, block: Block) -> Option<usize> {
-        let position = match self.states.get(&block)? {
-            State::Unseen => self.open.len(),
-            &State::Open(position) => return Some(position),
-            State::Closed => return None,
-        };
-        self.states.insert(block, State::Open(position));
-        self.open.push(block);
-        let reached = successors(self.body, block)
-            .filter_map(|next| firabi_ir::recurse(|| self.visit(next)))
-            .min();
-        if reached.is_some_and(|reached| reached < position) {
-            return reached;
-        }
-        let component = self.open.split_off(position);
-        self.states.extend(component.iter().map(|&block| (block, State::Closed)));
-        self.loops.extend(reached.map(|_| component));
-        None
     }
 }

@@ -7,7 +7,6 @@ use firabi_ir::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::code::{self, Array, Code, Term};
-use crate::alias::Scopes;
 use crate::support::callees::for_each_caller;
 use crate::support::{Context, UNIT_STRIDE};
 
@@ -24,16 +23,13 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
         if !function.body.may_contain(|kind| kind == OpKind::DoLoop) {
             return Ok(());
         }
-        let mut scopes = Scopes::of(&function.body);
         function.body.rewrite(|b, id| {
             let Some(found) = Loop::of(b.body, id) else { return Ok(Rewrite::Keep) };
             let accesses = found.accesses(b.body);
             if accesses.is_empty() {
                 return Ok(Rewrite::Keep);
             }
-            let results = code::write(b, callees, context.layouts, |c| {
-                found.split(c, &accesses, &mut scopes)
-            });
+            let results = code::write(b, callees, context.layouts, |c| found.split(c, &accesses));
             Ok(b.replace(id, &results))
         })
     })
@@ -132,7 +128,7 @@ impl Loop {
         c.choose(is_present, is_tight, || c.flag(true))
     }
 
-    fn split(&self, c: &Code, accesses: &[OpId], scopes: &mut Scopes) -> Vec<Value> {
+    fn split(&self, c: &Code, accesses: &[OpId]) -> Vec<Value> {
         let mut descriptors =
             c.read(|body| accesses.iter().map(|&it| body[it].operands[0]).collect::<Vec<_>>());
         let mut seen = FxHashSet::default();
@@ -145,7 +141,6 @@ impl Loop {
 
         let general = c.build(|b| {
             let mut general = copy_of(b.body, &self.op, &mut FxHashMap::default());
-            scopes.renew(b.body, general.regions[0]);
             if !general.attrs.has("loopAnnotation") {
                 let scalar = Attr::dialect("llvm.loop_annotation", "vectorize = <disable = true>");
                 general.attrs.set("loopAnnotation", scalar);

@@ -3,11 +3,14 @@
 pub mod c_types;
 pub mod call_targets;
 pub mod callees;
+pub mod cost;
+pub mod cycles;
 pub mod expansion;
 pub mod floats;
 pub mod layout_entries;
 pub mod layouts;
 pub mod names;
+pub mod properties;
 pub mod temporaries;
 pub mod type_codes;
 

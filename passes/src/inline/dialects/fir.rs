@@ -57,7 +57,8 @@ impl InlineDialect for FirInlining {
     }
 
     fn process_inlined_blocks(&self, call: &Call, blocks: &mut InlinedBlocks) {
-        if call.leaks_aliasing {
+        // LLVM would apply the facts of one iteration's call to the next.
+        if call.is_in_loop {
             forget_scopes(blocks.body, blocks.region);
         } else {
             blocks.scopes.renew(blocks.body, blocks.region);

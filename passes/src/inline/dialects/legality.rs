@@ -5,6 +5,7 @@ use firabi_ir::{Attr, Attrs, Op};
 use super::byval;
 use crate::inline::{Call, Refusal};
 use crate::support::call_targets::callee_of;
+use crate::support::properties::{has_property, is_set};
 
 /// C's functions that return twice. A Fortran interface has no way to say so.
 const RETURN_TWICE: [&str; 7] =
@@ -12,22 +13,6 @@ const RETURN_TWICE: [&str; 7] =
 
 /// Attributes that put an argument in another place, so that the call and the callee must agree.
 const PLACEMENT: [&str; 5] = ["llvm.byval", "llvm.byref", "llvm.sret", "llvm.nest", "llvm.inreg"];
-
-/// Whether a function or call has one of LLVM's function attributes, however MLIR spells it:
-/// `noinline` is also `no_inline`, `llvm.noinline` and `passthrough = ["noinline"]`.
-pub fn has_property(attrs: &Attrs, property: &str) -> bool {
-    let is_property = |name: &str| {
-        let letters = |name| str::bytes(name).filter(|&byte| byte != b'_');
-        letters(name.strip_prefix("llvm.").unwrap_or(name)).eq(letters(property))
-    };
-    let passed = ["passthrough", "llvm.passthrough"].into_iter().flat_map(|name| attrs.array(name));
-    passed.filter_map(|attr| attr.as_str()).any(is_property)
-        || attrs.iter().any(|(name, value)| is_property(name.as_str()) && is_set(value))
-}
-
-fn is_set(flag: Attr) -> bool {
-    flag.as_int() != Some(0)
-}
 
 pub fn check_arguments(call: &Call) -> Result<(), Refusal> {
     Refusal::when(has_property(&call.op.attrs, "noinline"), "the call is marked `noinline`")?;

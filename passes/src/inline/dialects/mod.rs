@@ -8,5 +8,4 @@ mod stack;
 
 pub use fir::FirInlining;
 pub use gpu::GpuInlining;
-pub use legality::has_property;
 pub use stack::fixed_slot_type;

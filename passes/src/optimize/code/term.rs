@@ -5,8 +5,8 @@ use std::ops::{Add, BitAnd, BitOr, Div, Mul, Not, Sub};
 use firabi_ir::{Attr, FloatPredicate, IntPredicate, OpKind, PointerKind, Type, TypeKind, Value};
 
 use super::Cursor;
-use crate::support::{ALIGN, KEEPS_TYPE};
 use crate::support::floats::Flags;
+use crate::support::{ALIGN, KEEPS_TYPE};
 
 /// An integer, a condition or an address. Arithmetic is signed, and wraps round.
 #[derive(Clone, Copy)]

@@ -1,18 +1,26 @@
-//! `function-attributes`: tells LLVM what Fortran promises about dummy arguments.
+//! `function-attributes`: marks dummy arguments `noalias`.
 //!
-//! It uses `noalias` on parameters, which LLVM turns into fresh scopes for each call that it inlines.
-//! Type-based alias tags would be reused from one inlined call to the next, which is wrong.
+//! That says more than alias scopes do: no call can touch the argument either, so LLVM may keep its
+//! value in a register across one. That is false of a call that lets another thread in, such as
+//! `omp_set_lock`. A function that may make one has only its scopes.
 
 use firabi_ir::{Attr, Body, Module, PointerKind, Result, Type, TypeKind};
 
-use crate::alias::{Provenance, unaliased_arguments};
+use super::Provenance;
+use super::attributes::SELECTED;
+use super::dummies::unaliased_arguments;
+use super::synchronisation::synchronising_functions;
 use crate::support::{Context, for_each_definition};
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     if !context.options.optimize {
         return Ok(());
     }
+    let synchronising = synchronising_functions(module);
     for_each_definition(module, |function| {
+        if !function.attrs.has(SELECTED) || synchronising.contains(&function.name) {
+            return Ok(());
+        }
         let provenance = Provenance::new(&function.body, Body::ROOT);
         let unaliased = unaliased_arguments(function, &function.body, Body::ROOT, &provenance);
         for (at, &ty) in function.inputs().iter().enumerate() {
