@@ -44,9 +44,11 @@ contains
 
   subroutine classify(x)
     class(*) :: x(..)
+    class(*), allocatable :: model
+    allocate (model, source=fixed(1))
     select rank (x)
     rank (1)
-      print '(l1)', same_type_as(x, fixed)
+      print '(l1)', same_type_as(x, model)
     end select
   end subroutine
 

@@ -10,7 +10,7 @@ use firabi_ir::{parse, print, verify};
 use firabi_passes::{PassOptions, Pipeline, pass_names};
 use rstest::rstest;
 
-use crate::tools::{firabi_fc, llvm_tool, output, succeed, succeed_on};
+use crate::tools::{FLANG_HEADERS, firabi_fc, llvm_tool, output, succeed, succeed_on};
 
 fn own_flags(source: &Path) -> Vec<String> {
     let text = std::fs::read_to_string(source).unwrap();
@@ -31,7 +31,7 @@ pub fn assert_prints_expected(source: &Path, flags: &[&str]) -> String {
     for (extension, compiler) in [("c", "cc"), ("f", "flang-22")] {
         let (half, object) = (source.with_extension(extension), format!("{extension}_half.o"));
         if half.exists() {
-            let flags = ["-O2", "-c", "-o", &object];
+            let flags = ["-O2", "-c", "-o", &object, "-I", &FLANG_HEADERS];
             succeed(Command::new(compiler).current_dir(&folder).args(flags).arg(half));
             compile.arg(object);
         }

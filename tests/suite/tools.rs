@@ -4,6 +4,11 @@ use std::io::{Seek, Write};
 use std::path::Path;
 use std::process::{Command, Output};
 
+/// The folder of flang's `ISO_Fortran_binding.h`. gcc has one of its own, for other descriptors.
+pub static FLANG_HEADERS: std::sync::LazyLock<String> = std::sync::LazyLock::new(|| {
+    format!("{}/flang", succeed(Command::new("llvm-config-22").arg("--includedir")).trim())
+});
+
 pub fn firabi() -> Command {
     Command::new(env!("CARGO_BIN_EXE_firabi"))
 }

@@ -18,5 +18,5 @@ pub mod scopes;
 pub mod selection;
 mod synchronisation;
 
-pub use provenance::{Owner, Provenance, Storage};
+pub use provenance::{Provenance, Storage};
 pub use scopes::{Scopes, forget_scopes};

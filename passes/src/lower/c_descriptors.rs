@@ -118,7 +118,7 @@ fn complete_copy<'c>(c: &'c Code, bare: Term<'c>, ty: Type) -> Term<'c> {
     slot
 }
 
-fn extra<'c>(c: &Code, descriptor: Term<'c>) -> Term<'c> {
+fn extra<'c>(c: &'c Code, descriptor: Term<'c>) -> Term<'c> {
     descriptor.at(c.index(c.layouts.descriptor().extra.offset as i64))
 }
 
