@@ -34,8 +34,8 @@ func.func @kinds(%arg0: !array, %arg1: !fir.ref<!allocatable>, %arg2: !fir.ref<f
   %global = fir.address_of(@global) : !fir.ref<f32>
   fir.store %x to %global : !fir.ref<f32>
 
-  // A pointer, a Cray pointer included, may lead anywhere.
-  // CHECK: fir.store %{{[a-z0-9]+}} to %{{[a-z0-9]+}} : !fir.ptr<f32>
+  // A pointer may lead to the array, whose address is taken below. A Cray pointer may lead anywhere.
+  // CHECK: fir.store %{{[a-z0-9]+}} to %{{[a-z0-9]+}} {firabi.noalias = array<i64: 1>} : !fir.ptr<f32>
   %1 = fir.load %pointer : !fir.ref<!pointer>
   %pointee = fir.box_addr %1 : (!pointer) -> !fir.ptr<f32>
   fir.store %x to %pointee : !fir.ptr<f32>

@@ -162,11 +162,12 @@ impl Term<'_> {
         self.cursor.op(OpKind::VolatileCast, &[self.to(pointee.reference())], ty)
     }
 
-    /// The same value, of which LLVM knows nothing.
+    /// The same address, of which LLVM knows nothing.
     pub fn opaque(self) -> Self {
-        let ty = self.ty();
-        let slot = self.cursor.value(|b| b.alloca(ty)).volatile(ty);
-        slot.store(self);
-        slot.get()
+        // FIR has no slots for references.
+        let held = Type::pointer(PointerKind::Ptr, Type::I8);
+        let slot = self.cursor.value(|b| b.alloca(held)).volatile(held);
+        slot.store(self.to(held));
+        slot.get().to(self.ty())
     }
 }
