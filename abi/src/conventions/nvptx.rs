@@ -1,4 +1,4 @@
-//! NVIDIA GPUs: PTX Writer's Guide to Interoperability, §3.2 "Parameter Passing".
+//! NVIDIA GPUs: PTX Writer's Guide to Interoperability, "Parameter Passing".
 //!
 //! Kernels and device functions alike take an aggregate as an aligned array of bytes in parameter
 //! space, which is what LLVM makes of `byval` and of a returned struct.

@@ -1,5 +1,5 @@
 //! 32-bit PowerPC: Power Architecture 32-bit Application Binary Interface Supplement 1.0,
-//! §3.2.3 "Parameter Passing" and §3.2.5 "Return Values".
+//! "Parameter Passing" and "Return Values".
 
 use super::Rules;
 use super::value::{Value, integer, padding};

@@ -1,5 +1,5 @@
-//! 64-bit PowerPC. ELFv1: 64-bit PowerPC ELF Application Binary Interface Supplement 1.9, §3.2.3
-//! "Parameter Passing" and §3.2.5 "Return Values". ELFv2: 64-Bit ELF V2 ABI Specification,
+//! 64-bit PowerPC. ELFv1: 64-bit PowerPC ELF Application Binary Interface Supplement 1.9,
+//! "Parameter Passing" and "Return Values". ELFv2: 64-Bit ELF V2 ABI Specification,
 //! "Parameter Passing in Registers" and "Return Values".
 //!
 //! Arguments are laid out in the parameter save area, whose first eight doublewords are registers.

@@ -1,4 +1,4 @@
-//! s390x: ELF Application Binary Interface s390x Supplement, §1.2.3 "Parameter Passing" and §1.2.5
+//! s390x: ELF Application Binary Interface s390x Supplement, "Parameter Passing" and
 //! "Return Values".
 //!
 //! Each argument has one register or stack slot of its own, so there is nothing to count.

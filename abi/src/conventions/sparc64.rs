@@ -1,4 +1,4 @@
-//! SPARC V9: SPARC Compliance Definition 2.4.1, §3.2.2 "Function Argument Passing" and §3.2.3
+//! SPARC V9: SPARC Compliance Definition 2.4.1, "Function Argument Passing" and
 //! "Function Result Passing" of its 64-bit psABI.
 //!
 //! Arguments are laid out in an array of 8-byte slots. A slot is promoted to an integer or a

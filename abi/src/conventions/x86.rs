@@ -1,5 +1,5 @@
 //! 32-bit x86: System V Application Binary Interface, Intel386 Architecture Processor Supplement,
-//! §2.2.3 "Parameter Passing and Returning Values". Every argument is on the stack.
+//! "Parameter Passing and Returning Values". Every argument is on the stack.
 
 use super::Rules;
 use super::value::{Value, integer};
@@ -28,7 +28,7 @@ impl Rules for X86 {
         if value.size == 0 && self.small_results_in_registers {
             return Return::Ignored;
         }
-        // Table 2.4: a float _Complex is in %eax and %edx, and other aggregates in memory.
+        // A float _Complex is in %eax and %edx, and other aggregates in memory.
         let in_registers = value.ty == Type::Complex(FloatKind::Single)
             || self.small_results_in_registers && is_register_sized(value);
         if !in_registers {

@@ -1,5 +1,5 @@
 //! x86-64 outside Windows: System V Application Binary Interface, AMD64 Architecture Processor
-//! Supplement, §3.2.3 "Parameter Passing".
+//! Supplement, "Parameter Passing".
 
 use super::Rules;
 use super::value::{Leaf, Value, integer};
