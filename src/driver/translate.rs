@@ -55,7 +55,7 @@ impl<'a> Translator<'a> {
         if source.language == Language::Fir {
             return Ok(());
         }
-        self.check_constants(source, fir)?;
+        self.check_constants(source)?;
         let folder = match (self.invocation.keep_fir, &self.invocation.output) {
             (None, _) => return Ok(()),
             (Some(KeepFir::BesideOutput), Some(output)) => output.parent(),
@@ -65,7 +65,7 @@ impl<'a> Translator<'a> {
         Destination::new(&path, &self.invocation.files().collect::<Vec<_>>())?.write(fir)
     }
 
-    fn check_constants(&self, source: &Source, fir: &[u8]) -> Result<(), Failure> {
+    fn check_constants(&self, source: &Source) -> Result<(), Failure> {
         let target = self.invocation.target()?;
         if !folded_constants::differs_from_host(&target) {
             return Ok(());
@@ -78,13 +78,8 @@ impl<'a> Translator<'a> {
             return Ok(());
         }
         let dump = self.front_end.dump(source)?.unwrap_or_default();
-        folded_constants::check(
-            (&source.path, &text),
-            fir,
-            &String::from_utf8_lossy(&dump),
-            &target,
-        )
-        .map_err(|error| self.invocation.reporter.error_in_fortran(&error, &source.path))
+        folded_constants::check((&source.path, &text), &String::from_utf8_lossy(&dump), &target)
+            .map_err(|error| self.invocation.reporter.error_in_fortran(&error, &source.path))
     }
 
     fn options(&self, source: &Source) -> Options {

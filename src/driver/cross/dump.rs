@@ -20,6 +20,30 @@ impl<'a> Node<'a> {
         })
     }
 
+    /// The same, each with the name of the innermost program unit around it, if that has one.
+    pub fn all_in_units(lines: &'a [&'a str]) -> impl Iterator<Item = (Self, Option<&'a str>)> {
+        const FIRST_STATEMENTS: [&str; 6] = [
+            "FunctionStmt",
+            "ModuleStmt",
+            "MpSubprogramStmt",
+            "ProgramStmt",
+            "SubmoduleStmt",
+            "SubroutineStmt",
+        ];
+        let mut units: Vec<(usize, Option<&str>)> = Vec::new();
+        (0..lines.len()).filter_map(move |at| {
+            let level = depth(lines[at]);
+            units.retain(|unit| unit.0 <= level);
+            let node = lines[at].starts_with('|').then(|| Self::all(&lines[at..]).next())??;
+            if FIRST_STATEMENTS.iter().any(|kind| node.is(kind)) {
+                let is_name = |it: &Self| depth(it.0[0]) == level + 2 && it.is("Name");
+                let name = || node.descendants().find(is_name)?.text();
+                units.push((level, node.text().or_else(name)));
+            }
+            Some((node, units.last().and_then(|unit| unit.1)))
+        })
+    }
+
     pub fn descendants(self) -> impl Iterator<Item = Self> {
         Self::all(&self.0[1..])
     }
@@ -43,7 +67,8 @@ impl<'a> Node<'a> {
         let mut arguments = below.filter(|node| node.is("ActualArg") || node.is("Keyword"));
         let mut first = arguments.next()?;
         if first.is("Keyword") {
-            let is_wanted = |node: &Self| matches!(node.text(), Some("source" | "a" | "x"));
+            let is_wanted =
+                |node: &Self| matches!(node.text(), Some("source" | "a" | "array" | "x"));
             first = match is_wanted(&first) {
                 true => arguments.next()?,
                 false => arguments.skip_while(|node| !is_wanted(node)).nth(1)?,
@@ -67,14 +92,20 @@ pub struct Variable<'a> {
 impl<'a> Variable<'a> {
     pub fn parse(line: &'a str) -> Option<Self> {
         let (head, details) = line.trim_start().split_once(": ObjectEntity")?;
-        let number = |key| head.split_once(key)?.1.split(' ').next()?.parse().ok();
+        let (offset, size) = Self::place(head).unwrap_or_default();
         Some(Self {
             name: head.split([',', ' ']).next()?,
-            offset: number(" offset=").unwrap_or(0),
-            size: number(" size=").unwrap_or(0),
+            offset,
+            size,
             ty: details.split_once("type: ")?.1,
             value: details.split_once(" init:").map(|(_, value)| value),
         })
+    }
+
+    /// The offset and the size in what comes before a symbol's first colon.
+    pub fn place(head: &str) -> Option<(u64, u64)> {
+        let number = |key| head.split_once(key)?.1.split(' ').next()?.parse().ok();
+        number(" offset=").zip(number(" size="))
     }
 }
 

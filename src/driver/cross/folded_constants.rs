@@ -8,6 +8,7 @@ use std::path::Path;
 use firabi_abi::{Endianness, Target, Type};
 
 use super::dump::{Node, Variable, kinds, renamed_intrinsics};
+use super::scopes::{Measure, Scopes};
 use crate::{Error, FortranPosition, InputError};
 
 /// Only a source with one of these words needs the dump. A `use` can bring any of them in renamed.
@@ -30,19 +31,14 @@ pub fn may_be_in(source: &str) -> bool {
     WORDS.iter().any(|word| source.contains(word))
 }
 
-pub fn check(
-    (path, source): (&Path, &str),
-    fir: &[u8],
-    dump: &str,
-    target: &Target,
-) -> Result<(), Error> {
+pub fn check((path, source): (&Path, &str), dump: &str, target: &Target) -> Result<(), Error> {
     let lines: Vec<_> = dump.lines().collect();
-    let misjudged = firabi_passes::misjudged_sizes(&firabi_ir::parse(fir)?, target);
+    let scopes = Scopes::new(&lines, target);
     let is_big = target.endianness() == Endianness::Big;
     let packs_doubles = target.data_layout().layout(&Type::F64).is_ok_and(|it| it.align < 8);
-    let fault = folded_call(&lines, is_big, &misjudged)
+    let fault = folded_call(&lines, is_big, &scopes)
         .or_else(|| is_big.then(|| text_as_number(&lines).or_else(|| overlaid(&lines)))?)
-        .or_else(|| packs_doubles.then(|| padded_common(&lines, &misjudged))?);
+        .or_else(|| packs_doubles.then(|| padded_common(&lines, &scopes))?);
     let Some(fault) = fault else { return Ok(()) };
     Err(Error::Input(InputError {
         message: format!("flang would make this wrong on {target}: {}", fault.why),
@@ -51,29 +47,30 @@ pub fn check(
     }))
 }
 
-fn folded_call<'a>(lines: &'a [&'a str], is_big: bool, misjudged: &[u64]) -> Option<Fault<'a>> {
+fn folded_call<'a>(lines: &'a [&'a str], is_big: bool, scopes: &Scopes) -> Option<Fault<'a>> {
     const ORDER: &str = "it works out a `transfer` of constants in little-endian order; put the \
                          source in a variable";
     const SIZE: &str = "it works out sizes by x86-64's layout, and a derived type here has another";
     let (mut seen, renamed) = (HashMap::new(), renamed_intrinsics(lines));
-    Node::all(lines).find_map(|node| {
+    Node::all_in_units(lines).find_map(|(node, unit)| {
         let ((word, argument), value) = (node.call()?, node.text()?);
         let nth = *seen.entry(word).and_modify(|nth| *nth += 1).or_insert(0);
-        let number = value.split_once('_').and_then(|(number, _)| number.parse::<u64>().ok());
-        let counts_misjudged = |unit| {
-            number.is_some_and(|n| n > 0 && misjudged.iter().any(|size| n % (size * unit) == 0))
-        };
         let intrinsic = original_name(&renamed, word);
-        let is_folded = !value.starts_with(word) && !value.starts_with(intrinsic);
-        let has_record = argument.contains('=') || value.contains('=');
+        if [word, intrinsic].iter().any(|name| value.starts_with(&format!("{name}("))) {
+            return None;
+        }
+        let misjudged = |text, by| scopes.may_be_misjudged(text, unit, by);
+        // The length of such a result follows from the sizes of its source and its mold.
+        let counts_a_transfer = || {
+            let selectors = scopes.selectors(argument, unit);
+            let mut texts = selectors.into_iter().chain([argument]);
+            texts.any(|text| text.contains("transfer(") && misjudged(text, Measure::Size))
+        };
         let why = match intrinsic {
-            "transfer" if is_folded && is_big && regroups_bytes(argument, value) => ORDER,
-            "transfer" if is_folded && has_record && !misjudged.is_empty() => SIZE,
-            "size" if is_folded && argument.starts_with("transfer(") && !misjudged.is_empty() => {
-                SIZE
-            }
-            "c_sizeof" | "sizeof" if counts_misjudged(1) => SIZE,
-            "storage_size" if counts_misjudged(8) => SIZE,
+            "transfer" if is_big && regroups_bytes(argument, value) => ORDER,
+            "transfer" if [argument, value].iter().any(|it| misjudged(it, Measure::Bytes)) => SIZE,
+            "c_sizeof" | "sizeof" | "storage_size" if misjudged(argument, Measure::Size) => SIZE,
+            "c_sizeof" | "sizeof" | "shape" | "size" | "ubound" if counts_a_transfer() => SIZE,
             _ => return None,
         };
         Some(Fault { word, nth, why })
@@ -135,17 +132,15 @@ fn overlaid<'a>(lines: &[&'a str]) -> Option<Fault<'a>> {
 }
 
 /// flang aligns an 8-byte member to 8, and C on these targets to 4.
-fn padded_common<'a>(lines: &[&'a str], misjudged: &[u64]) -> Option<Fault<'a>> {
+fn padded_common<'a>(lines: &[&'a str], symbols: &Scopes) -> Option<Fault<'a>> {
     let is_wrong = |scope: &[&str], block: &str| {
         let members = block.rsplit(": ").next().unwrap_or_default().split(' ');
-        let variables = || scope.iter().filter_map(|line| Variable::parse(line));
+        let variables = || scope.iter().filter_map(|line| Some((*line, Variable::parse(line)?)));
         let mut end = 0_u64;
-        members.filter_map(|name| variables().find(|it| it.name == name)).any(|member| {
+        members.filter_map(|name| variables().find(|it| it.1.name == name)).any(|(line, member)| {
             let is_padded = member.offset > end.next_multiple_of(4);
             end = member.offset + member.size;
-            is_padded
-                || member.ty.starts_with("TYPE")
-                    && misjudged.iter().any(|size| member.size % size == 0)
+            is_padded || symbols.declares_misjudged(line)
         })
     };
     let is_interoperable = |line: &&&str| line.contains("BIND(C)") && line.contains("CommonBlockD");

@@ -4,3 +4,4 @@
 mod dump;
 pub(super) mod folded_constants;
 pub(super) mod intrinsic_modules;
+mod scopes;

@@ -83,6 +83,80 @@ fn what_the_front_end_gets_wrong_is_refused(
     assert!(message.contains(reason), "{message}");
 }
 
+/// `padded` has 12 bytes on i386 and `even` 16. The front end gives both 16.
+const TYPES: &str = "
+module types
+  use iso_c_binding
+  type, bind(c) :: padded; integer(c_int) :: i; real(c_double) :: x; end type
+  type, bind(c) :: even; real(c_double) :: x, y; end type
+  type :: outer; type(padded) :: inner(2); integer :: k(4); type(even) :: e; end type
+  type, extends(outer) :: child; end type
+  type :: linked; integer, pointer :: next; end type
+  type(padded) :: kept
+  interface operator(.pad.); module procedure pad; end interface
+  private pad
+contains
+  type(padded) function pad(n); intent(in) n; pad%i = n; end function
+end module
+subroutine other
+  use types, only: a => kept
+  type even; integer i; real(8) x; end type
+  type(even) :: e
+  call take(a, e)
+end
+subroutine s(n)
+  use types, renamed => padded
+  type(renamed) :: p, some(n)
+  type(even) :: e
+  type(child) :: o
+  type(linked) :: l
+  type(c_ptr) :: addresses(4)
+  integer(c_int) :: a(4)
+  complex(8) :: z
+  character(16) :: text
+  call consume(p)
+";
+
+#[rstest]
+fn sizes_that_no_misjudged_type_enters_are_accepted(
+    #[values("i686-linux-gnu", "powerpc-ibm-aix")] triple: &str,
+) {
+    let statements = "
+        n = c_sizeof(a) + sizeof(e) + storage_size(z) + sizeof(text) + c_sizeof(addresses)
+        n = n + sizeof(o%k) + sizeof(o%e) + sizeof(o%inner%x) + sizeof(a(p%i)) + sizeof(z + z)
+        n = n + sizeof([e, e]) + size(transfer(a, [1_1])) + sizeof('a=b, p') + storage_size(1d0)
+        associate (b => a, f => e); n = n + sizeof(b); end associate
+        e = transfer(even(1, 2), e)";
+    assert_gives(&format!("{TYPES}{statements}\nend\n"), &format!("--target={triple}"), "consume_");
+}
+
+#[rstest]
+#[case("n = c_sizeof(p)")]
+#[case("n = storage_size(a=kept)")]
+#[case("n = sizeof(some)")]
+#[case("n = sizeof(o%inner(n))")]
+#[case("n = sizeof(o)")]
+#[case("n = sizeof(l)")]
+#[case("n = sizeof(.pad. 1)")]
+#[case("n = sizeof([p, p])")]
+#[case("n = sizeof(renamed(1, 2))")]
+#[case("associate (a => p); n = sizeof(a); end associate")]
+#[case("block; type(renamed) :: a; n = sizeof(a); end block")]
+#[case("contains; subroutine inner; n = sizeof(p); end")]
+#[case("n = size(transfer(a, [p]))")]
+#[case("n = sum(shape(transfer(p, a)))")]
+#[case("n = ubound(transfer(p, a) + 1, 1)")]
+#[case("associate (words => transfer(p, a)); n = size(words); end associate")]
+#[case("a(1:3) = transfer(renamed(1, 2), a, 3)")]
+#[case("p = transfer([1, 2, 3, 4], p)")]
+fn a_constant_from_a_misjudged_type_is_refused(#[case] statements: &str) {
+    let Output { status, stderr, .. } =
+        compile(&format!("{TYPES}{statements}\nend\n"), "--target=i686-linux-gnu");
+    let message = String::from_utf8_lossy(&stderr);
+    assert_eq!(status.code(), Some(1), "{message}");
+    assert!(message.contains("a.f90:32:") && message.contains("x86-64's layout"), "{message}");
+}
+
 #[test]
 fn an_intrinsic_is_refused_under_another_name_too() {
     let source = "module a\nintrinsic transfer\nend\nmodule b\nuse a, recast => transfer\nend\n\
