@@ -41,6 +41,7 @@
 //! and how they travel; it is the crate `firabi-abi`, which needs no LLVM.
 #![warn(missing_docs)]
 
+mod address_space;
 mod backend;
 mod cli;
 mod command;
@@ -71,6 +72,11 @@ pub use options::{Emit, OptLevel, Options};
 pub mod commands {
     pub use crate::cli::main as firabi;
     pub use crate::driver::main as firabi_fc;
+
+    /// It allocates nothing, so an allocator may ask.
+    pub fn has_memory_limit() -> bool {
+        crate::address_space::room().is_some()
+    }
 }
 
 #[doc(hidden)]

@@ -9,8 +9,7 @@ use firabi_ir::Module;
 use jobserver::{Client, FromEnvErrorKind};
 use rayon::ThreadPoolBuilder;
 
-/// The parser, the passes and LLVM recurse on nested input. Only the pages in use cost memory.
-pub(crate) const STACK_BYTES: usize = 256 << 20;
+use crate::address_space;
 
 /// With less FIR than this for each, a thread costs more to start than it saves.
 const FIR_BYTES_PER_THREAD: usize = 64 << 10;
@@ -49,7 +48,10 @@ pub(crate) fn join_make() {
 
 /// For a process that must end at once: make would miss the tokens for the rest of the build.
 pub(crate) fn return_tokens() {
-    tokens().clear();
+    let mut held = tokens();
+    held.clear();
+    // A thread that is waiting for one would take it straight back.
+    std::mem::forget(held);
 }
 
 fn tokens() -> MutexGuard<'static, Vec<Token>> {
@@ -64,7 +66,7 @@ pub(crate) fn fir_bytes_of(module: &Module) -> usize {
 
 /// Runs `work` on a pool of threads that suits so many bytes of FIR.
 pub(crate) fn spread<T: Send>(fir_bytes: usize, work: impl FnOnce() -> T + Send) -> T {
-    let useful = 1 + fir_bytes / FIR_BYTES_PER_THREAD;
+    let useful = (1 + fir_bytes / FIR_BYTES_PER_THREAD).min(address_space::most_threads());
     run_on(ThreadPoolBuilder::new(), useful, JOBSERVER.get().map(|it| &**it), work)
 }
 
@@ -82,7 +84,7 @@ fn run_on<T: Send>(
     let end = End::default();
     // A worker that never starts has no work of its own, so the others do not miss it.
     let start = |worker: rayon::ThreadBuilder| {
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+        let thread = std::thread::Builder::new().stack_size(address_space::stack_bytes());
         if worker.index() == 0 {
             return thread.spawn(|| worker.run()).map(drop);
         }

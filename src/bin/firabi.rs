@@ -1,7 +1,6 @@
 //! Compiles and transforms FIR.
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+mod allocator;
 
 fn main() -> std::process::ExitCode {
     firabi::commands::firabi()

@@ -24,6 +24,8 @@ use crate::backend::exit_at_once;
 use crate::threads;
 use signals::{Event, Events};
 
+const SPARE_BYTES: usize = 2 << 20;
+
 /// Runs the body of a command. However that ends, the user gets a message and an exit status, and
 /// no temporary file or child process stays.
 pub(crate) fn run(work: fn() -> Result<(), Failure>) -> ExitCode {
@@ -42,7 +44,9 @@ pub(crate) fn run(work: fn() -> Result<(), Failure>) -> ExitCode {
         signals::announce_finish();
         outcome.ok()
     };
-    let thread = std::thread::Builder::new().stack_size(threads::STACK_BYTES);
+    // Given back for the message and the tidying up, since a crash may be for lack of memory.
+    let spare_memory = std::hint::black_box(Vec::<u8>::with_capacity(SPARE_BYTES));
+    let thread = std::thread::Builder::new().stack_size(crate::address_space::stack_bytes());
     let outcome = match Events::watch().and_then(|events| Ok((events, thread.spawn(work)?))) {
         Ok((events, thread)) => match events.wait() {
             Event::Finished => thread.join().ok().flatten(),
@@ -51,6 +55,7 @@ pub(crate) fn run(work: fn() -> Result<(), Failure>) -> ExitCode {
                 signals::die_by(signal)
             }
             Event::Crashed(signal, activity) => {
+                drop(spare_memory);
                 bug::report(signal, activity);
                 None
             }
@@ -71,7 +76,8 @@ pub(crate) fn run(work: fn() -> Result<(), Failure>) -> ExitCode {
 fn abandon() {
     // They would complain of the programs and files that they lose.
     report::fall_silent();
+    // First, since a sender that loses patience with the rest will send SIGKILL.
+    threads::return_tokens();
     children::stop_all();
     scratch::remove_all();
-    threads::return_tokens();
 }

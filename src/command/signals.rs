@@ -1,5 +1,6 @@
 //! Turns signals into events for the main thread, which does nothing but wait for one.
 
+use std::cell::Cell;
 use std::ffi::c_int;
 use std::io::{self, PipeReader, Read};
 use std::os::fd::IntoRawFd;
@@ -8,8 +9,17 @@ use std::sync::atomic::{AtomicI32, Ordering};
 
 use firabi_ir::Activity;
 
-/// Requests to stop.
-const INTERRUPTIONS: [c_int; 3] = [libc::SIGHUP, libc::SIGINT, libc::SIGTERM];
+/// Signals from outside that would end the process.
+fn interruptions() -> impl Iterator<Item = c_int> {
+    use libc::*;
+    #[cfg(target_os = "linux")]
+    let others = [SIGIO, SIGPWR, SIGSTKFLT].into_iter().chain(SIGRTMIN()..=SIGRTMAX());
+    #[cfg(not(target_os = "linux"))]
+    let others = [];
+    let requests = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2];
+    requests.into_iter().chain([SIGALRM, SIGPROF, SIGSYS, SIGVTALRM, SIGXCPU]).chain(others)
+}
+
 const CRASHES: [(c_int, &str); 6] = [
     (libc::SIGABRT, "SIGABRT, which is also how a lack of memory ends"),
     (libc::SIGBUS, "SIGBUS"),
@@ -25,6 +35,7 @@ const FINISHED: u8 = 0;
 static NOTICES: AtomicI32 = AtomicI32::new(-1);
 static INTERRUPTED_BY: AtomicI32 = AtomicI32::new(0);
 static CRASHED_IN: OnceLock<Activity> = OnceLock::new();
+thread_local!(static IS_WATCHING: Cell<bool> = const { Cell::new(false) });
 
 pub(super) enum Event {
     Finished,
@@ -40,7 +51,10 @@ impl Events {
         NOTICES.store(writer.into_raw_fd(), Ordering::SeqCst);
         // `crashed` never returns, so it must not run on this thread.
         mask_crashes(libc::SIG_BLOCK);
-        INTERRUPTIONS.into_iter().for_each(|signal| handle(signal, interrupted));
+        IS_WATCHING.set(true);
+        // One that a profiler handles does not end the process.
+        let is_fatal = |&signal: &c_int| disposition(signal) == libc::SIG_DFL;
+        interruptions().filter(is_fatal).for_each(|signal| handle(signal, interrupted));
         CRASHES.into_iter().for_each(|(signal, _)| handle(signal, crashed));
         // A write past the limit on a file's size then fails as one to a full disk does.
         handle(libc::SIGXFSZ, passed_over);
@@ -117,18 +131,27 @@ pub(super) fn has_children() -> bool {
     }
 }
 
-/// A signal that the parent has us ignore, as `nohup` does, stays ignored.
-fn handle(signal: c_int, handler: extern "C" fn(c_int)) {
-    // SAFETY: all zeros is a valid `sigaction`, and each handler does only what a handler may.
+fn disposition(signal: c_int) -> libc::sighandler_t {
+    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only reads.
     unsafe {
         let mut action: libc::sigaction = std::mem::zeroed();
         libc::sigaction(signal, std::ptr::null(), &mut action);
-        if action.sa_sigaction != libc::SIG_IGN {
-            action.sa_sigaction = handler as libc::sighandler_t;
-            // Rust gives each thread a second stack, which outlasts an overflow of the first.
-            action.sa_flags = libc::SA_RESTART | libc::SA_ONSTACK;
-            libc::sigaction(signal, &action, std::ptr::null_mut());
-        }
+        action.sa_sigaction
+    }
+}
+
+/// A signal that the parent has us ignore, as `nohup` does, stays ignored.
+fn handle(signal: c_int, handler: extern "C" fn(c_int)) {
+    if disposition(signal) == libc::SIG_IGN {
+        return;
+    }
+    // SAFETY: all zeros is a valid `sigaction`, and each handler does only what a handler may.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        action.sa_sigaction = handler as libc::sighandler_t;
+        // Rust gives each thread a second stack, which outlasts an overflow of the first.
+        action.sa_flags = libc::SA_RESTART | libc::SA_ONSTACK;
+        libc::sigaction(signal, &action, std::ptr::null_mut());
     }
 }
 
@@ -143,6 +166,15 @@ extern "C" fn interrupted(signal: c_int) {
 }
 
 extern "C" fn crashed(signal: c_int) {
+    // `abort` gets past the mask. Nobody would be left to end the process.
+    if IS_WATCHING.get() {
+        const MESSAGE: &str = "firabi: error: out of memory\n";
+        // SAFETY: the buffer is the message, and a handler may make both calls.
+        unsafe {
+            libc::write(libc::STDERR_FILENO, MESSAGE.as_ptr().cast(), MESSAGE.len());
+            libc::_exit(super::bug::STATUS.into());
+        }
+    }
     let _ = CRASHED_IN.set(Activity::current());
     notify(signal as u8);
     loop {

@@ -1,7 +1,7 @@
 //! Reads a command line into an [`Invocation`], by the flag table.
 
 use std::ffi::{OsStr, OsString};
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use clap::Parser;
@@ -9,21 +9,19 @@ use clap::Parser;
 use super::flag_table::{self, Action, Flag, Takes};
 use super::flang::Echo;
 use super::invocation::{Input, Invocation, Language, Question, Source};
-use crate::command::{CompileFlags, Failure, is_standard_stream, read_input};
-
-/// Ends a response file that includes itself.
-const MAX_RESPONSE_FILE_DEPTH: usize = 32;
+use super::response_files;
+use crate::command::{CompileFlags, Failure, is_standard_stream};
 
 pub(super) fn parse(words: impl Iterator<Item = OsString>) -> Result<Invocation, Failure> {
-    let mut expanded = Vec::new();
-    expand_response_files(words.collect(), 0, &mut expanded)?;
-
+    let expanded = response_files::expand(words)?;
     let mut invocation = Invocation::default();
     // Here a flag of the front end means what it means on the command line, and is refused alike.
     let mut words = expanded.into_iter().filter(|word| word != "-Xflang");
     let mut only_files = false;
     while let Some(word) = words.next() {
-        if only_files || word == "-" || !word.as_bytes().starts_with(b"-") {
+        if word.is_empty() {
+            // As flang does: a script may pass a variable that holds no flags in quotes.
+        } else if only_files || word == "-" || !word.as_bytes().starts_with(b"-") {
             let input = classify(word.into(), invocation.language)?;
             invocation.inputs.push(input);
         } else if word == "--" {
@@ -44,37 +42,6 @@ pub(super) fn parse(words: impl Iterator<Item = OsString>) -> Result<Invocation,
     }
     apply_compile_step_flags(&mut invocation)?;
     Ok(invocation)
-}
-
-fn expand_response_files(
-    words: Vec<OsString>,
-    depth: usize,
-    expanded: &mut Vec<OsString>,
-) -> Result<(), Failure> {
-    for word in words {
-        let path =
-            word.as_bytes().strip_prefix(b"@").map(|name| Path::new(OsStr::from_bytes(name)));
-        // A word such as the `@rpath/lib` of Apple's linker names no file, and stays.
-        let Some(path) = path.filter(|path| path.exists()) else {
-            expanded.push(word);
-            continue;
-        };
-        let fault =
-            |what| Failure::message(format!("the response file '{}' {what}", path.display()));
-        if depth == MAX_RESPONSE_FILE_DEPTH {
-            return Err(fault("includes itself"));
-        }
-        let mut text = read_input(path)?;
-        text.retain(|&byte| byte != b'\r');
-        let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text);
-        let inner = shlex::bytes::split(text).ok_or_else(|| fault("ends inside a quotation"))?;
-        expand_response_files(
-            inner.into_iter().map(OsString::from_vec).collect(),
-            depth + 1,
-            expanded,
-        )?;
-    }
-    Ok(())
 }
 
 pub(super) fn classify(path: PathBuf, language: Option<Language>) -> Result<Input, Failure> {

@@ -8,7 +8,10 @@ const SETTING: &str = "GLIBC_TUNABLES";
 /// many small objects, and lose about a tenth of their time without these.
 const TUNABLES: &str = "glibc.malloc.hugetlb=1:glibc.malloc.tcache_count=2000";
 
-/// Leaves alone whatever the user has set. Other C libraries ignore the variable.
+/// Leaves alone whatever the user has set, and a program that is short of memory. Other C libraries
+/// ignore the variable.
 pub(super) fn tune(command: &mut Command) -> &mut Command {
-    if std::env::var_os(SETTING).is_some() { command } else { command.env(SETTING, TUNABLES) }
+    let is_left_alone =
+        std::env::var_os(SETTING).is_some() || crate::address_space::room().is_some();
+    if is_left_alone { command } else { command.env(SETTING, TUNABLES) }
 }

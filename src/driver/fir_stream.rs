@@ -54,10 +54,11 @@ impl<'a> FirStream<'a> {
 fn read_module(output: &mut impl Read, parses: bool) -> io::Result<(StreamParser, Vec<u8>)> {
     let (mut parser, mut fir, mut parsed) = (StreamParser::default(), Vec::new(), 0);
     let mut buffer = vec![0; READ_AT_ONCE];
+    let reserved = if crate::address_space::room().is_some() { 0 } else { RESERVED_BYTES };
     while !is_whole(&fir) {
         if parses && fir.len() - parsed >= PARSED_AT_ONCE {
             // Growing by steps would hold a long text twice. Only the pages in use cost memory.
-            let _ = fir.try_reserve(RESERVED_BYTES.saturating_sub(fir.len()));
+            let _ = fir.try_reserve(reserved.saturating_sub(fir.len()));
             parser.advance(&fir);
             parsed = fir.len();
         }

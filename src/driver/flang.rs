@@ -14,6 +14,7 @@ use crate::command::{Failure, Supervised};
 
 const SETTING: &str = "FIRABI_FLANG";
 const CANDIDATES: [&str; 4] = ["flang-22", "/usr/lib/llvm-22/bin/flang", "flang", "flang-new"];
+const RUNTIME_LIBRARIES: [&str; 2] = ["libflang_rt.runtime.a", "libflang_rt.runtime.so"];
 const ADVICE: &str = "Install flang 22 (on Debian and Ubuntu: apt-get install flang-22), or set \
                       FIRABI_FLANG to its path";
 
@@ -132,16 +133,37 @@ fn candidates() -> impl Iterator<Item = PathBuf> {
     CANDIDATES.into_iter().map(PathBuf::from).chain(beside_llvm)
 }
 
-/// The first candidate that is flang 22. The error says what was found instead.
+/// The first candidate that is flang 22 and has its runtime library. One without is the last resort,
+/// since it can still compile. The error says what was found instead.
 fn search(candidates: impl Iterator<Item = PathBuf>) -> Result<PathBuf, String> {
     let mut complaint = "cannot find flang 22, which firabi needs".to_owned();
-    for path in candidates.filter_map(|candidate| which::which(candidate).ok()) {
+    let mut last_resort = None;
+    for path in candidates.filter_map(|candidate| which::which_all(candidate).ok()).flatten() {
         match check(path.as_os_str()) {
-            Ok(path) => return Ok(path),
+            Ok(path) if has_runtime(&path) => return Ok(path),
+            Ok(path) => last_resort = last_resort.or(Some(path)),
             Err(why) => complaint += &format!("; '{}' {why}", path.display()),
         }
     }
-    Err(complaint)
+    last_resort.ok_or(complaint)
+}
+
+/// Whether `flang` can link a program for the host.
+fn has_runtime(flang: &Path) -> bool {
+    let real = flang.canonicalize().unwrap_or_default();
+    let lib = real.ancestors().nth(2).unwrap_or(Path::new("/")).join("lib");
+    let holds_it = |folder: &Path| RUNTIME_LIBRARIES.iter().any(|it| folder.join(it).is_file());
+    // Asking is slow, but only a wrapper or an unusual installation needs it.
+    let is_on_the_link_line = || {
+        let answer = ask(flang, &["-###", "-lm"]).map(|it| it.stderr).unwrap_or_default();
+        let job = answer.split(|&byte| byte == b'\n').rfind(|line| line.starts_with(b" \""));
+        let words = job.and_then(shlex::bytes::split).unwrap_or_default();
+        let mut folders = words.iter().filter_map(|word| word.strip_prefix(b"-L"));
+        folders.any(|folder| holds_it(OsStr::from_bytes(folder).as_ref()))
+    };
+    holds_it(&lib.join("clang/22/lib").join(crate::backend::host_triple()))
+        || holds_it(&lib)
+        || is_on_the_link_line()
 }
 
 /// The path of `program` if it is flang 22. The error completes "which ...".
@@ -164,8 +186,13 @@ fn check(program: &OsStr) -> Result<PathBuf, String> {
     }
 }
 
+fn ask(path: &Path, question: &[&str]) -> std::io::Result<Output> {
+    // A script that only runs firabi then fails, and does not ask itself for ever.
+    Command::new(path).args(question).env(SETTING, "/").ask()
+}
+
 fn version_banner(path: &Path) -> std::io::Result<String> {
-    let output = Command::new(path).arg("--version").ask()?;
+    let output = ask(path, &["--version"])?;
     Ok(String::from_utf8_lossy(&output.stdout).lines().next().unwrap_or_default().to_owned())
 }
 

@@ -8,6 +8,7 @@ use firabi_abi::{ObjectFormat, Target};
 
 use super::flang::{Echo, Flang, quoted_line};
 use super::link_plan::LinkPlan;
+use super::link_reports::{LinkReports, Names};
 use super::quad_math;
 use crate::command::{Destination, Failure, Scratch};
 use crate::compile::Compiled;
@@ -37,6 +38,7 @@ pub(super) struct Linker<'a> {
     /// Where the archive of quad-precision maths is to go.
     quad_math: Option<PathBuf>,
     arguments: Vec<OsString>,
+    output_name: PathBuf,
 }
 
 impl<'a> Linker<'a> {
@@ -54,7 +56,13 @@ impl<'a> Linker<'a> {
             scratch_files: 0,
             quad_math: None,
             arguments: Vec::new(),
+            output_name: PathBuf::new(),
         })
+    }
+
+    /// What a dependency file or a map is to call the output.
+    pub fn name_output(&mut self, name: &Path) {
+        self.output_name = name.to_owned();
     }
 
     /// A place for a file that lasts until the link is over.
@@ -90,6 +98,7 @@ impl<'a> Linker<'a> {
         make_inputs: impl FnOnce() -> Result<(), Failure>,
     ) -> Result<(), Failure> {
         let mut arguments = std::mem::take(&mut self.arguments);
+        let reports = LinkReports::asked_for_by(&arguments);
         let line = quoted_line(arguments.iter().map(OsString::as_os_str));
         let is_long = line.len() > MAX_COMMAND_LINE_BYTES;
         if is_long {
@@ -113,10 +122,15 @@ impl<'a> Linker<'a> {
             Ok(plan.join().unwrap_or_else(|panic| resume_unwind(panic)))
         })?;
         destination.write_through(|output| {
-            plan.and_then(|plan| plan.run(output)).unwrap_or_else(|| {
+            let linked = plan.and_then(|plan| plan.run(output)).unwrap_or_else(|| {
                 arguments.extend(["-o".into(), output.into()]);
                 self.flang.run(arguments)
-            })
+            });
+            linked.and(reports.correct(&Names {
+                scratch_folder: self.scratch.path(),
+                staged_output: output,
+                output: &self.output_name,
+            }))
         })
     }
 

@@ -13,8 +13,10 @@ mod inspect;
 mod invocation;
 mod link;
 mod link_plan;
+mod link_reports;
 mod preprocessed;
 mod quad_math;
+mod response_files;
 mod target_flags;
 mod translate;
 
@@ -116,8 +118,10 @@ fn compile_and_link(
     if invocation.options.device_only {
         return Err(Failure::message("--device-only needs -S or -c"));
     }
-    let destination = invocation.destination(Path::new("a.out"))?;
+    let output = invocation.output.as_deref().unwrap_or(Path::new("a.out"));
+    let destination = invocation.destination(output)?;
     let mut linker = Linker::new(flang, invocation.target()?)?;
+    linker.name_output(output);
     linker.add_flags(invocation.link_settings());
     let mut objects = Vec::new();
     for input in &invocation.inputs {

@@ -104,7 +104,7 @@ fn a_linker_that_crashes(#[case] flags: &str, #[case] message: &str) {
 fn start_and_hang(sandbox: &Sandbox, flang: &str, flags: &[&str]) -> (Child, Vec<String>) {
     let mut command = sandbox.command("env");
     // A test that runs in the background inherits an order to ignore SIGINT.
-    command.args(["--default-signal", FC, "a.f90", "-o", "out"]).args(flags);
+    command.args(["--default-signal", "prlimit", "--core=0", FC, "a.f90", "-o", "out"]).args(flags);
     command.env("FIRABI_FLANG", flang).stderr(Stdio::null()).process_group(0);
     let (child, notice) = (command.spawn().unwrap(), sandbox.path("tools/stuck"));
     wait_until("the tool starts", || notice.exists());
@@ -125,7 +125,7 @@ fn is_running(process: &str) -> bool {
 
 #[rstest]
 #[case::front_end("", "tools/flang-22", &["-c"])]
-#[case::front_end_that_will_not_stop("trap '' INT TERM HUP", "tools/flang-22", &["-c"])]
+#[case::front_end_that_will_not_stop("trap '' INT TERM HUP QUIT", "tools/flang-22", &["-c"])]
 #[case::linker("", "flang-22", &["-Btools"])]
 #[case::linker_under_flang("", "flang-22", &["-Btools", "-v"])]
 fn a_signal(
@@ -133,7 +133,7 @@ fn a_signal(
     #[case] flang: &str,
     #[case] flags: &[&str],
     // A terminal signals the whole group, and most other senders only us.
-    #[values((2, "-"), (2, ""), (15, ""), (1, ""))] sent: (i32, &str),
+    #[values((2, "-"), (2, ""), (15, ""), (1, ""), (3, ""))] sent: (i32, &str),
 ) {
     let sandbox = sandbox(&format!(
         r#"{prelude}

@@ -157,6 +157,21 @@ fn takes_and_returns_jobserver_tokens(#[case] before: &str, #[case] after: &str)
     assert_eq!(sandbox("").sh(&line).succeeds(), format!("{after}\n"));
 }
 
+/// The signal comes while a second thread holds the only token and others wait for one.
+#[rstest]
+fn a_fatal_signal_returns_jobserver_tokens(
+    #[values("INT", "QUIT", "USR1", "ALRM", "XCPU", "40", "ABRT")] signal: &str,
+) {
+    let line = format!(
+        r#"ulimit -c 0 && mkfifo jobs && exec 3<>jobs && printf a >&3
+           export MAKEFLAGS='-j8 --jobserver-auth=fifo:jobs' RAYON_NUM_THREADS=8
+           env --default-signal $FC -c -O2 library.f90 &
+           while grep -q ') [^Z] ' /proc/$!/stat && bash -c 'read -t 0' <&3; do sleep 0.01; done
+           kill -{signal} $!; wait $! || echo stopped; echo >&3; head -1 <&3"#
+    );
+    assert_eq!(sandbox("").sh(&line).succeeds(), "stopped\na\n");
+}
+
 /// Make complains if it ends with more or fewer tokens than it began with.
 #[test]
 fn parallel_make_has_no_complaint() {
