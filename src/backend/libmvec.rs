@@ -4,20 +4,16 @@
 //! attribute that selecting one would have led to.
 
 use firabi_abi::Target;
-use inkwell::AddressSpace;
 use inkwell::attributes::AttributeLoc;
 use inkwell::context::Context;
-use inkwell::module::{Linkage, Module};
+use inkwell::module::Module;
 use inkwell::targets::{FileType, TargetMachine};
+use inkwell::values::PointerValue;
 
-use super::ffi;
 use crate::Error;
 
 /// The functions that every glibc with a libmvec has, and the number of their arguments.
 const FUNCTIONS: [(&str, usize); 5] = [("cos", 1), ("exp", 1), ("log", 1), ("pow", 2), ("sin", 1)];
-
-/// Keeps the vector functions declared until the vectorisers have run.
-const KEEP_LIST: &str = "llvm.compiler.used";
 
 pub(super) fn check_target(target: &Target) -> Result<(), Error> {
     if super::is_x86_64_glibc(target) {
@@ -26,7 +22,11 @@ pub(super) fn check_target(target: &Target) -> Result<(), Error> {
     Err(Error::Options(format!("-fveclib=libmvec needs x86-64 with glibc, not {target}")))
 }
 
-pub(super) fn offer(module: &Module, machine: &TargetMachine) {
+/// Gives the vector functions, which must stay declared until the vectorisers have run.
+pub(super) fn offer<'ctx>(
+    module: &Module<'ctx>,
+    machine: &TargetMachine,
+) -> Vec<PointerValue<'ctx>> {
     let context = module.get_context();
     // The x86-64 vector function ABI names an instruction set by a letter: SSE is b, AVX2 is d.
     let instruction_sets: &[_] =
@@ -54,18 +54,7 @@ pub(super) fn offer(module: &Module, machine: &TargetMachine) {
             scalar.add_attribute(AttributeLoc::Function, attribute);
         }
     }
-
-    let entries = context.ptr_type(AddressSpace::default()).const_array(&declared);
-    let list = module.add_global(entries.get_type(), None, KEEP_LIST);
-    list.set_initializer(&entries);
-    list.set_linkage(Linkage::Appending);
-    list.set_section(Some("llvm.metadata"));
-}
-
-pub(super) fn withdraw(module: &Module) {
-    if let Some(list) = module.get_global(KEEP_LIST) {
-        ffi::delete_keep_list(list);
-    }
+    declared
 }
 
 /// LLVM does not say which features a CPU implies, so see how it adds eight integers.

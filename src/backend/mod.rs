@@ -1,7 +1,10 @@
 //! From an LLVM module to bytes: LLVM's verifier, optimiser and code generator.
 
+mod debug_records;
+pub(crate) mod debug_slots;
 mod ffi;
 mod join;
+mod keep_list;
 mod libmvec;
 pub(crate) mod lto;
 mod machine;
@@ -105,18 +108,22 @@ impl<'a> Backend<'a> {
         tuning.set_loop_unrolling(unroll);
         tuning.set_loop_interleaving(unroll);
 
+        let mut kept = debug_slots::whole_globals(module);
         if codegen.libmvec {
-            libmvec::offer(module, &self.machine);
+            kept.extend(libmvec::offer(module, &self.machine));
         }
+        keep_list::add(module, &kept);
         module
             .run_passes(&pipeline, &self.machine, tuning)
             .map_err(|error| Error::Internal(format!("LLVM rejects {pipeline}: {error}")))?;
+        // The linker's optimiser is still to come.
         if codegen.lto {
             lto::seal_alias_boundaries(module);
-        } else if codegen.libmvec {
-            libmvec::withdraw(module);
+            return Ok(());
         }
-        Ok(())
+        keep_list::remove(module);
+        debug_slots::add(module, &self.machine.get_target_data())
+            .map_err(|error| Error::Internal(format!("cannot describe a variable: {error}")))
     }
 
     fn favour_size(&self, module: &Module) {

@@ -11,6 +11,7 @@ use super::lines::Annotations;
 use super::locals::{Local, Part, stated_shape, stored_type};
 use super::text::Node;
 use super::{Description, describe};
+use crate::backend::debug_slots::{TRACKERS, WHOLE_GLOBALS};
 use crate::emit::function::Emitter;
 use crate::emit::{DebugInfo, EmitOptions, Emitted};
 use crate::partition::Part as ModulePart;
@@ -42,6 +43,10 @@ impl<'ctx> Metadata<'ctx> {
         let nodes = ffi::parse(context, &std::mem::take(&mut description.text))?;
         llvm.add_global_metadata("llvm.dbg.cu", &nodes[description.unit.index()])
             .map_err(|_| "the compile unit is no node")?;
+        for tracker in &description.trackers {
+            llvm.add_global_metadata(TRACKERS, &nodes[tracker.index()])
+                .map_err(|_| "a tracker is no node")?;
+        }
         let version = inkwell::debug_info::debug_metadata_version();
         let version = context.i32_type().const_int(version.into(), false);
         llvm.add_basic_value_flag("Debug Info Version", FlagBehavior::Warning, version);
@@ -59,6 +64,12 @@ impl<'ctx> Metadata<'ctx> {
             {
                 ffi::add_variable(global, self.node(node));
             }
+        }
+        let fragile = self.description.fragile_symbols.iter();
+        let globals = fragile.filter_map(|symbol| llvm.get_global(symbol.as_str()));
+        for global in globals.filter(|global| !global.is_declaration()) {
+            let entry = llvm.get_context().metadata_node(&[global.as_pointer_value().into()]);
+            llvm.add_global_metadata(WHOLE_GLOBALS, &entry).expect("the entry is a node");
         }
     }
 }
@@ -113,6 +124,7 @@ impl<'ctx> Emitter<'_, 'ctx> {
             Some(Source::Value(self.resize(scaled, bits, true).ok()?.into()))
         };
         match part {
+            Part::Address => Some(Source::Value(self.pointer(declare.operands[0]).ok()?.into())),
             Part::Storage => memory(Vec::new()),
             Part::Described => memory(vec![DW_OP_DEREF]),
             Part::DescribedLength => {

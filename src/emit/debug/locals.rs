@@ -18,6 +18,8 @@ pub struct Local {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Part {
+    /// The address that is declared, for a tracker.
+    Address,
     /// The memory that is declared.
     Storage,
     /// What the declared descriptor points to.
@@ -36,6 +38,7 @@ pub struct Locals {
     variables: FxHashMap<(Node, &'static str, Type), Vec<Local>>,
     constructs: FxHashMap<(Node, usize), Node>,
     arguments: FxHashSet<(ProcedureId, u16)>,
+    pub trackers: Vec<Node>,
 }
 
 /// The type of the memory that a `fir.declare` names.
@@ -101,9 +104,61 @@ impl Describer<'_> {
             self.declared_at(step.position),
         );
         locals.push(Local { node: self.nodes.distinct(text), part });
+        let mut trackers = Vec::new();
+        if self.options.optimize {
+            trackers.extend(self.track_length(scope, &mut locals));
+            if !trackers.is_empty() || part == Part::Described || self.is_fragile(shown) {
+                trackers.push(self.track(scope, stored, &mut locals));
+            }
+        }
         self.scopes[procedure].retained.extend(locals.iter().map(|local| local.node));
+        locals.extend(trackers);
         self.locals.variables.insert(key, locals.clone());
         locals
+    }
+
+    /// Takes the parts that lie in memory out of `locals`, and gives the tracker from which
+    /// [`debug_slots`](crate::backend::debug_slots) declares them after optimisation.
+    fn track(&mut self, scope: Node, stored: Type, locals: &mut Vec<Local>) -> Local {
+        let layout = self.layouts.descriptor();
+        let mut variables = String::new();
+        locals.retain(|&Local { node, part }| {
+            let steps = match part {
+                Part::Storage => String::new(),
+                Part::Described => ", DW_OP_deref".to_owned(),
+                Part::DescribedLength => format!(", DW_OP_plus_uconst, {}", layout.elem_len.offset),
+                _ => return true,
+            };
+            variables += &format!(", {node}, !DIExpression(DW_OP_deref{steps})");
+            false
+        });
+        let bytes = match stored.rank().filter(|_| stored.is_box()) {
+            Some(0) => layout.elem_len.offset + 1,
+            Some(rank) => layout.stride(rank as u32 - 1).offset + 1,
+            None if stored.is_box() => layout.rank.offset + 1,
+            None => self.layouts.of(stored).map_or(0, |layout| layout.size),
+        };
+        Local { node: self.tracker(scope, Type::POINTER, bytes, &variables), part: Part::Address }
+    }
+
+    fn track_length(&mut self, scope: Node, locals: &mut Vec<Local>) -> Option<Local> {
+        let at = locals.iter().position(|local| local.part == Part::Length)?;
+        let variables = format!(", {}, !DIExpression()", locals.remove(at).node);
+        let node = self.tracker(scope, self.layouts.size_type(), 0, &variables);
+        Some(Local { node, part: Part::Length })
+    }
+
+    fn tracker(&mut self, scope: Node, ty: Type, bytes: u64, variables: &str) -> Node {
+        let node = self.nameless_variable(scope, ty);
+        let entry = self.nodes.shared(format!("!{{{node}, i64 {bytes}{variables}}}"));
+        self.locals.trackers.push(entry);
+        node
+    }
+
+    fn nameless_variable(&mut self, scope: Node, ty: Type) -> Node {
+        let ty = field("type", self.type_of(ty, &Bounds::default()));
+        self.nodes
+            .distinct(format_args!("!DILocalVariable(scope: {scope}{ty}, flags: DIFlagArtificial)"))
     }
 
     /// Also gives the variables that hold the bounds that are known only at run time.
@@ -111,11 +166,7 @@ impl Describer<'_> {
         let stored = stored_type(body, declare);
         let mut locals = Vec::new();
         let mut variable = |part| {
-            let ty = self.type_of(self.layouts.size_type(), &Bounds::default());
-            let node = self.nodes.distinct(format_args!(
-                "!DILocalVariable(scope: {scope}{}, flags: DIFlagArtificial)",
-                field("type", ty),
-            ));
+            let node = self.nameless_variable(scope, self.layouts.size_type());
             locals.push(Local { node, part });
             Bound::Variable(node)
         };

@@ -6,6 +6,7 @@
 
 mod attach;
 mod ffi;
+mod imports;
 mod lines;
 mod locals;
 mod names;
@@ -32,6 +33,10 @@ struct Description {
     functions: FxHashMap<Name, lines::Annotations>,
     /// Each symbol with a variable that lies in it.
     statics: Vec<(Name, Node)>,
+    /// The symbols that hold a variable which gdb can show only from memory.
+    fragile_symbols: Vec<Name>,
+    /// The entries of [`TRACKERS`](crate::backend::debug_slots::TRACKERS).
+    trackers: Vec<Node>,
 }
 
 struct Describer<'a> {
@@ -67,7 +72,14 @@ fn describe(module: &Module, part: &Part, layouts: &Layouts, options: &EmitOptio
     describer.finish_records();
     describer.finish_unit(statics.iter().map(|&(_, node)| node));
     let statics = statics.into_iter().filter_map(|it| Some((it.0?, it.1))).collect();
-    Description { text: describer.nodes.into_text(), unit: describer.unit, functions, statics }
+    Description {
+        text: describer.nodes.into_text(),
+        unit: describer.unit,
+        functions,
+        statics,
+        fragile_symbols: describer.statics.fragile_symbols,
+        trackers: describer.locals.trackers,
+    }
 }
 
 impl Describer<'_> {

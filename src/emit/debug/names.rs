@@ -6,6 +6,8 @@ pub const MAIN_PROGRAM: &str = "_QQmain";
 #[derive(Clone, Copy, Default)]
 pub struct FortranName {
     pub module: Option<&'static str>,
+    /// The submodules from the outside in, each after an `S`.
+    submodules: &'static str,
     /// What comes before the innermost enclosing procedure, and its name: none for the main program.
     host: Option<(&'static str, &'static str)>,
     pub is_in_block: bool,
@@ -29,7 +31,10 @@ impl FortranName {
             (part, rest) = tail.split_at(tail.find(char::is_uppercase).unwrap_or(tail.len()));
             match tag {
                 "M" => name.module = Some(part),
-                "S" => {}
+                "S" => {
+                    let scopes = &unique[..unique.len() - rest.len()];
+                    name.submodules = &scopes[scopes.find('S')?..];
+                }
                 "F" => name.host = Some((before, part)),
                 "B" => name.is_in_block = true,
                 // A type's name goes on with its kind parameters.
@@ -40,6 +45,16 @@ impl FortranName {
                 _ => return None,
             }
         }
+    }
+
+    /// The module or submodule that declares it, such as `grid::solvers`, which gdb can parse.
+    pub fn owner(self) -> Option<String> {
+        Some(format!("{}{}", self.module?, self.submodules.replace('S', "::")))
+    }
+
+    /// How many submodules enclose it.
+    pub fn depth(self) -> usize {
+        self.submodules.matches('S').count()
     }
 
     pub fn is_in_procedure(self) -> bool {

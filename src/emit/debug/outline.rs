@@ -41,6 +41,8 @@ pub struct Variable {
     pub name: FortranName,
     /// For a variable of a construct such as `BLOCK` or `ASSOCIATE`, the last step that needs it.
     pub until: Option<usize>,
+    /// Whether another variable of the same procedure has the same name in the source.
+    pub has_namesake: bool,
 }
 
 type Key = Option<(&'static [u8], u32, u32)>;
@@ -112,19 +114,32 @@ impl<'a> Outline<'a> {
 
     fn find_variables(&mut self, body: &Body) {
         let last_uses = self.last_uses(body);
-        let (mut seen, mut stack_marks) = (FxHashSet::default(), Vec::new());
+        let (mut seen, mut stack_marks) =
+            (FxHashSet::default(), vec![Vec::new(); self.frames.len()]);
+        let mut namesakes = FxHashMap::<_, FxHashSet<_>>::default();
+        for step in &self.steps {
+            if let Some((unique_name, name)) = declared_name(step.op) {
+                namesakes.entry((step.frame, name.own)).or_default().insert(unique_name);
+            }
+        }
         for (at, step) in self.steps.iter_mut().enumerate() {
+            let stack_marks = &mut stack_marks[step.frame];
             if step.op.kind == OpKind::StackSave {
                 stack_marks.push(last_uses[step.op.result().index()]);
             }
             let Some((unique_name, name)) = declared_name(step.op) else { continue };
             let is_first = seen.insert((step.frame, unique_name));
             // A `BLOCK` ends by restoring the stack.
-            let block_end = stack_marks.iter().rfind(|&&end| name.is_in_block && end > at);
+            let may_be_in_block = name.is_in_block || !name.is_in_procedure();
+            let block_end = stack_marks.iter().rfind(|&&end| may_be_in_block && end > at);
             let last_use = last_uses[step.op.result().index()].max(*block_end.unwrap_or(&at));
-            let is_specified = is_first && !name.is_in_block && has_own_storage(body, step.op);
+            let is_specified = is_first
+                && !name.is_in_block
+                && block_end.is_none()
+                && has_own_storage(body, step.op);
             let until = (!is_specified).then_some(last_use);
-            step.variable = Some(Variable { unique_name, name, until });
+            let has_namesake = namesakes[&(step.frame, name.own)].len() > 1;
+            step.variable = Some(Variable { unique_name, name, until, has_namesake });
         }
     }
 

@@ -10,7 +10,8 @@ use super::types::Bounds;
 
 pub struct Scopes<'a> {
     definitions: FxHashMap<&'static str, &'a Function>,
-    defined_modules: FxHashSet<&'static str>,
+    /// Submodules are among them.
+    defined_modules: FxHashSet<String>,
     files: FxHashMap<Option<&'static [u8]>, Node>,
     by_name: FxHashMap<&'static str, ProcedureId>,
     procedures: Vec<Procedure>,
@@ -47,7 +48,9 @@ impl<'a> Scopes<'a> {
             Item::Global(global) if !global.is_declaration() => Some(global.name.as_str()),
             _ => None,
         });
-        let defined_modules = defined.filter_map(|name| FortranName::parse(name)?.module).collect();
+        let owners = |name: FortranName| [name.module.map(str::to_owned), name.owner()];
+        let defined_modules =
+            defined.filter_map(FortranName::parse).flat_map(owners).flatten().collect();
         let (files, by_name, procedures) = Default::default();
         Self { definitions, defined_modules, files, by_name, procedures }
     }
@@ -73,6 +76,13 @@ impl<'a> Scopes<'a> {
             });
             ProcedureId(self.procedures.len() - 1)
         })
+    }
+
+    /// The module that a procedure belongs to.
+    pub fn module_of(&self, id: ProcedureId) -> Option<&'static str> {
+        let symbol = self[id].symbol;
+        FortranName::parse(self.definitions.get(symbol).map_or(symbol, |it| unique_name(it)))?
+            .module
     }
 
     /// Whether this is the `main` that flang writes to start the runtime. It has no line of its own.

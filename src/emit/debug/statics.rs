@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use firabi_ir::{Attr, Body, Global, Name, Op, SourcePosition, Type, TypeKind};
-use rustc_hash::FxHashSet;
+use firabi_ir::{Body, Global, Name, Op, SourcePosition, Type, TypeKind};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Describer;
+use super::imports::Imports;
 use super::locals::{constant_bound, stated_shape, stored_type};
 use super::names::{self, FortranName};
 use super::outline::{Step, Variable, unconverted};
@@ -24,14 +25,11 @@ struct Static {
     position: Option<SourcePosition>,
 }
 
-/// How one procedure sees the variables of modules.
-#[derive(Default)]
-struct Imports {
-    modules: BTreeSet<&'static str>,
-    /// The unique names of those that a `USE` lists, each with the new name that it may give.
-    listed: BTreeSet<(&'static str, Option<&'static str>)>,
-    /// Those in sight, which may have come through another module or a host.
-    declared: BTreeSet<&'static str>,
+impl Static {
+    /// A declaration can name a symbol, but no place within it.
+    fn is_whole(&self) -> bool {
+        self.offset.is_none() && !has_described_length(self.ty)
+    }
 }
 
 /// The maps are ordered, since their order is that of the output.
@@ -42,6 +40,9 @@ pub struct Statics {
     inner: BTreeMap<(ProcedureId, &'static str), Static>,
     imports: BTreeMap<ProcedureId, Imports>,
     described: Vec<(Option<Name>, Node)>,
+    /// The variables of modules that are defined here, by unique name.
+    definitions: FxHashMap<&'static str, Node>,
+    pub fragile_symbols: Vec<Name>,
 }
 
 impl Describer<'_> {
@@ -51,8 +52,12 @@ impl Describer<'_> {
         procedure: ProcedureId,
         body: &Body,
         step: &Step,
-        Variable { unique_name, name, .. }: Variable,
+        Variable { unique_name, name, until, has_namesake }: Variable,
     ) -> bool {
+        // LLVM cannot put a static variable in a block's scope, so there it passes for a local one.
+        if until.is_some() && has_namesake {
+            return false;
+        }
         let shared = step.op.optional(4);
         let source = body.defining_op(unconverted(body, shared.unwrap_or(step.op.operands[0])));
         let symbol = source.and_then(|op| op.attrs.symbol("symbol"));
@@ -80,13 +85,7 @@ impl Describer<'_> {
     }
 
     pub fn use_statement(&mut self, procedure: ProcedureId, op: &Op) {
-        let imports = self.statics.imports.entry(procedure).or_default();
-        let (only, renames) = (op.attrs.array("only_symbols"), op.attrs.array("renames"));
-        if only.is_empty() && renames.is_empty() {
-            imports.modules.extend(op.attrs.string("module_name"));
-        }
-        imports.listed.extend(only.iter().filter_map(|it| Some((it.as_symbol()?.as_str(), None))));
-        imports.listed.extend(renames.iter().copied().filter_map(renaming));
+        self.statics.imports.entry(procedure).or_default().add_use(op);
     }
 
     /// Gives each variable's node, with the symbol that it lies in unless it is only declared.
@@ -100,9 +99,10 @@ impl Describer<'_> {
         let is_defined = |it: &&Global| !it.is_declaration() || it.linkage() != "external";
         let defined: FxHashSet<_> =
             globals().filter(is_defined).map(|global| global.name).collect();
-        for variable in outer.values().filter(|variable| defined.contains(&variable.symbol)) {
-            let scope = variable.name.module.map_or(self.unit, |it| self.fortran_module(it));
-            self.global_variable(variable, variable.name.own, scope, true);
+        for (&unique_name, variable) in outer.iter().filter(|it| defined.contains(&it.1.symbol)) {
+            let scope = variable.name.owner().map_or(self.unit, |it| self.fortran_module(&it));
+            let node = self.global_variable(variable, variable.name.own, scope, true);
+            self.statics.definitions.extend(node.map(|node| (unique_name, node)));
         }
         for (&(procedure, _), variable) in &inner {
             let mut scope = self.scopes[procedure].node;
@@ -119,10 +119,19 @@ impl Describer<'_> {
         std::mem::take(&mut self.statics.described)
     }
 
-    fn global_variable(&mut self, variable: &Static, name: &str, scope: Node, is_definition: bool) {
+    fn global_variable(
+        &mut self,
+        variable: &Static,
+        name: &str,
+        scope: Node,
+        is_definition: bool,
+    ) -> Option<Node> {
         let length = is_definition.then(|| self.stored_length(variable)).flatten();
         let bounds = Bounds { length, ..variable.bounds.clone() };
-        let Some(ty) = self.type_of(variable.ty, &bounds) else { return };
+        let ty = self.type_of(variable.ty, &bounds)?;
+        if is_definition && self.options.optimize && self.is_fragile(variable.ty) {
+            self.statics.fragile_symbols.push(variable.symbol);
+        }
         let is_local = variable.name.is_in_procedure();
         let has_symbol = !is_local && variable.offset.is_none();
         let text = format!(
@@ -134,6 +143,7 @@ impl Describer<'_> {
         );
         let node = self.nodes.distinct(text);
         self.place(node, is_definition.then_some(variable.symbol), variable.offset.unwrap_or(0));
+        Some(node)
     }
 
     /// A nameless variable over the length in the descriptor of an array of strings.
@@ -159,9 +169,11 @@ impl Describer<'_> {
     }
 
     fn import_modules(&mut self, procedure: ProcedureId, imports: &Imports) {
-        let implied = imports.declared.iter().filter_map(|name| FortranName::parse(name)?.module);
-        for name in implied.chain(imports.modules.iter().copied()).collect::<BTreeSet<_>>() {
-            let (scope, module) = (self.scopes[procedure].node, self.fortran_module(name));
+        let implied = imports.declared.iter().filter_map(|name| FortranName::parse(name)?.owner());
+        let used = imports.modules.iter().map(|&name| name.to_owned());
+        // gdb searches the last first, and a submodule sorts after its ancestors.
+        for name in implied.chain(used).collect::<BTreeSet<_>>() {
+            let (scope, module) = (self.scopes[procedure].node, self.fortran_module(&name));
             let node = self.nodes.shared(format!(
                 "!DIImportedEntity(tag: DW_TAG_imported_module, scope: {scope}, entity: {module})"
             ));
@@ -170,7 +182,8 @@ impl Describer<'_> {
     }
 
     /// A declaration in the procedure hides what the modules have under that name. It serves for
-    /// what a `USE` lists, and for lower bounds, which the defining file's FIR may not have.
+    /// what a `USE` lists, for a variable that hides another, and for lower bounds, which the
+    /// defining file's FIR may not have.
     fn import_variables(
         &mut self,
         procedure: ProcedureId,
@@ -180,20 +193,39 @@ impl Describer<'_> {
     ) {
         let declared =
             imports.declared.iter().filter_map(|&name| Some((name, variables.get(name)?)));
-        // A declaration can name a symbol, but no place within it.
-        let is_whole = |it: &Static| it.offset.is_none() && !has_described_length(it.ty);
-        for (unique_name, variable) in declared.filter(|it| is_whole(it.1)) {
-            let listed = imports.listed.iter().filter(|entry| entry.0 == unique_name);
-            let mut names: Vec<_> = listed.map(|it| it.1.unwrap_or(variable.name.own)).collect();
-            let has_bounds = variable.bounds.lower.iter().any(|&it| it != Bound::Constant(1));
-            let is_hidden = self.scopes[procedure].names.contains(variable.name.own);
-            if names.is_empty() && has_bounds && !is_hidden && !defined.contains(&variable.symbol) {
-                names.push(variable.name.own);
+        let visible = imports.visible(self.scopes.module_of(procedure));
+        for (unique_name, variable) in declared {
+            let own = variable.name.own;
+            let seen = visible.get(own).filter(|it| it.unique_name == unique_name);
+            let seen = seen.filter(|_| !self.scopes[procedure].names.contains(own));
+            let hides_another = seen.is_some_and(|it| it.hides_another);
+            if hides_another {
+                self.import_declaration(procedure, unique_name, variable);
             }
-            for name in names {
+            let has_bounds = variable.bounds.lower.iter().any(|&it| it != Bound::Constant(1));
+            let needs_bounds = seen.is_some() && has_bounds && !defined.contains(&variable.symbol);
+            let implied = (hides_another || needs_bounds).then(|| vec![own]);
+            let names = imports.names_of(unique_name).or(implied).filter(|_| variable.is_whole());
+            for name in names.unwrap_or_default() {
                 self.global_variable(variable, name, self.scopes[procedure].node, false);
             }
         }
+    }
+
+    /// Unlike a declaration, this holds in the procedure's inlined copies too.
+    fn import_declaration(&mut self, procedure: ProcedureId, unique_name: &str, variable: &Static) {
+        let entity = self.statics.definitions.get(unique_name).copied().or_else(|| {
+            let module = self.fortran_module(&variable.name.owner()?);
+            variable
+                .is_whole()
+                .then(|| self.global_variable(variable, variable.name.own, module, false))?
+        });
+        let Some(entity) = entity else { return };
+        let node = self.nodes.shared(format!(
+            "!DIImportedEntity(tag: DW_TAG_imported_declaration, scope: {}, entity: {entity})",
+            self.scopes[procedure].node,
+        ));
+        self.scopes[procedure].retained.push(node);
     }
 }
 
@@ -210,10 +242,4 @@ fn undeclared(global: &Global) -> Option<Static> {
         bounds: Bounds::default(),
         position: global.location.source(),
     })
-}
-
-/// Reads `#fir.use_rename<"new", @unique>`.
-fn renaming(attr: Attr) -> Option<(&'static str, Option<&'static str>)> {
-    let (new_name, unique_name) = attr.body()?.split_once(',')?;
-    Some((unique_name.trim().strip_prefix('@')?, Some(new_name.trim().trim_matches('"'))))
 }

@@ -39,6 +39,7 @@ pub struct Records<'a> {
     nodes: FxHashMap<Record, Node>,
     /// Members are described last, since a type can refer to itself.
     unfinished: Vec<(Type, Record)>,
+    fragile: FxHashMap<Record, bool>,
 }
 
 impl<'a> Records<'a> {
@@ -46,7 +47,8 @@ impl<'a> Records<'a> {
         let infos = module.symbol_ops().filter(|symbol| symbol.op.kind == OpKind::TypeInfo);
         let definitions =
             infos.filter_map(|info| Some((info.op.attrs.ty("type")?.record()?, info))).collect();
-        Self { definitions, nodes: FxHashMap::default(), unfinished: Vec::new() }
+        let (nodes, unfinished, fragile) = Default::default();
+        Self { definitions, nodes, unfinished, fragile }
     }
 }
 
@@ -79,6 +81,27 @@ impl Describer<'_> {
             _ => self.number_type(ty)?,
         };
         Some(self.nodes.shared(text))
+    }
+
+    /// Whether the type, or a part of it, has its data behind a descriptor. gdb may abort on such a
+    /// variable unless it is in memory.
+    pub fn is_fragile(&mut self, ty: Type) -> bool {
+        match *ty.kind() {
+            TypeKind::Box { inner, .. } => {
+                matches!(inner.entity().kind(), TypeKind::Array { .. } | TypeKind::Char { .. })
+            }
+            TypeKind::Array { element, .. } => self.is_fragile(element),
+            TypeKind::Record(record) => {
+                self.records.fragile.get(&record).copied().unwrap_or_else(|| {
+                    self.records.fragile.insert(record, false);
+                    let mut fields = record.fields().iter();
+                    let is_fragile = firabi_ir::recurse(|| fields.any(|it| self.is_fragile(it.1)));
+                    self.records.fragile.insert(record, is_fragile);
+                    is_fragile
+                })
+            }
+            _ => false,
+        }
     }
 
     fn bits(&self, ty: Type) -> Option<u64> {
@@ -147,12 +170,16 @@ impl Describer<'_> {
 
     fn described_array(&mut self, inner: Type, element: Type, bounds: &Bounds) -> Option<String> {
         let layout = self.layouts.descriptor();
-        let element = match element.kind() {
-            TypeKind::Char { len: None, .. } if bounds.length.is_none() => {
-                // Only the descriptor has the length, and a debugger looks for it in the element.
-                self.nodes.shared(string(Bound::Constant(1)))
-            }
-            _ => self.type_of(element, bounds)?,
+        // Only the descriptor has such a length, and a debugger would look for it in the element. So
+        // the characters become one more dimension.
+        let lacks_length =
+            matches!(element.kind(), TypeKind::Char { len: None, .. }) && bounds.length.is_none();
+        let characters = lacks_length.then(|| {
+            format!("!DISubrange(lowerBound: 1, count: {}, stride: 1)", word_at(layout.elem_len))
+        });
+        let element = match lacks_length {
+            true => self.nodes.shared(string(Bound::Constant(1))),
+            false => self.type_of(element, bounds)?,
         };
         // Other arrays have the bounds of their declaration, whatever the descriptor says.
         let status = match inner.kind() {
@@ -171,7 +198,7 @@ impl Describer<'_> {
             )
         };
         let dimensions = match inner.rank() {
-            Some(rank) => list((0..rank as u32).map(dimension)),
+            Some(rank) => list(characters.into_iter().chain((0..rank as u32).map(dimension))),
             None => self.assumed_rank(status.is_some()),
         };
         let test = format!("!DIExpression({BASE_ADDRESS}, DW_OP_lit0, DW_OP_ne)");

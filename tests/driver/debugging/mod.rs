@@ -57,6 +57,25 @@ fn gdb_steps_and_prints_every_kind_of_variable() {
     debug(&sandbox, VARIABLES, include_str!("variables.gdb"));
 }
 
+/// The commands with no answer are for variables that may be lost. gdb need only survive them.
+#[rstest]
+fn gdb_follows_descriptors_at_every_level(#[values("-O0", "-O1", "-O2", "-O3")] level: &str) {
+    let source = include_str!("descriptors.f90");
+    let main = include_str!("descriptors_main.f90");
+    let sandbox = Sandbox::with(&[("descriptors.f90", source), ("main.f90", main)]);
+    sandbox.sh(&format!("$FC -g {level} descriptors.f90 main.f90")).succeeds();
+    debug(&sandbox, source, include_str!("descriptors.gdb"));
+}
+
+#[rstest]
+fn a_name_means_the_variable_in_sight(#[values("-O0", "-O1", "-O2", "-O3")] level: &str) {
+    let source = include_str!("namesakes.f90");
+    let sandbox = Sandbox::with(&[("namesakes.f90", source)]);
+    sandbox.sh(&format!("$FC -g {level} namesakes.f90")).succeeds();
+    let blocks = if level == "-O0" { include_str!("blocks.gdb") } else { "" };
+    debug(&sandbox, source, &format!("{}{blocks}", include_str!("submodules.gdb")));
+}
+
 #[test]
 fn inlined_calls_have_frames_and_variables_of_their_own() {
     let sandbox = sandbox();
