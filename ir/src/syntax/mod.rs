@@ -16,6 +16,7 @@ mod print;
 mod records;
 mod signature;
 mod stream;
+mod unsigned_bits;
 
 use rustc_hash::FxHashMap;
 
@@ -62,6 +63,8 @@ struct Parser<'t> {
     /// The item being read.
     body: Body,
     scope: parse_op::Scope<'t>,
+    /// Whether the operation being read may call an unsigned operand signless.
+    ignores_unsigned: bool,
 }
 
 /// What the text has defined so far. A copy serves to read another part of the same text.

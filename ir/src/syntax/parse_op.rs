@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 
 use super::cursor::{PARENS, SQUARE, lossy};
 use super::parse_type::TypeList;
+use super::unsigned_bits::{is_unsigned_form, may_lack_conversion};
 use super::{Parser, Syntax};
 use crate::ops::Arity;
 use crate::{
@@ -147,7 +148,9 @@ impl<'t> Parser<'t> {
             let actual = self.body.ty(self.body.resolve(value));
             if self.body.definition(value) == Definition::Placeholder {
                 self.scope.early_types.push((value, stated, offset));
-            } else if actual != stated {
+            } else if actual != stated
+                && !(self.ignores_unsigned && is_unsigned_form(actual, stated))
+            {
                 let message = format!("a value of type `{actual}` is used as `{stated}`");
                 return Err(self.error_at(offset, message));
             }
@@ -271,7 +274,8 @@ impl<'t> Parser<'t> {
                 break;
             }
         }
-        let Parsed { op, results, .. } = self.op(start)?;
+        let Parsed { mut op, results, .. } = self.op(start)?;
+        self.convert_unsigned(block, &mut op, &results);
         let named: usize = names.iter().map(|name| usize::from(name.1)).sum();
         if !names.is_empty() && named != results.len() {
             let message =
@@ -307,6 +311,7 @@ impl<'t> Parser<'t> {
     pub fn op(&mut self, start: usize) -> Result<Parsed> {
         let (kind, is_generic) = self.op_name()?;
         let mut parsed = Parsed { op: Op::new(kind, &[]), results: TypeList::new(), start };
+        self.ignores_unsigned = may_lack_conversion(kind);
         match &kind.spec().syntax {
             _ if is_generic => self.generic_op(&mut parsed)?,
             Syntax::Format(format) => format.parse(self, &mut parsed)?,
@@ -316,6 +321,7 @@ impl<'t> Parser<'t> {
                     .error_at(start, format!("`{}` is not read in this form here", kind.name())));
             }
         }
+        self.ignores_unsigned = false;
         parsed.op.location = self.location(start)?;
         Ok(parsed)
     }
