@@ -138,6 +138,7 @@ pub(crate) fn run(
     pass_options.stack_arrays = options.codegen.stack_arrays;
     pass_options.heap_arrays = options.codegen.heap_arrays;
     pass_options.limited_complex_range = options.codegen.limited_complex_range;
+    pass_options.strict_float = options.codegen.strict_float;
     let wants_inlining = pass_options.optimize || options.passes.iter().any(|it| it == "inline");
     let by_default = if wants_inlining { Inlining::Auto } else { Inlining::Never };
     pass_options.inlining = options.inlining.unwrap_or(by_default);

@@ -123,6 +123,8 @@ pub(crate) struct Codegen {
     pub stack_arrays: bool,
     pub heap_arrays: bool,
     pub limited_complex_range: bool,
+    /// All arithmetic heeds the rounding mode, and raises exactly its own exceptions.
+    pub strict_float: bool,
     pub debug_info: DebugInfo,
     pub dwarf_version: Option<u8>,
     /// `None` is what the target's C compiler does.

@@ -67,6 +67,8 @@ impl Job<'_> {
         let lower =
             || emit::lower_part(self.module, part, &context, self.target, self.emit_options);
         let lowered = timings.measure("emit", lower).ok()?;
+        // Each part would have a copy, and the joiners expect local names to differ.
+        lowered.get_function(emit::BFLOAT_NARROWING).is_none().then_some(())?;
         // The numbers that LLVM would give these clash with those of other parts.
         for (at, global) in lowered.get_globals().filter(|it| it.get_name().is_empty()).enumerate()
         {

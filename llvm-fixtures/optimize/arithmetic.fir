@@ -2,6 +2,9 @@
 // RUN-SSE4: opt --passes roundings --target x86_64-linux-gnu --cpu x86-64-v2
 // RUN-APPLE: opt --passes complex-division,roundings --target arm64-apple-darwin
 // APPLE-NOT: fir.if
+// There, libgcc's division has fused multiply-adds.
+// RUN-ARM: opt --passes complex-division --target aarch64-linux-gnu
+// ARM-NOT: fir.if
 
 func.func private @__divdc3(f64, f64, f64, f64) -> complex<f64> attributes {fir.runtime}
 func.func private @llvm.lround.i32.f64(f64) -> i32
@@ -25,11 +28,12 @@ func.func @quotient(%a: f64, %b: f64, %c: f64, %d: f64) -> complex<f64> {
 }
 
 // CHECK-LABEL: func.func @roundings
-// CHECK-COUNT-2: arith.fptosi
-// CHECK-NOT: arith.fptosi
+// CHECK-NOT: arith.{{fptosi|sitofp|cmpf|subf}}
+// CHECK: arith.shrui
+// CHECK-NOT: arith.{{fptosi|sitofp|cmpf|subf}}
 // SSE4-LABEL: func.func @roundings
 // SSE4-NEXT: math.floor
-// SSE4: arith.fptosi
+// SSE4: arith.shrui
 func.func @roundings(%x: f64, %long: f128) -> (f64, i32, f128) {
   %0 = math.floor %x : f64
   %1 = fir.call @llvm.lround.i32.f64(%x) : (f64) -> i32

@@ -4,9 +4,11 @@
 //!
 //! `pipeline.rs` shows the whole order. `lower/` turns Fortran-level operations into the few that
 //! the emitter knows, `signatures/` decides how values travel, `inline/`, `alias/` and `optimize/` optimise,
-//! `gpu/` parts host and device code, and `support/` is what they share.
+//! `float/` decides where arithmetic is strict, `gpu/` parts host and device code, and
+//! `support/` is what they share.
 
 mod alias;
+mod float;
 mod gpu;
 mod host_assumptions;
 mod inline;
@@ -17,6 +19,8 @@ mod signatures;
 mod support;
 
 pub use alias::attributes as alias_attributes;
+#[doc(hidden)]
+pub use float::attributes as float_attributes;
 pub use gpu::IMAGE_OF;
 pub use host_assumptions::misjudged_sizes;
 pub use inline::{

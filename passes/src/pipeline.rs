@@ -16,6 +16,7 @@ const PASSES: &[Pass] = &[
     Pass::expansion("gpu-device", gpu::device::run).after(gpu::KERNELS),
     Pass::expansion(gpu::MEMORY, gpu::memory::run).after(gpu::KERNELS),
     Pass::lowering("c-descriptors", lower::c_descriptors::run),
+    Pass::optimization("float-semantics", crate::float::run),
     Pass::expansion("do-concurrent", lower::do_concurrent::run),
     Pass::expansion("repack-arrays", lower::repack_arrays::run),
     Pass::expansion("assumed-rank", lower::assumed_rank::run),
@@ -26,6 +27,7 @@ const PASSES: &[Pass] = &[
     Pass::expansion("complex", lower::complex::run),
     Pass::expansion("llvm-intrinsics", lower::llvm_intrinsics::run),
     Pass::expansion("math", lower::math::run),
+    Pass::expansion("bfloat", lower::bfloat::run),
     Pass::lowering("host-assumptions", crate::host_assumptions::run),
     Pass::lowering(signatures::ABSTRACT_RESULTS, signatures::abstract_results).after(gpu::KERNELS),
     Pass::optimization(inline::NAME, inline::run),
@@ -147,6 +149,8 @@ pub struct PassOptions {
     pub heap_arrays: bool,
     /// `-fcomplex-arithmetic=basic`: whether a complex division may overflow on its way.
     pub limited_complex_range: bool,
+    /// Whether all arithmetic heeds the rounding mode and raises exactly its own exceptions.
+    pub strict_float: bool,
     /// Which calls the pass `inline` takes.
     pub inlining: Inlining,
     /// What is legal to inline, and what attributes mean.
@@ -169,6 +173,7 @@ impl Default for PassOptions {
             stack_arrays: false,
             heap_arrays: false,
             limited_complex_range: false,
+            strict_float: false,
             inlining: Inlining::Never,
             inline_dialects: InlineDialects::default(),
             remarks: None,

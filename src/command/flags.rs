@@ -32,6 +32,10 @@ pub(crate) struct CommonFlags {
     #[arg(long, value_name = "NAME")]
     abi: Option<String>,
 
+    /// Heed the rounding mode and raise exactly the program's exceptions, in every function
+    #[arg(long)]
+    strict_float: bool,
+
     /// Which calls to inline [default: auto from -O1 on or with the pass `inline`, else never]
     #[arg(long, value_name = "never|auto|all")]
     inline: Option<Inlining>,
@@ -62,6 +66,7 @@ impl CommonFlags {
         codegen.features.clone_from(&self.features);
         codegen.float_abi = self.float_abi.or(codegen.float_abi);
         codegen.abi.clone_from(&self.abi);
+        codegen.strict_float |= self.strict_float;
         options.inlining = self.inline;
         options.remarks = self.remarks.then(Remarks::default);
         options.verify_each = self.verify_each;

@@ -1,4 +1,4 @@
-//! The flags that relax floating-point arithmetic, which switch one another on and off.
+//! The flags that relax or tighten floating-point arithmetic, which switch one another on and off.
 
 use std::ffi::OsString;
 
@@ -10,6 +10,8 @@ pub(super) struct FloatingPoint {
     pub no_signed_zeros: bool,
     pub reassociate: bool,
     pub reciprocals: bool,
+    pub trapping: bool,
+    pub rounding: bool,
     /// Whether a multiply and an add may be fused, if a flag has said.
     contract: Option<bool>,
     /// The last `-ffp-contract`, which `-fno-fast-math` goes back to.
@@ -27,10 +29,28 @@ impl FloatingPoint {
             no_signed_zeros: on,
             reassociate: on,
             reciprocals: on,
+            trapping: self.trapping,
+            rounding: self.rounding,
             contract: if on { Some(true) } else { self.explicit_contract },
             explicit_contract: self.explicit_contract,
             complex_range: on.then_some("basic"),
         };
+    }
+
+    pub fn set_finite_only(&mut self, on: bool) {
+        (self.no_infinities, self.no_nans) = (on, on);
+    }
+
+    /// Whether arithmetic is strict, once all flags are read. That cancels the relaxations, wherever
+    /// they stood.
+    pub fn settle_strictness(&mut self) -> bool {
+        let is_strict = self.trapping || self.rounding;
+        if is_strict {
+            let chosen_range = self.complex_range.filter(|_| !self.approximate_functions);
+            self.set_fast_math(false);
+            self.complex_range = chosen_range;
+        }
+        is_strict
     }
 
     pub fn set_contract(&mut self, mode: &str) -> Result<(), &'static str> {

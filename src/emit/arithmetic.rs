@@ -1,6 +1,7 @@
 //! Operations on scalars: `arith`, and the `math` that LLVM has intrinsics for.
 
 use firabi_ir::{FloatPredicate, IntPredicate, Op, OpKind as K};
+use firabi_passes::float_attributes::{HONORS_NANS, OPAQUE};
 use inkwell::values::{BasicValue, BasicValueEnum, InstructionOpcode as Opcode};
 
 use super::Emitted;
@@ -10,7 +11,9 @@ use super::function::Emitter;
 /// How one kind of operation is emitted.
 enum Recipe {
     Binary(Opcode),
-    Cast(Opcode),
+    /// With its name in LLVM.
+    FloatBinary(Opcode, &'static str),
+    Cast(&'static str),
     /// Overloaded on the type of its first operand.
     Intrinsic(&'static str),
     /// The same, with a last operand that says no input gives poison.
@@ -18,7 +21,7 @@ enum Recipe {
 }
 
 fn recipe(kind: K) -> Option<Recipe> {
-    use Recipe::{Binary, Cast, Intrinsic, TotalIntrinsic};
+    use Recipe::{Binary, Cast, FloatBinary, Intrinsic, TotalIntrinsic};
     Some(match kind {
         K::AddI => Binary(Opcode::Add),
         K::SubI => Binary(Opcode::Sub),
@@ -33,16 +36,15 @@ fn recipe(kind: K) -> Option<Recipe> {
         K::AndI => Binary(Opcode::And),
         K::OrI => Binary(Opcode::Or),
         K::XorI => Binary(Opcode::Xor),
-        K::AddF => Binary(Opcode::FAdd),
-        K::SubF => Binary(Opcode::FSub),
-        K::MulF => Binary(Opcode::FMul),
-        K::DivF => Binary(Opcode::FDiv),
-        K::RemF => Binary(Opcode::FRem),
-        K::SIToFP => Cast(Opcode::SIToFP),
-        K::UIToFP => Cast(Opcode::UIToFP),
-        K::FPToSI => Cast(Opcode::FPToSI),
-        K::FPToUI => Cast(Opcode::FPToUI),
-        K::Bitcast => Cast(Opcode::BitCast),
+        K::AddF => FloatBinary(Opcode::FAdd, "fadd"),
+        K::SubF => FloatBinary(Opcode::FSub, "fsub"),
+        K::MulF => FloatBinary(Opcode::FMul, "fmul"),
+        K::DivF => FloatBinary(Opcode::FDiv, "fdiv"),
+        K::RemF => FloatBinary(Opcode::FRem, "frem"),
+        K::SIToFP => Cast("sitofp"),
+        K::UIToFP => Cast("uitofp"),
+        K::FPToSI => Cast("fptosi"),
+        K::FPToUI => Cast("fptoui"),
         K::AbsI => TotalIntrinsic("llvm.abs"),
         K::CountLeadingZeros => TotalIntrinsic("llvm.ctlz"),
         K::CountTrailingZeros => TotalIntrinsic("llvm.cttz"),
@@ -104,28 +106,40 @@ impl<'ctx> Emitter<'_, 'ctx> {
                 set_wrapping(op, value);
                 value
             }
-            (Some(Recipe::Cast(opcode)), _) => {
-                b.build_cast(opcode, operand(0)?, result_type()?, "")?
+            (Some(Recipe::FloatBinary(opcode, name)), _) => {
+                self.operate(name, &[operand(0)?, operand(1)?], result_type()?, |both| {
+                    Ok(b.build_binop(opcode, both[0], both[1], "")?)
+                })?
             }
+            (Some(Recipe::Cast(name)), _) => self.cast(name, operand(0)?, result_type()?)?,
             (Some(Recipe::Intrinsic(name)), _) => {
-                self.intrinsic_value(name, &[result_type()?], &operands()?)?
+                let ty = result_type()?;
+                self.operate(&name["llvm.".len()..], &operands()?, ty, |operands| {
+                    self.intrinsic_value(name, &[ty], operands)
+                })?
             }
             (Some(Recipe::TotalIntrinsic(name)), _) => {
                 let arguments = [operand(0)?, self.unit.context.bool_type().const_zero().into()];
                 self.intrinsic_value(name, &[result_type()?], &arguments)?
             }
-            (_, K::FPowI) if self.ty(op.operands[1]).int_bits() == Some(32) => self
-                .intrinsic_value(
-                    "llvm.powi",
-                    &[result_type()?, operand(1)?.get_type()],
-                    &operands()?,
-                )?,
+            (_, K::Bitcast) => match (operand(0)?, result_type()?) {
+                (BasicValueEnum::FloatValue(x), ty) if ty.is_int_type() => {
+                    let bits = self.bits_of(x)?;
+                    if op.attrs.has(OPAQUE) { self.obscure(bits)? } else { bits }.into()
+                }
+                (value, ty) => b.build_bit_cast(value, ty, "")?,
+            },
+            (_, K::FPowI) if self.ty(op.operands[1]).int_bits() == Some(32) => {
+                let types = [result_type()?, operand(1)?.get_type()];
+                self.operate("powi", &operands()?, types[0], |operands| {
+                    self.intrinsic_value("llvm.powi", &types, operands)
+                })?
+            }
             (_, K::IsFpClass) => {
-                let classes =
-                    op.attrs.int("bit").ok_or("it needs the classes to test for")? as u64 & 0x3ff;
-                let arguments =
-                    [operand(0)?, self.unit.context.i32_type().const_int(classes, false).into()];
-                self.intrinsic_value("llvm.is.fpclass", &[arguments[0].get_type()], &arguments)?
+                let classes = op.attrs.int("bit").ok_or("it needs the classes to test for")?;
+                let kind = self.ty(op.operands[0]).float_kind().ok_or("it needs a float")?;
+                self.honor_special_values();
+                self.is_in_classes(self.float(op.operands[0])?, kind, classes as u64)?.into()
             }
             (_, K::ExtSI | K::TruncI | K::IndexCast) => resized(true)?.into(),
             (_, K::ExtUI | K::IndexCastUI) => resized(false)?.into(),
@@ -146,13 +160,11 @@ impl<'ctx> Emitter<'_, 'ctx> {
             (_, K::CmpF) => {
                 let predicate =
                     float_predicate(FloatPredicate::of(op).ok_or("it needs a predicate")?);
-                b.build_float_compare(
-                    predicate,
-                    self.float(op.operands[0])?,
-                    self.float(op.operands[1])?,
-                    "",
-                )?
-                .into()
+                if op.attrs.has(HONORS_NANS) {
+                    self.honor_special_values();
+                }
+                let [left, right] = [self.float(op.operands[0])?, self.float(op.operands[1])?];
+                self.compare_floats(predicate, left, right)?.into()
             }
             _ => return Ok(None),
         };

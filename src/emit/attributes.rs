@@ -126,7 +126,9 @@ impl Unit<'_, '_> {
             ["returns_twice", "strictfp", "noreturn", "nounwind", "cold", "willreturn"]
                 .contains(word)
         };
-        attributes.extend(passed_through.clone().filter(is_known).map(|it| self.attribute(it, 0)));
+        let applies = |word: &&str| *word != "strictfp" || !self.layouts.target().is_gpu();
+        let words = passed_through.clone().filter(is_known).filter(applies);
+        attributes.extend(words.map(|it| self.attribute(it, 0)));
         if passed_through.into_iter().any(|word| word == "readonly") {
             attributes.push(self.attribute("memory", READS_ONLY));
         }

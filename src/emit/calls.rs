@@ -2,7 +2,7 @@
 
 use firabi_ir::{Op, Value};
 use inkwell::attributes::AttributeLoc;
-use inkwell::values::{BasicMetadataValueEnum, BasicValue, BasicValueEnum};
+use inkwell::values::{BasicMetadataValueEnum, BasicValue, BasicValueEnum, FunctionValue};
 
 use super::Emitted;
 use super::attributes::set_fast_math;
@@ -21,6 +21,9 @@ impl<'ctx> Emitter<'_, 'ctx> {
             Some(Symbol::Function(callee)) => {
                 if op.callee().is_some_and(|name| name.as_str().starts_with("llvm.")) {
                     self.check_intrinsic_call(callee, &values)?;
+                    if self.is_strict && self.strict_intrinsic(op, callee, &values)? {
+                        return Ok(());
+                    }
                 }
                 self.builder.build_call(callee, &arguments, "")?
             }
@@ -64,6 +67,32 @@ impl<'ctx> Emitter<'_, 'ctx> {
             self.define(result, self.unpack(value, self.ty(result))?);
         }
         Ok(())
+    }
+
+    /// Emits a call of an intrinsic that computes with reals, and says whether it is one.
+    fn strict_intrinsic(
+        &mut self,
+        op: &Op,
+        callee: FunctionValue<'ctx>,
+        arguments: &[BasicValueEnum<'ctx>],
+    ) -> Emitted<bool> {
+        let stem = op.callee().and_then(|name| name.as_str().split('.').nth(1)).unwrap_or("");
+        let (Some(ty), &[result]) = (callee.get_type().get_return_type(), &op.results[..]) else {
+            return Ok(false);
+        };
+        // Only the reals go through a fence, since another argument may have to stay a constant.
+        let count = arguments.iter().take_while(|it| it.is_float_value() || stem == "powi").count();
+        if count == 0 {
+            return Ok(false);
+        }
+        let value = self.operate(stem, &arguments[..count], ty, |reals| {
+            let all: Vec<_> =
+                reals.iter().chain(&arguments[count..]).map(|&it| it.into()).collect();
+            let call = self.builder.build_call(callee, &all, "")?;
+            call.try_as_basic_value().basic().ok_or("it gives no value".into())
+        })?;
+        self.define(result, self.unpack(value, self.ty(result))?);
+        Ok(true)
     }
 
     pub fn return_op(&self, op: &Op) -> Emitted<()> {

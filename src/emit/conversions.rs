@@ -1,9 +1,11 @@
 //! `fir.convert`.
 
+use std::cmp::Ordering;
+
 use firabi_ir::{Type, TypeKind};
 use inkwell::IntPredicate;
 use inkwell::types::{BasicTypeEnum, FloatType};
-use inkwell::values::{BasicValueEnum, FloatValue, IntValue};
+use inkwell::values::{BasicValueEnum, FloatValue, InstructionOpcode as Opcode, IntValue};
 
 use super::function::Emitter;
 use super::values::{Holding, Val};
@@ -27,16 +29,42 @@ impl<'ctx> Emitter<'_, 'ctx> {
         )?)
     }
 
+    /// The cast that LLVM calls `name`, to or from a real.
+    pub fn cast(
+        &self,
+        name: &str,
+        value: BasicValueEnum<'ctx>,
+        to: BasicTypeEnum<'ctx>,
+    ) -> Emitted<BasicValueEnum<'ctx>> {
+        let opcode = match name {
+            "sitofp" => Opcode::SIToFP,
+            "uitofp" => Opcode::UIToFP,
+            "fptosi" => Opcode::FPToSI,
+            "fptoui" => Opcode::FPToUI,
+            "fpext" => Opcode::FPExt,
+            _ => Opcode::FPTrunc,
+        };
+        self.operate(name, &[value], to, |only| {
+            Ok(self.builder.build_cast(opcode, only[0], to, "")?)
+        })
+    }
+
     pub fn float_cast(
         &self,
-        mut value: FloatValue<'ctx>,
+        value: FloatValue<'ctx>,
         to: FloatType<'ctx>,
     ) -> Emitted<FloatValue<'ctx>> {
-        if value.get_type() != to && value.get_type().get_bit_width() == to.get_bit_width() {
-            // `half` and `bfloat` have one width, and LLVM's cast would only keep the bits.
-            value = self.builder.build_float_ext(value, self.unit.context.f32_type(), "")?;
-        }
-        Ok(self.builder.build_float_cast(value, to, "")?)
+        let name = match value.get_type().get_bit_width().cmp(&to.get_bit_width()) {
+            _ if value.get_type() == to => return Ok(value),
+            Ordering::Less => "fpext",
+            Ordering::Greater => "fptrunc",
+            // `half` and `bfloat` have one width, and LLVM has no cast between them.
+            Ordering::Equal if to.get_bit_width() == 16 => {
+                return self.float_cast(self.float_cast(value, self.unit.context.f32_type())?, to);
+            }
+            Ordering::Equal => return Err("LLVM has no cast between these reals".into()),
+        };
+        Ok(self.cast(name, value.into(), to.into())?.into_float_value())
     }
 
     pub fn convert(&self, value: Val<'ctx>, from: Type, to: Type) -> Emitted<Val<'ctx>> {
@@ -92,14 +120,14 @@ impl<'ctx> Emitter<'_, 'ctx> {
             (V::IntValue(int), T::IntType(ty)) => {
                 self.resize(int, ty.get_bit_width(), is_signed)?.into()
             }
-            (V::IntValue(int), T::FloatType(ty)) if is_signed => {
-                b.build_signed_int_to_float(int, ty, "")?.into()
-            }
-            (V::IntValue(int), T::FloatType(ty)) => {
-                b.build_unsigned_int_to_float(int, ty, "")?.into()
+            (V::IntValue(_), ty @ T::FloatType(_)) => {
+                self.cast(if is_signed { "sitofp" } else { "uitofp" }, value, ty)?
             }
             (V::FloatValue(float), T::FloatType(ty)) => self.float_cast(float, ty)?.into(),
             // As in flang, a value out of range gives the nearest integer, not an undefined one.
+            (V::FloatValue(float), T::IntType(ty)) if self.is_strict => {
+                self.saturate_strictly(float, ty, !to.is_unsigned())?
+            }
             (V::FloatValue(float), T::IntType(ty)) => {
                 let name = if to.is_unsigned() { "llvm.fptoui.sat" } else { "llvm.fptosi.sat" };
                 self.intrinsic_value(name, &[ty.into(), float.get_type().into()], &[value])?

@@ -3,12 +3,14 @@
 use std::cell::Cell;
 
 use firabi_ir::{Block, Body, Diagnostic, Flow, Function, Op, OpId, OpKind, Type, Value};
+use firabi_passes::float_attributes::PINNED;
 use inkwell::builder::Builder;
-use inkwell::values::FunctionValue;
+use inkwell::values::{FunctionValue, IntValue};
 
 use super::alias_scopes::AliasScopes;
 use super::branches::Target;
 use super::debug::FunctionMetadata;
+use super::memory::Place;
 use super::symbols::Symbol;
 use super::values::Val;
 use super::{Emitted, Failure, Unit};
@@ -24,6 +26,10 @@ pub struct Emitter<'a, 'ctx> {
     pub slot_bytes: Cell<u64>,
     /// Whether this is a global's value, where LLVM must be able to fold everything.
     pub is_constant: bool,
+    /// Whether arithmetic must heed the floating-point environment.
+    pub is_strict: bool,
+    pub fence_slot: Cell<Option<Place<'ctx>>>,
+    pub hidden_zero: Cell<Option<IntValue<'ctx>>>,
     pub values: Vec<Option<Val<'ctx>>>,
     pub use_counts: Vec<u32>,
     pub targets: Vec<Option<Target<'ctx>>>,
@@ -55,6 +61,10 @@ pub fn emit<'a, 'ctx>(unit: &'a Unit<'a, 'ctx>, function: &'a Function) -> Resul
         emitter.enter_block(block).map_err(located)?;
         emitter.operations(block)?;
     }
+    if emitter.is_strict {
+        emitter.honor_special_values();
+        emitter.mark_strict_calls();
+    }
     emitter.slots.build_unconditional_branch(first).map(drop).map_err(|error| located(error.into()))
 }
 
@@ -68,6 +78,9 @@ impl<'a, 'ctx> Emitter<'a, 'ctx> {
             slots: unit.context.create_builder(),
             slot_bytes: Cell::new(0),
             is_constant: false,
+            is_strict: super::strict::is_strict(function) && !unit.layouts.target().is_gpu(),
+            fence_slot: Cell::new(None),
+            hidden_zero: Cell::new(None),
             values: vec![None; body.value_count()],
             use_counts: body.use_counts(),
             targets: vec![None; body.block_count()],
@@ -102,6 +115,9 @@ impl<'a, 'ctx> Emitter<'a, 'ctx> {
             }
             K::DummyScope if !self.is_constant => return self.declare_scopes(op),
             K::DummyScope | K::UseStatement | K::HasValue => return Ok(()),
+            K::NoReassoc if op.attrs.has(PINNED) => {
+                self.pin(self.float(op.operands[0])?.into())?.into()
+            }
             K::Declare | K::VolatileCast | K::NoReassoc => self.value(op.operands[0])?,
             K::Constant => self.constant(op)?,
             K::Undefined => self.filled(self.ty(op.result()), false)?,

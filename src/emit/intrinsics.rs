@@ -18,12 +18,11 @@ pub struct Intrinsics<'ctx> {
 }
 
 impl<'ctx> Emitter<'_, 'ctx> {
-    pub fn intrinsic(
+    pub fn declare_intrinsic(
         &self,
         name: &'static str,
         overloads: &[BasicTypeEnum<'ctx>],
-        arguments: &[BasicValueEnum<'ctx>],
-    ) -> Emitted<CallSiteValue<'ctx>> {
+    ) -> Emitted<FunctionValue<'ctx>> {
         let key =
             (name, [0, 1].map(|at| overloads.get(at).map_or(0, |ty| ty.as_type_ref() as usize)));
         let known = &mut self.unit.intrinsics.borrow_mut().declared;
@@ -33,8 +32,17 @@ impl<'ctx> Emitter<'_, 'ctx> {
             .or_else(|| Intrinsic::find(name)?.get_declaration(self.unit.llvm, overloads));
         let function = function.ok_or_else(|| Failure(format!("LLVM has no `{name}`")))?;
         known.insert(key, function);
+        Ok(function)
+    }
+
+    pub fn intrinsic(
+        &self,
+        name: &'static str,
+        overloads: &[BasicTypeEnum<'ctx>],
+        arguments: &[BasicValueEnum<'ctx>],
+    ) -> Emitted<CallSiteValue<'ctx>> {
         let arguments: Vec<_> = arguments.iter().map(|&argument| argument.into()).collect();
-        Ok(self.builder.build_call(function, &arguments, "")?)
+        Ok(self.builder.build_call(self.declare_intrinsic(name, overloads)?, &arguments, "")?)
     }
 
     pub fn intrinsic_value(

@@ -7,6 +7,8 @@ mod addressing;
 mod alias_scopes;
 mod arithmetic;
 mod attributes;
+mod barriers;
+mod bfloat;
 mod branches;
 mod calls;
 mod conversions;
@@ -14,6 +16,7 @@ mod debug;
 mod descriptor_queries;
 mod descriptors;
 mod ffi;
+mod float_classes;
 mod function;
 mod globals;
 mod gpu;
@@ -22,6 +25,7 @@ mod intrinsics;
 mod limits;
 mod loop_hints;
 mod memory;
+mod strict;
 mod symbols;
 mod type_tags;
 mod types;
@@ -39,6 +43,7 @@ use inkwell::targets::{TargetData, TargetTriple};
 use crate::partition::{Part, Partition};
 use crate::runtime;
 pub(crate) use attributes::NO_TAIL_CALLS;
+pub(crate) use bfloat::NARROWING as BFLOAT_NARROWING;
 
 #[derive(Clone, Debug, Default)]
 pub struct EmitOptions {
@@ -147,6 +152,7 @@ pub(crate) fn lower_part<'ctx>(
         Activity::current().on(definition.name, || function::emit(&unit, definition))?;
     }
     globals::initialize_all(&unit)?;
+    unit.add_bfloat_narrowing().map_err(|failure| failure.at(module.location))?;
     if let Some(debug) = &unit.debug {
         debug.attach_to_globals(&llvm);
     }

@@ -68,6 +68,10 @@ impl<'a, 'ctx> Unit<'a, 'ctx> {
         Ok(symbol)
     }
 
+    pub fn module_has(&self, name: &str) -> bool {
+        self.symbols.part.item(Name::new(name)).is_some()
+    }
+
     pub fn address_of(&self, name: Name) -> Emitted<PointerValue<'ctx>> {
         Ok(match self.symbol(name)? {
             Symbol::Function(function) => function.as_global_value().as_pointer_value(),

@@ -247,7 +247,11 @@ impl<'ctx> Emitter<'_, 'ctx> {
         let choose =
             |yes: BasicValueEnum<'ctx>, no| self.builder.build_select(condition, yes, no, "");
         Ok(match (self.value(op.operands[1])?, self.value(op.operands[2])?) {
-            (Val::Scalar(yes), Val::Scalar(no)) => Val::Scalar(choose(yes, no)?),
+            (Val::Scalar(yes), Val::Scalar(no)) => {
+                let chosen = choose(yes, no)?;
+                super::attributes::set_fast_math(op, chosen);
+                Val::Scalar(chosen)
+            }
             (Val::Pair(yes), Val::Pair(no)) => {
                 Val::Pair([choose(yes[0], no[0])?, choose(yes[1], no[1])?])
             }

@@ -13,6 +13,20 @@ subroutine scale(n, a, b)
   end do
 end";
 
+const MISSING_VALUES: &str = "
+function total(n, a)
+  use ieee_arithmetic
+  real(8) :: total, a(n)
+  total = sum(a, mask=.not. ieee_is_nan(a))
+end";
+
+const ASKING: &str = "
+subroutine scale(n, a, b)
+  use ieee_arithmetic
+  real(8) :: a(n), b(n)
+  a = merge(0d0, 2 + b, ieee_is_nan(b))
+end";
+
 const STRAIGHT_LINE: &str = "
 subroutine square(a)
   real :: a(4)
@@ -62,6 +76,11 @@ fn assembly(source: &str, flags: &str) -> String {
 #[case::smallest(LOOP, "addps", "-O2", "-Oz")]
 #[case::cpu(LOOP, "%ymm", "-O2 -march=haswell", "-O2 -march=haswell -mprefer-vector-width=128")]
 #[case::contraction(LOOP, "vfmadd", "-O1 -march=haswell", "-O1 -march=haswell -ffp-contract=off")]
+#[case::trapping(LOOP, "addps", "-O2 -ftrapping-math -fno-trapping-math", "-O2 -ftrapping-math")]
+#[case::rounding(LOOP, "addps", "-O2 -frounding-math -fno-rounding-math", "-frounding-math -Ofast")]
+#[case::finite(LOOP, "nnan ninf", "-emit-llvm -ffinite-math-only", "-emit-llvm")]
+#[case::inquiry_in_a_loop(ASKING, "addpd", "-O2", "-O2 -ftrapping-math")]
+#[case::inquiry_in_a_sum(MISSING_VALUES, "addpd", "-Ofast", "-O2")]
 #[case::vector_library(SINES, "_ZGVbN2v_sin", "-O2 -fveclib=libmvec", "-O2")]
 #[case::wide_vector_library(
     SINES,

@@ -62,7 +62,6 @@ fn power_function(name: Name, ty: Type, exponent_type: Type) -> Function {
     let result = if ty.float_kind().is_some() {
         let one = b.float(1.0, ty);
         let power = square_repeatedly(b, OpKind::MulF, [one, base, magnitude]);
-        // A branch, since the division could raise a floating-point exception.
         let [invert, done] = [&[][..], &[ty]].map(|types| b.body.new_block(types));
         b.branch_if(is_negative, Successor::new(invert, &[]), Successor::new(done, &[power]));
         b.start(invert);
@@ -80,6 +79,11 @@ fn power_function(name: Name, ty: Type, exponent_type: Type) -> Function {
         square_repeatedly(b, OpKind::MulI, [one, factor, magnitude])
     };
     b.push(firabi_ir::Op::new(OpKind::Return, &[result]), &[]);
+    // Otherwise LLVM could divide and square ahead of the tests, and raise exceptions. flang widens
+    // a real of 16 bits first, and some back ends cannot have one in a strict function.
+    if ty.float_kind().is_some_and(|kind| kind.bits() > 16) {
+        crate::float::make_strict(&mut function);
+    }
     function
 }
 

@@ -1,6 +1,7 @@
 //! The passes that replace Fortran-level operations by those that the emitter knows.
 
 pub mod assumed_rank;
+pub mod bfloat;
 pub mod c_descriptors;
 pub mod characters;
 pub mod closure_entries;

@@ -1,17 +1,20 @@
 //! `roundings`: `nint`, `anint`, `aint`, `floor` and `ceiling` in line, where x86-64 would call the C
-//! library. The fraction of a real is exact, so the results do not depend on the rounding mode.
+//! library.
+//!
+//! It is sound because it works on the bits with integer instructions alone. Wherever LLVM moves them,
+//! they raise no flag, not even the inexact one, and they do not depend on the rounding mode.
 
 use firabi_abi::{Arch, Target};
-use firabi_ir::FloatPredicate::{Oge, Ogt, Ole, Olt};
-use firabi_ir::OpKind::{AbsF, CopySign, FPToSI, SIToFP, SubF};
+use firabi_ir::IntPredicate::{Ne, Uge, Ult};
+use firabi_ir::OpKind::{Bitcast, ExtUI, MinUI, ShlI, ShrUI};
 use firabi_ir::{Module, Op, OpKind, Result, Rewrite, Type};
 
 use super::code::{self, Code, Term};
 use crate::support::Context;
 use crate::support::expansion::expand;
 
-/// A real below this has a whole part that fits 64 bits. Larger ones, and NaNs, are the library's.
-const LARGEST: f64 = (1_u64 << 62) as f64;
+/// Reals from two to this power on, and NaNs, are the library's.
+const TOO_LARGE: i64 = 62;
 
 #[derive(Clone, Copy)]
 enum Direction {
@@ -67,28 +70,77 @@ fn direction(op: &Op) -> Option<Direction> {
     }
 }
 
+/// The fields of a real in single or double precision.
+struct Fields<'c> {
+    bits: Term<'c>,
+    /// The bits without the sign, which are ordered as the sizes are.
+    magnitude: Term<'c>,
+    exponent: Term<'c>,
+    fraction_bits: i64,
+    bias: i64,
+}
+
+impl<'c> Fields<'c> {
+    fn of(c: &'c Code, x: Term<'c>) -> Self {
+        let (ty, fraction_bits, bias, unsigned) = match x.ty() {
+            Type::F32 => (Type::I32, 23, 127, i32::MAX.into()),
+            _ => (Type::I64, 52, 1023, i64::MAX),
+        };
+        let bits = c.op(Bitcast, &[x], ty);
+        let magnitude = bits & unsigned;
+        let exponent = magnitude.binary(ShrUI, fraction_bits) - bias;
+        Self { bits, magnitude, exponent, fraction_bits, bias }
+    }
+
+    /// The bits of two to this power.
+    fn power(&self, exponent: i64) -> i64 {
+        (self.bias + exponent) << self.fraction_bits
+    }
+
+    fn to_real(&self, c: &'c Code, direction: Direction, ty: Type) -> Term<'c> {
+        let Self { bits, magnitude, exponent, fraction_bits, .. } = *self;
+        let number = |value| c.index(value).to(bits.ty());
+        let all = number((1 << fraction_bits) - 1);
+        let below_point = all.binary(ShrUI, exponent.binary(MinUI, fraction_bits));
+        // What carries into the units if the magnitude goes up, and whether one below 1 does.
+        let away = |goes_up: Term<'c>| {
+            (goes_up.select(below_point, 0), goes_up & magnitude.compare(Ne, 0))
+        };
+        let (increment, becomes_one) = match direction {
+            Direction::Down => away(bits.is_below(0)),
+            Direction::Up => away(bits.is_above(-1)),
+            Direction::ToZero => (number(0), c.flag(false)),
+            Direction::Nearest => {
+                ((below_point + 1).binary(ShrUI, 1), magnitude.compare(Uge, self.power(-1)))
+            }
+        };
+        let small = becomes_one.select(number(self.power(0)), 0);
+        let rounded = exponent.is_below(0).select(small, (magnitude + increment) & !below_point);
+        c.op(Bitcast, &[rounded | bits.binary(OpKind::XorI, magnitude)], ty)
+    }
+
+    fn to_nearest_integer(&self, c: &'c Code) -> Term<'c> {
+        let Self { bits, magnitude, exponent, fraction_bits, .. } = *self;
+        let wide = if bits.ty() == Type::I64 { bits } else { c.op(ExtUI, &[magnitude], Type::I64) };
+        // The leading one stands at bit 62.
+        let significand = (wide.binary(ShlI, 63 - fraction_bits) | i64::MIN).binary(ShrUI, 1);
+        let shift = (c.index(61).to(Type::I64) - exponent.to(Type::I64)).binary(MinUI, 63);
+        let size = (significand.binary(ShrUI, shift) + 1).binary(ShrUI, 1);
+        bits.is_below(0).select(size * -1, size)
+    }
+}
+
 fn round<'c>(c: &'c Code, op: &Op, direction: Direction) -> Term<'c> {
     let (x, ty) = (c.term(op.operands[0]), c.term(op.result()).ty());
-    let real = x.ty();
-    let number = |value| c.value(|b| b.float(value, real));
-    let in_line = || {
-        let whole = c.op(FPToSI, &[x], Type::I64);
-        let fraction = x.binary(SubF, c.op(SIToFP, &[whole], real));
-        let one_if =
-            |predicate, bound| fraction.compare_floats(predicate, number(bound)).to(Type::I64);
-        let whole = match direction {
-            Direction::Down => whole - one_if(Olt, 0.0),
-            Direction::Up => whole + one_if(Ogt, 0.0),
-            Direction::ToZero => whole,
-            Direction::Nearest => whole + one_if(Oge, 0.5) - one_if(Ole, -0.5),
-        };
-        // A zero keeps its sign.
-        vec![if ty == real {
-            c.op(SIToFP, &[whole], real).binary(CopySign, x)
-        } else {
-            whole.to(ty)
-        }]
+    let fields = Fields::of(c, x);
+    let mut is_usual = fields.magnitude.compare(Ult, fields.power(TOO_LARGE));
+    if matches!(direction, Direction::Down | Direction::Up) {
+        // What a subnormal number gives depends on the underflow mode.
+        is_usual = is_usual & (fields.magnitude - 1).compare(Uge, (1 << fields.fraction_bits) - 1);
+    }
+    let in_line = || match ty == x.ty() {
+        true => vec![fields.to_real(c, direction, ty)],
+        false => vec![fields.to_nearest_integer(c).to(ty)],
     };
-    let is_usual = c.op(AbsF, &[x], real).compare_floats(Olt, number(LARGEST));
     c.choose_likely(is_usual, in_line, || vec![c.value(|b| b.value(op.clone(), ty))])[0]
 }

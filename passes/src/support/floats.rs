@@ -1,6 +1,6 @@
 //! Floating-point code that keeps the fast-math flags of the operation that it replaces.
 
-use firabi_abi::Target;
+use firabi_abi::{Arch, Target};
 use firabi_ir::{
     Attr, Builder, FloatKind, FloatPredicate, Op, OpKind, Result, Type, TypeKind, Value,
 };
@@ -17,6 +17,11 @@ impl Flags {
 
     pub fn of(op: &Op) -> Self {
         Self(op.attrs.get("fastmath"))
+    }
+
+    /// Whether a formula may stand in for a function, although it rounds differently.
+    pub fn allow_approximation(self) -> bool {
+        self.0.is_some_and(|flags| flags.flags().any(|flag| ["afn", "fast"].contains(&flag)))
     }
 
     fn on(self, mut op: Op) -> Op {
@@ -58,6 +63,16 @@ impl Flags {
         b.body[call].attrs.extend(self.0.map(|flags| ("fastmath".into(), flags)));
         b.convert(b.body[call].result(), result)
     }
+}
+
+/// Whether arithmetic in `ty` may be written out in place of a library's. The library must round as
+/// its source says, whereas on most targets its compiler has fused multiplications and additions, or
+/// has kept extra digits. Pinning a value must also be free.
+pub fn can_imitate_library(target: &Target, ty: Type) -> bool {
+    let lacks_sse = |feature| ["-sse", "-sse2", "+soft-float"].contains(&feature);
+    target.arch() == Arch::X86_64
+        && !target.features().split(',').any(lacks_sse)
+        && [Type::F32, Type::F64].contains(&ty)
 }
 
 fn widened(ty: Type) -> Type {

@@ -11,11 +11,12 @@ const CALLS: [(&str, usize); 4] =
     [("inline_copies", 6), ("inline_aliasing", 13), ("inline_overlap", 7), ("swapped_dummies", 6)];
 
 /// What `--inline all` may leave a call for, in a program that compiles today.
-const EXCUSES: [&str; 7] = [
+const EXCUSES: [&str; 8] = [
     "not defined in this module",
     "not a known function",
     "recursive",
     "`noinline`",
+    "`strictfp`",
     "differ in their number",
     "does not convert",
     "would grow",

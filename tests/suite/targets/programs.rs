@@ -45,6 +45,16 @@ fn internal_procedures_are_passed_on() {
 }
 
 #[test]
+#[ignore = "needs cross compilers, qemu-user and Wine"]
+fn arithmetic_keeps_its_bits_flags_and_rounding_mode() {
+    for_platforms(|platform| match platform.target.arch() {
+        // These run without a C library.
+        Arch::Wasm32 | Arch::LoongArch64 => Ok(()),
+        _ => passes_its_checks(platform, "floating_point"),
+    });
+}
+
+#[test]
 #[ignore = "needs cross compilers and qemu-user"]
 fn odd_sized_records_are_not_touched_past_their_end() {
     for_platforms(|platform| {

@@ -5,6 +5,7 @@ use std::ops::{Add, BitAnd, BitOr, Div, Mul, Not, Sub};
 use firabi_ir::{Attr, FloatPredicate, IntPredicate, OpKind, PointerKind, Type, TypeKind, Value};
 
 use super::Cursor;
+use crate::float::attributes::PINNED;
 use crate::support::floats::Flags;
 use crate::support::{ALIGN, KEEPS_TYPE};
 
@@ -76,6 +77,14 @@ impl Term<'_> {
 
     pub fn compare_floats(self, predicate: FloatPredicate, other: Self) -> Self {
         self.cursor.value(|b| Flags::NONE.compare(b, predicate, self.value, other.value))
+    }
+
+    /// The same real, but not to be had any earlier or later. LLVM takes arithmetic to have no effects,
+    /// so it computes it ahead of a test, in spare lanes of a vector, or on the far side of a call that
+    /// reads the flags. Between pinned operands and pinned results it can do none of that.
+    pub fn pinned(self) -> Self {
+        let (op, ty) = (firabi_ir::Op::new(OpKind::NoReassoc, &[self.value]), self.ty());
+        self.cursor.value(|b| b.value(op.with(PINNED, Attr::UNIT), ty))
     }
 
     pub fn equals(self, other: impl Operand) -> Self {

@@ -1,14 +1,14 @@
 //! `array-intrinsics`: `pack`, `spread`, `findloc`, `norm2` and `associated`, which flang's front end
 //! does not expand.
 
-use firabi_ir::{FloatPredicate, Module, OpKind, Result, Type, TypeKind};
+use firabi_ir::{FloatPredicate, IntPredicate, Module, OpKind, Result, Type, TypeKind};
 
 use super::derived_types::{DerivedTypes, Handling};
 use super::records::unshare;
 use super::{Call, Entry, Replaced, is_wanted, replace_calls};
 use crate::optimize::code::{Array, Dimension, Term};
 use crate::support::Context;
-use crate::support::floats::Flags;
+use crate::support::floats::{Flags, can_imitate_library};
 
 const ENTRIES: &[Entry] = &[
     ("Pack", "adddai"),
@@ -95,13 +95,15 @@ fn findloc<'c>(call: &Call<'c, '_, '_>) -> Replaced<'c> {
         && call.is_absent(last - 1)
         && empty.element.int_bits().is_some()
         && wanted.element == ty
-        && (ty.float_kind().is_some() || ty.int_bits().is_some() && !ty.is_unsigned());
+        && (can_imitate_library(c.layouts.target(), ty)
+            || ty.int_bits().is_some() && !ty.is_unsigned());
     is_simple.then_some(())?;
     let wanted = wanted.base.load(ty);
     let position = c.position(array.count(), is_backwards, |at| {
         let element = array.slab(at).base.load(ty);
         match ty.float_kind() {
-            Some(_) => element.compare_floats(FloatPredicate::Oeq, wanted),
+            // An element after the match may be a signalling NaN.
+            Some(_) => element.pinned().compare_floats(FloatPredicate::Oeq, wanted),
             None => element.equals(wanted),
         }
     });
@@ -124,25 +126,32 @@ fn associated<'c>(call: &Call<'c, '_, '_>) -> Replaced<'c> {
 }
 
 /// The runtime's steps exactly, so as to round as it does: the largest magnitude so far, and the sum
-/// of the other squares divided by its square, both in double precision.
+/// of the other squares divided by its square, both in double precision. Each step is pinned, so that
+/// it raises the runtime's flags and no others.
 fn norm2<'c>(call: &Call<'c, '_, '_>) -> Replaced<'c> {
     use OpKind::{AbsF, AddF, DivF, MulF, Sqrt};
     let (c, array) = (call.c, call.array(0)?);
     let is_total = call.argument(3).constant() == Some(0) && array.rank() > 0;
-    (is_total && [Type::F32, Type::F64].contains(&array.element)).then_some(())?;
+    (is_total && can_imitate_library(c.layouts.target(), array.element)).then_some(())?;
     let [zero, one] = [0.0, 1.0].map(|value| c.value(|b| b.float(value, Type::F64)));
     let unary = |kind, x: Term<'c>| c.value(|b| Flags::NONE.op(b, kind, &[x.value]));
     let totals = Array::fold([&array], &[zero, zero], &|[element], so_far| {
-        let (x, largest, sum) = (element.load(array.element).to(Type::F64), so_far[0], so_far[1]);
-        let x = unary(AbsF, x);
+        let x = unary(AbsF, element.load(array.element).pinned().to(Type::F64));
+        let (largest, sum) = (so_far[0], so_far[1]);
         let add = || {
-            let is_larger = x.compare_floats(FloatPredicate::Ogt, largest);
-            let (larger, smaller) = (is_larger.select(x, largest), is_larger.select(largest, x));
+            // LLVM would choose with `maxsd`, which signals for a quiet NaN.
+            let [new, old] = [x, largest].map(|it| c.op(OpKind::Bitcast, &[it], Type::I64));
+            let is_number = new.compare(IntPredicate::Ule, f64::INFINITY.to_bits().cast_signed());
+            let is_larger = is_number & new.compare(IntPredicate::Ugt, old);
+            let [larger, smaller] =
+                [is_larger.select(x, largest), is_larger.select(largest, x)].map(Term::pinned);
             let ratio = smaller.binary(DivF, larger);
             let square = ratio.binary(MulF, ratio);
-            vec![larger, sum.binary(MulF, is_larger.select(square, one)).binary(AddF, square)]
+            let scale = is_larger.select(square, one).pinned();
+            vec![larger, sum.binary(MulF, scale).binary(AddF, square)]
         };
         c.choose_all(largest.compare_floats(FloatPredicate::Oeq, zero), || vec![x, sum], add)
     });
-    Some(vec![totals[0].binary(MulF, unary(Sqrt, one.binary(AddF, totals[1])))])
+    let length = totals[0].binary(MulF, unary(Sqrt, one.binary(AddF, totals[1].pinned())));
+    Some(vec![length.to(array.element).pinned()])
 }

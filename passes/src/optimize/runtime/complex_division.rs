@@ -1,5 +1,9 @@
 //! `complex-division`: quotients of ordinary size are worked out in line, by the formulas that libgcc
 //! uses for them, so they round alike. Huge, tiny and infinite operands still go to libgcc.
+//!
+//! It is sound because the same operations are done on the same values, and are pinned to the place of
+//! the call. libgcc also scales some of these operands by a power of two, which changes no rounding and
+//! no flag as long as nothing but the last division can overflow or underflow.
 
 use firabi_abi::Os;
 use firabi_ir::FloatPredicate::Ord;
@@ -10,6 +14,7 @@ use firabi_ir::{Module, Result, Type};
 use super::{Call, Entry, Replaced, is_wanted, replace_calls};
 use crate::optimize::code::Term;
 use crate::support::Context;
+use crate::support::floats::can_imitate_library;
 
 const ENTRIES: &[Entry] = &[("__divdc3", "ffff:z"), ("__divsc3", "ffff:z")];
 
@@ -31,6 +36,7 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
                 ([0, 1, 2, 3].map(|at| call.argument(at)), call.op.results.first()?);
             let part = call.c.term(*result).ty().complex_part()?;
             operands.iter().all(|operand| operand.ty() == part).then_some(())?;
+            can_imitate_library(context.layouts.target(), part).then_some(())?;
             match part {
                 Type::F64 => in_double(call, operands),
                 Type::F32 => in_single(call, operands),
@@ -56,30 +62,35 @@ fn in_double<'c>(call: &Call<'c, '_, '_>, [xr, xi, yr, yi]: [Term<'c>; 4]) -> Re
     let is_steep = real.compare(Ult, imaginary);
     let (top, bottom) = (a.binary(MaxUI, b), real.binary(MaxUI, imaginary));
     // Zero is not tiny, and one less than it is the largest number.
-    let smallest = (top - 1).binary(MinUI, real.binary(MinUI, imaginary) - 1);
+    let smallest =
+        [b, real, imaginary].into_iter().fold(a - 1, |so_far, it| so_far.binary(MinUI, it - 1));
     let is_ordinary = c.all([
         top.compare(Ult, most),
         (bottom - least).compare(Ult, most.wrapping_sub(least)),
         smallest.compare(Ugt, least),
     ]);
-    let by = |small: Term<'c>, large: Term<'c>, parts: &dyn Fn(Term<'c>) -> [Term<'c>; 2]| {
+    let usual = || {
+        let ordered = |first: Term<'c>, second: Term<'c>| {
+            [is_steep.select(first, second), is_steep.select(second, first)]
+        };
+        let [[small, large], [p, q]] =
+            [ordered(yr, yi), ordered(xr, xi)].map(|pair| pair.map(Term::pinned));
         let ratio = small.binary(DivF, large);
         let norm = small.binary(MulF, ratio).binary(AddF, large);
-        complex(call, parts(ratio).map(|part| part.binary(DivF, norm)))
+        let [minuend, subtrahend] = ordered(q.binary(MulF, ratio), p);
+        let parts = [p.binary(MulF, ratio).binary(AddF, q), minuend.binary(SubF, subtrahend)];
+        complex(call, parts.map(|part| part.binary(DivF, norm)).map(Term::pinned))
     };
-    let steep = |r| [xr.binary(MulF, r).binary(AddF, xi), xi.binary(MulF, r).binary(SubF, xr)];
-    let flat = |r| [xi.binary(MulF, r).binary(AddF, xr), xi.binary(SubF, xr.binary(MulF, r))];
-    let usual = || c.choose_all(is_steep, || by(yr, yi, &steep), || by(yi, yr, &flat));
     Some(c.choose_likely(is_ordinary, usual, || call.ask_runtime()))
 }
 
 /// The schoolbook formula, which cannot overflow in double precision.
 fn in_single<'c>(call: &Call<'c, '_, '_>, operands: [Term<'c>; 4]) -> Replaced<'c> {
-    let [xr, xi, yr, yi] = operands.map(|part| part.to(Type::F64));
+    let [xr, xi, yr, yi] = operands.map(|part| part.pinned().to(Type::F64));
     let norm = yr.binary(MulF, yr).binary(AddF, yi.binary(MulF, yi));
     let real = xr.binary(MulF, yr).binary(AddF, xi.binary(MulF, yi));
     let imaginary = xi.binary(MulF, yr).binary(SubF, xr.binary(MulF, yi));
-    let parts = [real, imaginary].map(|part| part.binary(DivF, norm).to(Type::F32));
+    let parts = [real, imaginary].map(|part| part.binary(DivF, norm).to(Type::F32).pinned());
     let is_number = parts[0].compare_floats(Ord, parts[1]);
     Some(call.c.choose_likely(is_number, || complex(call, parts), || call.ask_runtime()))
 }

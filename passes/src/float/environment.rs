@@ -1,0 +1,207 @@
+//! Finds the functions whose arithmetic can meet the floating-point environment, and marks them
+//! `strictfp`.
+//!
+//! A function that uses the environment is strict, and so is everything in the module that it may
+//! call, since that runs under its modes and raises its flags. If it may leave a mode changed, or can
+//! see the flags raised before it was entered, its callers count as users too.
+
+use firabi_ir::{Attr, Body, Function, Item, Module, Name, Op, OpKind, Result};
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::inquiries::is_signaling_test;
+use super::{FAST_MATH, withdraw};
+use crate::support::call_targets::callee_of;
+use crate::support::for_each_definition;
+use crate::support::names::is_intrinsic;
+
+/// The functions that set a mode, or clear or read the flags. flang's runtime has several of them
+/// under the same name after its prefix. Raising a flag needs no care, since nothing has to see it.
+#[rustfmt::skip]
+const ACCESSORS: &[&str] = &[
+    // C's <fenv.h>, with glibc's additions.
+    "feclearexcept", "fedisableexcept", "feenableexcept", "fegetenv", "fegetexceptflag",
+    "feholdexcept", "fesetenv", "fesetexceptflag", "fesetmode", "fesetround", "fetestexcept",
+    "feupdateenv",
+    // Windows, the BSDs and AIX.
+    "_clearfp", "_control87", "_controlfp", "_controlfp_s", "_fpreset", "_statusfp", "fpgetsticky",
+    "fpsetmask", "fpsetround", "fpsetsticky", "fp_enable", "fp_read_flag", "fp_swap_rnd", "fp_trap",
+    // flang's runtime, and LLVM.
+    "SetUnderflowMode", SET_ROUNDING, "llvm.get.fpenv", "llvm.set.fpenv", "llvm.reset.fpenv",
+    "llvm.set.fpmode", "llvm.reset.fpmode", "llvm.x86.sse.ldmxcsr", "llvm.x86.sse.stmxcsr",
+];
+
+const SET_ROUNDING: &str = "llvm.set.rounding";
+
+/// How far the effect of a function's own code reaches.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Reach {
+    #[default]
+    Nowhere,
+    /// Only its own operations depend on the environment, as in `ieee_rint(x, ieee_up)`.
+    Itself,
+    Callees,
+    Callers,
+}
+
+#[derive(Default)]
+struct Summary {
+    reach: Reach,
+    /// The functions that it calls or takes the address of.
+    references: Vec<Name>,
+    addresses: Vec<Name>,
+    calls_indirectly: bool,
+    /// Whether it calls code outside the module that could call back.
+    calls_out: bool,
+}
+
+pub fn mark_strict_functions(module: &mut Module, is_all_strict: bool) -> Result<()> {
+    let strict = strict_functions(module);
+    for_each_definition(module, |function| {
+        if is_all_strict || strict.contains(&function.name) || is_strict(function) {
+            make_strict(function);
+        }
+        Ok(())
+    })
+}
+
+fn is_strict(function: &Function) -> bool {
+    function.attrs.array("passthrough").contains(&Attr::string("strictfp"))
+}
+
+pub fn make_strict(function: &mut Function) {
+    if !is_strict(function) {
+        let others = function.attrs.array("passthrough").iter().copied();
+        function.attrs.set("passthrough", Attr::array(others.chain([Attr::string("strictfp")])));
+    }
+    for op in function.body.walk(Body::ROOT) {
+        withdraw(&mut function.body[op], &FAST_MATH);
+    }
+}
+
+fn strict_functions(module: &Module) -> FxHashSet<Name> {
+    let functions: FxHashMap<_, _> = module.functions().map(|it| (it.name, it)).collect();
+    let summaries: FxHashMap<Name, Summary> =
+        functions.par_iter().map(|(&name, it)| (name, summarize(it, &functions))).collect();
+    let having = |test: &dyn Fn(&Summary) -> bool| -> Vec<Name> {
+        summaries.iter().filter(|(_, summary)| test(summary)).map(|(&name, _)| name).collect()
+    };
+    let local = having(&|it| it.reach == Reach::Itself);
+    let mut users = having(&|it| it.reach >= Reach::Callees);
+    if users.is_empty() {
+        return local.into_iter().collect();
+    }
+
+    let mut escaped = addresses_in_tables(module);
+    escaped.extend(summaries.values().flat_map(|it| &it.addresses));
+    let mut callers: FxHashMap<Name, Vec<Name>> = FxHashMap::default();
+    for (&caller, summary) in &summaries {
+        summary.references.iter().for_each(|&it| callers.entry(it).or_default().push(caller));
+    }
+    let mut indirect_callers = having(&|it| it.calls_indirectly);
+    users.extend(closure(having(&|it| it.reach == Reach::Callers), |name, pending| {
+        pending.extend(callers.get(&name).into_iter().flatten());
+        if escaped.contains(&name) {
+            pending.append(&mut indirect_callers);
+        }
+    }));
+    let mut strict = closure(users, |name, pending| {
+        let Some(summary) = summaries.get(&name) else { return };
+        pending.extend(&summary.references);
+        if summary.calls_indirectly || summary.calls_out {
+            pending.extend(std::mem::take(&mut escaped));
+        }
+    });
+    strict.extend(local);
+    strict
+}
+
+/// `pending`, and all that `follow` adds for each name reached.
+fn closure(
+    mut pending: Vec<Name>,
+    mut follow: impl FnMut(Name, &mut Vec<Name>),
+) -> FxHashSet<Name> {
+    let mut reached = FxHashSet::default();
+    while let Some(name) = pending.pop() {
+        if reached.insert(name) {
+            follow(name, &mut pending);
+        }
+    }
+    reached
+}
+
+/// The symbols in tables of bindings and in initial values.
+fn addresses_in_tables(module: &Module) -> FxHashSet<Name> {
+    let mut found = FxHashSet::default();
+    for item in &module.items {
+        let (body, regions) = match item {
+            Item::Global(global) => (&global.body, &[Body::ROOT][..]),
+            Item::Symbol(symbol) => (&symbol.body, &symbol.op.regions[..]),
+            _ => continue,
+        };
+        for op in regions.iter().flat_map(|&region| body.walk(region)).map(|op| &body[op]) {
+            found.extend(op.attrs.symbol("symbol").or(op.attrs.symbol("proc")));
+        }
+    }
+    found
+}
+
+fn summarize(function: &Function, functions: &FxHashMap<Name, &Function>) -> Summary {
+    let (body, mut summary) = (&function.body, Summary::default());
+    let mut calls = Vec::new();
+    for op in body.walk(Body::ROOT).into_iter().map(|op| &body[op]) {
+        match (op.kind, callee_of(body, op)) {
+            (_, Some(callee)) => {
+                calls.push((op, callee.as_str()));
+                summary.references.push(callee);
+                summary.calls_out |= functions.get(&callee).is_none_or(|it| may_call_back(it));
+            }
+            (OpKind::Call | OpKind::Dispatch, None) => summary.calls_indirectly = true,
+            (OpKind::AddressOf, _) => summary
+                .addresses
+                .extend(op.attrs.symbol("symbol").filter(|name| functions.contains_key(name))),
+            // `ieee_quiet_lt`, `ieee_max` and their like count on comparisons that stay quiet.
+            _ if is_signaling_test(op) => summary.reach = Reach::Itself,
+            _ => {}
+        }
+    }
+    summary.references.extend(&summary.addresses);
+    // C's functions count as much when they are called through a pointer.
+    let is_accessor_taken = summary.addresses.iter().any(|name| is_accessor(name.as_str()));
+    let by_calls = if is_accessor_taken { Reach::Callers } else { reach_of(&calls) };
+    summary.reach = summary.reach.max(by_calls);
+    summary
+}
+
+/// The runtime calls finalisers and defined input and output, which it finds through descriptors.
+fn may_call_back(callee: &Function) -> bool {
+    let takes_descriptor = callee.inputs().iter().any(|ty| ty.pointee().unwrap_or(*ty).is_box());
+    let is_library = callee.attrs.has("fir.runtime")
+        || is_intrinsic(callee.name)
+        || is_accessor(callee.name.as_str())
+        || ["feraiseexcept", "fegetexcept"].contains(&callee.name.as_str());
+    callee.is_declaration() && (!is_library || takes_descriptor)
+}
+
+fn is_accessor(name: &str) -> bool {
+    let overloaded = name.rsplit_once('.').map(|(stem, _)| stem);
+    ACCESSORS.contains(&name.strip_prefix("_FortranA").unwrap_or(name))
+        || overloaded.is_some_and(|stem| ACCESSORS.contains(&stem))
+}
+
+fn reach_of(calls: &[(&Op, &str)]) -> Reach {
+    let is_from_c = |call: &Op| call.attrs.has_flag("procedure_attrs", "bind_c");
+    // flang starts a procedure that calls the IEEE modules' subroutines by setting the caller's flags
+    // aside, and ends it by restoring them and any mode that it sets, as the standard requires.
+    let restores = matches!(calls, [(first, "fetestexcept"), (_, "feclearexcept"), ..]
+        if !is_from_c(first));
+    let is_rint = |at: usize| calls.get(at).is_some_and(|it| it.1.contains("nearbyint"));
+    let reach = |(at, &(call, name)): (usize, &(&Op, &str))| match name {
+        SET_ROUNDING if is_rint(at + 1) || is_rint(at.wrapping_sub(1)) => Reach::Itself,
+        "llvm.get.rounding" => Reach::Itself,
+        _ if !is_accessor(name) => Reach::Nowhere,
+        _ if restores && !is_from_c(call) => Reach::Callees,
+        _ => Reach::Callers,
+    };
+    calls.iter().enumerate().map(reach).max().unwrap_or_default()
+}

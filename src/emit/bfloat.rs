@@ -1,0 +1,40 @@
+//! The one library function that LLVM still calls for `real(3)` after the pass `bfloat`.
+//!
+//! Its code generator widens such a value to carry it from block to block, and narrows it again with
+//! `__truncsfbf2`, which libgcc may lack. Those values are exact, so the module gets a private copy
+//! that only drops the low half.
+
+use firabi_ir::{FloatKind, Type};
+use inkwell::module::Linkage;
+
+use super::{Emitted, Unit};
+
+pub const NARROWING: &str = "__truncsfbf2";
+
+impl Unit<'_, '_> {
+    pub fn add_bfloat_narrowing(&self) -> Emitted<()> {
+        let is_used = self.types.borrow().contains_key(&Type::float(FloatKind::BF16));
+        if !is_used || self.layouts.target().is_gpu() || self.llvm.get_function(NARROWING).is_some()
+        {
+            return Ok(());
+        }
+        let (context, b) = (self.context, self.context.create_builder());
+        let ty = context.bf16_type().fn_type(&[context.f32_type().into()], false);
+        let function = self.llvm.add_function(NARROWING, ty, Some(Linkage::Internal));
+        b.position_at_end(context.append_basic_block(function, ""));
+        let bits = b.build_bit_cast(function.get_params()[0], context.i32_type(), "")?;
+        let sixteen = context.i32_type().const_int(16, false);
+        let upper = b.build_right_shift(bits.into_int_value(), sixteen, false, "")?;
+        let upper = b.build_int_truncate(upper, context.i16_type(), "")?;
+        b.build_return(Some(&b.build_bit_cast(upper, context.bf16_type(), "")?))?;
+
+        // Nothing refers to it until the code generator does.
+        let kept =
+            self.pointer_type().const_array(&[function.as_global_value().as_pointer_value()]);
+        let list = self.llvm.add_global(kept.get_type(), None, "llvm.used");
+        list.set_initializer(&kept);
+        list.set_linkage(Linkage::Appending);
+        list.set_section(Some("llvm.metadata"));
+        Ok(())
+    }
+}
