@@ -137,6 +137,7 @@ pub(crate) fn run(
     pass_options.underscoring = !options.codegen.no_underscoring;
     pass_options.stack_arrays = options.codegen.stack_arrays;
     pass_options.heap_arrays = options.codegen.heap_arrays;
+    pass_options.drops_unused_variables = options.codegen.drops_unused_variables;
     pass_options.limited_complex_range = options.codegen.limited_complex_range;
     pass_options.strict_float = options.codegen.strict_float;
     let wants_inlining = pass_options.optimize || options.passes.iter().any(|it| it == "inline");

@@ -122,6 +122,8 @@ pub(crate) struct Codegen {
     pub no_underscoring: bool,
     pub stack_arrays: bool,
     pub heap_arrays: bool,
+    /// Whether source positions are only for messages, and not for a debugger.
+    pub drops_unused_variables: bool,
     pub limited_complex_range: bool,
     /// All arithmetic heeds the rounding mode, and raises exactly its own exceptions.
     pub strict_float: bool,

@@ -1,6 +1,7 @@
-// RUN: opt --passes small-temporaries
+// RUN: opt -O2 --passes small-temporaries
 !some = !fir.array<?xf64>
-func.func private @use(!fir.heap<!some>)
+func.func private @use(!fir.heap<!some>) attributes {fir.runtime}
+func.func private @elsewhere()
 
 // CHECK-LABEL: func.func @known_size
 // CHECK: fir.alloca !fir.array<24xi8>
@@ -17,7 +18,7 @@ func.func @known_size() {
 
 // CHECK-LABEL: func.func @unknown_size
 // CHECK: fir.alloca !fir.array<1024xi8>
-// CHECK: %[[MOST:.*]] = arith.constant 128 : index
+// CHECK: %[[MOST:.*]] = arith.constant 1024 : i64
 // CHECK: %[[FITS:.*]] = arith.cmpi ule, %{{.*}}, %[[MOST]]
 // CHECK: cf.cond_br %[[FITS]]
 // CHECK: fir.allocmem
@@ -31,11 +32,30 @@ func.func @unknown_size(%n: index) {
 }
 
 // CHECK-LABEL: func.func @recursive
-// CHECK: fir.alloca !fir.array<128xi8>
+// CHECK: fir.alloca !fir.array<64xi8>
 func.func @recursive(%n: index) {
   %0 = fir.allocmem !some, %n
   fir.call @recursive(%n) : (index) -> ()
   fir.freemem %0 : !fir.heap<!some>
+  return
+}
+
+// The third finds no room, but the fourth can share the place of the first.
+// CHECK-LABEL: func.func @may_recurse_through_another_file
+// CHECK-COUNT-2: fir.alloca !fir.array<64xi8>
+// CHECK-NOT: fir.alloca
+// CHECK: fir.call @elsewhere
+// CHECK: fir.alloca !fir.array<64xi8>
+func.func @may_recurse_through_another_file(%n: index) {
+  %0 = fir.allocmem !some, %n
+  %1 = fir.allocmem !some, %n
+  %2 = fir.allocmem !some, %n
+  fir.call @elsewhere() : () -> ()
+  fir.freemem %0 : !fir.heap<!some>
+  fir.freemem %1 : !fir.heap<!some>
+  fir.freemem %2 : !fir.heap<!some>
+  %3 = fir.allocmem !some, %n
+  fir.freemem %3 : !fir.heap<!some>
   return
 }
 

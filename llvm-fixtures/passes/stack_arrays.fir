@@ -1,10 +1,15 @@
-// RUN: opt --passes stack-arrays
+// RUN: opt --passes stack-arrays --target wasm32-unknown-unknown
+// RUN-HOSTED: opt --passes stack-arrays
 
 !array = !fir.array<?xf32>
 
 // CHECK-LABEL: func.func @freed_on_both_paths(
 // CHECK: fir.alloca !fir.array<?xf32>
 // CHECK-NOT: fir.freemem
+// With a heap to fall back on, the slot has a fixed size.
+// HOSTED: fir.alloca !fir.array<16384xi8>
+// HOSTED: cf.cond_br
+// HOSTED: fir.allocmem
 func.func @freed_on_both_paths(%n: index, %which: i1) {
   %0 = fir.allocmem !array, %n
   fir.if %which {

@@ -46,14 +46,17 @@ const PASSES: &[Pass] = &[
     Pass::speed_up("unit-stride", optimize::unit_stride::run),
     Pass::speed_up("roundings", optimize::roundings::run),
     Pass::speed_up("alias-scopes", alias::scopes::run),
+    Pass::lowering("component-sizes", lower::component_sizes::run).after("host-assumptions"),
+    Pass::lowering("long-chains", lower::long_chains::run),
+    Pass::lowering("allocation-checks", lower::allocation_checks::run),
     Pass::expansion("control-flow", lower::control_flow::run).after("do-concurrent"),
     Pass::expansion("stack-arrays", lower::stack_arrays::run)
         .after("control-flow")
         .when(|options| options.stack_arrays),
-    Pass::speed_up("small-temporaries", optimize::small_temporaries::run).after("control-flow"),
-    Pass::expansion("heap-arrays", lower::heap_arrays::run)
+    Pass::optimization("small-temporaries", optimize::small_temporaries::run)
         .after("control-flow")
-        .when(|options| options.heap_arrays && !options.stack_arrays),
+        .when(|options| options.optimize && !options.stack_arrays),
+    Pass::expansion("heap-arrays", lower::heap_arrays::run).after("control-flow"),
     Pass::expansion("reclaim-stack", lower::reclaim_stack::run).after("control-flow"),
     Pass::expansion("heap", lower::heap::run),
     Pass::lowering("external-names", lower::external_names::run).after(gpu::KERNELS),
@@ -143,10 +146,12 @@ pub struct PassOptions {
     pub optimize: bool,
     /// Whether an external procedure's symbol ends in an underscore.
     pub underscoring: bool,
-    /// Whether array temporaries go on the stack.
+    /// Whether larger temporaries than usual go on the stack.
     pub stack_arrays: bool,
-    /// Whether arrays of dynamic size go on the heap. `stack_arrays` overrides it.
+    /// Whether even small arrays of dynamic size go on the heap. `stack_arrays` overrides it.
     pub heap_arrays: bool,
+    /// Whether unused variables go even if they have source positions, which a debugger could use.
+    pub drops_unused_variables: bool,
     /// `-fcomplex-arithmetic=basic`: whether a complex division may overflow on its way.
     pub limited_complex_range: bool,
     /// Whether all arithmetic heeds the rounding mode and raises exactly its own exceptions.
@@ -172,6 +177,7 @@ impl Default for PassOptions {
             underscoring: true,
             stack_arrays: false,
             heap_arrays: false,
+            drops_unused_variables: false,
             limited_complex_range: false,
             strict_float: false,
             inlining: Inlining::Never,

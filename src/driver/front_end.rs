@@ -20,6 +20,20 @@ pub(super) const SOURCE_POSITIONS: [&str; 4] =
 const QUICK_PRINTING: [&str; 4] =
     ["-mmlir", "--mlir-print-assume-verified", "-mmlir", "--mlir-print-local-scope"];
 
+/// A source without these words has no statement whose failure to allocate must name its line.
+const ALLOCATING_WORDS: [&str; 4] = ["allocat", "include", "repeat", "spread"];
+
+/// Whether the program's own messages need source positions. A pipe can be read only once.
+fn may_fail_to_allocate(source: &Source) -> bool {
+    let text = source.path.is_file().then(|| std::fs::read(&source.path).ok()).flatten();
+    text.is_none_or(|mut text| {
+        // Fixed form ignores blanks.
+        text.retain(|&byte| byte != b' ');
+        text.make_ascii_lowercase();
+        ALLOCATING_WORDS.iter().any(|word| memchr::memmem::find(&text, word.as_bytes()).is_some())
+    })
+}
+
 pub(super) struct FrontEnd<'a> {
     flang: Flang,
     invocation: &'a Invocation,
@@ -60,7 +74,9 @@ impl<'a> FrontEnd<'a> {
     /// This and the other actions return nothing when commands are only shown.
     pub fn fir(&self, source: &Source) -> Result<Option<FirStream<'_>>, Failure> {
         let options = &self.invocation.options;
-        let positions = options.codegen.debug_info != DebugInfo::None || options.remarks.is_some();
+        let positions = options.codegen.debug_info != DebugInfo::None
+            || options.remarks.is_some()
+            || may_fail_to_allocate(source);
         let child = self.flang.start(self.emit_fir(source, positions)?)?;
         Ok(child.map(|child| FirStream::new(&self.flang, child)))
     }

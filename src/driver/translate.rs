@@ -88,6 +88,8 @@ impl<'a> Translator<'a> {
         // Sources are compiled side by side, and each reports its own.
         options.remarks = options.remarks.map(|_| Remarks::default());
         options.codegen.abi = options.codegen.abi.or(self.front_end.abi().map(str::to_owned));
+        options.codegen.drops_unused_variables =
+            options.codegen.debug_info == crate::emit::DebugInfo::None;
         // The front end records the target in its FIR, spelled in full.
         if source.language == Language::Fir {
             options.target = options.target.or_else(|| self.invocation.triple.clone());

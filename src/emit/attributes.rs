@@ -132,6 +132,10 @@ impl Unit<'_, '_> {
         if passed_through.into_iter().any(|word| word == "readonly") {
             attributes.push(self.attribute("memory", READS_ONLY));
         }
+        if let Some(bytes) = function.attrs.int(firabi_passes::INLINED_STACK) {
+            let bytes = bytes.to_string();
+            attributes.push(self.context.create_string_attribute("inline-max-stacksize", &bytes));
+        }
         if !function.is_declaration() {
             let shared = self.options.function_attributes.iter();
             attributes.extend(

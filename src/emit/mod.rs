@@ -157,18 +157,20 @@ pub(crate) fn lower_part<'ctx>(
         debug.attach_to_globals(&llvm);
     }
     drop(unit);
-    if runtime::is_needed(&llvm) {
-        add_support_code(&llvm, context, target, options).map_err(|it| it.at(module.location))?;
-    }
+    add_support_code(&llvm, part, context, target, options).map_err(|it| it.at(module.location))?;
     Ok(llvm)
 }
 
 fn add_support_code<'ctx>(
     llvm: &inkwell::module::Module<'ctx>,
+    part: &Part,
     context: &'ctx Context,
     target: &Target,
     options: &EmitOptions,
 ) -> Emitted<()> {
-    let support = ffi::parse_module(context, "support code", &runtime::text(target))?;
-    runtime::link(llvm, support, &options.function_attributes).map_err(Failure)
+    for source in runtime::SOURCES.iter().filter(|source| source.is_needed(llvm)) {
+        let support = ffi::parse_module(context, "support code", &source.text(target))?;
+        runtime::link(llvm, support, part.number, &options.function_attributes).map_err(Failure)?;
+    }
+    Ok(())
 }

@@ -11,31 +11,62 @@ use inkwell::attributes::AttributeLoc;
 use inkwell::module::{Linkage, Module};
 use inkwell::values::GlobalValue;
 
-/// The functions that passes may call.
-const ENTRY_POINTS: [&str; 2] = ["firabi_open_closure", "firabi_close_closures"];
-
-/// Whether the module calls support code that it still lacks.
-pub(crate) fn is_needed(module: &Module) -> bool {
-    let is_missing =
-        |name| module.get_function(name).is_some_and(|it| it.count_basic_blocks() == 0);
-    ENTRY_POINTS.into_iter().any(is_missing)
+/// One file of C.
+pub(crate) struct Source {
+    /// The functions that passes, or the earlier files, may call.
+    entry_points: &'static [&'static str],
+    /// For pointers of 32 and of 64 bits.
+    code: [&'static str; 2],
 }
 
-/// All the support code for a target, as LLVM IR.
-pub(crate) fn text(target: &Target) -> String {
-    let code = match target.pointer_bits() {
-        32 => include_str!("generated/32.ll"),
-        _ => include_str!("generated/64.ll"),
+macro_rules! source {
+    ($name:literal, $($entry_point:literal),*) => {
+        Source {
+            entry_points: &[$($entry_point),*],
+            code: [
+                include_str!(concat!("generated/", $name, ".32.ll")),
+                include_str!(concat!("generated/", $name, ".64.ll")),
+            ],
+        }
     };
-    let code = code.lines().filter(|line| !line.starts_with("@firabi_platform = external"));
-    code.flat_map(|line| [line, "\n"]).collect::<String>() + &platform::definition(target)
 }
 
-/// Copies what `module` uses from `support`, which was read from [`text`]. The copies are local, so
+pub(crate) const SOURCES: [Source; 3] = [
+    source!("closures", "firabi_open_closure", "firabi_close_closures"),
+    source!(
+        "chains",
+        "firabi_destroy_chain",
+        "firabi_assign_chain",
+        "firabi_before_deallocate",
+        "firabi_after_deallocate",
+        "firabi_before_source",
+        "firabi_after_source"
+    ),
+    source!("failures", "firabi_stop", "firabi_prevent_wrapping"),
+];
+
+impl Source {
+    /// Whether the module calls some of this code, and still lacks it.
+    pub(crate) fn is_needed(&self, module: &Module) -> bool {
+        let is_missing =
+            |name: &&str| module.get_function(name).is_some_and(|it| it.count_basic_blocks() == 0);
+        self.entry_points.iter().any(is_missing)
+    }
+
+    /// The code for a target, as LLVM IR.
+    pub(crate) fn text(&self, target: &Target) -> String {
+        let code = self.code[usize::from(target.pointer_bits() != 32)];
+        let platform = code.lines().find(|line| line.starts_with("@firabi_platform = external"));
+        platform.map_or(code.into(), |line| code.replace(line, &platform::definition(target)))
+    }
+}
+
+/// Copies what `module` uses from `support`, which was read from [`Source::text`]. The copies are local, so
 /// objects from different releases, and the parts of one object, never share state or clash.
 pub(crate) fn link<'ctx>(
     module: &Module<'ctx>,
     support: Module<'ctx>,
+    part: usize,
     function_attributes: &[(String, String)],
 ) -> Result<(), String> {
     support.set_triple(&module.get_triple());
@@ -46,6 +77,16 @@ pub(crate) fn link<'ctx>(
             function.add_attribute(AttributeLoc::Function, attribute);
         }
     }
+    // Parts that are joined as text must not define the same name.
+    let make_local = |symbol: GlobalValue| {
+        symbol.set_linkage(Linkage::Internal);
+        if part > 0 {
+            symbol.set_name(&format!("{}.part{part}", symbol.get_name().to_string_lossy()));
+        }
+    };
+    let is_local =
+        |it: &GlobalValue| matches!(it.get_linkage(), Linkage::Internal | Linkage::Private);
+    symbols(&support).filter(is_local).for_each(make_local);
     let is_exported =
         |it: &GlobalValue| !it.is_declaration() && it.get_linkage() == Linkage::External;
     let exported: Vec<_> = symbols(&support).filter(is_exported).collect();
@@ -55,7 +96,7 @@ pub(crate) fn link<'ctx>(
     module.link_in_module(support).map_err(|error| error.to_string())?;
     for symbol in symbols(module).filter(|it| it.get_linkage() == Linkage::LinkOnceODR) {
         if names.iter().any(|name| name.as_c_str() == symbol.get_name()) {
-            symbol.set_linkage(Linkage::Internal);
+            make_local(symbol);
         }
     }
     Ok(())

@@ -56,8 +56,8 @@ end";
 
 const TEMPORARY: &str = "
 subroutine shift(a)
-  real :: a(:)
-  call take(a + 1)
+  real :: a(4000)
+  a = a(4000:1:-1) + 1
 end";
 
 fn assembly(source: &str, flags: &str) -> String {

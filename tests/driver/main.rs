@@ -1,8 +1,10 @@
 //! The commands, run as users and build systems run them.
 
+mod allocation;
 mod build_systems;
 mod closures;
 mod code_generation;
+mod code_size;
 mod debugging;
 mod diagnostics;
 mod faults;

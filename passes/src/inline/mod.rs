@@ -25,6 +25,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::alias::selection::gains_from_facts;
 use crate::alias::{Provenance, Scopes, Storage};
 use crate::support::Context;
+use crate::support::recursion::may_recurse;
 use call_graph::{CallGraph, Functions, Site};
 pub use dialects::{FirInlining, GpuInlining};
 pub use interface::{Call, InlineDialect, InlineDialects, InlinedBlocks, Refusal};
@@ -40,6 +41,7 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
         return Ok(());
     }
     let graph = CallGraph::new(&module.items);
+    let recursive = &may_recurse(module);
     let mut sizes = vec![None; module.items.len()];
     let gains: Vec<_> = module.items.iter().map(|_| OnceLock::new()).collect();
     let mut remarks = vec![Vec::new(); module.items.len()];
@@ -48,7 +50,8 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
         let mut bodies = vec![Body::default(); level.len()];
         swap_bodies(&mut module.items, level, &mut bodies);
         let functions = &Functions { items: &module.items, positions: &graph.positions };
-        let shared = Shared { context, graph: &graph, functions, sizes: &sizes, gains: &gains };
+        let shared =
+            Shared { context, graph: &graph, recursive, functions, sizes: &sizes, gains: &gains };
         let outcomes: Vec<_> = (level.par_iter().zip(&mut bodies))
             .map(|(&position, body)| {
                 let name = functions.items[position].name();
@@ -68,12 +71,6 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
         unused::remove_private_functions(module);
     }
     Ok(())
-}
-
-/// The functions that can reach themselves by direct calls.
-pub fn recursive_functions(module: &Module) -> FxHashSet<Name> {
-    let items = module.items.iter().zip(CallGraph::new(&module.items).is_recursive);
-    items.filter(|(_, is_recursive)| *is_recursive).filter_map(|(item, _)| item.name()).collect()
 }
 
 /// The calls in loops that pass several arrays which, for all that the caller knows, may overlap.
@@ -103,6 +100,8 @@ fn swap_bodies(items: &mut [Item], positions: &[usize], bodies: &mut [Body]) {
 struct Shared<'a> {
     context: &'a Context<'a>,
     graph: &'a CallGraph,
+    /// The functions that may recurse, through code in other files too.
+    recursive: &'a FxHashSet<Name>,
     functions: &'a Functions<'a>,
     /// By position: the size of each definition in the earlier levels.
     sizes: &'a [Option<Size>],
@@ -220,6 +219,7 @@ impl Caller<'_> {
             is_only_call: graph.calls[position] == 1 && call.callee.linkage() == "internal",
             loses_facts: call.is_in_loop && self.passing_targets.contains(&site.op),
             is_caller_recursive: self.is_recursive,
+            may_caller_recurse: self.shared.recursive.contains(&self.function.name),
         };
         Ok((candidate.decide(inlining)?, callee_size))
     }

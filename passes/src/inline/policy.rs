@@ -9,6 +9,7 @@ use super::dialects::fixed_slot_type;
 use crate::Layouts;
 use crate::support::cost::cost;
 use crate::support::properties::has_property;
+use crate::support::recursion::INLINED_BYTES;
 
 /// Which calls the pass `inline` takes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -124,6 +125,7 @@ pub struct Candidate<'a> {
     /// Whether the caller's alias facts cannot stand in for those that the callee would lose.
     pub loses_facts: bool,
     pub is_caller_recursive: bool,
+    pub may_caller_recurse: bool,
 }
 
 impl Candidate<'_> {
@@ -138,6 +140,10 @@ impl Candidate<'_> {
             ("`--inline all` asks for it".to_owned(), WIDE)
         } else if is_directed("inline_hint") || has("inlinehint") {
             (self.weigh(HINT_THRESHOLD)?, WIDE)
+        } else if self.may_caller_recurse && self.callee_size.stack_bytes > INLINED_BYTES {
+            return Err(Refusal::new(format!(
+                "the caller may recurse, and the callee takes more than {INLINED_BYTES} bytes of stack"
+            )));
         } else if self.is_last_chance {
             Refusal::when(self.loses_facts, "its loops would lose their alias facts")?;
             let threshold = if self.is_only_call { HINT_THRESHOLD } else { LAST_CHANCE_THRESHOLD };

@@ -10,19 +10,39 @@ use crate::support::{Context, for_each_definition};
 
 pub fn run(module: &mut Module, _: &Context) -> Result<()> {
     for_each_definition(module, |function| {
-        // Nested operations are visited first, so each region arrives here already flat.
-        function.body.rewrite(|b, id| {
-            match b.body[id].kind {
-                OpKind::If => conditional(b, id),
-                OpKind::DoLoop => do_loop(b, id),
-                OpKind::IterateWhile => iterate_while(b, id),
-                OpKind::ExecuteRegion => execute_region(b, id),
-                OpKind::SelectCase => select_case(b, id),
-                _ => return Ok(Rewrite::Keep),
-            }
-            Ok(Rewrite::Done)
-        })
+        flatten(&mut function.body);
+        Ok(())
     })
+}
+
+pub fn flatten(body: &mut Body) {
+    // Nested operations are visited first, so each region arrives here already flat.
+    let flattened = body.rewrite(|b, id| {
+        match b.body[id].kind {
+            OpKind::If => conditional(b, id),
+            OpKind::DoLoop => do_loop(b, id),
+            OpKind::IterateWhile => iterate_while(b, id),
+            OpKind::ExecuteRegion => execute_region(b, id),
+            OpKind::SelectCase => select_case(b, id),
+            _ => return Ok(Rewrite::Keep),
+        }
+        Ok(Rewrite::Done)
+    });
+    flattened.expect("the visitor gives no error");
+}
+
+/// [`Body::rewrite`] for a visitor that writes structured code. A flat body stays flat.
+pub fn rewrite_keeping_form(
+    body: &mut Body,
+    visit: impl FnMut(&mut Builder, OpId) -> Result<Rewrite>,
+) -> Result<()> {
+    let is_flat = (body.blocks(Body::ROOT).iter().flat_map(|&block| body.ops(block)))
+        .all(|&op| body[op].regions.is_empty());
+    body.rewrite(visit)?;
+    if is_flat {
+        flatten(body);
+    }
+    Ok(())
 }
 
 fn entry(body: &Body, region: Region) -> Block {

@@ -8,11 +8,17 @@ use firabi_ir::{Body, Definition, Effects, Module, Op, OpKind, Result, Rewrite};
 use crate::alias::attributes::DECLARED;
 use crate::support::{Context, for_each_definition};
 
-pub fn run(module: &mut Module, _: &Context) -> Result<()> {
-    for_each_definition(module, |function| remove(&mut function.body))
+pub fn run(module: &mut Module, context: &Context) -> Result<()> {
+    let may_be_debugged = !context.options.drops_unused_variables;
+    for_each_definition(module, |function| remove_unless(may_be_debugged, &mut function.body))
 }
 
 pub fn remove(body: &mut Body) -> Result<()> {
+    remove_unless(true, body)
+}
+
+fn remove_unless(may_be_debugged: bool, body: &mut Body) -> Result<()> {
+    let is_removable = |body: &Body, op: &Op| is_removable(body, op, may_be_debugged);
     let mut is_used = vec![false; body.value_count()];
     let kept =
         body.walk(Body::ROOT).into_iter().map(|op| &body[op]).filter(|op| !is_removable(body, op));
@@ -32,7 +38,7 @@ pub fn remove(body: &mut Body) -> Result<()> {
     })
 }
 
-fn is_removable(body: &Body, op: &Op) -> bool {
+fn is_removable(body: &Body, op: &Op, may_be_debugged: bool) -> bool {
     match op.kind.effects() {
         Effects::Pure => op.regions.is_empty(),
         Effects::Reads => {
@@ -49,7 +55,8 @@ fn is_removable(body: &Body, op: &Op) -> bool {
         }
         // With source positions, a debugger may ask for the variable.
         Effects::Marks => {
-            matches!(op.kind, OpKind::Declare | OpKind::DummyScope) && op.location.origin.is_none()
+            matches!(op.kind, OpKind::Declare | OpKind::DummyScope)
+                && !(may_be_debugged && op.location.origin.is_some())
         }
         _ => false,
     }

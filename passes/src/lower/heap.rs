@@ -1,74 +1,104 @@
 //! `heap`: `fir.allocmem` and `fir.freemem` become calls of the C library, whose memory the runtime
-//! may free too.
+//! may free too. The program stops if it gets no memory.
 
 use firabi_abi::Os;
-use firabi_ir::{
-    Builder, IntPredicate, Module, Op, OpKind, Result, Rewrite, Type, TypeKind, Value,
-};
+use firabi_ir::{Attr, Builder, Module, Op, OpKind, Result, Rewrite, Type};
 
+use super::control_flow;
 use crate::Layouts;
+use crate::optimize::code::{self, Code, Term};
 use crate::support::Context;
-use crate::support::callees::Callees;
-use crate::support::expansion::{call_for_value, expand};
+use crate::support::allocations::{MAY_FAIL, Request};
+use crate::support::callees::for_each_caller;
+use crate::support::expansion::may_contain;
+
+/// LLVM may drop an allocation of up to this many bytes that nothing reads, as if it had succeeded.
+const SURE_TO_FIT: u64 = 1 << 20;
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     let is_wanted = |kind| matches!(kind, OpKind::AllocMem | OpKind::FreeMem);
-    expand(module, context, is_wanted, |b, callees, id| {
-        let op = b.body[id].clone();
-        if op.kind == OpKind::FreeMem {
-            let address = b.convert(op.operands[0], Type::I8.reference());
-            callees.call(b, "free", &[address], &[]);
-            return Ok(Rewrite::Done);
+    if !may_contain(module, is_wanted) {
+        return Ok(());
+    }
+    for_each_caller(module, context, |function, callees| {
+        if !function.body.may_contain(is_wanted) {
+            return Ok(());
         }
-        let address = allocate(b, callees, &op, context.layouts)?;
-        let typed = b.convert(address, b.ty(op.result()));
-        Ok(b.replace(id, &[typed]))
+        control_flow::rewrite_keeping_form(&mut function.body, |b, id| {
+            if !is_wanted(b.body[id].kind) {
+                return Ok(Rewrite::Keep);
+            }
+            let op = b.body[id].clone();
+            if op.kind == OpKind::FreeMem {
+                let address = b.convert(op.operands[0], Type::I8.reference());
+                callees.call(b, "free", &[address], &[]);
+                return Ok(Rewrite::Done);
+            }
+            let request = request_of(b, &op, context.layouts)?;
+            let address = code::write(b, callees, context.layouts, |c| {
+                allocate(c, &op, &request).to(c.term(op.result()).ty()).value
+            });
+            Ok(b.replace(id, &[address]))
+        })
     })
 }
 
-fn allocate(b: &mut Builder, callees: &mut Callees, op: &Op, layouts: &Layouts) -> Result<Value> {
-    let ty = op.attrs.ty("in_type").unwrap_or(Type::NONE);
-    let (unit, lengths) = match *ty.element().kind() {
-        TypeKind::Char { kind, len: None } => (Type::int(8 * u32::from(kind)), op.group(0)),
-        _ => (ty.element(), &[][..]),
-    };
-    let layout = layouts.of(unit).map_err(|error| error.at(b.location))?;
-    let fixed = (ty.extents().iter().flatten())
-        .try_fold(layout.size, |size, &extent| size.checked_mul(extent))
-        .and_then(|size| i64::try_from(size).ok())
-        .ok_or_else(|| b.location.error(format!("`{ty}` is too large to allocate")))?;
-    let mut size = b.int(fixed.into(), Type::I64);
-    for &factor in lengths.iter().chain(op.group(1)) {
-        let factor = b.convert(factor, Type::I64);
-        size = b.binary(OpKind::MulI, size, factor);
-    }
-
+pub fn can_align(align: u64, layouts: &Layouts) -> bool {
     let target = layouts.target();
-    let bytes = Type::I8.reference();
-    if layout.align <= layouts.heap_alignment() {
-        let size = request(b, size, 1, layouts);
-        return Ok(call_for_value(b, callees, "malloc", &[size], bytes));
-    }
-    if target.os() == Os::Windows || target.is_gpu() {
-        return Err(b.location.error(format!(
-            "`{ty}` needs an alignment of {} bytes, which the heap of {target} does not give",
-            layout.align
-        )));
-    }
-    let align = b.int(layout.align.into(), layouts.size_type());
-    let size = request(b, size, layout.align, layouts);
-    Ok(call_for_value(b, callees, "aligned_alloc", &[align, size], bytes))
+    align <= layouts.heap_alignment() || target.os() != Os::Windows && !target.is_gpu()
 }
 
-/// `size` as a `size_t`. An empty array still needs an address, or it would seem unallocated, and a
-/// size beyond the address space must fail rather than wrap round.
-fn request(b: &mut Builder, size: Value, least: u64, layouts: &Layouts) -> Value {
-    let least = b.int(least.into(), Type::I64);
-    let is_empty = b.compare(IntPredicate::Slt, size, least);
-    let mut size = b.select(is_empty, least, size);
-    if let bits @ ..64 = layouts.target().pointer_bits() {
-        let most = b.int((1 << bits) - 1, Type::I64);
-        size = b.binary(OpKind::MinSI, size, most);
+fn request_of(b: &Builder, op: &Op, layouts: &Layouts) -> Result<Request> {
+    let request = Request::of(b.body, op, layouts).map_err(|error| error.at(b.location))?;
+    if can_align(request.align, layouts) {
+        return Ok(request);
     }
-    b.convert(size, layouts.size_type())
+    Err(b.location.error(format!(
+        "`{}` needs an alignment of {} bytes, which the heap of {} does not give",
+        op.attrs.ty("in_type").unwrap_or(Type::NONE),
+        request.align,
+        layouts.target()
+    )))
+}
+
+fn allocate<'c>(c: &'c Code, op: &Op, request: &Request) -> Term<'c> {
+    let (size, bytes) = (c.value(|b| request.size(b)), [Type::I8.reference()]);
+    let address = if request.align <= c.layouts.heap_alignment() {
+        c.call("malloc", &[size_t(c, size, 1)], &bytes)[0]
+    } else {
+        let align = request.align as i64;
+        c.call("aligned_alloc", &[c.size_t(c.index(align)), size_t(c, size, align)], &bytes)[0]
+    };
+    if op.attrs.has(MAY_FAIL) {
+        return address;
+    }
+    let is_statement = op.attrs.int("fir.must_be_heap").is_some_and(|it| it != 0);
+    let message = match is_statement {
+        true => "ALLOCATE found too little memory",
+        false => "too little memory for a variable or a temporary",
+    };
+    c.stop_if(address.is_null(), message);
+    if c.layouts.has_c_library() && request.fixed_size().is_none_or(|size| size > SURE_TO_FIT) {
+        keep_allocated(c, address);
+    }
+    address
+}
+
+/// A prefetch is a use that LLVM keeps, and through which the address does not escape. So the same
+/// allocations fail at every level.
+fn keep_allocated(c: &Code, address: Term) {
+    let prefetch = Op::new(OpKind::Prefetch, &[address.value])
+        .with("cacheType", Attr::UNIT)
+        .with("localityHint", Attr::int(3, Type::I32));
+    c.build(|b| b.push(prefetch, &[]));
+}
+
+/// An empty array still needs an address, or it would seem unallocated, and a size beyond the address
+/// space must fail rather than wrap round.
+fn size_t<'c>(c: &Code, size: Term<'c>, least: i64) -> Term<'c> {
+    let size = size.max(least);
+    c.size_t(match c.layouts.target().pointer_bits() {
+        bits @ ..64 => size.min((1 << bits) - 1),
+        _ => size,
+    })
 }

@@ -1,58 +1,290 @@
-//! `heap-arrays`: under `-mmlir -fdynamic-heap-array`, arrays whose size is known only at run time
-//! move from the stack to the heap.
+//! `heap-arrays`: large variables move from the stack to the heap, so that no stack frame is large.
 //!
-//! Each has a slot that holds its latest address, or null. That memory is freed when the array is
-//! made again, on the next trip of a loop, and when the function returns.
+//! One of fixed size moves for good. One whose size is known only at run time stays on the stack when
+//! it fits in what the function has left. Each call has its own memory, as before, so recursion and
+//! threads are safe.
+//!
+//! A holder in the frame has each variable's latest address on the heap, or null. That memory is freed
+//! when the stack's would be: when the function returns, when the stack pointer is restored, and, as
+//! `reclaim-stack` has it, when a loop makes the variable again.
 
-use firabi_ir::{Body, Builder, Module, Op, OpKind, PointerKind, Result, Rewrite, Type, Value};
+use firabi_ir::{
+    Attr, Block, Body, Flow, Function, IntPredicate, Module, Op, OpId, OpKind, PointerKind, Result,
+    Rewrite, Type, Value,
+};
+use rustc_hash::FxHashMap;
 
-use crate::support::{Context, for_each_definition};
+use super::{control_flow, heap};
+use crate::optimize::code::{self, Code, Term};
+use crate::support::allocations::{BOUNDED, Request};
+use crate::support::callees::{Callees, for_each_caller};
+use crate::support::recursion::{INLINED_BYTES, may_recurse};
+use crate::support::{ALIGN, Context, INLINED_STACK};
 
-pub fn run(module: &mut Module, _: &Context) -> Result<()> {
-    for_each_definition(module, |function| {
-        let body = &mut function.body;
-        let entry = body.blocks(Body::ROOT)[0];
-        let mut slots = Vec::new();
-        for id in body.walk(Body::ROOT) {
-            let Some(array) = dynamic_array(&body[id]) else { continue };
-            let slot = body.prepend(entry, body[id].location, |b| {
-                let address = Type::pointer(PointerKind::Heap, array);
-                let slot = b.alloca(address);
-                let null = b.op(OpKind::ZeroBits, &[], address);
-                b.store(null, slot);
-                slot
-            });
-            slots.push((id, array, slot));
+/// What one call of a function may take from the stack, in bytes.
+struct Limits {
+    /// For all variables of fixed size.
+    fixed: u64,
+    /// For all others that exist at once.
+    varying: i64,
+}
+
+const USUAL: Limits = Limits { fixed: 256 << 10, varying: 64 << 10 };
+/// A function that may recurse pays for its frame at every level.
+const RECURSIVE: Limits = Limits { fixed: 16 << 10, varying: 128 };
+/// A larger variable always moves. gfortran keeps none on the stack either.
+const LARGEST: u64 = 64 << 10;
+/// A variable of up to this size never moves.
+const SMALL: u64 = 1 << 10;
+
+/// So many holders have a slot each, which LLVM keeps in a register. The rest share an array.
+const SEPARATE_HOLDERS: usize = 8;
+
+struct Variable {
+    allocation: OpId,
+    request: Request,
+    may_stay: bool,
+    /// Whether its block can run more than once.
+    may_repeat: bool,
+}
+
+pub fn run(module: &mut Module, context: &Context) -> Result<()> {
+    if !context.layouts.has_c_library() && !context.options.heap_arrays {
+        return Ok(());
+    }
+    let recursive = may_recurse(module);
+    for_each_caller(module, context, |function, callees| {
+        let is_recursive = recursive.contains(&function.name);
+        if is_recursive && context.options.optimize {
+            function.attrs.set(INLINED_STACK, Attr::int(INLINED_BYTES.into(), Type::I64));
         }
-        if slots.is_empty() {
-            return Ok(());
+        let limits = match (is_recursive, context.options.optimize) {
+            (false, _) => &USUAL,
+            (true, true) => &RECURSIVE,
+            // Without optimisation, the test of a size takes more stack than it could save time.
+            (true, false) => &Limits { varying: 0, ..RECURSIVE },
+        };
+        let variables = choose(&function.body, limits, context);
+        match variables.is_empty() {
+            true => Ok(()),
+            false => relocate(function, callees, &variables, limits, context),
         }
-
-        body.rewrite(|b, id| {
-            if b.body[id].kind.is_return() {
-                slots.iter().for_each(|&(_, _, slot)| free(b, slot));
-            }
-            let Some(&(_, array, slot)) = slots.iter().find(|(alloca, ..)| *alloca == id) else {
-                return Ok(Rewrite::Keep);
-            };
-            free(b, slot);
-            let mut op = b.body[id].clone();
-            let reference = b.ty(op.result());
-            op.kind = OpKind::AllocMem;
-            let storage = b.value(op, Type::pointer(PointerKind::Heap, array));
-            b.store(storage, slot);
-            let storage = b.convert(storage, reference);
-            Ok(b.replace(id, &[storage]))
-        })
     })
 }
 
-fn dynamic_array(op: &Op) -> Option<Type> {
-    let is_dynamic = op.kind == OpKind::Alloca && !op.operands.is_empty();
-    is_dynamic.then(|| op.attrs.ty("in_type"))?.filter(|ty| !ty.extents().is_empty())
+fn choose(body: &Body, limits: &Limits, context: &Context) -> Vec<Variable> {
+    let (layouts, options) = (context.layouts, context.options);
+    let mut variables = Vec::new();
+    for (position, &block) in body.blocks(Body::ROOT).iter().enumerate() {
+        for &allocation in body.ops(block) {
+            let op = &body[allocation];
+            if op.kind != OpKind::Alloca || op.attrs.has(BOUNDED) || op.attrs.has("cuf.data_attr") {
+                continue;
+            }
+            let Ok(request) = Request::of(body, op, layouts) else { continue };
+            let is_array = op.attrs.ty("in_type").is_some_and(|ty| !ty.extents().is_empty());
+            let is_asked = options.heap_arrays && !options.stack_arrays && is_array;
+            let (is_candidate, may_stay) = match request.fixed_size() {
+                Some(size) => (size > SMALL && layouts.has_c_library(), false),
+                None => (is_asked || layouts.has_c_library(), !is_asked && limits.varying > 0),
+            };
+            if is_candidate && heap::can_align(request.align, layouts) {
+                variables.push(Variable {
+                    allocation,
+                    request,
+                    may_stay,
+                    may_repeat: position > 0,
+                });
+            }
+        }
+    }
+    // The smallest are the first to stay.
+    variables.sort_by_key(|it| it.request.fixed_size());
+    let mut left = limits.fixed;
+    variables.retain(|variable| {
+        let staying = variable.request.fixed_size().filter(|&size| size <= LARGEST.min(left));
+        left -= staying.unwrap_or(0);
+        staying.is_none()
+    });
+    variables.sort_by_key(|it| it.may_repeat);
+    variables
 }
 
-fn free(b: &mut Builder, slot: Value) {
-    let address = b.load(slot);
-    b.push(Op::new(OpKind::FreeMem, &[address]), &[]);
+/// By `llvm.intr.stackrestore`: the variables that it is sure to release, by their positions. Such a
+/// one lies on every path from the save, so it was made after the save.
+fn released(body: &Body, variables: &[Variable]) -> FxHashMap<OpId, Vec<usize>> {
+    if !body.may_contain(|kind| kind == OpKind::StackRestore) {
+        return FxHashMap::default();
+    }
+    let places: FxHashMap<OpId, (Block, usize)> = (body.blocks(Body::ROOT).iter())
+        .flat_map(|&block| body.ops(block).iter().zip(0..).map(move |(&op, at)| (op, (block, at))))
+        .collect();
+    let flow = Flow::new(body, Body::ROOT);
+    let dominates = |earlier: OpId, later: OpId| match (places.get(&earlier), places.get(&later)) {
+        (Some(earlier), Some(later)) if earlier.0 == later.0 => earlier.1 < later.1,
+        (Some(earlier), Some(later)) => flow.dominates(earlier.0, later.0),
+        _ => false,
+    };
+    let restores = places.keys().filter(|&&op| body[op].kind == OpKind::StackRestore);
+    let each = restores.filter_map(|&restore| {
+        let firabi_ir::Definition::Result(save) = body.definition(body[restore].operands[0]) else {
+            return None;
+        };
+        let is_released = |&at: &usize| {
+            let Variable { allocation, request, .. } = &variables[at];
+            body[save].kind == OpKind::StackSave
+                && request.fixed_size().is_none()
+                && dominates(save, *allocation)
+                && dominates(*allocation, restore)
+        };
+        Some((restore, (0..variables.len()).filter(is_released).collect()))
+    });
+    each.collect()
+}
+
+fn relocate(
+    function: &mut Function,
+    callees: &mut Callees,
+    variables: &[Variable],
+    limits: &Limits,
+    context: &Context,
+) -> Result<()> {
+    let (body, layouts) = (&mut function.body, context.layouts);
+    let released = released(body, variables);
+    let positions: FxHashMap<_, _> = variables.iter().map(|it| it.allocation).zip(0..).collect();
+    let entry = body.blocks(Body::ROOT)[0];
+    let frame = body.prepend(entry, function.location, |b| {
+        code::write(b, callees, layouts, |c| Frame::new(c, variables))
+    });
+    control_flow::rewrite_keeping_form(body, |b, id| {
+        if let Some(&at) = positions.get(&id) {
+            let op = b.body[id].clone();
+            let address = code::write(b, callees, layouts, |c| {
+                frame.place(c, &op, &variables[at], at, limits).value
+            });
+            return Ok(b.replace(id, &[address]));
+        }
+        if b.body[id].kind.is_return() {
+            code::write(b, callees, layouts, |c| frame.release_all(c));
+        }
+        for &at in released.get(&id).into_iter().flatten() {
+            code::write(b, callees, layouts, |c| release(c, frame.holder(c, at)));
+        }
+        Ok(Rewrite::Keep)
+    })
+}
+
+struct Frame {
+    separate: Vec<Value>,
+    /// The array of the other holders, and their number.
+    shared: Option<(Value, usize)>,
+    /// The stack pointer on entry.
+    top: Option<Value>,
+}
+
+fn held() -> Type {
+    Type::pointer(PointerKind::Heap, Type::I8)
+}
+
+fn stack_pointer<'c>(c: &'c Code) -> Term<'c> {
+    c.op(OpKind::StackSave, &[], Type::POINTER).bytes().index()
+}
+
+fn release(c: &Code, holder: Term) {
+    let address = holder.get();
+    c.when(!address.is_null(), || {
+        c.free(address);
+        holder.store(c.null().to(held()));
+    });
+}
+
+impl Frame {
+    fn new(c: &Code, variables: &[Variable]) -> Self {
+        let separate = variables.iter().take(SEPARATE_HOLDERS).map(|_| {
+            let holder = c.value(|b| b.alloca(held()));
+            holder.store(c.null().to(held()));
+            holder.value
+        });
+        let others = variables.len().saturating_sub(SEPARATE_HOLDERS);
+        let shared = (others > 0).then(|| {
+            let size = others as u64 * u64::from(c.layouts.target().pointer_bits() / 8);
+            let words = Type::array(c.layouts.size_type(), Some(others as u64));
+            let slot = Op::new(OpKind::Alloca, &[]).with("in_type", Attr::of_type(words));
+            let holders = c.value(|b| b.value(slot.with(BOUNDED, Attr::UNIT), words.reference()));
+            c.fill_bytes(holders, c.index(0), c.index(size as i64));
+            (holders.value, others)
+        });
+        let top = variables.iter().any(|it| it.may_stay).then(|| stack_pointer(c).value);
+        Self { separate: separate.collect(), shared, top }
+    }
+
+    fn holder<'c>(&self, c: &'c Code, at: usize) -> Term<'c> {
+        match (self.separate.get(at), self.shared) {
+            (Some(&holder), _) => c.term(holder),
+            (None, shared) => {
+                let (holders, _) = shared.expect("every variable has a holder");
+                shared_holder(c, holders, c.index((at - SEPARATE_HOLDERS) as i64))
+            }
+        }
+    }
+
+    fn release_all(&self, c: &Code) {
+        self.separate.iter().for_each(|&holder| release(c, c.term(holder)));
+        if let Some((holders, count)) = self.shared {
+            c.repeat(c.index(count as i64), |at| release(c, shared_holder(c, holders, at)));
+        }
+    }
+
+    /// The address of the variable that `op` makes.
+    fn place<'c>(
+        &self,
+        c: &'c Code,
+        op: &Op,
+        variable: &Variable,
+        at: usize,
+        limits: &Limits,
+    ) -> Term<'c> {
+        let (holder, reference) = (self.holder(c, at), c.term(op.result()).ty());
+        let allocate = || {
+            let mut op = op.clone();
+            op.kind = OpKind::AllocMem;
+            let heap =
+                Type::pointer(PointerKind::Heap, op.attrs.ty("in_type").unwrap_or(Type::NONE));
+            let address = c.value(|b| b.value(op, heap));
+            holder.store(address.to(held()));
+            address.to(reference)
+        };
+        if variable.may_repeat && variable.request.fixed_size().is_some() {
+            // A slot of fixed size is the same one each time.
+            let address = holder.get();
+            return c.choose(address.is_null(), allocate, || address.to(reference));
+        }
+        let on_heap = || {
+            if variable.may_repeat {
+                c.free(holder.get());
+            }
+            allocate()
+        };
+        let Some(top) = self.top.filter(|_| variable.may_stay) else { return on_heap() };
+        let size = c.value(|b| variable.request.size(b)).index();
+        // The stack grows downwards on every target.
+        let taken = c.term(top) - stack_pointer(c);
+        let fits = !size.is_above(limits.varying)
+            & (taken + size).compare(IntPredicate::Ule, limits.varying);
+        let on_stack = || {
+            let bytes = Type::array(Type::I8, None);
+            // A size that turns out to be constant gets a slot, whether or not this branch is taken.
+            let slot = Op::grouped(OpKind::Alloca, &[&[], &[size.min(limits.varying).value]])
+                .with("in_type", Attr::of_type(bytes))
+                .with(ALIGN, Attr::int(variable.request.align.into(), Type::I64))
+                .with(BOUNDED, Attr::UNIT);
+            c.value(|b| b.value(slot, bytes.reference())).to(reference)
+        };
+        c.choose(fits, on_stack, on_heap)
+    }
+}
+
+fn shared_holder<'c>(c: &'c Code, holders: Value, at: Term<'c>) -> Term<'c> {
+    let width = i64::from(c.layouts.target().pointer_bits() / 8);
+    c.term(holders).at(at * width).to(held().reference())
 }

@@ -1,11 +1,24 @@
-//! `stack-arrays`: under `-fstack-arrays`, array temporaries move from the heap to the stack.
+//! `stack-arrays`: under `-fstack-arrays`, larger temporaries than usual take a slot in the stack frame.
+//!
+//! Where there may be no heap, every array temporary moves to the stack, whatever its size.
 
 use firabi_ir::{Body, Module, OpId, OpKind, Result, Rewrite, Type};
 
+use crate::optimize::small_temporaries::{self, Limits};
 use crate::support::temporaries::Temporaries;
 use crate::support::{ALIGN, Context, for_each_definition};
 
+const LIMITS: Limits =
+    Limits { fixed: 64 << 10, varying: 16 << 10, at_once: 128 << 10, total: 1 << 20 };
+
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
+    match context.layouts.has_c_library() {
+        true => small_temporaries::run_within(&LIMITS, module, context),
+        false => move_all(module, context),
+    }
+}
+
+fn move_all(module: &mut Module, context: &Context) -> Result<()> {
     for_each_definition(module, |function| {
         let body = &mut function.body;
         if !body.may_contain(|kind| kind == OpKind::AllocMem) {

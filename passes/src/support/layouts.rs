@@ -66,6 +66,11 @@ impl Layouts {
         u64::from(self.target.pointer_bits() / 4)
     }
 
+    /// Whether the target is sure to have `malloc`, `write` and `exit`.
+    pub(crate) fn has_c_library(&self) -> bool {
+        !self.target.is_gpu() && self.target.os() != firabi_abi::Os::None
+    }
+
     pub fn descriptor(&self) -> DescriptorLayout {
         self.target.data_layout().descriptor()
     }

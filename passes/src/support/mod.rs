@@ -1,8 +1,10 @@
 //! What several passes share.
 
+pub mod allocations;
 pub mod c_types;
 pub mod call_targets;
 pub mod callees;
+pub mod constants;
 pub mod cost;
 pub mod cycles;
 pub mod expansion;
@@ -11,8 +13,10 @@ pub mod layout_entries;
 pub mod layouts;
 pub mod names;
 pub mod properties;
+pub mod recursion;
 pub mod temporaries;
 pub mod type_codes;
+pub mod type_tables;
 
 use firabi_ir::{Activity, Function, Item, Module, Result};
 use rayon::prelude::*;
@@ -23,6 +27,8 @@ use crate::{Layouts, PassOptions};
 pub const ALIGN: &str = "firabi.align";
 /// On the store of a descriptor: only the address, the element's size and the dimensions are written.
 pub const KEEPS_TYPE: &str = "firabi.keeps_type";
+/// On a function: the most bytes of stack that a callee may have, if LLVM is to inline it there.
+pub const INLINED_STACK: &str = "firabi.inlined_stack";
 /// On a `fir.array_coor`: the descriptor's first stride is the size of an element.
 pub const UNIT_STRIDE: &str = "firabi.unit_stride";
 

@@ -115,7 +115,10 @@ impl<'c> Array<'c> {
 
     /// A new array with these bounds, on the heap.
     pub fn allocate_like(&self) -> Self {
-        self.packed_at(self.base.cursor.allocate(self.bytes()))
+        let factors: Vec<_> =
+            self.dimensions.iter().map(|it| it.extent).chain([self.size]).collect();
+        let c = self.base.cursor;
+        self.packed_at(c.allocate(c.saturating_product(&factors)))
     }
 
     /// A packed array of these elements, with lower bounds of one.
@@ -165,10 +168,12 @@ impl<'c> Array<'c> {
         initial: &[Term<'c>],
         visit: &impl Fn([Term<'c>; N], &[Term<'c>]) -> Vec<Term<'c>>,
     ) -> Vec<Term<'c>> {
-        let Some(outer) = arrays[0].dimensions.last() else {
+        let Some((outer, inner)) = arrays[0].dimensions.split_last() else {
             return visit(arrays.map(|array| array.base), initial);
         };
-        arrays[0].base.cursor.fold(outer.extent, initial, |at, carried| {
+        // An array with no elements may still have a huge extent.
+        let slabs = inner.iter().fold(outer.extent, |n, it| it.extent.is_above(0).select(n, 0));
+        arrays[0].base.cursor.fold(slabs, initial, |at, carried| {
             Self::fold(arrays.map(|array| array.slab(at)).each_ref(), carried, visit)
         })
     }
@@ -184,7 +189,7 @@ impl<'c> Array<'c> {
 }
 
 /// The type of the address that a descriptor holds.
-fn address_type(descriptor: Type) -> Type {
+pub fn address_type(descriptor: Type) -> Type {
     match *descriptor.kind() {
         TypeKind::Box { inner, .. } if inner.pointee().is_some() => inner,
         _ => descriptor.entity().reference(),

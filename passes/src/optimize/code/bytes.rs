@@ -2,7 +2,8 @@
 
 use firabi_ir::{Attr, Op, OpKind, PointerKind, Type};
 
-use super::{Code, Cursor, Term};
+use super::{Code, Cursor, Term, values};
+use crate::support::allocations::{MAY_FAIL, Request};
 
 const BLANK: i64 = b' ' as i64;
 const EIGHT_BLANKS: i64 = i64::from_ne_bytes([b' '; 8]);
@@ -30,11 +31,26 @@ impl Cursor {
         self.fill_bytes(to, self.index(BLANK), size);
     }
 
-    /// Memory from the heap, aligned for any type that [`super::Array::of`] takes.
+    /// A size in bytes. One that would wrap round comes out too large to allocate.
+    pub fn saturating_product(&self, factors: &[Term]) -> Term<'_> {
+        self.value(|b| Request::product(b.body, 1, values(factors), 1).size(b)).index()
+    }
+
+    /// Memory from the heap, aligned for any type that [`super::Array::of`] takes. The program stops
+    /// if there is none.
     pub fn allocate(&self, size: Term) -> Term<'_> {
+        self.allocation(size, |op| op)
+    }
+
+    /// [`Self::allocate`], but null if there is no memory.
+    pub fn try_to_allocate(&self, size: Term) -> Term<'_> {
+        self.allocation(size, |op| op.with(MAY_FAIL, Attr::UNIT))
+    }
+
+    fn allocation(&self, size: Term, mark: fn(Op) -> Op) -> Term<'_> {
         let bytes = Type::array(Type::I8, None);
         let op = Op::grouped(OpKind::AllocMem, &[&[], &[size.value]]);
-        let op = op.with("in_type", Attr::of_type(bytes));
+        let op = mark(op.with("in_type", Attr::of_type(bytes)));
         self.value(|b| b.value(op, Type::pointer(PointerKind::Heap, bytes))).bytes()
     }
 

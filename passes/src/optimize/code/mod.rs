@@ -4,9 +4,11 @@
 mod arrays;
 mod bytes;
 mod copies;
+mod failures;
 mod term;
 
 use std::cell::{Cell, RefCell};
+use std::hash::{DefaultHasher, Hasher};
 use std::ops::Deref;
 
 use firabi_ir::{
@@ -17,7 +19,7 @@ use rustc_hash::FxHashSet;
 
 use crate::Layouts;
 use crate::support::callees::Callees;
-pub use arrays::{Array, Dimension, Storage};
+pub use arrays::{Array, Dimension, Storage, address_type};
 pub use term::Term;
 
 /// Where operations go. It is shared, so that expressions can nest.
@@ -56,6 +58,13 @@ pub fn write<T>(
     built
 }
 
+/// A short stand-in for some text, as part of a symbol's name.
+pub fn digest(text: &[u8]) -> String {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(text);
+    format!("{:016x}", hasher.finish())
+}
+
 fn values(terms: &[Term]) -> Vec<Value> {
     terms.iter().map(|term| term.value).collect()
 }
@@ -92,6 +101,10 @@ impl Cursor {
 
     pub fn flag(&self, value: bool) -> Term<'_> {
         self.value(|b| b.int(value.into(), Type::I1))
+    }
+
+    pub fn null(&self) -> Term<'_> {
+        self.op(OpKind::ZeroBits, &[], Type::I8.reference())
     }
 
     pub fn all<'c>(&'c self, conditions: impl IntoIterator<Item = Term<'c>>) -> Term<'c> {
@@ -259,11 +272,27 @@ impl Code<'_, '_> {
         results: &[Type],
         define: impl for<'c> FnOnce(&'c Code, &[Term<'c>]) -> Vec<Term<'c>>,
     ) -> Vec<Term<'_>> {
+        self.try_helper(&[], name, arguments, results, |c, given| Some(define(c, given)))
+            .unwrap_or_default()
+    }
+
+    /// [`Self::helper`] with attributes for LLVM, such as `noinline`, unless `define` gives up.
+    pub fn try_helper(
+        &self,
+        traits: &[&str],
+        name: &str,
+        arguments: &[Term],
+        results: &[Type],
+        define: impl for<'c> FnOnce(&'c Code, &[Term<'c>]) -> Option<Vec<Term<'c>>>,
+    ) -> Option<Vec<Term<'_>>> {
         let name = Name::new(&format!("firabi.{name}"));
         if !self.callees.borrow().has(name) {
             let inputs = self.read(|body| body.types(&values(arguments)));
             let mut function = Function::declaration(name, inputs.clone(), results.to_vec());
             function.attrs.set("llvm.linkage", Attr::dialect("llvm.linkage", "internal"));
+            if !traits.is_empty() {
+                function.attrs.set("passthrough", Attr::array(traits.iter().map(Attr::string)));
+            }
             let mut body = Body::default();
             let entry = body.new_block(&inputs);
             body.blocks_mut(Body::ROOT).push(entry);
@@ -271,12 +300,12 @@ impl Code<'_, '_> {
             let cursor = Cursor::new(body, Body::ROOT, entry, Location::default());
             let code = Code { cursor, callees: self.callees, layouts: self.layouts };
             let parameters: Vec<_> = parameters.into_iter().map(|it| code.term(it)).collect();
-            let returned = values(&define(&code, &parameters));
+            let returned = values(&define(&code, &parameters)?);
             code.build(|b| b.push(Op::new(OpKind::Return, &returned), &[]));
             function.body = code.cursor.body.into_inner();
             self.callees.borrow_mut().require(name, || Item::Function(function));
         }
-        self.call(name.as_str(), arguments, results)
+        Some(self.call(name.as_str(), arguments, results))
     }
 
     /// A count as the C library takes it.

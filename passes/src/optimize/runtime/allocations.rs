@@ -94,7 +94,7 @@ fn allocate<'c>(
         false => (is_usual & wanted.base.is_null(), bytes),
     };
     let null = || c.op(OpKind::ZeroBits, &[], Type::I8.reference());
-    let new = wanted.packed_at(c.choose(is_usual, || c.allocate(bytes), null));
+    let new = wanted.packed_at(c.choose(is_usual, || c.try_to_allocate(bytes), null));
     call.usually(!new.base.is_null(), || {
         if is_pointer {
             footer(c, &new).store(seal(c, &new));

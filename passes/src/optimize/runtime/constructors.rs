@@ -6,9 +6,10 @@
 use firabi_ir::{Body, Module, Op, OpKind, Result, Type, Value};
 use rustc_hash::FxHashMap;
 
+use super::budget::Budget;
 use super::derived_types::{DerivedTypes, Handling};
 use super::records::unshare;
-use super::{Call, Entry, Replaced, before_casts, entry_point, is_wanted, replace_calls};
+use super::{Call, Entry, Replaced, before_casts, entry_point, is_wanted, replace_all_calls};
 use crate::Layouts;
 use crate::optimize::code::{Array, Storage};
 use crate::support::Context;
@@ -21,6 +22,9 @@ const ENTRIES: &[Entry] = &[(START, "aaiai"), (PUSH_SCALAR, "aa"), (PUSH, "ad")]
 /// The elements that an array of unknown length has room for at first.
 const FIRST_ROOM: i64 = 16;
 
+/// About how many values the code for one item of a constructor defines.
+const VALUES_PER_PUSH: usize = 200;
+
 /// By the block of memory: the address of the result's descriptor, if we take that constructor.
 type Results = FxHashMap<Value, Option<Value>>;
 
@@ -30,7 +34,9 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     }
     let types = &DerivedTypes::of(module, context.layouts);
     let survey = |body: &Body| survey(body, types, context.layouts);
-    replace_calls(module, context, ENTRIES, survey, |call, results| replace(call, results, types))
+    replace_all_calls(module, context, ENTRIES, survey, |call, results| {
+        replace(call, results, types)
+    })
 }
 
 fn block_of(body: &Body, call: &Op) -> Value {
@@ -67,7 +73,32 @@ fn survey(body: &Body, types: &DerivedTypes, layouts: &Layouts) -> Results {
             *result = result.filter(|it| Array::is_known(ty, layouts) && is_alike(it));
         }
     }
+    keep_to_budget(body, &mut results);
     results
+}
+
+/// Leaves the constructors that do not fit to the runtime.
+fn keep_to_budget(body: &Body, results: &mut Results) {
+    let mut budget = Budget::of(body);
+    let mut pushes = FxHashMap::<_, Vec<_>>::default();
+    let mut blocks = Vec::new();
+    for id in body.walk(Body::ROOT).into_iter().filter(|&id| body[id].operands.len() > 1) {
+        match body[id].callee().map(entry_point) {
+            Some(START) => blocks.push(block_of(body, &body[id])),
+            Some(PUSH | PUSH_SCALAR) => {
+                pushes.entry(block_of(body, &body[id])).or_default().push(id)
+            }
+            _ => {}
+        }
+    }
+    for block in blocks {
+        let pushes = pushes.remove(&block).unwrap_or_default();
+        if pushes.iter().any(|&push| budget.left(push) < pushes.len() * VALUES_PER_PUSH) {
+            results.insert(block, None);
+        } else if results[&block].is_some() {
+            pushes.iter().for_each(|&push| budget.spend(push, VALUES_PER_PUSH));
+        }
+    }
 }
 
 fn replace<'c>(call: &Call<'c, '_, '_>, results: &Results, types: &DerivedTypes) -> Replaced<'c> {

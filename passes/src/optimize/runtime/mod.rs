@@ -6,17 +6,20 @@
 pub mod allocations;
 pub mod array_intrinsics;
 pub mod assignments;
+mod budget;
 pub mod complex_division;
 pub mod constructors;
 pub mod copy_in_out;
 mod derived_types;
 pub mod effects;
 pub mod records;
+mod sharing;
 pub mod strings;
 pub mod transfers;
 
-use firabi_ir::{Body, Function, Module, Op, OpKind, Result, Rewrite, Type, Value};
+use firabi_ir::{Body, Function, Module, Op, OpId, OpKind, Result, Rewrite, Type, Value};
 
+use self::budget::Budget;
 use super::code::{self, Array, Code, Term};
 use crate::support::Context;
 use crate::support::callees::for_each_caller;
@@ -46,6 +49,7 @@ fn signature_of(function: &Function) -> String {
 /// One call of the runtime.
 struct Call<'c, 'a, 'm> {
     c: &'c Code<'a, 'm>,
+    id: OpId,
     op: &'c Op,
     /// The callee, without `_FortranA`.
     entry: &'static str,
@@ -63,13 +67,34 @@ fn is_wanted(module: &Module, context: &Context, entries: &[Entry]) -> bool {
     !has_devices && !context.is_rewritten && module.functions().any(|it| is_listed(it.name))
 }
 
-/// Offers `replace` each call of these entry points, with what `survey` finds in its function.
+/// Offers `replace` each call of these entry points, with what `survey` finds in its function. Once
+/// a function has spent its [`Budget`], its calls share their code.
 fn replace_calls<S>(
     module: &mut Module,
     context: &Context,
     entries: &[Entry],
     survey: impl Fn(&Body) -> S + Sync + Send,
     replace: impl for<'c> Fn(&Call<'c, '_, '_>, &S) -> Replaced<'c> + Sync + Send,
+) -> Result<()> {
+    let survey = |body: &Body| (survey(body), Budget::of(body));
+    replace_all_calls(module, context, entries, survey, |call, (surveyed, budget)| {
+        if budget.left(call.id) == 0 {
+            return call.share(|call| replace(call, surveyed));
+        }
+        let before = call.c.read(Body::value_count);
+        let results = replace(call, surveyed)?;
+        budget.spend(call.id, call.c.read(Body::value_count) - before);
+        Some(results)
+    })
+}
+
+/// [`replace_calls`] for a pass that keeps to a budget by itself.
+fn replace_all_calls<S>(
+    module: &mut Module,
+    context: &Context,
+    entries: &[Entry],
+    survey: impl Fn(&Body) -> S + Sync + Send,
+    replace: impl for<'c> Fn(&Call<'c, '_, '_>, &mut S) -> Replaced<'c> + Sync + Send,
 ) -> Result<()> {
     let declared = module.functions().filter(|function| function.attrs.has("fir.runtime"));
     let wanted: Vec<_> = declared
@@ -85,12 +110,12 @@ fn replace_calls<S>(
         if !body.walk(Body::ROOT).into_iter().any(|op| wanted_callee(&body[op]).is_some()) {
             return Ok(());
         }
-        let surveyed = survey(body);
+        let mut surveyed = survey(body);
         body.rewrite(|b, id| {
             let Some(callee) = wanted_callee(&b.body[id]) else { return Ok(Rewrite::Keep) };
             let (op, entry) = (&b.body[id].clone(), entry_point(callee));
             let results = code::write(b, callees, context.layouts, |c| {
-                let results = replace(&Call { c, op, entry }, &surveyed)?;
+                let results = replace(&Call { c, id, op, entry }, &mut surveyed)?;
                 let typed =
                     results.iter().zip(&op.results).map(|(new, &old)| new.to(c.term(old).ty()));
                 Some(typed.map(|result| result.value).collect::<Vec<_>>())

@@ -79,7 +79,8 @@ fn new_string<'c>(call: &Call<'c, '_, '_>) -> Replaced<'c> {
             let copies = call.argument(2).index();
             // The runtime stops the program.
             c.when(copies.is_below(0), || drop(call.ask_runtime()));
-            let result = allocate(length * copies);
+            let result = allocate(c.saturating_product(&[length, copies]));
+            let copies = length.is_above(0).select(copies, 0);
             c.either(
                 length.equals(1),
                 || c.fill_bytes(result, text.load(Type::I8), copies),

@@ -37,7 +37,8 @@ fn replace<'c>(call: &Call<'c, '_, '_>) -> Replaced<'c> {
         None
     };
     let shape = mold.with_extents(extent.as_slice());
-    let (wanted, is_contiguous) = (shape.bytes(), source.is_contiguous());
+    let wanted = c.saturating_product(&[shape.count(), shape.size]);
+    let is_contiguous = source.is_contiguous();
     // A source with gaps is gathered whole.
     let result =
         Array { base: c.allocate(is_contiguous.select(wanted, wanted.max(given))), ..shape };

@@ -1,0 +1,34 @@
+//! Stopping the program with a message, through `src/runtime/failures.c`.
+
+use firabi_ir::{Attr, Item, Name, Op, OpKind, Type, TypeKind};
+
+use super::{Code, Term, digest};
+use crate::support::constants;
+
+impl Code<'_, '_> {
+    /// The message names the file and line, if they are known.
+    pub fn stop_if(&self, condition: Term, message: &str) {
+        self.when(condition, || {
+            if !self.layouts.has_c_library() {
+                return drop(self.call("llvm.trap", &[], &[]));
+            }
+            let position = self.location.source().filter(|position| position.line > 0);
+            let file = position.map_or_else(|| self.null(), |it| self.c_string(it.file));
+            let line = self.index(position.map_or(0, |position| position.line.into()));
+            let arguments = [self.c_string(message.as_bytes()), file, self.size_t(line)];
+            self.call("firabi_stop", &arguments, &[]);
+        });
+    }
+
+    fn c_string(&self, text: &[u8]) -> Term<'_> {
+        let name = Name::new(&format!("firabi.text.{}", digest(text)));
+        let ty = Type::new(TypeKind::Char { kind: 1, len: Some(text.len() as u64 + 1) });
+        self.callees.borrow_mut().require(name, || {
+            let literal = Op::new(OpKind::StringLit, &[])
+                .with("value", Attr::string([text, &[0]].concat()))
+                .with("size", Attr::int(text.len() as i128 + 1, Type::I64));
+            Item::Global(constants::internal(name, ty, |b| b.value(literal, ty)))
+        });
+        self.value(|b| b.address_of(name, ty.reference())).bytes()
+    }
+}
