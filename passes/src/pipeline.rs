@@ -30,6 +30,7 @@ const PASSES: &[Pass] = &[
     Pass::expansion("bfloat", lower::bfloat::run),
     Pass::lowering("host-assumptions", crate::host_assumptions::run),
     Pass::lowering(signatures::ABSTRACT_RESULTS, signatures::abstract_results).after(gpu::KERNELS),
+    Pass::optimization("alias-hosts", alias::hosts::run),
     Pass::optimization(inline::NAME, inline::run),
     Pass::speed_up("alias-selection", alias::selection::run),
     Pass::speed_up("assignments", runtime::assignments::run),

@@ -3,13 +3,14 @@
 //! Each is declared by `llvm.experimental.noalias.scope.decl`, so that LLVM makes new ones wherever it
 //! copies the code: in its own inliner, and when it unrolls a loop.
 
-use firabi_ir::{Attr, Body, Op, OpKind};
+use firabi_ir::{Attr, Body, Op, OpKind, Type};
 use firabi_passes::alias_attributes::{APART, DECLARED, WITHIN};
 use inkwell::intrinsics::Intrinsic;
 use inkwell::values::{InstructionOpcode, InstructionValue, MetadataValue};
 use rustc_hash::FxHashMap;
 
 use super::function::Emitter;
+use super::memory::Place;
 use super::values::Holding;
 use super::{Emitted, Failure, ffi};
 
@@ -51,6 +52,17 @@ impl<'a, 'ctx> Emitter<'a, 'ctx> {
             self.builder.build_call(declaration, &[list.into()], "")?;
         }
         Ok(())
+    }
+
+    /// Starts a function that has scopes. LLVM's argument promotion moves the loads that a function
+    /// is sure to begin with into its callers, scopes and all, and one of those may be the function
+    /// itself. It is sure of nothing after a volatile store.
+    pub fn keep_loads_from_callers(&self) -> Emitted<()> {
+        if !self.body.may_contain(|kind| kind == OpKind::Call) {
+            return Ok(());
+        }
+        let slot = Place { is_volatile: true, ..self.slot(Type::I8)? };
+        self.store_scalar(self.unit.context.i8_type().const_zero().into(), slot)
     }
 
     /// Runs `emit`, and puts the scopes of `op` on the instructions that access its memory.

@@ -174,7 +174,8 @@ impl<'ctx> Emitter<'_, 'ctx> {
         let mut dimensions = Vec::with_capacity(extents.len());
         for (dimension, &extent) in extents.iter().enumerate() {
             if dimension > 0 {
-                stride = self.multiply(stride, extents[dimension - 1])?;
+                // The other extents of an empty array may be so large that this wraps.
+                stride = self.builder.build_int_mul(stride, extents[dimension - 1], "")?;
             }
             dimensions.push([self.lower_bound(shape, dimension), extent, stride]);
         }
@@ -202,16 +203,7 @@ impl<'ctx> Emitter<'_, 'ctx> {
                 "",
             )?;
             let Some([last, step]) = range else { continue };
-            let mut count = self.builder.build_int_add(
-                self.builder.build_int_sub(last, first, "")?,
-                step,
-                "",
-            )?;
-            if step != one {
-                count = self.builder.build_int_signed_div(count, step, "")?;
-            }
-            let is_positive = self.builder.build_int_compare(IntPredicate::SGT, count, zero, "")?;
-            let extent = self.builder.build_select(is_positive, count, zero, "")?.into_int_value();
+            let extent = self.triplet_extent(first, last, step)?;
             dimensions.push([
                 one,
                 extent,
@@ -219,6 +211,26 @@ impl<'ctx> Emitter<'_, 'ctx> {
             ]);
         }
         Ok((offset, dimensions))
+    }
+
+    /// Right for any step, and for any bounds of an empty section.
+    fn triplet_extent(
+        &self,
+        first: IntValue<'ctx>,
+        last: IntValue<'ctx>,
+        step: IntValue<'ctx>,
+    ) -> Emitted<IntValue<'ctx>> {
+        let (b, zero, one) = (&self.builder, self.index_constant(0), self.index_constant(1));
+        let is_below = |left, right| b.build_int_compare(IntPredicate::SLT, left, right, "");
+        let choose = |condition, yes: IntValue<'ctx>, no| {
+            b.build_select(condition, yes, no, "").map(BasicValueEnum::into_int_value)
+        };
+        let (mut is_empty, mut steps) = (is_below(last, first)?, b.build_int_sub(last, first, "")?);
+        if step != one {
+            is_empty = choose(is_below(step, zero)?, is_below(first, last)?, is_empty)?;
+            steps = b.build_int_signed_div(choose(is_empty, zero, steps)?, step, "")?;
+        }
+        Ok(choose(is_empty, zero, b.build_int_add(steps, one, "")?)?)
     }
 
     fn finish(

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use firabi_ir::{Block, Body, Diagnostic, Flow, Function, Op, OpId, OpKind, Type, Value};
+use firabi_passes::alias_attributes::BOUNDARY;
 use firabi_passes::float_attributes::PINNED;
 use inkwell::builder::Builder;
 use inkwell::values::{FunctionValue, IntValue};
@@ -55,6 +56,9 @@ pub fn emit<'a, 'ctx>(unit: &'a Unit<'a, 'ctx>, function: &'a Function) -> Resul
     for (&argument, parameter) in function.arguments().iter().zip(declared.get_param_iter()) {
         let value = emitter.unpack(parameter, function.body.ty(argument)).map_err(located)?;
         emitter.define(argument, value);
+    }
+    if function.attrs.has(BOUNDARY) {
+        emitter.keep_loads_from_callers().map_err(located)?;
     }
     emitter.attributions(function).map_err(located)?;
     for &block in &order {

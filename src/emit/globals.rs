@@ -115,7 +115,10 @@ pub fn assumed_alignment(unit: &Unit, global: &Global, layout: Layout) -> u32 {
     };
     let is_array = !global.ty.is_box() && global.ty.member(0).is_none();
     let stated = global.attrs.int("alignment").unwrap_or(1) as u32;
-    let wanted = if is_ours && is_array { array_alignment(layout) } else { 1 };
+    let wanted = match is_ours && is_array {
+        true => array_alignment(layout).max(super::memory::shared_align(global.ty) as u32),
+        false => 1,
+    };
     stated.max(layout.align as u32).max(wanted)
 }
 

@@ -40,6 +40,14 @@ fn stated_align(op: &Op) -> Option<u64> {
     op.attrs.int(ALIGN).map(|align| align as u64)
 }
 
+/// The storage of an `equivalence` is an array of bytes, which may hold whatever fits in it.
+pub fn shared_align(ty: Type) -> u64 {
+    match *ty.extents() {
+        [Some(size @ 1..)] if ty.element() == Type::I8 => 1 << size.min(16).ilog2(),
+        _ => 1,
+    }
+}
+
 impl<'ctx> Emitter<'_, 'ctx> {
     /// A stack slot that is allocated once, on entry.
     pub fn slot_of(&self, ty: BasicTypeEnum<'ctx>, align: u64) -> Emitted<Place<'ctx>> {
@@ -228,7 +236,7 @@ impl<'ctx> Emitter<'_, 'ctx> {
             count = self.multiply(count, self.index(extent)?)?;
         }
         let layout = self.unit.layouts.of(unit_type)?;
-        let align = stated_align(op).unwrap_or(1).max(layout.align);
+        let align = stated_align(op).unwrap_or(1).max(layout.align).max(shared_align(ty));
         let place = match count.get_sign_extended_constant() {
             Some(1) if ty.is_box() => self.descriptor_slot(Layout::new(layout.size, align))?,
             Some(1) => self.slot_of(self.unit.memory_type(unit_type)?, align)?,

@@ -8,6 +8,7 @@ typedef struct {
 } pair;
 
 void aim(CFI_cdesc_t *p, CFI_cdesc_t *q, CFI_cdesc_t *absent);
+void twice(CFI_cdesc_t *p, CFI_cdesc_t *same, CFI_cdesc_t *constant);
 void grow(CFI_cdesc_t *a);
 void describe(CFI_cdesc_t *a, CFI_cdesc_t *any_rank, CFI_cdesc_t *any_type);
 
@@ -30,6 +31,14 @@ int main(void) {
     const pair *made = q->base_addr;
     printf("%d %d %d\n", (int)p->dim[0].extent, aimed[1].b, made->b);
     fflush(stdout);
+
+    CFI_cdesc_t *constant = guarded(NULL, CFI_attribute_pointer, 1);
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    mprotect((char *)constant - (size_t)constant % page, page, PROT_READ);
+    twice(p, p, constant);
+    if (p->dim[0].extent != 3) {
+        return 1;
+    }
 
     CFI_cdesc_t *a = guarded(NULL, CFI_attribute_allocatable, 1);
     grow(a);

@@ -19,6 +19,13 @@ contains
     end subroutine
   end subroutine
 
+  subroutine twice(p, same, constant) bind(c)
+    type(pair), pointer :: p(:), same(:)
+    type(pair), pointer, intent(in) :: constant(:)
+    allocate (p(3))
+    print '(i0,1x,l1)', size(same), associated(constant)
+  end subroutine
+
   subroutine grow(a) bind(c)
     type(pair), allocatable :: a(:)
     type(pair), allocatable :: longer(:)

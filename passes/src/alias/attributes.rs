@@ -11,3 +11,5 @@ pub(crate) const SELECTED: &str = "firabi.wants_alias_facts";
 /// On a function: it holds alias facts, so LLVM must never make a loop around its code.
 #[doc(hidden)]
 pub const BOUNDARY: &str = "firabi.alias_boundary";
+/// On an internal procedure: two of its host's allocatables may be one.
+pub(crate) const HOST_HAS_SYNONYMS: &str = "firabi.host_has_synonyms";

@@ -12,6 +12,7 @@ pub mod attributes;
 pub mod boundaries;
 mod dummies;
 mod exposure;
+pub mod hosts;
 pub mod parameters;
 mod provenance;
 pub mod scopes;

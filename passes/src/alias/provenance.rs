@@ -30,6 +30,8 @@ pub enum Owner {
     /// The region's argument at this position.
     Argument(usize),
     Variable(Value),
+    /// A variable of the host procedure.
+    Host(Value),
     Global(Name),
     /// The components of this name, in all variables of all types.
     Component(&'static str),
@@ -129,9 +131,7 @@ impl Provenance {
             (None, Storage::Argument(at)) => Some(Owner::Argument(at)),
             (Some(OpKind::AddressOf), _) => source?.attrs.symbol("symbol").map(Owner::Global),
             (Some(OpKind::Alloca), _) if is_own => Some(Owner::Variable(op.operands[0])),
-            (Some(OpKind::Load), _) if is_of_host(op) && !is_target => {
-                Some(Owner::Variable(address))
-            }
+            (Some(OpKind::Load), _) if is_of_host(op) && !is_target => Some(Owner::Host(address)),
             (Some(OpKind::Declare | OpKind::CoordinateOf), _) => {
                 firabi_ir::recurse(|| self.owner(body, op.operands[0]))
             }

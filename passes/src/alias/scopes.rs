@@ -10,7 +10,7 @@ use firabi_ir::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::attributes::{APART, DECLARED, WITHIN};
+use super::attributes::{APART, DECLARED, HOST_HAS_SYNONYMS, WITHIN};
 use super::dummies::unaliased_arguments;
 use super::exposure::exposed_arguments;
 use super::provenance::{self, Owner, Provenance, Storage};
@@ -89,7 +89,7 @@ impl Scopes {
         }
         let provenance = Provenance::new(body, region);
         let unaliased = unaliased_arguments(function, body, region, &provenance);
-        let accesses = accesses(body, &ops, &provenance, &unaliased);
+        let accesses = accesses(function, body, &ops, &provenance, &unaliased);
         // The declarations would only keep LLVM from seeing that the function writes nothing.
         if !(accesses.iter())
             .any(|&(op, storage)| body[op].kind == OpKind::Store && storage != Storage::Local)
@@ -141,6 +141,7 @@ impl Scopes {
 
 /// The loads and stores whose storage is known.
 fn accesses(
+    function: &Function,
     body: &Body,
     ops: &[OpId],
     provenance: &Provenance,
@@ -163,8 +164,11 @@ fn accesses(
             Storage::Unknown | Storage::Nothing => None,
             Storage::Allocated(_) if lends_storage => None,
             Storage::Allocated(Some(owner)) => {
-                let is_sole =
-                    !matches!(owner, Owner::Argument(at) if unaliased.get(at) != Some(&true));
+                let is_sole = match owner {
+                    Owner::Argument(at) => unaliased.get(at) == Some(&true),
+                    Owner::Host(_) => !function.attrs.has(HOST_HAS_SYNONYMS),
+                    Owner::Variable(_) | Owner::Global(_) | Owner::Component(_) => true,
+                };
                 if is_sole && owners.len() < MOST_OWNERS {
                     owners.insert(owner);
                 }

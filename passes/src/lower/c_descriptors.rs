@@ -6,7 +6,8 @@
 //! used in place, since a pointer may have other names.
 
 use firabi_abi::DescriptorField;
-use firabi_ir::{Body, Function, Module, OpKind, Result, Rewrite, Type, TypeKind};
+use firabi_ir::{Body, Function, Module, OpKind, Result, Rewrite, Type, TypeKind, Value};
+use rustc_hash::FxHashMap;
 
 use crate::optimize::code::{self, Code, Term};
 use crate::support::callees::{Callees, for_each_caller};
@@ -47,51 +48,95 @@ fn complete_arguments(
     callees: &mut Callees,
     context: &Context,
 ) -> Result<()> {
-    let (arguments, body) = (function.arguments().to_vec(), &mut function.body);
-    let entry = body.blocks(Body::ROOT)[0];
-    for argument in arguments {
-        let ty = descriptor_of_records(body.ty(argument));
-        let Some(ty) = ty.filter(|&ty| has_description(ty, callees)) else { continue };
-        let is_variable = !body.ty(argument).is_box();
-        let users = body.walk(Body::ROOT);
-        let [completed, is_copy] = body.prepend(entry, function.location, |b| {
-            code::write(b, callees, context.layouts, |c| {
-                let complete = if is_variable { complete_variable } else { complete_value };
-                complete(c, c.term(argument), ty).map(|term| term.value)
-            })
-        });
-        for op in users {
-            body[op].uses_mut().filter(|used| **used == argument).for_each(|it| *it = completed);
-        }
-        body.rewrite(|b, op| {
-            if is_variable && b.body[op].kind == OpKind::Return {
-                code::write(b, callees, context.layouts, |c| {
-                    let give_back = || c.term(argument).update_descriptor(c.term(completed).get());
-                    c.when(c.term(is_copy), give_back);
-                });
+    let body = &function.body;
+    let arguments: Vec<_> = (function.arguments().iter())
+        .filter_map(|&argument| Some((argument, descriptor_of_records(body.ty(argument))?)))
+        .filter(|&(_, ty)| has_description(ty, callees))
+        .collect();
+    let body = &mut function.body;
+    let (entry, users) = (body.blocks(Body::ROOT)[0], body.walk(Body::ROOT));
+    let (mut variables, mut completed) = (Vec::new(), FxHashMap::default());
+    body.prepend(entry, function.location, |b| {
+        code::write(b, callees, context.layouts, |c| {
+            for (argument, ty) in arguments {
+                let used = if c.term(argument).ty().is_box() {
+                    complete_value(c, c.term(argument), ty).value
+                } else {
+                    variables.push(Variable::complete(c, c.term(argument), ty, &variables));
+                    variables[variables.len() - 1].used
+                };
+                completed.insert(argument, used);
             }
-            Ok(Rewrite::Keep)
-        })?;
+        });
+    });
+    for op in users {
+        body[op].uses_mut().for_each(|used| *used = *completed.get(used).unwrap_or(used));
     }
-    Ok(())
+    body.rewrite(|b, op| {
+        if b.body[op].kind == OpKind::Return {
+            code::write(b, callees, context.layouts, |c| {
+                variables.iter().for_each(|variable| variable.give_back(c));
+            });
+        }
+        Ok(Rewrite::Keep)
+    })
 }
 
-/// For a pointer or an allocatable: the address of a complete descriptor, and whether it is a copy.
-fn complete_variable<'c>(c: &'c Code, argument: Term<'c>, ty: Type) -> [Term<'c>; 2] {
-    let lacks_addendum = || (read_extra(c, argument) & HAS_ADDENDUM).equals(0);
-    let is_copy = c.choose(argument.is_null(), || c.flag(false), lacks_addendum);
-    let copy = || {
-        let slot = complete_copy(c, argument.load(without_addendum(ty)), ty);
-        if argument.ty().is_volatile() { slot.volatile(ty) } else { slot }
-    };
-    [c.choose(is_copy, copy, || argument), is_copy]
+/// A dummy that is a pointer or an allocatable.
+struct Variable {
+    argument: Value,
+    /// The address of a complete descriptor.
+    used: Value,
+    /// Whether that is a copy, made for this dummy.
+    is_copy: Value,
+    /// The address of what the copy held at first.
+    initial: Value,
 }
 
-/// The same for a descriptor that the procedure cannot change.
-fn complete_value<'c>(c: &'c Code, argument: Term<'c>, ty: Type) -> [Term<'c>; 2] {
-    let is_copy = c.op(OpKind::IsPresent, &[argument], Type::I1);
+impl Variable {
+    /// One pointer may be passed as several dummies, which then share a copy.
+    fn complete(c: &Code, argument: Term, ty: Type, earlier: &[Self]) -> Self {
+        let number = |address: Term| c.term(address.value).bytes().index();
+        let lacks_addendum = || (read_extra(c, argument) & HAS_ADDENDUM).equals(0);
+        let mut is_copy = c.choose(argument.is_null(), || c.flag(false), lacks_addendum);
+        let mut shared = argument.bytes();
+        for other in earlier {
+            let is_same = number(c.term(other.argument)).equals(number(argument));
+            is_copy = is_copy & !is_same;
+            shared = is_same.select(c.term(other.used).bytes(), shared);
+        }
+        let copy = || complete_copy(c, argument.load(without_addendum(ty)), ty).bytes();
+        let both = c.choose_all(is_copy, || vec![copy(), copy()], || vec![shared, shared]);
+        let used = match argument.ty().is_volatile() {
+            true => both[0].volatile(ty),
+            false => both[0].to(argument.ty()),
+        };
+        let [argument, used, is_copy, initial] =
+            [argument, used, is_copy, both[1]].map(|it| it.value);
+        Self { argument, used, is_copy, initial }
+    }
+
+    /// A descriptor that did not change is not written: it may be constant.
+    fn give_back(&self, c: &Code) {
+        c.when(c.term(self.is_copy), || {
+            let (now, layout) = (c.term(self.used).get(), c.layouts.descriptor());
+            let size = dimension_bytes(c, now) + layout.lower_bound(0).offset as i64;
+            let compared = [c.term(self.used).bytes(), c.term(self.initial), c.size_t(size)];
+            let differs = !c.call("memcmp", &compared, &[Type::I32])[0].equals(0);
+            c.when(differs, || c.term(self.argument).update_descriptor(now));
+        });
+    }
+}
+
+fn dimension_bytes<'c>(c: &'c Code, descriptor: Term<'c>) -> Term<'c> {
+    c.op(OpKind::BoxRank, &[descriptor], Type::INDEX) * c.layouts.descriptor().dimension_size as i64
+}
+
+/// A complete copy of a descriptor that the procedure cannot change.
+fn complete_value<'c>(c: &'c Code, argument: Term<'c>, ty: Type) -> Term<'c> {
+    let is_present = c.op(OpKind::IsPresent, &[argument], Type::I1);
     let copy = || complete_copy(c, argument.to(without_addendum(ty)), ty).get();
-    [c.choose(is_copy, copy, || argument), is_copy]
+    c.choose(is_present, copy, || argument)
 }
 
 /// A descriptor's type of the same rank as `ty`, whose values end after the dimensions.
@@ -110,7 +155,7 @@ fn complete_copy<'c>(c: &'c Code, bare: Term<'c>, ty: Type) -> Term<'c> {
     let (slot, layout) = (c.value(|b| b.alloca(ty)), c.layouts.descriptor());
     slot.store(bare);
     c.fill_bytes(extra(c, slot), read_extra(c, slot) | HAS_ADDENDUM, c.index(1));
-    let dimensions = c.op(OpKind::BoxRank, &[bare], Type::INDEX) * layout.dimension_size as i64;
+    let dimensions = dimension_bytes(c, bare);
     let field = |field: DescriptorField| slot.at(dimensions + field.offset as i64);
     let description = c.value(|b| type_description(b, ty.entity().element()));
     field(layout.derived_type(0)).store(description.bytes());
