@@ -4,7 +4,10 @@ use firabi_ir::{Function, Module, Op, OpId, OpKind, Type, TypeKind, Value};
 use firabi_passes::Layouts;
 use inkwell::context::Context;
 use inkwell::module::FlagBehavior;
-use inkwell::values::{BasicValueEnum, InstructionOpcode, MetadataValue, PointerValue};
+use inkwell::types::BasicTypeEnum;
+use inkwell::values::{
+    BasicValueEnum, InstructionOpcode, InstructionValue, MetadataValue, PointerValue,
+};
 
 use super::ffi::{self, Record, Recorder};
 use super::lines::Annotations;
@@ -12,6 +15,7 @@ use super::locals::{Local, Part, stated_shape, stored_type};
 use super::text::Node;
 use super::{Description, describe};
 use crate::backend::debug_slots::{TRACKERS, WHOLE_GLOBALS};
+use crate::emit::ffi::element_address;
 use crate::emit::function::Emitter;
 use crate::emit::{DebugInfo, EmitOptions, Emitted};
 use crate::partition::Part as ModulePart;
@@ -106,12 +110,44 @@ impl<'ctx> Emitter<'_, 'ctx> {
         }
         let Some((location, locals)) = annotations.locals.get(&id) else { return Ok(()) };
         for &Local { node, part } in locals {
-            let Some(source) = self.source(&self.body[id], part) else { continue };
+            let is_kept = part == Part::Address && annotations.inlined_arguments.contains(&id);
+            let copy = if is_kept { self.lasting_address(&self.body[id])? } else { None };
+            let Some(source) = copy.or_else(|| self.source(&self.body[id], part)) else { continue };
             let (record, operand, steps) = self.record(&self.body[id], source)?;
             let (variable, location) = (module.node(node), module.node(*location));
             module.recorder.append(&self.builder, record, operand, &steps, variable, location);
         }
         Ok(())
+    }
+
+    /// Keeps an inlined call's argument in memory, where LLVM would otherwise dissolve it. That
+    /// costs about what passing it did, and little beside the loop in the call.
+    fn lasting_address(&self, declare: &Op) -> Emitted<Option<Source<'ctx>>> {
+        let Ok(from) = self.pointer(declare.operands[0]) else { return Ok(None) };
+        let (ty, word) = (self.ty(declare.operands[0]), self.unit.pointer_type());
+        let word_bytes = u64::from(self.unit.layouts.target().pointer_bits() / 8);
+        // Setting this fails only for an instruction that is no access.
+        let keep = |store: InstructionValue| _ = store.set_volatile(true);
+        if !ty.is_box() {
+            keep(self.builder.build_store(self.slot_of(word.into(), word_bytes)?.address, from)?);
+            return Ok(None);
+        }
+        // LLVM drops the stores to a descriptor that nothing reads, so this one is a copy.
+        let is_present = !declare.attrs.has_flag("fortran_attrs", "optional");
+        let Some(rank) = ty.rank().filter(|_| is_present) else { return Ok(None) };
+        let words = self.unit.layouts.descriptor().lower_bound(rank as u32).offset / word_bytes;
+        let copy = self.slot_of(word.array_type(words as u32).into(), word_bytes)?.address;
+        // LLVM splits a slot unless its address escapes.
+        keep(self.slots.build_store(copy, copy)?);
+        let integer = self.unit.context.ptr_sized_int_type(&self.unit.data, None);
+        for at in 0..words {
+            let index = integer.const_int(at, false);
+            let place = |base| element_address(&self.builder, word.into(), base, index, true);
+            let ty: BasicTypeEnum = if at == 0 { word.into() } else { integer.into() };
+            let value = self.builder.build_load(ty, place(from)?, "")?;
+            keep(self.builder.build_store(place(copy)?, value)?);
+        }
+        Ok(Some(Source::Value(copy.into())))
     }
 
     /// `None` leaves the variable without a value: `-g` is no reason to refuse a program.

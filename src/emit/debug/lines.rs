@@ -1,7 +1,7 @@
 //! Gives each operation of a function its line, in its scope, at its inlined call.
 
 use firabi_ir::{Function, OpId, OpKind, SourcePosition};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Describer;
 use super::locals::Local;
@@ -15,6 +15,8 @@ pub struct Annotations {
     pub locations: FxHashMap<OpId, Option<Node>>,
     /// For each `fir.declare`, its location and what it declares.
     pub locals: FxHashMap<OpId, (Node, Vec<Local>)>,
+    /// The declarations of the arguments of inlined calls that have a loop.
+    pub inlined_arguments: FxHashSet<OpId>,
 }
 
 /// A frame that the walk has reached.
@@ -50,14 +52,21 @@ impl<'a> Describer<'a> {
             is_first_block &= step.op.successors.is_empty() && !step.op.kind.is_return();
             locations.insert(step.id, walk.step_location(step, is_first_block));
         }
-        Annotations { subprogram, locations, locals }
+        let is_inlined_argument = |step: &&Step| {
+            step.frame > 0
+                && outline.frames[step.frame].has_loop
+                && step.op.attrs.has("dummy_arg_no")
+        };
+        let inlined_arguments =
+            outline.steps.iter().filter(is_inlined_argument).map(|it| it.id).collect();
+        Annotations { subprogram, locations, locals, inlined_arguments }
     }
 }
 
 impl Walk<'_, '_> {
     fn reach(&mut self, frame: usize) {
         while self.frames.len() <= frame {
-            let Frame { procedure, caller, header } = self.outline.frames[self.frames.len()];
+            let Frame { procedure, caller, header, .. } = self.outline.frames[self.frames.len()];
             let Describer { scopes, nodes, .. } = &mut *self.describer;
             let procedure = scopes.procedure(procedure, header, || nodes.reserve());
             let call = caller.map(|(caller, position)| self.location(caller, position));

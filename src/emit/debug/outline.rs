@@ -22,6 +22,8 @@ pub struct Frame {
     pub caller: Option<(usize, Option<SourcePosition>)>,
     /// Where its `fir.dummy_scope` is, which is the procedure's first statement.
     pub header: Option<SourcePosition>,
+    /// Whether its code, or that of a call inlined into it, jumps backwards.
+    pub has_loop: bool,
 }
 
 /// An operation that can become code or declare something.
@@ -57,9 +59,11 @@ type Calls = FxHashMap<(usize, Key, &'static str), usize>;
 impl<'a> Outline<'a> {
     pub fn new(function: &'a Function) -> Self {
         let header = function.location.source();
-        let own = Frame { procedure: function.name.as_str(), caller: None, header };
+        let own =
+            Frame { procedure: function.name.as_str(), caller: None, header, has_loop: false };
         let mut outline = Self { frames: vec![own], steps: Vec::new() };
         outline.find_frames(&function.body);
+        outline.find_loops(&function.body);
         outline.find_variables(&function.body);
         outline.find_setup(&function.body);
         outline
@@ -74,7 +78,8 @@ impl<'a> Outline<'a> {
                 (frame, position) = self.enter(origin, 0, &mut calls);
             }
             if op.kind == OpKind::DummyScope
-                && let Frame { procedure, caller: Some((caller, at)), header } = self.frames[frame]
+                && let Frame { procedure, caller: Some((caller, at)), header, .. } =
+                    self.frames[frame]
             {
                 // One statement may call a procedure twice.
                 if header.is_some() && header == position {
@@ -108,8 +113,26 @@ impl<'a> Outline<'a> {
     }
 
     fn open(&mut self, callee: &'static str, caller: usize, at: Option<SourcePosition>) -> usize {
-        self.frames.push(Frame { procedure: callee, caller: Some((caller, at)), header: None });
+        let caller = Some((caller, at));
+        self.frames.push(Frame { procedure: callee, caller, header: None, has_loop: false });
         self.frames.len() - 1
+    }
+
+    fn find_loops(&mut self, body: &Body) {
+        let (mut passed, mut back_edges) = (FxHashSet::default(), FxHashSet::default());
+        for &block in body.blocks(Body::ROOT) {
+            passed.insert(block);
+            let goes_back =
+                |&&id: &&OpId| body[id].successors.iter().any(|it| passed.contains(&it.block));
+            back_edges.extend(body.ops(block).last().filter(goes_back).copied());
+        }
+        for step in self.steps.iter().filter(|step| back_edges.contains(&step.id)) {
+            let mut frame = Some(step.frame);
+            while let Some(at) = frame {
+                self.frames[at].has_loop = true;
+                frame = self.frames[at].caller.map(|caller| caller.0);
+            }
+        }
     }
 
     fn find_variables(&mut self, body: &Body) {

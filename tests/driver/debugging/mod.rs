@@ -68,6 +68,16 @@ fn gdb_follows_descriptors_at_every_level(#[values("-O0", "-O1", "-O2", "-O3")] 
 }
 
 #[rstest]
+fn an_inlined_loop_shows_its_arguments(#[values("-O0", "-O1", "-O2", "-O3")] level: &str) {
+    let source = include_str!("relax.f90");
+    let sandbox = Sandbox::with(&[("relax.f90", source)]);
+    sandbox.sh(&format!("$FC -g {level} relax.f90")).succeeds();
+    let dialogue = "> break relax.f90:@inner\n> run\n> print self%name\n= 'plate'\n\
+        > print w\n= (1, <repeats 200 times>)";
+    debug(&sandbox, source, dialogue);
+}
+
+#[rstest]
 fn a_name_means_the_variable_in_sight(#[values("-O0", "-O1", "-O2", "-O3")] level: &str) {
     let source = include_str!("namesakes.f90");
     let sandbox = Sandbox::with(&[("namesakes.f90", source)]);
