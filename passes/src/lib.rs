@@ -36,4 +36,4 @@ pub use support::layouts::{LayoutError, Layouts};
 pub use support::names;
 pub use support::type_codes::type_code;
 #[doc(hidden)]
-pub use support::{ALIGN, INLINED_STACK, KEEPS_TYPE, UNIT_STRIDE};
+pub use support::{ALIGN, INLINED_STACK, KEEPS_TYPE, OWN_STORAGE, UNIT_STRIDE};

@@ -124,3 +124,19 @@ fn what_moves_to_the_heap_is_freed(#[values("-O0", "-Ofast")] level: &str) {
         Sandbox::with(&[("a.f90", source)]).sh(&line).succeeds();
     }
 }
+
+#[test]
+fn a_debugger_sees_what_has_moved_after_its_last_use() {
+    let source = "subroutine work(n)
+          integer :: big(1000000), a(n)
+          character(n) :: text
+          big = 7; a = 3; text = 'hi'
+          print *, n
+        end
+        call work(4)
+        end";
+    let line = "$FC -g a.f90 && gdb -nx -batch -ex 'break a.f90:5' -ex run \
+        -ex 'print big(5)' -ex 'print a' -ex 'print text' a.out";
+    let shown = Sandbox::with(&[("a.f90", source)]).sh(line).succeeds();
+    assert_contains(&shown, "$1 = 7\n$2 = (3, 3, 3, 3)\n$3 = 'hi  '\n");
+}

@@ -9,8 +9,8 @@
 //! `reclaim-stack` has it, when a loop makes the variable again.
 
 use firabi_ir::{
-    Attr, Block, Body, Flow, Function, IntPredicate, Module, Op, OpId, OpKind, PointerKind, Result,
-    Rewrite, Type, Value,
+    Attr, Block, Body, Definition, Flow, Function, IntPredicate, Module, Op, OpId, OpKind,
+    PointerKind, Result, Rewrite, Type, Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -19,7 +19,7 @@ use crate::optimize::code::{self, Code, Term};
 use crate::support::allocations::{BOUNDED, Request};
 use crate::support::callees::{Callees, for_each_caller};
 use crate::support::recursion::{INLINED_BYTES, may_recurse};
-use crate::support::{ALIGN, Context, INLINED_STACK};
+use crate::support::{ALIGN, Context, INLINED_STACK, OWN_STORAGE};
 
 /// What one call of a function may take from the stack, in bytes.
 struct Limits {
@@ -127,7 +127,7 @@ fn released(body: &Body, variables: &[Variable]) -> FxHashMap<OpId, Vec<usize>> 
     };
     let restores = places.keys().filter(|&&op| body[op].kind == OpKind::StackRestore);
     let each = restores.filter_map(|&restore| {
-        let firabi_ir::Definition::Result(save) = body.definition(body[restore].operands[0]) else {
+        let Definition::Result(save) = body.definition(body[restore].operands[0]) else {
             return None;
         };
         let is_released = |&at: &usize| {
@@ -152,6 +152,7 @@ fn relocate(
     let (body, layouts) = (&mut function.body, context.layouts);
     let released = released(body, variables);
     let positions: FxHashMap<_, _> = variables.iter().map(|it| it.allocation).zip(0..).collect();
+    mark_declarations(body, &positions);
     let entry = body.blocks(Body::ROOT)[0];
     let frame = body.prepend(entry, function.location, |b| {
         code::write(b, callees, layouts, |c| Frame::new(c, variables))
@@ -172,6 +173,19 @@ fn relocate(
         }
         Ok(Rewrite::Keep)
     })
+}
+
+/// Debug information tells a variable from an associate name by where its memory comes from.
+fn mark_declarations(body: &mut Body, moved: &FxHashMap<OpId, usize>) {
+    for id in body.walk(Body::ROOT) {
+        if body[id].kind == OpKind::Declare
+            && let Definition::Result(source) = body.definition(body[id].operands[0])
+            && moved.contains_key(&source)
+            && body[source].attrs.get("uniq_name") == body[id].attrs.get("uniq_name")
+        {
+            body[id].attrs.set(OWN_STORAGE, Attr::UNIT);
+        }
+    }
 }
 
 struct Frame {

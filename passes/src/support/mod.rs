@@ -29,6 +29,8 @@ pub const ALIGN: &str = "firabi.align";
 pub const KEEPS_TYPE: &str = "firabi.keeps_type";
 /// On a function: the most bytes of stack that a callee may have, if LLVM is to inline it there.
 pub const INLINED_STACK: &str = "firabi.inlined_stack";
+/// On a `fir.declare`: its memory is the variable's own, though it no longer comes from a `fir.alloca`.
+pub const OWN_STORAGE: &str = "firabi.own_storage";
 /// On a `fir.array_coor`: the descriptor's first stride is the size of an element.
 pub const UNIT_STRIDE: &str = "firabi.unit_stride";
 

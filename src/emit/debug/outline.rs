@@ -255,6 +255,9 @@ fn has_own_storage(body: &Body, declare: &Op) -> bool {
     if is_dummy || is_overlaid || declare.attrs.has_flag("fortran_attrs", "host_assoc") {
         return true;
     }
+    if declare.attrs.has(firabi_passes::OWN_STORAGE) {
+        return true;
+    }
     let memory = unconverted(body, declare.operands[0]);
     let Definition::Result(source) = body.definition(memory) else {
         // A result, in the caller's storage.
