@@ -140,6 +140,7 @@ pub(crate) fn run(
     pass_options.drops_unused_variables = options.codegen.drops_unused_variables;
     pass_options.limited_complex_range = options.codegen.limited_complex_range;
     pass_options.strict_float = options.codegen.strict_float;
+    pass_options.link_time_optimization = options.codegen.lto;
     let wants_inlining = pass_options.optimize || options.passes.iter().any(|it| it == "inline");
     let by_default = if wants_inlining { Inlining::Auto } else { Inlining::Never };
     pass_options.inlining = options.inlining.unwrap_or(by_default);

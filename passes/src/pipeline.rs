@@ -157,6 +157,8 @@ pub struct PassOptions {
     pub limited_complex_range: bool,
     /// Whether all arithmetic heeds the rounding mode and raises exactly its own exceptions.
     pub strict_float: bool,
+    /// Whether the linker may inline this module's code into another's.
+    pub link_time_optimization: bool,
     /// Which calls the pass `inline` takes.
     pub inlining: Inlining,
     /// What is legal to inline, and what attributes mean.
@@ -181,6 +183,7 @@ impl Default for PassOptions {
             drops_unused_variables: false,
             limited_complex_range: false,
             strict_float: false,
+            link_time_optimization: false,
             inlining: Inlining::Never,
             inline_dialects: InlineDialects::default(),
             remarks: None,

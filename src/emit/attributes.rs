@@ -129,6 +129,9 @@ impl Unit<'_, '_> {
         let applies = |word: &&str| *word != "strictfp" || !self.layouts.target().is_gpu();
         let words = passed_through.clone().filter(is_known).filter(applies);
         attributes.extend(words.map(|it| self.attribute(it, 0)));
+        if function.attrs.has(firabi_passes::float_attributes::NO_ESTIMATES) {
+            attributes.push(self.context.create_string_attribute("reciprocal-estimates", "none"));
+        }
         if passed_through.into_iter().any(|word| word == "readonly") {
             attributes.push(self.attribute("memory", READS_ONLY));
         }

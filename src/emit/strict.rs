@@ -33,6 +33,11 @@ const ROUNDING: &[&str] = constrained!(
 const NOT_ROUNDING: &[&str] =
     constrained!(fcmp fpext fptosi fptoui ceil floor round roundeven trunc);
 
+/// What x86-64 has for `half`. Its plain conversions may take in stale lanes, and signal for those.
+const ON_HALVES: &[&str] = &[
+    "fadd", "fsub", "fmul", "fdiv", "frem", "sqrt", "fcmp", "fpext", "fptrunc", "sitofp", "uitofp",
+];
+
 /// These only move bits.
 const QUIET: [&str; 2] = ["fabs", "copysign"];
 
@@ -102,8 +107,20 @@ impl<'ctx> Emitter<'_, 'ctx> {
     ) -> Emitted<BasicValueEnum<'ctx>> {
         let (b, width) = (&self.builder, ty.get_bit_width());
         let name = if is_signed { "fptosi" } else { "fptoui" };
-        let mut value = self.cast(name, x.into(), ty.into())?;
+        let is_short = x.get_type().get_bit_width() == 16;
+        let x = if is_short { self.float_cast(x, self.unit.context.f32_type())? } else { x };
         let limit = 2_f64.powi((width - u32::from(is_signed)) as i32);
+        // The processor may convert to a wider integer, which has room. A NaN signals in any.
+        let mut source = x.into();
+        if width < 32 || !is_signed {
+            let below = if is_signed { -limit - 1.0 } else { -1.0 };
+            let constant = |number| x.get_type().const_float(number);
+            for (predicate, bound) in [(FloatPredicate::OGE, limit), (FloatPredicate::OLE, below)] {
+                let is_beyond = self.compare_floats(predicate, x, constant(bound))?;
+                source = b.build_select(is_beyond, constant(f64::NAN).into(), source, "")?;
+            }
+        }
+        let mut value = self.cast(name, source, ty.into())?;
         let sign_bits = ty.const_int(is_signed.into(), false);
         let largest = b.build_right_shift(ty.const_all_ones(), sign_bits, false, "")?;
         let (lowest, least) = match is_signed {
@@ -131,6 +148,9 @@ impl<'ctx> Emitter<'_, 'ctx> {
         let find =
             |names: &[&'static str]| names.iter().copied().find(|it| it[PREFIX.len()..] == *stem);
         let is_supported = |ty: BasicTypeEnum| match ty {
+            BasicTypeEnum::FloatType(ty) if ty == self.unit.context.f16_type() => {
+                self.unit.layouts.target().arch() == Arch::X86_64 && ON_HALVES.contains(&stem)
+            }
             BasicTypeEnum::FloatType(ty) => ty.get_bit_width() > 16,
             BasicTypeEnum::IntType(ty) => ty.get_bit_width() <= 64,
             _ => false,

@@ -9,6 +9,7 @@ mod debugging;
 mod diagnostics;
 mod faults;
 mod fir_commands;
+mod floating_point;
 mod front_end_line;
 mod help;
 mod installing;

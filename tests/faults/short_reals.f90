@@ -35,6 +35,14 @@ program short_reals
   print '(*(z4.4, :, 1x))', transfer([real(d, 3), real(e, 3), real(i, 3), real(k, 3), &
     real(i - 1, 3), real(-d * 1d-60, 3), real(d * 1d60, 3)], [0_2])
   print '(i0, a)', count([(misrounds(at), at = 0, int(z'7f7f'))]), ' misrounded'
+
+  ! The product is a tie, and the addend, though far below it, decides.
+  a = 1 + epsilon(a)
+  b = tiny(b)
+  h = 1 + epsilon(h)
+  print '(*(z4.4, :, 1x))', transfer([ieee_fma(a, 1.5_3, -b), ieee_fma(a, 1.5_3, b), &
+    ieee_fma(a, -1.5_3, b), ieee_fma(a, 1.5_3, 0 * b), ieee_fma(b, b, a)], [0_2]), &
+    transfer(ieee_fma(h, 1.5_2, -transfer(1_2, h)), 0_2)
 contains
   ! Around the middle between the number with these bits and the next.
   logical function misrounds(bits)

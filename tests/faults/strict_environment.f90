@@ -159,6 +159,21 @@ contains
       .and. int(-x, 1) == -128 .and. nint(2.5d0 * (x / x)) == 3 .and. floor(-x / x / 2) == -1
   end function
 
+  logical function small_integers_signal()
+    real, volatile :: x(6) = [127.9, -128.9, 128., -129., 32767.9, 32768.]
+    integer, volatile :: n(6)
+    logical :: seen(6)
+    integer :: k
+    do k = 1, 6
+      call ieee_set_flag(ieee_invalid, .false.)
+      if (k <= 4) n(k) = int(x(k), 1)
+      if (k > 4) n(k) = int(x(k), 2)
+      call ieee_get_flag(ieee_invalid, seen(k))
+    end do
+    small_integers_signal = all(n == [127, -128, 127, -128, 32767, 32767]) &
+      .and. all(seen .eqv. [.false., .false., .true., .true., .false., .true.])
+  end function
+
   logical function rounds_as_told(x)
     real(8), value :: x
     rounds_as_told = ieee_rint(x, ieee_up) == 3 .and. ieee_rint(x, ieee_down) == 2 &
@@ -170,7 +185,7 @@ program strict_environment
   use checks
   implicit none
   type(divider) :: object
-  logical :: passed(9)
+  logical :: passed(10)
   passed(1) = through_c(1d0, 3d0)
   passed(2) = in_callees(1d0, 3d0, object)
   passed(3) = in_every_kind(3_8)
@@ -180,5 +195,6 @@ program strict_environment
   passed(7) = halts_nowhere(100 + command_argument_count())
   passed(8) = saturates(1d30)
   passed(9) = rounds_as_told(2.25d0)
-  print '(9l1)', passed
+  passed(10) = small_integers_signal()
+  print '(10l1)', passed
 end program

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::inquiries::is_signaling_test;
-use super::{FAST_MATH, withdraw};
+use super::{FAST_MATH, shortcuts, withdraw};
 use crate::support::call_targets::callee_of;
 use crate::support::for_each_definition;
 use crate::support::names::is_intrinsic;
@@ -31,6 +31,7 @@ const ACCESSORS: &[&str] = &[
     "llvm.set.fpmode", "llvm.reset.fpmode", "llvm.x86.sse.ldmxcsr", "llvm.x86.sse.stmxcsr",
 ];
 
+const GET_ROUNDING: &str = "llvm.get.rounding";
 const SET_ROUNDING: &str = "llvm.set.rounding";
 
 /// How far the effect of a function's own code reaches.
@@ -59,6 +60,7 @@ pub fn mark_strict_functions(module: &mut Module, is_all_strict: bool) -> Result
     let strict = strict_functions(module);
     for_each_definition(module, |function| {
         if is_all_strict || strict.contains(&function.name) || is_strict(function) {
+            shortcuts::undo(&mut function.body)?;
             make_strict(function);
         }
         Ok(())
@@ -105,8 +107,13 @@ fn strict_functions(module: &Module) -> FxHashSet<Name> {
             pending.append(&mut indirect_callers);
         }
     }));
+    let mut exported: Vec<Name> =
+        functions.values().filter(|it| is_exported(it)).map(|it| it.name).collect();
     let mut strict = closure(users, |name, pending| {
         let Some(summary) = summaries.get(&name) else { return };
+        if summary.calls_indirectly || is_in_another_file(functions[&name]) {
+            pending.append(&mut exported);
+        }
         pending.extend(&summary.references);
         if summary.calls_indirectly || summary.calls_out {
             pending.extend(std::mem::take(&mut escaped));
@@ -176,11 +183,24 @@ fn summarize(function: &Function, functions: &FxHashMap<Name, &Function>) -> Sum
 /// The runtime calls finalisers and defined input and output, which it finds through descriptors.
 fn may_call_back(callee: &Function) -> bool {
     let takes_descriptor = callee.inputs().iter().any(|ty| ty.pointee().unwrap_or(*ty).is_box());
-    let is_library = callee.attrs.has("fir.runtime")
-        || is_intrinsic(callee.name)
-        || is_accessor(callee.name.as_str())
-        || ["feraiseexcept", "fegetexcept"].contains(&callee.name.as_str());
-    callee.is_declaration() && (!is_library || takes_descriptor)
+    let takes_namelist = callee.name.as_str().ends_with("Namelist");
+    is_in_another_file(callee) || callee.is_declaration() && (takes_descriptor || takes_namelist)
+}
+
+/// Unlike a library, the program's other files can call this one's procedures by name.
+fn is_in_another_file(function: &Function) -> bool {
+    let is_library = function.attrs.has("fir.runtime")
+        || is_intrinsic(function.name)
+        || is_accessor(function.name.as_str())
+        || ["feraiseexcept", "fegetexcept", "fegetround", "fegetmode"]
+            .contains(&function.name.as_str());
+    function.is_declaration() && !is_library
+}
+
+fn is_exported(function: &Function) -> bool {
+    !function.is_declaration()
+        && function.linkage() != "internal"
+        && !["main", "_QQmain"].contains(&function.name.as_str())
 }
 
 fn is_accessor(name: &str) -> bool {
@@ -195,10 +215,17 @@ fn reach_of(calls: &[(&Op, &str)]) -> Reach {
     // aside, and ends it by restoring them and any mode that it sets, as the standard requires.
     let restores = matches!(calls, [(first, "fetestexcept"), (_, "feclearexcept"), ..]
         if !is_from_c(first));
-    let is_rint = |at: usize| calls.get(at).is_some_and(|it| it.1.contains("nearbyint"));
+    // `ieee_rint(x, round)` saves the mode, sets another, rounds, and puts the saved one back.
+    let is_rint_from = |start: Option<usize>| {
+        matches!(start.map(|start| &calls[start..]),
+            Some([(save, GET_ROUNDING), (_, SET_ROUNDING), (_, rint), (restore, SET_ROUNDING), ..])
+            if rint.contains("nearbyint") && restore.operands[..] == save.results[..])
+    };
     let reach = |(at, &(call, name)): (usize, &(&Op, &str))| match name {
-        SET_ROUNDING if is_rint(at + 1) || is_rint(at.wrapping_sub(1)) => Reach::Itself,
-        "llvm.get.rounding" => Reach::Itself,
+        SET_ROUNDING if is_rint_from(at.checked_sub(1)) || is_rint_from(at.checked_sub(3)) => {
+            Reach::Itself
+        }
+        GET_ROUNDING => Reach::Itself,
         _ if !is_accessor(name) => Reach::Nowhere,
         _ if restores && !is_from_c(call) => Reach::Callees,
         _ => Reach::Callers,

@@ -9,7 +9,7 @@ use firabi_ir::FloatPredicate::{self, Ord, Uno};
 use firabi_ir::{Attr, Body, Builder, Module, Op, OpId, OpKind, Result, Rewrite, Type, Value};
 use rayon::prelude::*;
 
-use super::attributes::{HONORS_NANS, OPAQUE};
+use super::attributes::{HONORS_NANS, NO_ESTIMATES, OPAQUE};
 use super::reductions::{guarded_sums, hide, keep_extrema_fast};
 use super::withdraw;
 use crate::support::for_each_definition;
@@ -40,14 +40,24 @@ fn has_inquiry(body: &Body) -> bool {
     body.walk(Body::ROOT).into_iter().any(|op| is_inquiry(&body[op]))
 }
 
-pub fn protect(module: &mut Module) -> Result<()> {
+fn may_estimate(body: &Body) -> bool {
+    body.walk(Body::ROOT).into_iter().any(|op| {
+        ["fast", "arcp", "afn"].iter().any(|flag| body[op].attrs.has_flag("fastmath", flag))
+    })
+}
+
+/// Code that `may_be_inlined_elsewhere` can end up next to another file's question.
+pub fn protect(module: &mut Module, may_be_inlined_elsewhere: bool) -> Result<()> {
     // `ieee_copy_sign` leaves nothing behind that `sign` does not.
     let uses_module = module.globals().any(|it| it.name.as_str().contains("_QMieee_arithmetic"));
     let bodies: Vec<_> = module.functions().map(|function| &function.body).collect();
-    if !uses_module && !bodies.into_par_iter().any(has_inquiry) {
+    if !may_be_inlined_elsewhere && !uses_module && !bodies.into_par_iter().any(has_inquiry) {
         return Ok(());
     }
     for_each_definition(module, |function| {
+        if may_estimate(&function.body) {
+            function.attrs.set(NO_ESTIMATES, Attr::UNIT);
+        }
         let body = &mut function.body;
         let (asks, extrema) = (has_inquiry(body), keep_extrema_fast(body));
         let sums = guarded_sums(body);

@@ -4,6 +4,7 @@
 mod environment;
 mod inquiries;
 mod reductions;
+mod shortcuts;
 
 use firabi_ir::{Attr, Module, Op, Result};
 
@@ -18,6 +19,10 @@ pub mod attributes {
     pub const OPAQUE: &str = "firabi.opaque";
     /// On a comparison: the code generator must not assume that its function sees no NaNs.
     pub const HONORS_NANS: &str = "firabi.honors_nans";
+    /// On a `complex.div`: it divides as it would without fast-math.
+    pub(crate) const FULL_RANGE: &str = "firabi.full_range";
+    /// On a function: reciprocals must not be refined from estimates, which turns infinities into NaNs.
+    pub const NO_ESTIMATES: &str = "firabi.no_estimates";
 }
 
 pub use environment::make_strict;
@@ -27,7 +32,7 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     if !context.layouts.target().is_gpu() {
         environment::mark_strict_functions(module, context.options.strict_float)?;
     }
-    inquiries::protect(module)
+    inquiries::protect(module, context.options.link_time_optimization)
 }
 
 const FAST_MATH: [&str; 7] = ["reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn"];

@@ -1,10 +1,12 @@
 //! `complex`: arithmetic on complex numbers becomes arithmetic on their parts, or library calls.
 
+use firabi_abi::Arch;
 use firabi_ir::OpKind::{AbsF, AddF, DivF, MulF, NegF, SubF};
 use firabi_ir::{
     Builder, FloatKind, FloatPredicate, Module, Op, OpKind, Result, Type, TypeKind, Value,
 };
 
+use crate::float::attributes::FULL_RANGE;
 use crate::support::Context;
 use crate::support::callees::Callees;
 use crate::support::expansion::expand;
@@ -23,6 +25,9 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
                 Flags::of(&op).call(b, callees, &name, &op.operands, b.ty(op.result()))
             }
             None if op.kind == OpKind::ComplexPowI => integer_power(b, callees, &op)?,
+            None if op.attrs.has(FULL_RANGE) => {
+                full_range_quotient(b, callees, &op, context.layouts.target().arch())?
+            }
             None => arithmetic(b, &op, context.options.limited_complex_range)?,
         };
         Ok(b.replace(id, &[value]))
@@ -68,6 +73,26 @@ fn integer_power(b: &mut Builder, callees: &mut Callees, op: &Op) -> Result<Valu
     let name = format!("_FortranA{precision}pow{width}");
     let power = Flags::of(op).call(b, callees, &name, &arguments, working);
     Ok(b.convert(power, ty))
+}
+
+/// What flang's front end writes for a division without fast-math.
+fn full_range_quotient(
+    b: &mut Builder,
+    callees: &mut Callees,
+    op: &Op,
+    arch: Arch,
+) -> Result<Value> {
+    let ty = b.ty(op.result());
+    let name = match ty.complex_part().and_then(Type::float_kind) {
+        Some(FloatKind::F32) => "__divsc3",
+        Some(FloatKind::F64) => "__divdc3",
+        Some(FloatKind::F80) => "__divxc3",
+        // Elsewhere that name is missing, or stands for another format.
+        Some(FloatKind::F128) if matches!(arch, Arch::X86_64 | Arch::AArch64) => "__divtc3",
+        _ => return arithmetic(b, op, false),
+    };
+    let parts = [0, 1].map(|at| [0, 1].map(|part| b.extract(op.operands[at], part)));
+    Ok(Flags::NONE.call(b, callees, name, parts.as_flattened(), ty))
 }
 
 fn arithmetic(b: &mut Builder, op: &Op, has_limited_range: bool) -> Result<Value> {

@@ -10,6 +10,7 @@ use crate::support::expansion::{call_for_value, expand};
 use crate::support::floats::{Flags, c_name};
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
+    super::short_fma::round_once(module, context)?;
     let is_wanted =
         |kind| matches!(kind, OpKind::IPowI | OpKind::FPowI) || c_function(kind).is_some();
     expand(module, context, is_wanted, |b, callees, id| {

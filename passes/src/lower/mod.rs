@@ -21,6 +21,7 @@ pub mod polymorphism;
 pub mod procedures;
 pub mod reclaim_stack;
 pub mod repack_arrays;
+mod short_fma;
 pub mod small_powers;
 pub mod stack_arrays;
 

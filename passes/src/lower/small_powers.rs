@@ -28,10 +28,16 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
             ComplexPowI if !may_differ => {
                 code::write(b, callees, context.layouts, |c| Some(complex_power(c, &op)?.value))
             }
+            // These call a strict function, whose division LLVM cannot move ahead of a test.
+            FPowI if !may_differ && is_wide_and_negative(b, op.operands[1]) => None,
             _ => integer_exponent(b, &op),
         };
         Ok(value.map_or(Rewrite::Keep, |value| b.replace(id, &[value])))
     })
+}
+
+fn is_wide_and_negative(b: &Builder, exponent: Value) -> bool {
+    b.ty(exponent).int_bits() > Some(32) && b.body.constant_int(exponent).is_some_and(|it| it < 0)
 }
 
 /// `base` to a positive power, by squaring from the exponent's lowest bit up.
