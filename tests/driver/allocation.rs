@@ -21,6 +21,10 @@ const FAILURES: &[(&str, &str)] = &[
     ("allocate (m(big, big))", "memory"),
     ("allocate (m(2_8**40, 2_8**40))", "memory"),
     ("allocate (character(big) :: words(big))", "memory"),
+    ("allocate (a(0:huge(big) - which + which))", "memory"),
+    ("allocate (a(-big * 2_8**22:big * 2_8**22))", "memory"),
+    ("allocate (p(-big * 2_8**22:big * 2_8**22, 1))", "emory"),
+    ("allocate (character(big * 2_8**22 + 1, 4) :: wide)", "emory"),
     ("allocate (p(big, big))", "emory"),
     ("allocate (records(big, big))", "emory"),
     ("allocate (m(big, big), source=1.0)", "emory"),
@@ -41,6 +45,7 @@ subroutine try(which, big)
   real, allocatable, volatile :: shared(:)
   real, pointer :: p(:, :)
   character(:), allocatable :: s, words(:)
+  character(:, 4), allocatable :: wide
   character(40) :: message
   type(t) :: r
   type(t), allocatable :: records(:, :)

@@ -7,9 +7,9 @@ use firabi_ir::{Attr, Body, Effects, Function, Module, Op, OpKind, Result};
 
 use super::attributes::SELECTED;
 use super::{Provenance, Storage};
-use crate::support::call_targets::callee_of;
 use crate::support::cost::cost;
 use crate::support::cycles::repeating_blocks;
+use crate::support::recursion::calls_itself;
 use crate::support::{Context, for_each_definition};
 
 /// LLVM would seldom inline a function of a higher cost.
@@ -33,10 +33,7 @@ pub fn gains_from_facts(function: &Function) -> bool {
     let has_loop = ops.iter().any(|op| is_long_loop(body, op))
         || regions.any(|region| !repeating_blocks(body, region).is_empty());
     // A function with facts may not turn a call of itself into a jump.
-    let is_large = || {
-        ops.iter().map(|op| cost(op)).sum::<u64>() > LARGE
-            && ops.iter().all(|op| callee_of(body, op) != Some(function.name))
-    };
+    let is_large = || ops.iter().map(|op| cost(op)).sum::<u64>() > LARGE && !calls_itself(function);
     (has_loop || is_large()) && {
         let provenance = Provenance::new(body, Body::ROOT);
         ops.iter().any(|op| writes_beyond_frame(body, op, &provenance))

@@ -7,6 +7,7 @@
 use firabi_ir::{Body, Module, Op, OpId, OpKind, Result, Rewrite, Type, Value};
 use rustc_hash::FxHashMap;
 
+use super::allocation_bounds;
 use crate::optimize::code::{self, Code};
 use crate::support::Context;
 use crate::support::callees::for_each_caller;
@@ -27,6 +28,8 @@ enum Check {
     IsAllocated(Value),
     /// The address of a descriptor with the bounds that the runtime is to allocate.
     SizeFits(Value),
+    /// The operation's own operands.
+    BoundsFit,
 }
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
@@ -40,15 +43,16 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
         }
         function.body.rewrite(|b, id| {
             if let Some(&check) = checks.get(&id) {
-                code::write(b, callees, context.layouts, |c| write(c, check));
+                code::write(b, callees, context.layouts, |c| write(c, id, check));
             }
             Ok(Rewrite::Keep)
         })
     })
 }
 
-fn write(c: &Code, check: Check) {
+fn write(c: &Code, op: OpId, check: Check) {
     match check {
+        Check::BoundsFit => allocation_bounds::saturate(c, op),
         Check::IsUnallocated(variable) => {
             let descriptor = c.term(variable).get();
             let data = c.op(OpKind::BoxAddr, &[descriptor], code::address_type(descriptor.ty()));
@@ -81,7 +85,7 @@ fn checks_of(body: &Body) -> FxHashMap<OpId, Check> {
                 };
                 op.operands.first().copied().filter(is_array).map(Check::SizeFits)
             }
-            _ => None,
+            _ => allocation_bounds::has_bounds(op).then_some(Check::BoundsFit),
         };
         checks.extend(check.map(|check| (id, check)));
     }

@@ -18,7 +18,7 @@ use super::{control_flow, heap};
 use crate::optimize::code::{self, Code, Term};
 use crate::support::allocations::{BOUNDED, Request};
 use crate::support::callees::{Callees, for_each_caller};
-use crate::support::recursion::{INLINED_BYTES, may_recurse};
+use crate::support::recursion::{INLINED_BYTES, calls_itself, may_recurse};
 use crate::support::{ALIGN, Context, INLINED_STACK, OWN_STORAGE};
 
 /// What one call of a function may take from the stack, in bytes.
@@ -36,6 +36,9 @@ const RECURSIVE: Limits = Limits { fixed: 16 << 10, varying: 128 };
 const LARGEST: u64 = 64 << 10;
 /// A variable of up to this size never moves.
 const SMALL: u64 = 1 << 10;
+
+/// Further variables of a function always move, since each test of a size takes long to compile.
+const MOST_TESTED: usize = 64;
 
 /// So many holders have a slot each, which LLVM keeps in a register. The rest share an array.
 const SEPARATE_HOLDERS: usize = 8;
@@ -58,10 +61,10 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
         if is_recursive && context.options.optimize {
             function.attrs.set(INLINED_STACK, Attr::int(INLINED_BYTES.into(), Type::I64));
         }
-        let limits = match (is_recursive, context.options.optimize) {
+        let limits = match (is_recursive, context.options.optimize && !calls_itself(function)) {
             (false, _) => &USUAL,
             (true, true) => &RECURSIVE,
-            // Without optimisation, the test of a size takes more stack than it could save time.
+            // The test of a size takes stack too, and more without optimisation.
             (true, false) => &Limits { varying: 0, ..RECURSIVE },
         };
         let variables = choose(&function.body, limits, context);
@@ -106,6 +109,11 @@ fn choose(body: &Body, limits: &Limits, context: &Context) -> Vec<Variable> {
         left -= staying.unwrap_or(0);
         staying.is_none()
     });
+    variables
+        .iter_mut()
+        .filter(|it| it.may_stay)
+        .skip(MOST_TESTED)
+        .for_each(|it| it.may_stay = false);
     variables.sort_by_key(|it| it.may_repeat);
     variables
 }

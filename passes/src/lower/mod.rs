@@ -1,5 +1,6 @@
 //! The passes that replace Fortran-level operations by those that the emitter knows.
 
+mod allocation_bounds;
 pub mod allocation_checks;
 pub mod assumed_rank;
 pub mod bfloat;

@@ -10,7 +10,7 @@ use crate::Layouts;
 use crate::lower::dead_code;
 use crate::support::allocations::{BOUNDED, Request};
 use crate::support::expansion::may_contain;
-use crate::support::recursion::may_recurse;
+use crate::support::recursion::{calls_itself, may_recurse};
 use crate::support::temporaries::Temporaries;
 use crate::support::{ALIGN, Context, for_each_definition};
 
@@ -40,7 +40,7 @@ pub fn run_within(usual: &Limits, module: &mut Module, context: &Context) -> Res
     }
     let recursive = may_recurse(module);
     for_each_definition(module, |function| {
-        if !function.body.may_contain(|kind| kind == OpKind::AllocMem) {
+        if !function.body.may_contain(|kind| kind == OpKind::AllocMem) || calls_itself(function) {
             return Ok(());
         }
         let limits = if recursive.contains(&function.name) { &RECURSIVE } else { usual };

@@ -60,6 +60,11 @@ pub fn may_recurse(module: &Module) -> FxHashSet<Name> {
         .collect()
 }
 
+/// Such a function is likely to go deep, so nothing should make its frame larger than flang's.
+pub fn calls_itself(function: &Function) -> bool {
+    ops_of(&function.body).any(|op| callee_of(&function.body, op) == Some(function.name))
+}
+
 fn ops_of(body: &Body) -> impl Iterator<Item = &Op> {
     body.walk(Body::ROOT).into_iter().map(|op| &body[op])
 }
