@@ -24,7 +24,7 @@ int main(void) {
   CHECK(differences == 0);
 
   float x[64];
-  for (int at = 0; at < 64; at++) x[at] = at % 3 - 1;
+  for (int at = 0; at < 64; at++) x[at] = (float)(at % 3 - 1);
   feclearexcept(FE_ALL_EXCEPT);
   CHECK(guarded(x, FE_INVALID | FE_DIVBYZERO) == 0 && x[1] == 0 && x[2] == 7);
 

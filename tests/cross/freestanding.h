@@ -31,7 +31,7 @@ void *memset(void *to, int byte, __SIZE_TYPE__ size) {
 
 static void put_number(unsigned number) {
   if (number > 9) put_number(number / 10);
-  put('0' + number % 10);
+  put((char)('0' + number % 10));
 }
 
 /* Prints the line of a check that fails. */

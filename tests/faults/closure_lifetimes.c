@@ -41,9 +41,11 @@ static void survey(long *executable, int *writable) {
   unsigned long from, to;
   char access[5];
   *executable = *writable = 0;
+  if (maps == NULL) abort();
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the kernel writes addresses that fit.
   while (fscanf(maps, "%lx-%lx %4s%*[^\n]", &from, &to, access) == 3) {
     if (access[2] != 'x') continue;
-    *executable += to - from;
+    *executable += (long)(to - from);
     *writable += access[1] == 'w';
   }
   fclose(maps);
@@ -74,5 +76,5 @@ int mprotect(void *start, size_t bytes, int access) {
     errno = EACCES;
     return -1;
   }
-  return syscall(SYS_mprotect, start, bytes, access);
+  return (int)syscall(SYS_mprotect, start, bytes, access);
 }

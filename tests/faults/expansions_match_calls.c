@@ -22,7 +22,7 @@ float __powisf2(float, int);
 static double sample(int exponents) {
     static const double special[] = {0, 0, 1, 0.5, 2.5, 0x1.fffffffffffffp-2, 0x1p52 + 1, 0x1p-140,
                                      0x1p-1050, 0x1p23 + 1, INFINITY, NAN};
-    double size = lrand48() % 3 ? ldexp(drand48(), lrand48() % (2 * exponents) - exponents)
+    double size = lrand48() % 3 ? ldexp(drand48(), (int)lrand48() % (2 * exponents) - exponents)
                                 : special[lrand48() % (sizeof special / sizeof *special)];
     return lrand48() % 2 ? size : -size;
 }
@@ -91,8 +91,8 @@ static double sample(int exponents) {
         return 1;                                                                                  \
     }
 
-CHECKER(double, double, int64_t, , CMPLX, __divdc3, _FortranAzpowi, __powidf2, norm2_double)
-CHECKER(single, float, int32_t, f, CMPLXF, __divsc3, _FortranAcpowi, __powisf2, norm2_single)
+CHECKER(double, double, int64_t, , __builtin_complex, __divdc3, _FortranAzpowi, __powidf2, norm2_double)
+CHECKER(single, float, int32_t, f, __builtin_complex, __divsc3, _FortranAcpowi, __powisf2, norm2_single)
 
 int count_differences(void) {
     static const int spreads[] = {4, 60, 330, 1020};

@@ -9,7 +9,8 @@ module shapes
 contains
   function ramp() result(r)
     integer :: r(many), i
-    r = [(mod(i, 7), i = 1, many)]
+    ! With constant bounds, flang would work the whole array out when compiling.
+    r = [(mod(i, 7), i = 1, many + command_argument_count())]
   end function
   function ramp_of(n) result(r)
     integer, intent(in) :: n
