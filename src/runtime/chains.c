@@ -4,6 +4,8 @@
  * puts these functions round its calls. They leave a short chain to the runtime. A long one they walk
  * with a stack on the heap, by the runtime's own descriptions of the types and in its order.
  *
+ * They also take over an assignment whose two sides share memory, which the runtime gets wrong.
+ *
  * Some have the runtime allocate or free the outermost object, so that it still reports errors. For
  * that call the descriptor names no type, which makes the object plain bytes to the runtime. */
 
@@ -17,6 +19,13 @@ void free(void *memory);
 _Noreturn void firabi_stop(const char *message, const char *file, size_t line);
 void runtime_finalize(const struct descriptor *object, const char *file,
                       int line) __asm__("_FortranAFinalize");
+void runtime_assign(struct descriptor *to, const struct descriptor *from, const char *file,
+                    int line) __asm__("_FortranAAssign");
+void runtime_assign_polymorphic(struct descriptor *to, const struct descriptor *from, const char *file,
+                                int line) __asm__("_FortranAAssignPolymorphic");
+struct value_stack;
+void runtime_push_value(struct value_stack *stack,
+                        const struct descriptor *value) __asm__("_FortranAPushValue");
 
 #define SHARED __attribute__((noinline))
 #define RARE __attribute__((cold, noinline))
@@ -38,9 +47,11 @@ struct component {
   uint64_t rest[11];
 };
 
+typedef void final_subroutine(char *element);
+
 struct special {
   uint64_t kind;
-  void (*procedure)(char *element);
+  final_subroutine *procedure;
 };
 
 struct type {
@@ -52,6 +63,24 @@ struct type {
   uint64_t rest[7];
   uint32_t special_bits;
   uint8_t has_parent, no_initialization, no_destruction, no_finalization, no_defined_assignment;
+};
+
+/* How the runtime's state for an array constructor starts. */
+struct constructor {
+  struct descriptor *array;
+  int64_t count;
+};
+
+/* How the runtime's store for the right-hand sides of a `forall` or `where` starts. */
+struct value_stack {
+  uint64_t room, count;
+  struct descriptor **values;
+};
+
+/* Has room for any rank, and for the type. */
+union any_descriptor {
+  struct descriptor descriptor;
+  char bytes[sizeof(struct descriptor) + (MOST_DIMENSIONS + 1) * sizeof(struct dimension)];
 };
 
 enum { DATA = 1, ALLOCATABLE = 3 };
@@ -66,12 +95,14 @@ enum work {
   /* Gives records that were copied byte by byte their own copies of their allocatables. */
   UNSHARE,
   FIND_ASSIGNMENT,
+  /* FINALIZE, for records whose own final subroutine has run. */
+  FINALIZE_PARTS,
 };
 
 /* The runtime is trusted with records that are nested this deep. */
 enum { SHORT = 64 };
 
-/* Records of one type, evenly spaced. */
+/* Records of one type. */
 struct records {
   char *base;
   /* Null for an intrinsic type. */
@@ -80,6 +111,8 @@ struct records {
   ptrdiff_t stride;
   /* That of the object that they make up, which chooses the final subroutine. */
   size_t rank;
+  /* Gives the strides if the records are not evenly spaced, and is null otherwise. */
+  const struct descriptor *section;
 };
 
 /* One level of a walk. It visits each component in all the elements before the next. */
@@ -111,12 +144,22 @@ static const struct type *type_of(const struct descriptor *object) {
   return is_derived ? *type_field(object) : NULL;
 }
 
+RARE static ptrdiff_t offset_in(const struct descriptor *section, size_t element) {
+  ptrdiff_t offset = 0;
+  for (int at = 0; at < section->rank && element; at++) {
+    const struct dimension *dimension = &section->dimensions[at];
+    offset += (ptrdiff_t)(element % (size_t)dimension->extent) * dimension->stride;
+    element /= (size_t)dimension->extent;
+  }
+  return offset;
+}
+
 static char *element_of(const struct records *records, size_t at) {
+  if (records->section) return records->base + offset_in(records->section, at);
   return records->base + (ptrdiff_t)at * records->stride;
 }
 
-/* Gives false if the elements are not evenly spaced. */
-SHARED static bool find_records(const struct descriptor *object, struct records *found) {
+SHARED static void find_records(const struct descriptor *object, struct records *found) {
   ptrdiff_t stride = (ptrdiff_t)object->element_bytes;
   size_t count = 1;
   bool is_even = true;
@@ -126,8 +169,8 @@ SHARED static bool find_records(const struct descriptor *object, struct records 
     is_even &= dimension->extent <= 1 || dimension->stride == stride * (ptrdiff_t)count;
     count *= (size_t)dimension->extent;
   }
-  *found = (struct records){object->base, type_of(object), count, stride, object->rank};
-  return is_even;
+  const struct descriptor *section = is_even ? NULL : object;
+  *found = (struct records){object->base, type_of(object), count, stride, object->rank, section};
 }
 
 RARE static void *allocate(size_t count, size_t bytes) {
@@ -150,14 +193,16 @@ RARE static bool needs_runtime(const struct type *type, size_t rank) {
   return false;
 }
 
-RARE static void call_final(const struct records *records) {
-  const struct type *type = records->type;
-  size_t kind = !records->rank && has_special(type, SCALAR_FINAL) ? SCALAR_FINAL : ELEMENTAL_FINAL;
-  if (!has_special(type, kind)) return;
-  int position = __builtin_popcount(type->special_bits & ((1U << kind) - 1));
-  for (size_t at = 0; at < records->count; at++) {
-    type->specials[position].procedure(element_of(records, at));
-  }
+/* The final subroutine that takes one element of an object of this rank, or null. */
+SHARED static final_subroutine *final_of(const struct type *type, size_t rank) {
+  size_t kind = !rank && has_special(type, SCALAR_FINAL) ? SCALAR_FINAL : ELEMENTAL_FINAL;
+  if (!has_special(type, kind)) return NULL;
+  return type->specials[__builtin_popcount(type->special_bits & ((1U << kind) - 1))].procedure;
+}
+
+static void call_final(const struct records *records) {
+  final_subroutine *final = final_of(records->type, records->rank);
+  for (size_t at = 0; final && at < records->count; at++) final(element_of(records, at));
 }
 
 /* Moves on to the next component that is allocated or holds records, and gives false at the end. The
@@ -182,7 +227,8 @@ SHARED static bool advance(struct frame *frame, struct records *next, struct des
     next->type = part->type;
     frame->element = is_parent ? whole->count : frame->element + 1;
     if (is_parent) return true;
-    *next = (struct records){next->base, part->type, 1, (ptrdiff_t)part->type->bytes, part->rank};
+    ptrdiff_t stride = (ptrdiff_t)part->type->bytes;
+    *next = (struct records){next->base, part->type, 1, stride, part->rank, NULL};
     for (const struct bound *bound = part->bounds; bound < part->bounds + 2L * part->rank; bound += 2) {
       next->count *= bound[1].value < bound->value ? 0 : bound[1].value - bound->value + 1;
     }
@@ -191,17 +237,25 @@ SHARED static bool advance(struct frame *frame, struct records *next, struct des
   return false;
 }
 
-/* Whether an object owns a chain that is too long for the runtime, or the memory at `sought`. */
-SHARED static bool owns_long_chain(const struct descriptor *object, const char *sought) {
+static bool is_among(const void *address, const struct records *records, size_t element_bytes) {
+  return (uintptr_t)address - (uintptr_t)records->base < records->count * element_bytes;
+}
+
+/* Whether an object owns a chain that is too long for the runtime. If `other` is not null, also whether
+ * it owns that descriptor or its data. */
+SHARED static bool owns_long_chain(const struct descriptor *object, const struct descriptor *other) {
   struct frame frames[SHORT];
   struct records next;
-  if (!object->base || is_plain(type_of(object)) || !find_records(object, &next)) return false;
+  if (!object->base || is_plain(type_of(object))) return false;
+  const char *data = other ? other->base : NULL;
+  find_records(object, &next);
   frames[0] = (struct frame){.records = next};
   for (size_t depth = 1; depth;) {
     struct descriptor *owner;
     if (!advance(&frames[depth - 1], &next, &owner)) {
       depth--;
-    } else if (owner && (uintptr_t)sought - (uintptr_t)next.base < next.count * owner->element_bytes) {
+    } else if (owner && (is_among(data, &next, owner->element_bytes) ||
+                         is_among(other, &next, owner->element_bytes))) {
       return true;
     } else if (!is_plain(next.type)) {
       if (depth == SHORT) return true;
@@ -238,20 +292,22 @@ RARE static bool walk(const struct records *outermost, enum work work) {
   size_t depth = 0;
   size_t room = 0;
   bool is_found = false;
+  size_t finalized_depth = work == FINALIZE_PARTS;
+  if (finalized_depth) work = FINALIZE;
   do {
     if (depth && !advance(&frames[depth - 1], &next, &owner)) {
       depth--;
       if (work == FREE) free(frames[depth].owned);
     } else if (!owner || visit_owned(work, owner, &next)) {
       if (depth == room) {
-        room = 2 * room + SHORT;
+        room = 2 * room + 8;
         struct frame *more = allocate(room, sizeof *more);
         if (frames) __builtin_memcpy(more, frames, depth * sizeof *more);
         free(frames);
         frames = more;
       }
       frames[depth++] = (struct frame){.records = next, .owned = owner ? next.base : NULL};
-      if (work == FINALIZE) call_final(&next);
+      if (work == FINALIZE && depth > finalized_depth) call_final(&next);
       is_found = work == FIND_ASSIGNMENT && (has_special(next.type, SCALAR_ASSIGNMENT) ||
                                              has_special(next.type, ELEMENTAL_ASSIGNMENT));
     }
@@ -291,15 +347,43 @@ static bool is_whole_target(const struct descriptor *pointer) {
   return footer == ~(uintptr_t)pointer->base;
 }
 
-/* Finalises a variable that is about to be deallocated, and frees its components. Gives the type that
- * it has then hidden, or null if it has done nothing. `moved` is the source of `move_alloc`, or null. */
-SHARED const struct type *firabi_before_deallocate(struct descriptor *variable,
-                                                   const struct descriptor *moved) {
+SHARED static bool is_finalized_target(const struct descriptor *variable) {
+  const struct type *type = type_of(variable);
+  bool is_scalar_target =
+      variable->base && !variable->rank && variable->attribute != CFI_ATTRIBUTE_ALLOCATABLE;
+  return is_scalar_target && type && !type->no_finalization && !needs_runtime(type, 0) &&
+         is_whole_target(variable);
+}
+
+SHARED static const struct type *destroy_parts(struct descriptor *variable) {
+  if (!variable->base) return NULL;
+  struct records records;
+  find_records(variable, &records);
+  walk(&records, FINALIZE_PARTS);
+  walk(&records, FREE);
+  return hide_type(variable);
+}
+
+SHARED static const struct type *destroy_if_long(struct descriptor *variable,
+                                                 const struct descriptor *moved) {
   if (!owns_long_chain(variable, NULL)) return NULL;
   /* The runtime reports these two errors, and leaves the variable as it is. */
   if (moved && moved->base == variable->base) return NULL;
   if (variable->attribute != CFI_ATTRIBUTE_ALLOCATABLE && !is_whole_target(variable)) return NULL;
   return destroy(variable, FINALIZE | FREE) ? hide_type(variable) : NULL;
+}
+
+/* Finalises a variable that is about to be deallocated, and frees its components. Gives the type that
+ * it has then hidden, or null if it has done nothing. `moved` is the source of `move_alloc`, or null.
+ *
+ * The final subroutine of a pointer's target may deallocate the next one of a list. That recursion is
+ * the program's own, so all that can be done is to keep this frame small, and the runtime's out of it. */
+SHARED const struct type *firabi_before_deallocate(struct descriptor *variable,
+                                                   const struct descriptor *moved) {
+  if (!is_finalized_target(variable)) return destroy_if_long(variable, moved);
+  final_subroutine *final = final_of(*type_field(variable), 0);
+  if (final) final(variable->base);
+  return destroy_parts(variable);
 }
 
 /* `move_alloc` may have brought another type in. */
@@ -321,6 +405,51 @@ SHARED void firabi_after_source(struct descriptor *variable, const struct type *
   struct records records;
   find_records(variable, &records);
   if (status == 0) walk(&records, UNSHARE);
+}
+
+/* For a value of an array constructor. Gives the hidden type, or null. */
+SHARED const struct type *firabi_before_item(const struct constructor *constructor,
+                                             const struct descriptor *item) {
+  bool is_long = type_of(constructor->array) && owns_long_chain(item, NULL);
+  return is_long ? hide_type(constructor->array) : NULL;
+}
+
+SHARED void firabi_after_item(const struct constructor *constructor, const struct descriptor *item,
+                              const struct type *hidden) {
+  if (!hidden) return;
+  *type_field(constructor->array) = hidden;
+  struct records added;
+  struct records given;
+  find_records(constructor->array, &added);
+  find_records(item, &given);
+  added.base = element_of(&added, (size_t)constructor->count - given.count);
+  added.count = given.count;
+  walk(&added, UNSHARE);
+}
+
+/* Copies all but the type, which is left null. */
+static struct descriptor *copy_descriptor(union any_descriptor *room, const struct descriptor *object) {
+  __builtin_memset(room, 0, sizeof *room);
+  __builtin_memcpy(room, object, sizeof *object + object->rank * sizeof *object->dimensions);
+  return &room->descriptor;
+}
+
+/* Gives 1 if the runtime need not be called. */
+SHARED size_t firabi_push_chain(struct value_stack *stack, const struct descriptor *value) {
+  if (!owns_long_chain(value, NULL)) return 0;
+  union any_descriptor room;
+  runtime_push_value(stack, copy_descriptor(&room, value));
+  struct descriptor *pushed = stack->values[stack->count - 1];
+  *type_field(pushed) = type_of(value);
+  struct records records;
+  find_records(pushed, &records);
+  walk(&records, UNSHARE);
+  return 1;
+}
+
+/* Leaves only short chains for the runtime to free. */
+SHARED void firabi_free_pushed_chains(const struct value_stack *stack) {
+  for (size_t at = 0; at < stack->count; at++) firabi_destroy_chain(stack->values[at], FREE);
 }
 
 /* The pass knows these too. A temporary owns nothing yet, and ignores defined assignments. */
@@ -354,12 +483,27 @@ SHARED static void copy_elements(const struct records *to, const struct records 
   }
 }
 
-/* The value is copied in full before the variable is finalised, since it may be a part of it. */
+/* Makes `count` records that share no memory with `value`. No defined assignment is called. */
+RARE static struct records clone(const struct records *value, size_t count, size_t bytes) {
+  struct records copy = {allocate(count, bytes), value->type, count, (ptrdiff_t)bytes, value->rank, NULL};
+  copy_elements(&copy, value, bytes);
+  if (copy.type) walk(&copy, UNSHARE);
+  return copy;
+}
+
+/* The value is copied in full before the variable is finalised, since either may be a part of the other.
+ * Gives false, and does nothing, if only the runtime can do the assignment. */
 RARE static bool assign(struct descriptor *to, const struct descriptor *from, enum assignment kind) {
   struct records old;
   struct records value;
-  bool is_even = find_records(to, &old) || !old.base;
-  if (!find_records(from, &value) || !is_even || !value.base) return false;
+  find_records(to, &old);
+  find_records(from, &value);
+  size_t bytes = from->element_bytes;
+  if (kind == KEEPS_TYPE && old.base && old.type && value.type && conforms(to, from)) {
+    /* Only the parent part of an extension is assigned. */
+    value.type = old.type;
+    bytes = to->element_bytes;
+  }
   bool is_alike = old.type == value.type && old.type;
   bool fits = old.base && is_alike && conforms(to, from);
   bool can_change = to->attribute == CFI_ATTRIBUTE_ALLOCATABLE && to->extra & HAS_ADDENDUM &&
@@ -369,14 +513,11 @@ RARE static bool assign(struct descriptor *to, const struct descriptor *from, en
   if (kind != TO_TEMPORARY && value.type && walk(&value, FIND_ASSIGNMENT)) return false;
 
   /* `from` may be the descriptor of a component that is about to be freed. */
-  size_t bytes = from->element_bytes;
   signed char type_code = from->type_code;
   struct dimension bounds[MOST_DIMENSIONS] = {0};
   __builtin_memcpy(bounds, from->dimensions, value.rank * sizeof *bounds);
-  struct records copy = {NULL, value.type, fits ? old.count : value.count, (ptrdiff_t)bytes, old.rank};
-  copy.base = allocate(copy.count, bytes);
-  copy_elements(&copy, &value, bytes);
-  if (copy.type) walk(&copy, UNSHARE);
+  struct records copy = clone(&value, fits ? old.count : value.count, bytes);
+  copy.rank = old.rank;
   if (owns_records) destroy(to, FINALIZE | FREE);
   if (fits) {
     copy_elements(&old, &copy, bytes);
@@ -389,9 +530,69 @@ RARE static bool assign(struct descriptor *to, const struct descriptor *from, en
   return true;
 }
 
-/* Gives 1 if the runtime need not be called. In `list = list%next`, however short the list, the runtime
- * would free the value before it had read all of it. */
-SHARED size_t firabi_assign_chain(struct descriptor *to, const struct descriptor *from, size_t kind) {
-  bool loses_chain = kind != TO_TEMPORARY && owns_long_chain(to, from->base);
-  return (loses_chain || owns_long_chain(from, NULL)) && assign(to, from, (enum assignment)kind);
+/* The runtime makes all the calls of final subroutines and defined assignments, as it does when it
+ * takes such a copy itself. The copy is no Fortran object, and so is not finalised. */
+RARE static void assign_from_copy(struct descriptor *to, const struct descriptor *from,
+                                  enum assignment kind, const char *file, int line) {
+  struct records value;
+  find_records(from, &value);
+  struct records copy = clone(&value, value.count, from->element_bytes);
+  union any_descriptor room;
+  struct descriptor *described = copy_descriptor(&room, from);
+  describe(described, &copy, from->dimensions);
+  (kind == TAKES_TYPE ? runtime_assign_polymorphic : runtime_assign)(to, described, file, line);
+  if (copy.type) walk(&copy, FREE);
+  free(copy.base);
+}
+
+RARE static bool assign_safely(struct descriptor *to, const struct descriptor *from, size_t kind,
+                               const char *file, size_t line) {
+  if (!from->base) return false;
+  if (assign(to, from, (enum assignment)kind)) return true;
+  if (kind != TO_TEMPORARY) assign_from_copy(to, from, (enum assignment)kind, file, (int)line);
+  return kind != TO_TEMPORARY;
+}
+
+/* From the first byte of an object to just past its last. An empty array counts as having elements,
+ * as it does for the runtime, which leaks in `x = x(1:0)`. */
+struct span {
+  uintptr_t start, end;
+};
+
+static struct span span_of(const struct descriptor *object) {
+  if (!object->base) return (struct span){0};
+  struct span span = {(uintptr_t)object->base, (uintptr_t)object->base + object->element_bytes};
+  for (int at = 0; at < object->rank; at++) {
+    const struct dimension *dimension = &object->dimensions[at];
+    if (dimension->extent <= 0) continue;
+    ptrdiff_t reach = (dimension->extent - 1) * dimension->stride;
+    span.start += (uintptr_t)(reach < 0 ? reach : 0);
+    span.end += (uintptr_t)(reach < 0 ? 0 : reach);
+  }
+  return span;
+}
+
+/* Whether the value's own elements hold the variable or its descriptor. */
+static bool overlaps(const struct descriptor *to, const struct descriptor *from) {
+  struct span variable = span_of(to);
+  struct span value = span_of(from);
+  if (variable.start < value.end && value.start < variable.end) return !is_plain(type_of(to));
+  return value.start <= (uintptr_t)to && (uintptr_t)to < value.end && !is_plain(type_of(from));
+}
+
+/* These two give 1 if the runtime need not be called. In `x(2:3) = x(1:2)` it would leak components.
+ * The first is for a type that cannot own a record of its own kind. */
+SHARED size_t firabi_assign_overlap(struct descriptor *to, const struct descriptor *from, size_t kind,
+                                    const char *file, size_t line) {
+  return overlaps(to, from) && assign_safely(to, from, kind, file, line);
+}
+
+/* However short the list, the runtime would free the value of `list = list%next` before it had read all
+ * of it, and would never reach the end of the value in `list%next = list`. */
+SHARED size_t firabi_assign_chain(struct descriptor *to, const struct descriptor *from, size_t kind,
+                                  const char *file, size_t line) {
+  bool is_unsafe = kind == TO_TEMPORARY
+                       ? owns_long_chain(from, NULL)
+                       : overlaps(to, from) || owns_long_chain(to, from) || owns_long_chain(from, to);
+  return is_unsafe && assign_safely(to, from, kind, file, line);
 }

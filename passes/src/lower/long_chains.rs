@@ -1,13 +1,13 @@
 //! `long-chains`: records that own others through allocatable components are finalised, freed and
-//! copied without recursion.
+//! copied without recursion, and are assigned rightly when the two sides share memory.
 //!
 //! Each call of the runtime that might meet a long chain gets calls of `src/runtime/chains.c` round it.
 
 use firabi_ir::{Body, Module, Op, OpId, OpKind, Record, Result, Rewrite, Type, TypeKind};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::Layouts;
-use crate::optimize::code::{self, Code, Storage};
+use crate::optimize::code::{self, Code, Storage, Term};
 use crate::support::Context;
 use crate::support::callees::for_each_caller;
 use crate::support::type_tables::{description_type, member, row_type};
@@ -28,7 +28,14 @@ enum Entry {
     MoveAlloc,
     /// With the kind of assignment.
     Assign(i64),
+    /// The same for a type that cannot own a record of its own kind.
+    AssignBounded(i64),
     AllocateSource,
+    /// Adds a value to an array constructor.
+    PushItem,
+    /// Saves a right-hand side of a `forall` or `where`.
+    PushValue,
+    DestroyValues,
 }
 
 impl Entry {
@@ -49,21 +56,44 @@ impl Entry {
             "AssignPolymorphic" => Self::Assign(TAKES_TYPE),
             "AssignTemporary" => Self::Assign(TO_TEMPORARY),
             "AllocatableAllocateSource" | "PointerAllocateSource" => Self::AllocateSource,
+            "PushArrayConstructorValue" => Self::PushItem,
+            "PushValue" => Self::PushValue,
+            "DestroyValueStack" => Self::DestroyValues,
             _ => return None,
         };
         let (operands, results) = (body.types(&call.operands), body.types(&call.results));
         let is_variable = |ty: &Type| ty.pointee().is_some_and(Type::is_box);
+        let is_address = |ty: &Type| ty.pointee().is_some();
         let has_form = match (entry, &operands[..], &results[..]) {
             (Self::Destroy(_), [object, ..], []) => object.is_box(),
             (Self::Deallocate(_), [variable, ..], _) => is_variable(variable),
             (Self::MoveAlloc, [to, from, ..], _) => is_variable(to) && is_variable(from),
-            (Self::Assign(_), [to, from, ..], [])
-            | (Self::AllocateSource, [to, from, ..], [Type::I32]) => {
-                is_variable(to) && from.is_box()
+            (Self::Assign(_), [to, from, file, Type::I32], []) => {
+                is_variable(to) && from.is_box() && is_address(file)
             }
+            (Self::AllocateSource, [to, from, ..], [Type::I32]) => is_variable(to) && from.is_box(),
+            (Self::PushItem | Self::PushValue, [store, value], []) => {
+                is_address(store) && value.is_box()
+            }
+            (Self::DestroyValues, [store], []) => is_address(store),
             _ => false,
         };
         has_form.then_some(entry)
+    }
+
+    /// What the call needs, if anything, given the type of the object that it works on.
+    fn for_type(self, descriptor: Type, types: &mut Contents) -> Option<Self> {
+        let holds = types.of(descriptor);
+        match self {
+            _ if holds.chains => Some(self),
+            Self::Assign(kind) if kind != TO_TEMPORARY && holds.allocatables => {
+                Some(Self::AssignBounded(kind))
+            }
+            Self::Deallocate(_) if holds.links && Storage::of(descriptor) == Storage::Pointer => {
+                Some(self)
+            }
+            _ => None,
+        }
     }
 }
 
@@ -74,13 +104,20 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
         return Ok(());
     }
     for_each_caller(module, context, |function, callees| {
-        let (body, mut depths) = (&mut function.body, Depths::default());
+        let (body, mut types) = (&mut function.body, Contents::default());
+        let mut pushes_chains = false;
         let entry_of = |id: OpId| {
             let entry = Entry::of(body, &body[id])?;
-            let object = body[id].operands[0];
+            let object = match entry {
+                Entry::DestroyValues => return pushes_chains.then_some((id, entry)),
+                Entry::PushItem | Entry::PushValue => body[id].operands[1],
+                _ => body[id].operands[0],
+            };
             let cast = body.defining_op(object).filter(|op| op.kind == OpKind::Convert);
             let ty = body.ty(cast.map_or(object, |cast| cast.operands[0]));
-            depths.is_unbounded(ty.pointee().unwrap_or(ty)).then_some((id, entry))
+            let entry = entry.for_type(ty.pointee().unwrap_or(ty), &mut types)?;
+            pushes_chains |= matches!(entry, Entry::PushValue);
+            Some((id, entry))
         };
         let entries: FxHashMap<_, _> =
             body.walk(Body::ROOT).into_iter().filter_map(entry_of).collect();
@@ -126,14 +163,26 @@ fn surround(c: &Code, id: OpId, entry: Entry) {
             c.call("firabi_after_deallocate", &[variable(0), hidden], &[]);
         }
     };
+    let try_first = |name: &str, arguments: &[Term]| {
+        c.when(c.call(name, arguments, &answer)[0].equals(0), ask_runtime);
+    };
+    let assign = |name, kind| {
+        let line = c.size_t(c.term(call.operands[3]));
+        try_first(name, &[variable(0), value(1), number(kind), variable(2), line]);
+    };
     match entry {
-        Entry::Destroy(work) => {
-            let is_done = c.call("firabi_destroy_chain", &[value(0), number(work)], &answer)[0];
-            c.when(is_done.equals(0), ask_runtime);
+        Entry::Destroy(work) => try_first("firabi_destroy_chain", &[value(0), number(work)]),
+        Entry::Assign(kind) => assign("firabi_assign_chain", kind),
+        Entry::AssignBounded(kind) => assign("firabi_assign_overlap", kind),
+        Entry::PushItem => {
+            let hidden = c.call("firabi_before_item", &[variable(0), value(1)], &hidden_type)[0];
+            ask_runtime();
+            c.call("firabi_after_item", &[variable(0), value(1), hidden], &[]);
         }
-        Entry::Assign(kind) => {
-            let arguments = [variable(0), value(1), number(kind)];
-            c.when(c.call("firabi_assign_chain", &arguments, &answer)[0].equals(0), ask_runtime);
+        Entry::PushValue => try_first("firabi_push_chain", &[variable(0), value(1)]),
+        Entry::DestroyValues => {
+            c.call("firabi_free_pushed_chains", &[variable(0)], &[]);
+            ask_runtime();
         }
         Entry::Deallocate(resets_type) => deallocate(c.null(), !resets_type),
         Entry::MoveAlloc => deallocate(variable(1), true),
@@ -146,31 +195,49 @@ fn surround(c: &Code, id: OpId, entry: Entry) {
     }
 }
 
-/// Which types put no bound on the length of a chain.
-#[derive(Default)]
-struct Depths {
-    bounded: FxHashSet<Record>,
-    /// These are unbounded, or are being looked at, and then contain themselves if they are met again.
-    others: FxHashSet<Record>,
+/// What the records of a type may hold, at any depth.
+#[derive(Clone, Copy, Default)]
+struct Holds {
+    /// Chains of allocatable components with no bound on their length. The other two then do not matter.
+    chains: bool,
+    allocatables: bool,
+    /// Pointers to records, which a final subroutine may follow.
+    links: bool,
 }
 
-impl Depths {
+#[derive(Default)]
+struct Contents(FxHashMap<Record, Holds>);
+
+impl Contents {
     /// For a descriptor or a component.
-    fn is_unbounded(&mut self, ty: Type) -> bool {
+    fn of(&mut self, ty: Type) -> Holds {
+        let unbounded = Holds { chains: true, ..Holds::default() };
         if ty.is_polymorphic() {
-            return true;
+            return unbounded;
         }
-        let TypeKind::Record(record) = *ty.entity().element().kind() else { return false };
-        if self.bounded.contains(&record) {
-            return false;
+        let mut holds = Holds::default();
+        let Some(record) = record_of(ty) else { return holds };
+        if let Some(&known) = self.0.get(&record) {
+            return known;
         }
-        let is_owned = |field: &Type| Storage::of(*field) != Storage::Pointer;
-        let mut owned = record.fields().iter().map(|field| field.1).filter(is_owned);
-        let is_unbounded = !self.others.insert(record)
-            || owned.any(|field| firabi_ir::recurse(|| self.is_unbounded(field)));
-        if !is_unbounded {
-            self.bounded.insert(record);
+        // A record that is met again while it is being looked at contains itself.
+        self.0.insert(record, unbounded);
+        for field in record.fields().iter().map(|field| field.1) {
+            if Storage::of(field) == Storage::Pointer {
+                holds.links |= field.is_polymorphic() || record_of(field).is_some();
+                continue;
+            }
+            let inner = firabi_ir::recurse(|| self.of(field));
+            holds.chains |= inner.chains;
+            holds.allocatables |= inner.allocatables || field.is_box();
+            holds.links |= inner.links;
         }
-        is_unbounded
+        self.0.insert(record, holds);
+        holds
     }
+}
+
+fn record_of(ty: Type) -> Option<Record> {
+    let TypeKind::Record(record) = *ty.entity().element().kind() else { return None };
+    Some(record)
 }
