@@ -355,11 +355,23 @@ SHARED static bool is_finalized_target(const struct descriptor *variable) {
          is_whole_target(variable);
 }
 
-SHARED static const struct type *destroy_parts(struct descriptor *variable) {
+/* The parent, if no other component of the type could need finalising, or else null. */
+SHARED static const struct type *lone_parent(const struct type *type) {
+  if (!type->has_parent) return NULL;
+  for (size_t at = 1; at < type->component_count; at++) {
+    if (type->components[at].genre == ALLOCATABLE || holds_records(&type->components[at])) return NULL;
+  }
+  return type->components[0].type;
+}
+
+/* Finalisation has got as far as the final subroutine of `reached`, the variable's type or an ancestor. */
+SHARED static const struct type *destroy_parts(struct descriptor *variable, const struct type *reached) {
   if (!variable->base) return NULL;
   struct records records;
   find_records(variable, &records);
-  walk(&records, FINALIZE_PARTS);
+  struct records rest = records;
+  rest.type = reached;
+  walk(&rest, FINALIZE_PARTS);
   walk(&records, FREE);
   return hide_type(variable);
 }
@@ -381,9 +393,13 @@ SHARED static const struct type *destroy_if_long(struct descriptor *variable,
 SHARED const struct type *firabi_before_deallocate(struct descriptor *variable,
                                                    const struct descriptor *moved) {
   if (!is_finalized_target(variable)) return destroy_if_long(variable, moved);
-  final_subroutine *final = final_of(*type_field(variable), 0);
-  if (final) final(variable->base);
-  return destroy_parts(variable);
+  const struct type *reached = NULL;
+  for (const struct type *type = type_of(variable); type && variable->base; type = lone_parent(type)) {
+    final_subroutine *final = final_of(type, 0);
+    if (final) final(variable->base);
+    reached = type;
+  }
+  return destroy_parts(variable, reached);
 }
 
 /* `move_alloc` may have brought another type in. */

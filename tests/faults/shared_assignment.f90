@@ -45,10 +45,13 @@ module shared
     final :: finish_closing
   end type
   type link
-    type(link), pointer :: next => null()
+    class(link), pointer :: next => null()
     type(closing) :: part
   contains
     final :: finish_link
+  end type
+  type, extends(link) :: longer
+    integer :: w = 0
   end type
   type, bind(c) :: heap_use
     integer(c_size_t) :: before(7), used, after(2)
@@ -215,7 +218,7 @@ contains
   subroutine long_chains()
     type(node), allocatable :: l, a(:)
     type(node) :: s(3, 3)
-    type(link), pointer :: head, added
+    class(link), pointer :: head, added
     integer :: i
     call build(l, 30000)
     allocate(a(1))
@@ -229,7 +232,8 @@ contains
     call show('uneven', [(total(a(i)), i = 1, 4)])
     head => null()
     do i = 1, 30000
-      allocate(added)
+      if (mod(i, 4) == 0) allocate(added)
+      if (mod(i, 4) /= 0) allocate(longer :: added)
       added%next => head
       head => added
     end do

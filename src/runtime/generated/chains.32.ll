@@ -3,15 +3,15 @@
 %struct.records = type { ptr, ptr, i32, i32, i32, ptr }
 %struct.dimension = type { i32, i32, i32 }
 %struct.special = type { i64, ptr }
+%struct.component = type { [3 x i64], i8, i8, i8, i8, i64, [2 x i64], ptr, [12 x i64], ptr, [11 x i64] }
 %union.any_descriptor = type { %struct.descriptor, [192 x i8] }
 %struct.descriptor = type { ptr, i32, i32, i8, i8, i8, i8, [0 x %struct.dimension] }
-%struct.component = type { [3 x i64], i8, i8, i8, i8, i64, [2 x i64], ptr, [12 x i64], ptr, [11 x i64] }
 @.str = private unnamed_addr constant [56 x i8] c"too little memory for a chain of allocatable components\00", align 1
 define range(i32 0, 2) i32 @firabi_destroy_chain(ptr noundef %0, i32 noundef %1) local_unnamed_addr #0 {
-  %3 = tail call fastcc zeroext i1 @owns_long_chain(ptr noundef %0, ptr noundef null) #20
+  %3 = tail call fastcc zeroext i1 @owns_long_chain(ptr noundef %0, ptr noundef null) #21
   br i1 %3, label %4, label %7
 4:
-  %5 = tail call fastcc zeroext i1 @destroy(ptr noundef %0, i32 noundef %1) #21
+  %5 = tail call fastcc zeroext i1 @destroy(ptr noundef %0, i32 noundef %1) #22
   %6 = zext i1 %5 to i32
   br label %7
 7:
@@ -22,7 +22,7 @@ define internal fastcc noundef zeroext i1 @owns_long_chain(ptr noundef %0, ptr n
   %3 = alloca [64 x %struct.frame], align 8
   %4 = alloca %struct.records, align 8
   %5 = alloca ptr, align 4
-  call void @llvm.lifetime.start.p0(ptr nonnull %3) #22
+  call void @llvm.lifetime.start.p0(ptr nonnull %3) #23
   %6 = load ptr, ptr %0, align 4
   %7 = icmp eq ptr %6, null
   br i1 %7, label %98, label %8
@@ -70,7 +70,7 @@ define internal fastcc noundef zeroext i1 @owns_long_chain(ptr noundef %0, ptr n
   br label %42
 42:
   %43 = phi i32 [ %41, %39 ], [ 0, %37 ]
-  call fastcc void @find_records(ptr noundef nonnull %0, ptr noundef %4) #20
+  call fastcc void @find_records(ptr noundef nonnull %0, ptr noundef %4) #21
   call void @llvm.memcpy.p0.p0.i32(ptr noundef nonnull align 8 dereferenceable(24) %3, ptr noundef nonnull align 8 dereferenceable(24) %4, i32 24, i1 false)
   %44 = getelementptr inbounds nuw i8, ptr %3, i32 24
   store i32 0, ptr %44, align 8
@@ -84,10 +84,10 @@ define internal fastcc noundef zeroext i1 @owns_long_chain(ptr noundef %0, ptr n
   br label %50
 50:
   %51 = phi i32 [ 1, %42 ], [ %95, %94 ]
-  call void @llvm.lifetime.start.p0(ptr nonnull %5) #22
+  call void @llvm.lifetime.start.p0(ptr nonnull %5) #23
   %52 = getelementptr %struct.frame, ptr %3, i32 %51
   %53 = getelementptr i8, ptr %52, i32 -36
-  %54 = call fastcc zeroext i1 @advance(ptr noundef %53, ptr noundef %4, ptr noundef %5) #20
+  %54 = call fastcc zeroext i1 @advance(ptr noundef %53, ptr noundef %4, ptr noundef %5) #21
   br i1 %54, label %57, label %55
 55:
   %56 = add i32 %51, -1
@@ -143,21 +143,21 @@ define internal fastcc noundef zeroext i1 @owns_long_chain(ptr noundef %0, ptr n
   br label %94
 94:
   %95 = phi i32 [ %51, %83 ], [ %90, %89 ], [ %56, %55 ], [ %51, %72 ]
-  call void @llvm.lifetime.end.p0(ptr nonnull %5) #22
+  call void @llvm.lifetime.end.p0(ptr nonnull %5) #23
   %96 = icmp eq i32 %95, 0
   br i1 %96, label %98, label %50
 97:
-  call void @llvm.lifetime.end.p0(ptr nonnull %5) #22
+  call void @llvm.lifetime.end.p0(ptr nonnull %5) #23
   br label %98
 98:
   %99 = phi i1 [ false, %2 ], [ false, %33 ], [ true, %97 ], [ false, %8 ], [ false, %17 ], [ false, %12 ], [ false, %94 ]
-  call void @llvm.lifetime.end.p0(ptr nonnull %3) #22
+  call void @llvm.lifetime.end.p0(ptr nonnull %3) #23
   ret i1 %99
 }
 define internal fastcc noundef zeroext i1 @destroy(ptr noundef %0, i32 noundef %1) unnamed_addr #2 {
   %3 = alloca %struct.records, align 4
-  call void @llvm.lifetime.start.p0(ptr nonnull %3) #22
-  call fastcc void @find_records(ptr noundef %0, ptr noundef %3) #20
+  call void @llvm.lifetime.start.p0(ptr nonnull %3) #23
+  call fastcc void @find_records(ptr noundef %0, ptr noundef %3) #21
   %4 = and i32 %1, 1
   %5 = icmp eq i32 %4, 0
   br i1 %5, label %14, label %6
@@ -166,49 +166,79 @@ define internal fastcc noundef zeroext i1 @destroy(ptr noundef %0, i32 noundef %
   %8 = load ptr, ptr %7, align 4
   %9 = getelementptr inbounds nuw i8, ptr %3, i32 16
   %10 = load i32, ptr %9, align 4
-  %11 = tail call fastcc zeroext i1 @needs_runtime(ptr noundef %8, i32 noundef %10) #21
+  %11 = tail call fastcc zeroext i1 @needs_runtime(ptr noundef %8, i32 noundef %10) #22
   br i1 %11, label %19, label %12
 12:
-  %13 = call fastcc zeroext i1 @walk(ptr noundef %3, i32 noundef 1) #21
+  %13 = call fastcc zeroext i1 @walk(ptr noundef %3, i32 noundef 1) #22
   br label %14
 14:
   %15 = and i32 %1, 2
   %16 = icmp eq i32 %15, 0
   br i1 %16, label %19, label %17
 17:
-  %18 = call fastcc zeroext i1 @walk(ptr noundef %3, i32 noundef 2) #21
+  %18 = call fastcc zeroext i1 @walk(ptr noundef %3, i32 noundef 2) #22
   br label %19
 19:
   %20 = phi i1 [ false, %6 ], [ true, %17 ], [ true, %14 ]
-  call void @llvm.lifetime.end.p0(ptr nonnull %3) #22
+  call void @llvm.lifetime.end.p0(ptr nonnull %3) #23
   ret i1 %20
 }
 define ptr @firabi_before_deallocate(ptr noundef %0, ptr noundef readonly captures(address_is_null) %1) local_unnamed_addr #0 {
-  %3 = tail call fastcc zeroext i1 @is_finalized_target(ptr noundef %0) #20
+  %3 = tail call fastcc zeroext i1 @is_finalized_target(ptr noundef %0) #21
   br i1 %3, label %6, label %4
 4:
-  %5 = tail call fastcc ptr @destroy_if_long(ptr noundef %0, ptr noundef %1) #20
-  br label %19
+  %5 = tail call fastcc ptr @destroy_if_long(ptr noundef %0, ptr noundef %1) #21
+  br label %42
 6:
-  %7 = getelementptr inbounds nuw i8, ptr %0, i32 16
-  %8 = getelementptr inbounds nuw i8, ptr %0, i32 12
-  %9 = load i8, ptr %8, align 4
-  %10 = zext i8 %9 to i32
-  %11 = getelementptr inbounds nuw %struct.dimension, ptr %7, i32 %10
-  %12 = load ptr, ptr %11, align 4
-  %13 = tail call fastcc ptr @final_of(ptr noundef %12, i32 noundef 0) #20
-  %14 = icmp eq ptr %13, null
-  br i1 %14, label %17, label %15
+  %7 = getelementptr inbounds nuw i8, ptr %0, i32 13
+  %8 = load i8, ptr %7, align 1
+  %9 = icmp eq i8 %8, 42
+  br i1 %9, label %10, label %30
+10:
+  %11 = getelementptr inbounds nuw i8, ptr %0, i32 15
+  %12 = load i8, ptr %11, align 1
+  %13 = and i8 %12, 1
+  %14 = icmp eq i8 %13, 0
+  br i1 %14, label %30, label %15
 15:
-  %16 = load ptr, ptr %0, align 4
-  tail call void %13(ptr noundef %16) #23
-  br label %17
-17:
-  %18 = tail call fastcc ptr @destroy_parts(ptr noundef nonnull %0) #20
-  br label %19
-19:
-  %20 = phi ptr [ %18, %17 ], [ %5, %4 ]
-  ret ptr %20
+  %16 = getelementptr inbounds nuw i8, ptr %0, i32 16
+  %17 = getelementptr inbounds nuw i8, ptr %0, i32 12
+  %18 = load i8, ptr %17, align 4
+  %19 = zext i8 %18 to i32
+  %20 = getelementptr inbounds nuw %struct.dimension, ptr %16, i32 %19
+  %21 = load ptr, ptr %20, align 4
+  %22 = icmp eq ptr %21, null
+  br i1 %22, label %30, label %23
+23:
+  %24 = load ptr, ptr %0, align 4
+  %25 = icmp eq ptr %24, null
+  br i1 %25, label %30, label %33
+26:
+  %27 = load ptr, ptr %0, align 4
+  %28 = icmp eq ptr %27, null
+  br i1 %28, label %30, label %33
+29:
+  br label %30
+30:
+  %31 = phi ptr [ null, %15 ], [ null, %10 ], [ null, %6 ], [ %35, %29 ], [ null, %23 ], [ %35, %26 ]
+  %32 = tail call fastcc ptr @destroy_parts(ptr noundef nonnull %0, ptr noundef %31) #21
+  br label %42
+33:
+  %34 = phi ptr [ %27, %26 ], [ %24, %23 ]
+  %35 = phi ptr [ %40, %26 ], [ %21, %23 ]
+  %36 = tail call fastcc ptr @final_of(ptr noundef nonnull %35, i32 noundef 0) #21
+  %37 = icmp eq ptr %36, null
+  br i1 %37, label %39, label %38
+38:
+  tail call void %36(ptr noundef nonnull %34) #24
+  br label %39
+39:
+  %40 = tail call fastcc ptr @lone_parent(ptr noundef %35) #21
+  %41 = icmp eq ptr %40, null
+  br i1 %41, label %29, label %26
+42:
+  %43 = phi ptr [ %32, %30 ], [ %5, %4 ]
+  ret ptr %43
 }
 define internal fastcc zeroext i1 @is_finalized_target(ptr noundef %0) unnamed_addr #3 {
   %2 = getelementptr inbounds nuw i8, ptr %0, i32 13
@@ -252,10 +282,10 @@ define internal fastcc zeroext i1 @is_finalized_target(ptr noundef %0) unnamed_a
   %34 = icmp eq i8 %33, 0
   br i1 %34, label %35, label %39
 35:
-  %36 = tail call fastcc zeroext i1 @needs_runtime(ptr noundef nonnull %18, i32 noundef 0) #21
+  %36 = tail call fastcc zeroext i1 @needs_runtime(ptr noundef nonnull %18, i32 noundef 0) #22
   br i1 %36, label %39, label %37
 37:
-  %38 = tail call fastcc zeroext i1 @is_whole_target(ptr noundef nonnull %0) #20
+  %38 = tail call fastcc zeroext i1 @is_whole_target(ptr noundef nonnull %0) #21
   br label %39
 39:
   %40 = phi i1 [ false, %35 ], [ false, %31 ], [ %38, %37 ], [ false, %25 ], [ false, %21 ], [ false, %17 ]
@@ -263,7 +293,7 @@ define internal fastcc zeroext i1 @is_finalized_target(ptr noundef %0) unnamed_a
 }
 define internal fastcc ptr @destroy_if_long(ptr noundef %0, ptr noundef readonly captures(address_is_null) %1) unnamed_addr #0 {
   %3 = alloca %struct.records, align 4
-  %4 = tail call fastcc zeroext i1 @owns_long_chain(ptr noundef %0, ptr noundef null) #20
+  %4 = tail call fastcc zeroext i1 @owns_long_chain(ptr noundef %0, ptr noundef null) #21
   br i1 %4, label %5, label %38
 5:
   %6 = icmp eq ptr %1, null
@@ -279,8 +309,8 @@ define internal fastcc ptr @destroy_if_long(ptr noundef %0, ptr noundef readonly
   %14 = icmp eq i8 %13, 2
   br i1 %14, label %29, label %15
 15:
-  call void @llvm.lifetime.start.p0(ptr nonnull %3) #22
-  call fastcc void @find_records(ptr noundef nonnull %0, ptr noundef %3) #20
+  call void @llvm.lifetime.start.p0(ptr nonnull %3) #23
+  call fastcc void @find_records(ptr noundef nonnull %0, ptr noundef %3) #21
   %16 = getelementptr inbounds nuw i8, ptr %3, i32 8
   %17 = load i32, ptr %16, align 4
   %18 = getelementptr inbounds nuw i8, ptr %0, i32 4
@@ -294,10 +324,10 @@ define internal fastcc ptr @destroy_if_long(ptr noundef %0, ptr noundef readonly
   %26 = ptrtoint ptr %23 to i32
   %27 = xor i32 %25, %26
   %28 = icmp eq i32 %27, -1
-  call void @llvm.lifetime.end.p0(ptr nonnull %3) #22
+  call void @llvm.lifetime.end.p0(ptr nonnull %3) #23
   br i1 %28, label %29, label %38
 29:
-  %30 = tail call fastcc zeroext i1 @destroy(ptr noundef nonnull %0, i32 noundef 3) #21
+  %30 = tail call fastcc zeroext i1 @destroy(ptr noundef nonnull %0, i32 noundef 3) #22
   br i1 %30, label %31, label %38
 31:
   %32 = getelementptr inbounds nuw i8, ptr %0, i32 16
@@ -340,31 +370,91 @@ define internal fastcc ptr @final_of(ptr noundef readonly captures(none) %0, i32
   %24 = phi ptr [ %22, %13 ], [ null, %2 ]
   ret ptr %24
 }
-define internal fastcc ptr @destroy_parts(ptr noundef %0) unnamed_addr #0 {
-  %2 = alloca %struct.records, align 4
-  %3 = load ptr, ptr %0, align 4
-  %4 = icmp eq ptr %3, null
-  br i1 %4, label %14, label %5
-5:
-  call void @llvm.lifetime.start.p0(ptr nonnull %2) #22
-  call fastcc void @find_records(ptr noundef nonnull %0, ptr noundef %2) #20
-  %6 = call fastcc zeroext i1 @walk(ptr noundef %2, i32 noundef 5) #21
-  %7 = call fastcc zeroext i1 @walk(ptr noundef %2, i32 noundef 2) #21
-  %8 = getelementptr inbounds nuw i8, ptr %0, i32 16
-  %9 = getelementptr inbounds nuw i8, ptr %0, i32 12
-  %10 = load i8, ptr %9, align 4
-  %11 = zext i8 %10 to i32
-  %12 = getelementptr inbounds nuw %struct.dimension, ptr %8, i32 %11
-  %13 = load ptr, ptr %12, align 4
-  store ptr null, ptr %12, align 4
-  call void @llvm.lifetime.end.p0(ptr nonnull %2) #22
-  br label %14
-14:
-  %15 = phi ptr [ %13, %5 ], [ null, %1 ]
-  ret ptr %15
-}
 declare void @llvm.lifetime.end.p0(ptr captures(none)) #4
-define void @firabi_after_deallocate(ptr noundef captures(none) %0, ptr noundef %1) local_unnamed_addr #6 {
+define internal fastcc ptr @lone_parent(ptr noundef nonnull readonly captures(none) %0) unnamed_addr #6 {
+  %2 = getelementptr inbounds nuw i8, ptr %0, i32 428
+  %3 = load i8, ptr %2, align 4
+  %4 = icmp eq i8 %3, 0
+  br i1 %4, label %39, label %5
+5:
+  %6 = getelementptr inbounds nuw i8, ptr %0, i32 264
+  %7 = load i64, ptr %6, align 8
+  %8 = icmp ugt i64 %7, 1
+  %9 = getelementptr inbounds nuw i8, ptr %0, i32 232
+  %10 = load ptr, ptr %9, align 8
+  br i1 %8, label %11, label %36
+11:
+  %12 = phi i32 [ %33, %32 ], [ 1, %5 ]
+  %13 = getelementptr inbounds nuw %struct.component, ptr %10, i32 %12
+  %14 = getelementptr inbounds nuw i8, ptr %13, i32 24
+  %15 = load i8, ptr %14, align 8
+  switch i8 %15, label %32 [
+    i8 3, label %39
+    i8 1, label %16
+  ]
+16:
+  %17 = getelementptr inbounds nuw i8, ptr %13, i32 56
+  %18 = load ptr, ptr %17, align 8
+  %19 = icmp eq ptr %18, null
+  br i1 %19, label %32, label %20
+20:
+  %21 = getelementptr inbounds nuw i8, ptr %18, i32 430
+  %22 = load i8, ptr %21, align 2
+  %23 = icmp eq i8 %22, 0
+  br i1 %23, label %39, label %24
+24:
+  %25 = getelementptr inbounds nuw i8, ptr %18, i32 431
+  %26 = load i8, ptr %25, align 1
+  %27 = icmp eq i8 %26, 0
+  br i1 %27, label %39, label %28
+28:
+  %29 = getelementptr inbounds nuw i8, ptr %18, i32 432
+  %30 = load i8, ptr %29, align 8
+  %31 = icmp eq i8 %30, 0
+  br i1 %31, label %39, label %32
+32:
+  %33 = add i32 %12, 1
+  %34 = zext i32 %33 to i64
+  %35 = icmp ugt i64 %7, %34
+  br i1 %35, label %11, label %36
+36:
+  %37 = getelementptr inbounds nuw i8, ptr %10, i32 56
+  %38 = load ptr, ptr %37, align 8
+  br label %39
+39:
+  %40 = phi ptr [ %38, %36 ], [ null, %1 ], [ null, %28 ], [ null, %24 ], [ null, %20 ], [ null, %11 ]
+  ret ptr %40
+}
+define internal fastcc ptr @destroy_parts(ptr noundef %0, ptr noundef %1) unnamed_addr #0 {
+  %3 = alloca %struct.records, align 4
+  %4 = alloca %struct.records, align 4
+  %5 = load ptr, ptr %0, align 4
+  %6 = icmp eq ptr %5, null
+  br i1 %6, label %17, label %7
+7:
+  call void @llvm.lifetime.start.p0(ptr nonnull %3) #23
+  call fastcc void @find_records(ptr noundef nonnull %0, ptr noundef %3) #21
+  call void @llvm.lifetime.start.p0(ptr nonnull %4) #23
+  call void @llvm.memcpy.p0.p0.i32(ptr noundef nonnull align 4 dereferenceable(24) %4, ptr noundef nonnull align 4 dereferenceable(24) %3, i32 24, i1 false)
+  %8 = getelementptr inbounds nuw i8, ptr %4, i32 4
+  store ptr %1, ptr %8, align 4
+  %9 = call fastcc zeroext i1 @walk(ptr noundef %4, i32 noundef 5) #22
+  %10 = call fastcc zeroext i1 @walk(ptr noundef %3, i32 noundef 2) #22
+  %11 = getelementptr inbounds nuw i8, ptr %0, i32 16
+  %12 = getelementptr inbounds nuw i8, ptr %0, i32 12
+  %13 = load i8, ptr %12, align 4
+  %14 = zext i8 %13 to i32
+  %15 = getelementptr inbounds nuw %struct.dimension, ptr %11, i32 %14
+  %16 = load ptr, ptr %15, align 4
+  store ptr null, ptr %15, align 4
+  call void @llvm.lifetime.end.p0(ptr nonnull %4) #23
+  call void @llvm.lifetime.end.p0(ptr nonnull %3) #23
+  br label %17
+17:
+  %18 = phi ptr [ %16, %7 ], [ null, %2 ]
+  ret ptr %18
+}
+define void @firabi_after_deallocate(ptr noundef captures(none) %0, ptr noundef %1) local_unnamed_addr #7 {
   %3 = icmp eq ptr %1, null
   br i1 %3, label %13, label %4
 4:
@@ -426,7 +516,7 @@ define ptr @firabi_before_source(ptr noundef captures(none) %0, ptr noundef %1) 
   %37 = icmp eq ptr %19, %36
   br i1 %37, label %38, label %47
 38:
-  %39 = tail call fastcc zeroext i1 @owns_long_chain(ptr noundef nonnull %1, ptr noundef null) #20
+  %39 = tail call fastcc zeroext i1 @owns_long_chain(ptr noundef nonnull %1, ptr noundef null) #21
   br i1 %39, label %40, label %47
 40:
   %41 = getelementptr inbounds nuw i8, ptr %0, i32 16
@@ -452,20 +542,20 @@ define void @firabi_after_source(ptr noundef %0, ptr noundef %1, i32 noundef %2)
   %10 = zext i8 %9 to i32
   %11 = getelementptr inbounds nuw %struct.dimension, ptr %7, i32 %10
   store ptr %1, ptr %11, align 4
-  call void @llvm.lifetime.start.p0(ptr nonnull %4) #22
-  call fastcc void @find_records(ptr noundef %0, ptr noundef %4) #20
+  call void @llvm.lifetime.start.p0(ptr nonnull %4) #23
+  call fastcc void @find_records(ptr noundef %0, ptr noundef %4) #21
   %12 = icmp eq i32 %2, 0
   br i1 %12, label %13, label %15
 13:
-  %14 = call fastcc zeroext i1 @walk(ptr noundef %4, i32 noundef 3) #21
+  %14 = call fastcc zeroext i1 @walk(ptr noundef %4, i32 noundef 3) #22
   br label %15
 15:
-  call void @llvm.lifetime.end.p0(ptr nonnull %4) #22
+  call void @llvm.lifetime.end.p0(ptr nonnull %4) #23
   br label %16
 16:
   ret void
 }
-define internal fastcc void @find_records(ptr noundef %0, ptr noundef nonnull writeonly captures(none) %1) unnamed_addr #7 {
+define internal fastcc void @find_records(ptr noundef %0, ptr noundef nonnull writeonly captures(none) %1) unnamed_addr #8 {
   %3 = getelementptr inbounds nuw i8, ptr %0, i32 4
   %4 = load i32, ptr %3, align 4
   %5 = getelementptr inbounds nuw i8, ptr %0, i32 12
@@ -555,7 +645,7 @@ define internal fastcc zeroext i1 @walk(ptr noundef nonnull readonly captures(no
   %3 = alloca %struct.records, align 8
   %4 = alloca ptr, align 4
   call void @llvm.memcpy.p0.p0.i32(ptr noundef nonnull align 8 dereferenceable(24) %3, ptr noundef nonnull align 4 dereferenceable(24) %0, i32 24, i1 false)
-  call void @llvm.lifetime.start.p0(ptr nonnull %4) #22
+  call void @llvm.lifetime.start.p0(ptr nonnull %4) #23
   store ptr null, ptr %4, align 4
   %5 = icmp eq i32 %1, 5
   %6 = zext i1 %5 to i32
@@ -578,7 +668,7 @@ define internal fastcc zeroext i1 @walk(ptr noundef nonnull readonly captures(no
 21:
   %22 = getelementptr %struct.frame, ptr %19, i32 %18
   %23 = getelementptr i8, ptr %22, i32 -36
-  %24 = call fastcc zeroext i1 @advance(ptr noundef %23, ptr noundef %3, ptr noundef %4) #20
+  %24 = call fastcc zeroext i1 @advance(ptr noundef %23, ptr noundef %3, ptr noundef %4) #21
   br i1 %24, label %31, label %25
 25:
   %26 = add i32 %18, -1
@@ -587,7 +677,7 @@ define internal fastcc zeroext i1 @walk(ptr noundef nonnull readonly captures(no
   %28 = getelementptr inbounds nuw %struct.frame, ptr %19, i32 %26
   %29 = getelementptr inbounds nuw i8, ptr %28, i32 32
   %30 = load ptr, ptr %29, align 4
-  tail call void @free(ptr noundef %30) #23
+  tail call void @free(ptr noundef %30) #24
   br label %125
 31:
   %32 = load ptr, ptr %4, align 4
@@ -602,7 +692,7 @@ define internal fastcc zeroext i1 @walk(ptr noundef nonnull readonly captures(no
   %36 = load i32, ptr %10, align 8
   %37 = getelementptr inbounds nuw i8, ptr %32, i32 4
   %38 = load i32, ptr %37, align 4
-  %39 = tail call fastcc ptr @allocate(i32 noundef %36, i32 noundef %38) #21
+  %39 = tail call fastcc ptr @allocate(i32 noundef %36, i32 noundef %38) #22
   store ptr %39, ptr %32, align 4
   %40 = load ptr, ptr %3, align 8
   %41 = load i32, ptr %37, align 4
@@ -638,16 +728,16 @@ define internal fastcc zeroext i1 @walk(ptr noundef nonnull readonly captures(no
   br i1 %46, label %62, label %125
 62:
   %63 = load ptr, ptr %3, align 8
-  tail call void @free(ptr noundef %63) #23
+  tail call void @free(ptr noundef %63) #24
   br label %125
 64:
   br i1 %11, label %65, label %69
 65:
   %66 = load i32, ptr %12, align 8
-  %67 = tail call fastcc zeroext i1 @needs_runtime(ptr noundef nonnull %47, i32 noundef %66) #21
+  %67 = tail call fastcc zeroext i1 @needs_runtime(ptr noundef nonnull %47, i32 noundef %66) #22
   br i1 %67, label %68, label %69
 68:
-  tail call void @_FortranAFinalize(ptr noundef nonnull %32, ptr noundef null, i32 noundef 0) #23
+  tail call void @_FortranAFinalize(ptr noundef nonnull %32, ptr noundef null, i32 noundef 0) #24
   br label %125
 69:
   %70 = icmp eq i32 %18, %17
@@ -655,7 +745,7 @@ define internal fastcc zeroext i1 @walk(ptr noundef nonnull readonly captures(no
 71:
   %72 = shl i32 %17, 1
   %73 = add i32 %72, 8
-  %74 = tail call fastcc ptr @allocate(i32 noundef %73, i32 noundef 36) #21
+  %74 = tail call fastcc ptr @allocate(i32 noundef %73, i32 noundef 36) #22
   %75 = icmp eq ptr %19, null
   br i1 %75, label %78, label %76
 76:
@@ -663,7 +753,7 @@ define internal fastcc zeroext i1 @walk(ptr noundef nonnull readonly captures(no
   tail call void @llvm.memcpy.p0.p0.i32(ptr nonnull align 4 %74, ptr nonnull align 4 %19, i32 %77, i1 false)
   br label %78
 78:
-  tail call void @free(ptr noundef %19) #23
+  tail call void @free(ptr noundef %19) #24
   br label %79
 79:
   %80 = phi i32 [ %73, %78 ], [ %17, %69 ]
@@ -685,7 +775,7 @@ define internal fastcc zeroext i1 @walk(ptr noundef nonnull readonly captures(no
 91:
   %92 = load ptr, ptr %8, align 4
   %93 = load i32, ptr %12, align 8
-  %94 = tail call fastcc ptr @final_of(ptr noundef %92, i32 noundef %93) #20
+  %94 = tail call fastcc ptr @final_of(ptr noundef %92, i32 noundef %93) #21
   %95 = icmp eq ptr %94, null
   br i1 %95, label %125, label %96
 96:
@@ -702,7 +792,7 @@ define internal fastcc zeroext i1 @walk(ptr noundef nonnull readonly captures(no
   %105 = phi i32 [ 0, %99 ], [ %113, %110 ]
   br i1 %101, label %108, label %106
 106:
-  %107 = tail call fastcc i32 @offset_in(ptr noundef %100, i32 noundef %105) #21
+  %107 = tail call fastcc i32 @offset_in(ptr noundef %100, i32 noundef %105) #22
   br label %110
 108:
   %109 = mul nsw i32 %103, %105
@@ -710,7 +800,7 @@ define internal fastcc zeroext i1 @walk(ptr noundef nonnull readonly captures(no
 110:
   %111 = phi i32 [ %109, %108 ], [ %107, %106 ]
   %112 = getelementptr inbounds i8, ptr %102, i32 %111
-  tail call void %94(ptr noundef %112) #23
+  tail call void %94(ptr noundef %112) #24
   %113 = add nuw i32 %105, 1
   %114 = icmp eq i32 %113, %97
   br i1 %114, label %115, label %104
@@ -738,8 +828,8 @@ define internal fastcc zeroext i1 @walk(ptr noundef nonnull readonly captures(no
 132:
   %133 = phi ptr [ %129, %125 ], [ %81, %116 ]
   %134 = phi i1 [ %126, %125 ], [ true, %116 ]
-  tail call void @free(ptr noundef %133) #23
-  call void @llvm.lifetime.end.p0(ptr nonnull %4) #22
+  tail call void @free(ptr noundef %133) #24
+  call void @llvm.lifetime.end.p0(ptr nonnull %4) #23
   ret i1 %134
 }
 define ptr @firabi_before_item(ptr noundef readonly captures(none) %0, ptr noundef %1) local_unnamed_addr #1 {
@@ -764,7 +854,7 @@ define ptr @firabi_before_item(ptr noundef readonly captures(none) %0, ptr nound
   %19 = icmp eq ptr %18, null
   br i1 %19, label %30, label %20
 20:
-  %21 = tail call fastcc zeroext i1 @owns_long_chain(ptr noundef %1, ptr noundef null) #20
+  %21 = tail call fastcc zeroext i1 @owns_long_chain(ptr noundef %1, ptr noundef null) #21
   br i1 %21, label %22, label %30
 22:
   %23 = load ptr, ptr %0, align 8
@@ -793,11 +883,11 @@ define void @firabi_after_item(ptr noundef readonly captures(none) %0, ptr nound
   %12 = zext i8 %11 to i32
   %13 = getelementptr inbounds nuw %struct.dimension, ptr %9, i32 %12
   store ptr %2, ptr %13, align 4
-  call void @llvm.lifetime.start.p0(ptr nonnull %4) #22
-  call void @llvm.lifetime.start.p0(ptr nonnull %5) #22
+  call void @llvm.lifetime.start.p0(ptr nonnull %4) #23
+  call void @llvm.lifetime.start.p0(ptr nonnull %5) #23
   %14 = load ptr, ptr %0, align 8
-  call fastcc void @find_records(ptr noundef %14, ptr noundef %4) #20
-  call fastcc void @find_records(ptr noundef %1, ptr noundef %5) #20
+  call fastcc void @find_records(ptr noundef %14, ptr noundef %4) #21
+  call fastcc void @find_records(ptr noundef %1, ptr noundef %5) #21
   %15 = getelementptr inbounds nuw i8, ptr %0, i32 8
   %16 = load i64, ptr %15, align 8
   %17 = trunc i64 %16 to i32
@@ -810,7 +900,7 @@ define void @firabi_after_item(ptr noundef readonly captures(none) %0, ptr nound
   %24 = load ptr, ptr %4, align 4
   br i1 %23, label %27, label %25
 25:
-  %26 = tail call fastcc i32 @offset_in(ptr noundef %22, i32 noundef %20) #21
+  %26 = tail call fastcc i32 @offset_in(ptr noundef %22, i32 noundef %20) #22
   br label %31
 27:
   %28 = getelementptr inbounds nuw i8, ptr %4, i32 12
@@ -823,9 +913,9 @@ define void @firabi_after_item(ptr noundef readonly captures(none) %0, ptr nound
   store ptr %33, ptr %4, align 4
   %34 = getelementptr inbounds nuw i8, ptr %4, i32 8
   store i32 %19, ptr %34, align 4
-  %35 = call fastcc zeroext i1 @walk(ptr noundef %4, i32 noundef 3) #21
-  call void @llvm.lifetime.end.p0(ptr nonnull %5) #22
-  call void @llvm.lifetime.end.p0(ptr nonnull %4) #22
+  %35 = call fastcc zeroext i1 @walk(ptr noundef %4, i32 noundef 3) #22
+  call void @llvm.lifetime.end.p0(ptr nonnull %5) #23
+  call void @llvm.lifetime.end.p0(ptr nonnull %4) #23
   br label %36
 36:
   ret void
@@ -833,10 +923,10 @@ define void @firabi_after_item(ptr noundef readonly captures(none) %0, ptr nound
 define range(i32 0, 2) i32 @firabi_push_chain(ptr noundef %0, ptr noundef %1) local_unnamed_addr #0 {
   %3 = alloca %union.any_descriptor, align 4
   %4 = alloca %struct.records, align 4
-  %5 = tail call fastcc zeroext i1 @owns_long_chain(ptr noundef %1, ptr noundef null) #20
+  %5 = tail call fastcc zeroext i1 @owns_long_chain(ptr noundef %1, ptr noundef null) #21
   br i1 %5, label %6, label %46
 6:
-  call void @llvm.lifetime.start.p0(ptr nonnull %3) #22
+  call void @llvm.lifetime.start.p0(ptr nonnull %3) #23
   %7 = getelementptr inbounds nuw i8, ptr %1, i32 12
   %8 = load i8, ptr %7, align 4
   %9 = zext i8 %8 to i32
@@ -848,7 +938,7 @@ define range(i32 0, 2) i32 @firabi_push_chain(ptr noundef %0, ptr noundef %1) lo
   %15 = getelementptr i8, ptr %3, i32 %11
   call void @llvm.memset.p0.i32(ptr align 4 %15, i8 0, i32 %14, i1 false)
   call void @llvm.memcpy.p0.p0.i32(ptr noundef nonnull align 4 dereferenceable(1) %3, ptr noundef nonnull readonly align 4 dereferenceable(1) %1, i32 %11, i1 false)
-  call void @_FortranAPushValue(ptr noundef %0, ptr noundef nonnull %3) #23
+  call void @_FortranAPushValue(ptr noundef %0, ptr noundef nonnull %3) #24
   %16 = getelementptr inbounds nuw i8, ptr %0, i32 16
   %17 = load ptr, ptr %16, align 8
   %18 = getelementptr inbounds nuw i8, ptr %0, i32 8
@@ -882,17 +972,17 @@ define range(i32 0, 2) i32 @firabi_push_chain(ptr noundef %0, ptr noundef %1) lo
   %43 = zext i8 %42 to i32
   %44 = getelementptr inbounds nuw %struct.dimension, ptr %40, i32 %43
   store ptr %39, ptr %44, align 4
-  call void @llvm.lifetime.start.p0(ptr nonnull %4) #22
-  call fastcc void @find_records(ptr noundef %23, ptr noundef %4) #20
-  %45 = call fastcc zeroext i1 @walk(ptr noundef %4, i32 noundef 3) #21
-  call void @llvm.lifetime.end.p0(ptr nonnull %4) #22
-  call void @llvm.lifetime.end.p0(ptr nonnull %3) #22
+  call void @llvm.lifetime.start.p0(ptr nonnull %4) #23
+  call fastcc void @find_records(ptr noundef %23, ptr noundef %4) #21
+  %45 = call fastcc zeroext i1 @walk(ptr noundef %4, i32 noundef 3) #22
+  call void @llvm.lifetime.end.p0(ptr nonnull %4) #23
+  call void @llvm.lifetime.end.p0(ptr nonnull %3) #23
   br label %46
 46:
   %47 = phi i32 [ 1, %38 ], [ 0, %2 ]
   ret i32 %47
 }
-declare void @_FortranAPushValue(ptr noundef, ptr noundef) local_unnamed_addr #8
+declare void @_FortranAPushValue(ptr noundef, ptr noundef) local_unnamed_addr #9
 define void @firabi_free_pushed_chains(ptr noundef readonly captures(none) %0) local_unnamed_addr #0 {
   %2 = getelementptr inbounds nuw i8, ptr %0, i32 8
   %3 = load i64, ptr %2, align 8
@@ -908,7 +998,7 @@ define void @firabi_free_pushed_chains(ptr noundef readonly captures(none) %0) l
   %10 = load ptr, ptr %6, align 8
   %11 = getelementptr inbounds nuw ptr, ptr %10, i32 %9
   %12 = load ptr, ptr %11, align 4
-  %13 = tail call i32 @firabi_destroy_chain(ptr noundef %12, i32 noundef 2) #20
+  %13 = tail call i32 @firabi_destroy_chain(ptr noundef %12, i32 noundef 2) #21
   %14 = add i32 %9, 1
   %15 = zext i32 %14 to i64
   %16 = load i64, ptr %2, align 8
@@ -916,17 +1006,17 @@ define void @firabi_free_pushed_chains(ptr noundef readonly captures(none) %0) l
   br i1 %17, label %8, label %7
 }
 define range(i32 0, 2) i32 @firabi_assign_overlap(ptr noundef %0, ptr noundef %1, i32 noundef %2, ptr noundef %3, i32 noundef %4) local_unnamed_addr #0 {
-  %6 = tail call fastcc zeroext i1 @overlaps(ptr noundef %0, ptr noundef %1) #20
+  %6 = tail call fastcc zeroext i1 @overlaps(ptr noundef %0, ptr noundef %1) #21
   br i1 %6, label %7, label %10
 7:
-  %8 = tail call fastcc zeroext i1 @assign_safely(ptr noundef %0, ptr noundef %1, i32 noundef %2, ptr noundef %3, i32 noundef %4) #21
+  %8 = tail call fastcc zeroext i1 @assign_safely(ptr noundef %0, ptr noundef %1, i32 noundef %2, ptr noundef %3, i32 noundef %4) #22
   %9 = zext i1 %8 to i32
   br label %10
 10:
   %11 = phi i32 [ 0, %5 ], [ %9, %7 ]
   ret i32 %11
 }
-define internal fastcc zeroext i1 @overlaps(ptr noundef %0, ptr noundef readonly captures(none) %1) unnamed_addr #9 {
+define internal fastcc zeroext i1 @overlaps(ptr noundef %0, ptr noundef readonly captures(none) %1) unnamed_addr #10 {
   %3 = load ptr, ptr %0, align 4
   %4 = icmp eq ptr %3, null
   br i1 %4, label %38, label %5
@@ -1100,13 +1190,13 @@ define internal fastcc noundef zeroext i1 @assign_safely(ptr noundef %0, ptr nou
   %7 = icmp eq ptr %6, null
   br i1 %7, label %13, label %8
 8:
-  %9 = tail call fastcc zeroext i1 @assign(ptr noundef %0, ptr noundef nonnull %1, i32 noundef %2) #21
+  %9 = tail call fastcc zeroext i1 @assign(ptr noundef %0, ptr noundef nonnull %1, i32 noundef %2) #22
   br i1 %9, label %13, label %10
 10:
   %11 = icmp eq i32 %2, 2
   br i1 %11, label %13, label %12
 12:
-  tail call fastcc void @assign_from_copy(ptr noundef %0, ptr noundef nonnull %1, i32 noundef %2, ptr noundef %3, i32 noundef %4) #21
+  tail call fastcc void @assign_from_copy(ptr noundef %0, ptr noundef nonnull %1, i32 noundef %2, ptr noundef %3, i32 noundef %4) #22
   br label %13
 13:
   %14 = phi i1 [ false, %5 ], [ true, %8 ], [ true, %12 ], [ false, %10 ]
@@ -1116,26 +1206,26 @@ define range(i32 0, 2) i32 @firabi_assign_chain(ptr noundef %0, ptr noundef %1, 
   %6 = icmp eq i32 %2, 2
   br i1 %6, label %7, label %9
 7:
-  %8 = tail call fastcc zeroext i1 @owns_long_chain(ptr noundef %1, ptr noundef null) #20
+  %8 = tail call fastcc zeroext i1 @owns_long_chain(ptr noundef %1, ptr noundef null) #21
   br i1 %8, label %15, label %18
 9:
-  %10 = tail call fastcc zeroext i1 @overlaps(ptr noundef %0, ptr noundef %1) #20
+  %10 = tail call fastcc zeroext i1 @overlaps(ptr noundef %0, ptr noundef %1) #21
   br i1 %10, label %15, label %11
 11:
-  %12 = tail call fastcc zeroext i1 @owns_long_chain(ptr noundef %0, ptr noundef %1) #20
+  %12 = tail call fastcc zeroext i1 @owns_long_chain(ptr noundef %0, ptr noundef %1) #21
   br i1 %12, label %15, label %13
 13:
-  %14 = tail call fastcc zeroext i1 @owns_long_chain(ptr noundef %1, ptr noundef %0) #20
+  %14 = tail call fastcc zeroext i1 @owns_long_chain(ptr noundef %1, ptr noundef %0) #21
   br i1 %14, label %15, label %18
 15:
-  %16 = tail call fastcc zeroext i1 @assign_safely(ptr noundef %0, ptr noundef %1, i32 noundef %2, ptr noundef %3, i32 noundef %4) #21
+  %16 = tail call fastcc zeroext i1 @assign_safely(ptr noundef %0, ptr noundef %1, i32 noundef %2, ptr noundef %3, i32 noundef %4) #22
   %17 = zext i1 %16 to i32
   br label %18
 18:
   %19 = phi i32 [ 0, %13 ], [ %17, %15 ], [ 0, %7 ]
   ret i32 %19
 }
-declare void @llvm.memcpy.p0.p0.i32(ptr noalias writeonly captures(none), ptr noalias readonly captures(none), i32, i1 immarg) #10
+declare void @llvm.memcpy.p0.p0.i32(ptr noalias writeonly captures(none), ptr noalias readonly captures(none), i32, i1 immarg) #11
 define internal fastcc noundef zeroext i1 @advance(ptr noundef captures(none) %0, ptr noundef nonnull writeonly captures(none) %1, ptr noundef nonnull writeonly captures(none) %2) unnamed_addr #1 {
   %4 = getelementptr inbounds nuw i8, ptr %0, i32 4
   %5 = load ptr, ptr %4, align 4
@@ -1187,7 +1277,7 @@ define internal fastcc noundef zeroext i1 @advance(ptr noundef captures(none) %0
   %42 = load ptr, ptr %0, align 4
   br i1 %41, label %45, label %43
 43:
-  %44 = tail call fastcc i32 @offset_in(ptr noundef %40, i32 noundef %35) #21
+  %44 = tail call fastcc i32 @offset_in(ptr noundef %40, i32 noundef %35) #22
   br label %48
 45:
   %46 = load i32, ptr %18, align 4
@@ -1204,7 +1294,7 @@ define internal fastcc noundef zeroext i1 @advance(ptr noundef captures(none) %0
   %55 = icmp eq ptr %54, null
   br i1 %55, label %32, label %56
 56:
-  tail call fastcc void @find_records(ptr noundef nonnull %53, ptr noundef %1) #20
+  tail call fastcc void @find_records(ptr noundef nonnull %53, ptr noundef %1) #21
   br label %143
 57:
   %58 = getelementptr inbounds nuw i8, ptr %29, i32 56
@@ -1241,7 +1331,7 @@ define internal fastcc noundef zeroext i1 @advance(ptr noundef captures(none) %0
   %82 = load ptr, ptr %0, align 4
   br i1 %81, label %85, label %83
 83:
-  %84 = tail call fastcc i32 @offset_in(ptr noundef %80, i32 noundef %79) #21
+  %84 = tail call fastcc i32 @offset_in(ptr noundef %80, i32 noundef %79) #22
   br label %88
 85:
   %86 = load i32, ptr %18, align 4
@@ -1324,7 +1414,7 @@ define internal fastcc noundef zeroext i1 @advance(ptr noundef captures(none) %0
   %144 = phi i1 [ true, %98 ], [ true, %56 ], [ true, %96 ], [ true, %117 ], [ false, %3 ], [ false, %137 ]
   ret i1 %144
 }
-define internal fastcc noundef zeroext i1 @needs_runtime(ptr noundef readonly captures(none) %0, i32 noundef %1) unnamed_addr #11 {
+define internal fastcc noundef zeroext i1 @needs_runtime(ptr noundef readonly captures(none) %0, i32 noundef %1) unnamed_addr #12 {
   %3 = getelementptr inbounds nuw i8, ptr %0, i32 424
   %4 = load i32, ptr %3, align 8
   %5 = and i32 %4, 256
@@ -1388,7 +1478,7 @@ define internal fastcc noundef zeroext i1 @needs_runtime(ptr noundef readonly ca
   %52 = icmp eq i8 %51, 0
   br i1 %52, label %53, label %55
 53:
-  %54 = tail call fastcc zeroext i1 @needs_runtime(ptr noundef nonnull %39, i32 noundef %33) #21
+  %54 = tail call fastcc zeroext i1 @needs_runtime(ptr noundef nonnull %39, i32 noundef %33) #22
   br i1 %54, label %59, label %55
 55:
   %56 = add i32 %25, 1
@@ -1399,10 +1489,10 @@ define internal fastcc noundef zeroext i1 @needs_runtime(ptr noundef readonly ca
   %60 = phi i1 [ true, %9 ], [ true, %2 ], [ false, %14 ], [ false, %55 ], [ true, %53 ]
   ret i1 %60
 }
-define internal fastcc zeroext i1 @is_whole_target(ptr noundef %0) unnamed_addr #12 {
+define internal fastcc zeroext i1 @is_whole_target(ptr noundef %0) unnamed_addr #13 {
   %2 = alloca %struct.records, align 4
-  call void @llvm.lifetime.start.p0(ptr nonnull %2) #22
-  call fastcc void @find_records(ptr noundef %0, ptr noundef %2) #20
+  call void @llvm.lifetime.start.p0(ptr nonnull %2) #23
+  call fastcc void @find_records(ptr noundef %0, ptr noundef %2) #21
   %3 = getelementptr inbounds nuw i8, ptr %2, i32 8
   %4 = load i32, ptr %3, align 4
   %5 = getelementptr inbounds nuw i8, ptr %0, i32 4
@@ -1416,11 +1506,11 @@ define internal fastcc zeroext i1 @is_whole_target(ptr noundef %0) unnamed_addr 
   %13 = ptrtoint ptr %10 to i32
   %14 = xor i32 %12, %13
   %15 = icmp eq i32 %14, -1
-  call void @llvm.lifetime.end.p0(ptr nonnull %2) #22
+  call void @llvm.lifetime.end.p0(ptr nonnull %2) #23
   ret i1 %15
 }
-declare i32 @llvm.ctpop.i32(i32) #13
-declare void @free(ptr noundef) local_unnamed_addr #8
+declare i32 @llvm.ctpop.i32(i32) #14
+declare void @free(ptr noundef) local_unnamed_addr #9
 define internal fastcc nonnull ptr @allocate(i32 noundef %0, i32 noundef %1) unnamed_addr #2 {
   %3 = tail call { i32, i1 } @llvm.umul.with.overflow.i32(i32 %0, i32 %1)
   %4 = extractvalue { i32, i1 } %3, 1
@@ -1428,20 +1518,20 @@ define internal fastcc nonnull ptr @allocate(i32 noundef %0, i32 noundef %1) unn
 5:
   %6 = extractvalue { i32, i1 } %3, 0
   %7 = tail call i32 @llvm.umax.i32(i32 %6, i32 1)
-  %8 = tail call ptr @malloc(i32 noundef %7) #23
+  %8 = tail call ptr @malloc(i32 noundef %7) #24
   %9 = icmp eq ptr %8, null
   br i1 %9, label %10, label %11
 10:
-  tail call void @firabi_stop(ptr noundef nonnull @.str, ptr noundef null, i32 noundef 0) #24
+  tail call void @firabi_stop(ptr noundef nonnull @.str, ptr noundef null, i32 noundef 0) #25
   unreachable
 11:
   ret ptr %8
 }
-declare void @_FortranAFinalize(ptr noundef, ptr noundef, i32 noundef) local_unnamed_addr #8
-declare { i32, i1 } @llvm.umul.with.overflow.i32(i32, i32) #13
-declare ptr @malloc(i32 noundef) local_unnamed_addr #8
-declare void @firabi_stop(ptr noundef, ptr noundef, i32 noundef) local_unnamed_addr #14
-define internal fastcc i32 @offset_in(ptr noundef nonnull readonly captures(none) %0, i32 noundef %1) unnamed_addr #15 {
+declare void @_FortranAFinalize(ptr noundef, ptr noundef, i32 noundef) local_unnamed_addr #9
+declare { i32, i1 } @llvm.umul.with.overflow.i32(i32, i32) #14
+declare ptr @malloc(i32 noundef) local_unnamed_addr #9
+declare void @firabi_stop(ptr noundef, ptr noundef, i32 noundef) local_unnamed_addr #15
+define internal fastcc i32 @offset_in(ptr noundef nonnull readonly captures(none) %0, i32 noundef %1) unnamed_addr #16 {
   %3 = getelementptr inbounds nuw i8, ptr %0, i32 12
   %4 = load i8, ptr %3, align 4
   %5 = zext i8 %4 to i32
@@ -1477,16 +1567,16 @@ define internal fastcc i32 @offset_in(ptr noundef nonnull readonly captures(none
   %32 = select i1 %30, i1 %31, i1 false
   br i1 %32, label %13, label %11
 }
-declare void @llvm.memset.p0.i32(ptr writeonly captures(none), i8, i32, i1 immarg) #16
+declare void @llvm.memset.p0.i32(ptr writeonly captures(none), i8, i32, i1 immarg) #17
 define internal fastcc noundef zeroext i1 @assign(ptr noundef %0, ptr noundef %1, i32 noundef %2) unnamed_addr #2 {
   %4 = alloca %struct.records, align 4
   %5 = alloca %struct.records, align 4
   %6 = alloca [15 x %struct.dimension], align 4
   %7 = alloca %struct.records, align 4
-  call void @llvm.lifetime.start.p0(ptr nonnull %4) #22
-  call void @llvm.lifetime.start.p0(ptr nonnull %5) #22
-  call fastcc void @find_records(ptr noundef %0, ptr noundef %4) #20
-  call fastcc void @find_records(ptr noundef %1, ptr noundef %5) #20
+  call void @llvm.lifetime.start.p0(ptr nonnull %4) #23
+  call void @llvm.lifetime.start.p0(ptr nonnull %5) #23
+  call fastcc void @find_records(ptr noundef %0, ptr noundef %4) #21
+  call fastcc void @find_records(ptr noundef %1, ptr noundef %5) #21
   %8 = getelementptr inbounds nuw i8, ptr %1, i32 4
   %9 = load i32, ptr %8, align 4
   %10 = icmp eq i32 %2, 0
@@ -1602,76 +1692,76 @@ define internal fastcc noundef zeroext i1 @assign(ptr noundef %0, ptr noundef %1
 101:
   %102 = getelementptr inbounds nuw i8, ptr %4, i32 16
   %103 = load i32, ptr %102, align 4
-  %104 = tail call fastcc zeroext i1 @needs_runtime(ptr noundef nonnull %15, i32 noundef %103) #21
+  %104 = tail call fastcc zeroext i1 @needs_runtime(ptr noundef nonnull %15, i32 noundef %103) #22
   br i1 %104, label %133, label %105
 105:
   %106 = icmp ne ptr %48, null
   %107 = select i1 %97, i1 %106, i1 false
   br i1 %107, label %108, label %110
 108:
-  %109 = call fastcc zeroext i1 @walk(ptr noundef %5, i32 noundef 4) #21
+  %109 = call fastcc zeroext i1 @walk(ptr noundef %5, i32 noundef 4) #22
   br i1 %109, label %133, label %110
 110:
   %111 = getelementptr inbounds nuw i8, ptr %1, i32 13
   %112 = load i8, ptr %111, align 1
-  call void @llvm.lifetime.start.p0(ptr nonnull %6) #22
+  call void @llvm.lifetime.start.p0(ptr nonnull %6) #23
   call void @llvm.memset.p0.i32(ptr noundef nonnull align 4 dereferenceable(180) %6, i8 0, i32 180, i1 false)
   %113 = getelementptr inbounds nuw i8, ptr %1, i32 16
   %114 = getelementptr inbounds nuw i8, ptr %5, i32 16
   %115 = load i32, ptr %114, align 4
   %116 = mul i32 %115, 12
   call void @llvm.memcpy.p0.p0.i32(ptr nonnull align 4 %6, ptr nonnull align 4 %113, i32 %116, i1 false)
-  call void @llvm.lifetime.start.p0(ptr nonnull %7) #22
+  call void @llvm.lifetime.start.p0(ptr nonnull %7) #23
   %117 = getelementptr inbounds nuw i8, ptr %4, i32 8
   %118 = load i32, ptr %117, align 4
   %119 = getelementptr inbounds nuw i8, ptr %5, i32 8
   %120 = load i32, ptr %119, align 4
   %121 = select i1 %76, i32 %118, i32 %120
-  call fastcc void @clone(ptr dead_on_unwind writable sret(%struct.records) align 4 %7, ptr noundef %5, i32 noundef %121, i32 noundef %49) #21
+  call fastcc void @clone(ptr dead_on_unwind writable sret(%struct.records) align 4 %7, ptr noundef %5, i32 noundef %121, i32 noundef %49) #22
   %122 = getelementptr inbounds nuw i8, ptr %4, i32 16
   %123 = load i32, ptr %122, align 4
   %124 = getelementptr inbounds nuw i8, ptr %7, i32 16
   store i32 %123, ptr %124, align 4
   br i1 %98, label %125, label %127
 125:
-  %126 = tail call fastcc zeroext i1 @destroy(ptr noundef nonnull %0, i32 noundef 3) #21
+  %126 = tail call fastcc zeroext i1 @destroy(ptr noundef nonnull %0, i32 noundef 3) #22
   br label %127
 127:
   br i1 %76, label %128, label %130
 128:
-  call fastcc void @copy_elements(ptr noundef %4, ptr noundef %7, i32 noundef %49) #20
+  call fastcc void @copy_elements(ptr noundef %4, ptr noundef %7, i32 noundef %49) #21
   %129 = load ptr, ptr %7, align 4
-  tail call void @free(ptr noundef %129) #23
+  tail call void @free(ptr noundef %129) #24
   br label %132
 130:
-  tail call void @free(ptr noundef %11) #23
+  tail call void @free(ptr noundef %11) #24
   %131 = getelementptr inbounds nuw i8, ptr %0, i32 13
   store i8 %112, ptr %131, align 1
-  call fastcc void @describe(ptr noundef nonnull %0, ptr noundef %7, ptr noundef nonnull %6) #20
+  call fastcc void @describe(ptr noundef nonnull %0, ptr noundef %7, ptr noundef nonnull %6) #21
   br label %132
 132:
-  call void @llvm.lifetime.end.p0(ptr nonnull %7) #22
-  call void @llvm.lifetime.end.p0(ptr nonnull %6) #22
+  call void @llvm.lifetime.end.p0(ptr nonnull %7) #23
+  call void @llvm.lifetime.end.p0(ptr nonnull %6) #23
   br label %133
 133:
   %134 = phi i1 [ true, %132 ], [ false, %101 ], [ false, %94 ], [ false, %108 ]
-  call void @llvm.lifetime.end.p0(ptr nonnull %5) #22
-  call void @llvm.lifetime.end.p0(ptr nonnull %4) #22
+  call void @llvm.lifetime.end.p0(ptr nonnull %5) #23
+  call void @llvm.lifetime.end.p0(ptr nonnull %4) #23
   ret i1 %134
 }
 define internal fastcc void @assign_from_copy(ptr noundef %0, ptr noundef %1, i32 noundef range(i32 3, 2) %2, ptr noundef %3, i32 noundef %4) unnamed_addr #2 {
   %6 = alloca %struct.records, align 4
   %7 = alloca %struct.records, align 4
   %8 = alloca %union.any_descriptor, align 4
-  call void @llvm.lifetime.start.p0(ptr nonnull %6) #22
-  call fastcc void @find_records(ptr noundef %1, ptr noundef %6) #20
-  call void @llvm.lifetime.start.p0(ptr nonnull %7) #22
+  call void @llvm.lifetime.start.p0(ptr nonnull %6) #23
+  call fastcc void @find_records(ptr noundef %1, ptr noundef %6) #21
+  call void @llvm.lifetime.start.p0(ptr nonnull %7) #23
   %9 = getelementptr inbounds nuw i8, ptr %6, i32 8
   %10 = load i32, ptr %9, align 4
   %11 = getelementptr inbounds nuw i8, ptr %1, i32 4
   %12 = load i32, ptr %11, align 4
-  call fastcc void @clone(ptr dead_on_unwind writable sret(%struct.records) align 4 %7, ptr noundef %6, i32 noundef %10, i32 noundef %12) #21
-  call void @llvm.lifetime.start.p0(ptr nonnull %8) #22
+  call fastcc void @clone(ptr dead_on_unwind writable sret(%struct.records) align 4 %7, ptr noundef %6, i32 noundef %10, i32 noundef %12) #22
+  call void @llvm.lifetime.start.p0(ptr nonnull %8) #23
   %13 = getelementptr inbounds nuw i8, ptr %1, i32 12
   %14 = load i8, ptr %13, align 4
   %15 = zext i8 %14 to i32
@@ -1684,27 +1774,27 @@ define internal fastcc void @assign_from_copy(ptr noundef %0, ptr noundef %1, i3
   call void @llvm.memset.p0.i32(ptr align 4 %21, i8 0, i32 %20, i1 false)
   call void @llvm.memcpy.p0.p0.i32(ptr noundef nonnull align 4 dereferenceable(1) %8, ptr noundef nonnull readonly align 4 dereferenceable(1) %1, i32 %17, i1 false)
   %22 = getelementptr inbounds nuw i8, ptr %1, i32 16
-  call fastcc void @describe(ptr noundef nonnull %8, ptr noundef %7, ptr noundef nonnull %22) #20
+  call fastcc void @describe(ptr noundef nonnull %8, ptr noundef %7, ptr noundef nonnull %22) #21
   %23 = icmp eq i32 %2, 1
   %24 = select i1 %23, ptr @_FortranAAssignPolymorphic, ptr @_FortranAAssign
-  call void %24(ptr noundef %0, ptr noundef nonnull %8, ptr noundef %3, i32 noundef %4) #23
+  call void %24(ptr noundef %0, ptr noundef nonnull %8, ptr noundef %3, i32 noundef %4) #24
   %25 = getelementptr inbounds nuw i8, ptr %7, i32 4
   %26 = load ptr, ptr %25, align 4
   %27 = icmp eq ptr %26, null
   br i1 %27, label %30, label %28
 28:
-  %29 = call fastcc zeroext i1 @walk(ptr noundef %7, i32 noundef 2) #21
+  %29 = call fastcc zeroext i1 @walk(ptr noundef %7, i32 noundef 2) #22
   br label %30
 30:
   %31 = load ptr, ptr %7, align 4
-  call void @free(ptr noundef %31) #23
-  call void @llvm.lifetime.end.p0(ptr nonnull %8) #22
-  call void @llvm.lifetime.end.p0(ptr nonnull %7) #22
-  call void @llvm.lifetime.end.p0(ptr nonnull %6) #22
+  call void @free(ptr noundef %31) #24
+  call void @llvm.lifetime.end.p0(ptr nonnull %8) #23
+  call void @llvm.lifetime.end.p0(ptr nonnull %7) #23
+  call void @llvm.lifetime.end.p0(ptr nonnull %6) #23
   ret void
 }
 define internal fastcc void @clone(ptr dead_on_unwind noalias nonnull writable sret(%struct.records) align 4 captures(none) initializes((0, 24)) %0, ptr noundef nonnull readonly captures(none) %1, i32 noundef %2, i32 noundef %3) unnamed_addr #2 {
-  %5 = tail call fastcc ptr @allocate(i32 noundef %2, i32 noundef %3) #21
+  %5 = tail call fastcc ptr @allocate(i32 noundef %2, i32 noundef %3) #22
   store ptr %5, ptr %0, align 4
   %6 = getelementptr inbounds nuw i8, ptr %0, i32 4
   %7 = getelementptr inbounds nuw i8, ptr %1, i32 4
@@ -1720,11 +1810,11 @@ define internal fastcc void @clone(ptr dead_on_unwind noalias nonnull writable s
   store i32 %13, ptr %11, align 4
   %14 = getelementptr inbounds nuw i8, ptr %0, i32 20
   store ptr null, ptr %14, align 4
-  tail call fastcc void @copy_elements(ptr noundef %0, ptr noundef %1, i32 noundef %3) #20
+  tail call fastcc void @copy_elements(ptr noundef %0, ptr noundef %1, i32 noundef %3) #21
   %15 = icmp eq ptr %8, null
   br i1 %15, label %18, label %16
 16:
-  %17 = tail call fastcc zeroext i1 @walk(ptr noundef %0, i32 noundef 3) #21
+  %17 = tail call fastcc zeroext i1 @walk(ptr noundef %0, i32 noundef 3) #22
   br label %18
 18:
   ret void
@@ -1750,7 +1840,7 @@ define internal fastcc void @copy_elements(ptr noundef nonnull readonly captures
   %18 = load ptr, ptr %0, align 4
   br i1 %17, label %21, label %19
 19:
-  %20 = tail call fastcc i32 @offset_in(ptr noundef %16, i32 noundef %15) #21
+  %20 = tail call fastcc i32 @offset_in(ptr noundef %16, i32 noundef %15) #22
   br label %24
 21:
   %22 = load i32, ptr %9, align 4
@@ -1767,7 +1857,7 @@ define internal fastcc void @copy_elements(ptr noundef nonnull readonly captures
   %32 = load ptr, ptr %1, align 4
   br i1 %31, label %35, label %33
 33:
-  %34 = tail call fastcc i32 @offset_in(ptr noundef %30, i32 noundef %29) #21
+  %34 = tail call fastcc i32 @offset_in(ptr noundef %30, i32 noundef %29) #22
   br label %38
 35:
   %36 = load i32, ptr %12, align 4
@@ -1782,7 +1872,7 @@ define internal fastcc void @copy_elements(ptr noundef nonnull readonly captures
   %43 = icmp ult i32 %41, %42
   br i1 %43, label %14, label %13
 }
-define internal fastcc void @describe(ptr noundef captures(none) initializes((0, 8)) %0, ptr noundef nonnull readonly captures(none) %1, ptr noundef readonly captures(none) %2) unnamed_addr #17 {
+define internal fastcc void @describe(ptr noundef captures(none) initializes((0, 8)) %0, ptr noundef nonnull readonly captures(none) %1, ptr noundef readonly captures(none) %2) unnamed_addr #18 {
   %4 = load ptr, ptr %1, align 4
   store ptr %4, ptr %0, align 4
   %5 = getelementptr inbounds nuw i8, ptr %1, i32 12
@@ -1831,34 +1921,35 @@ define internal fastcc void @describe(ptr noundef captures(none) initializes((0,
   %38 = icmp ult i32 %36, %37
   br i1 %38, label %21, label %20
 }
-declare void @_FortranAAssignPolymorphic(ptr noundef, ptr noundef, ptr noundef, i32 noundef) local_unnamed_addr #8
-declare void @_FortranAAssign(ptr noundef, ptr noundef, ptr noundef, i32 noundef) local_unnamed_addr #8
-declare i32 @llvm.umax.i32(i32, i32) #18
-declare i32 @llvm.smin.i32(i32, i32) #18
-declare i32 @llvm.smax.i32(i32, i32) #18
-declare void @llvm.memmove.p0.p0.i32(ptr writeonly captures(none), ptr readonly captures(none), i32, i1 immarg) #19
+declare void @_FortranAAssignPolymorphic(ptr noundef, ptr noundef, ptr noundef, i32 noundef) local_unnamed_addr #9
+declare void @_FortranAAssign(ptr noundef, ptr noundef, ptr noundef, i32 noundef) local_unnamed_addr #9
+declare i32 @llvm.umax.i32(i32, i32) #19
+declare i32 @llvm.smin.i32(i32, i32) #19
+declare i32 @llvm.smax.i32(i32, i32) #19
+declare void @llvm.memmove.p0.p0.i32(ptr writeonly captures(none), ptr readonly captures(none), i32, i1 immarg) #20
 attributes #0 = { noinline nounwind "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
 attributes #1 = { nofree noinline norecurse nosync nounwind memory(readwrite, inaccessiblemem: none, target_mem0: none, target_mem1: none) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
 attributes #2 = { cold noinline nounwind optsize "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
 attributes #3 = { nofree noinline nosync nounwind memory(read, argmem: readwrite, inaccessiblemem: none, target_mem0: none, target_mem1: none) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
 attributes #4 = { mustprogress nocallback nofree nosync nounwind willreturn memory(argmem: readwrite) }
 attributes #5 = { mustprogress nofree noinline norecurse nosync nounwind willreturn memory(read, inaccessiblemem: none, target_mem0: none, target_mem1: none) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
-attributes #6 = { mustprogress nofree noinline norecurse nosync nounwind willreturn memory(argmem: readwrite) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
-attributes #7 = { nofree noinline norecurse nosync nounwind memory(argmem: readwrite) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
-attributes #8 = { "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
-attributes #9 = { nofree norecurse nosync nounwind memory(read, inaccessiblemem: none, target_mem0: none, target_mem1: none) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
-attributes #10 = { mustprogress nocallback nofree nounwind willreturn memory(argmem: readwrite) }
-attributes #11 = { cold nofree noinline nosync nounwind optsize memory(read, inaccessiblemem: none, target_mem0: none, target_mem1: none) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
-attributes #12 = { nofree norecurse nosync nounwind memory(read, argmem: readwrite, inaccessiblemem: none, target_mem0: none, target_mem1: none) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
-attributes #13 = { mustprogress nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
-attributes #14 = { noreturn "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
-attributes #15 = { cold nofree noinline norecurse nosync nounwind optsize memory(argmem: read) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
-attributes #16 = { mustprogress nocallback nofree nounwind willreturn memory(argmem: write) }
-attributes #17 = { nofree norecurse nosync nounwind memory(argmem: readwrite) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
-attributes #18 = { nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
-attributes #19 = { nocallback nofree nounwind willreturn memory(argmem: readwrite) }
-attributes #20 = { nobuiltin "no-builtins" }
-attributes #21 = { cold nobuiltin "no-builtins" }
-attributes #22 = { nounwind }
-attributes #23 = { nobuiltin nounwind "no-builtins" }
-attributes #24 = { nobuiltin noreturn nounwind "no-builtins" }
+attributes #6 = { nofree noinline norecurse nosync nounwind memory(read, inaccessiblemem: none, target_mem0: none, target_mem1: none) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
+attributes #7 = { mustprogress nofree noinline norecurse nosync nounwind willreturn memory(argmem: readwrite) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
+attributes #8 = { nofree noinline norecurse nosync nounwind memory(argmem: readwrite) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
+attributes #9 = { "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
+attributes #10 = { nofree norecurse nosync nounwind memory(read, inaccessiblemem: none, target_mem0: none, target_mem1: none) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
+attributes #11 = { mustprogress nocallback nofree nounwind willreturn memory(argmem: readwrite) }
+attributes #12 = { cold nofree noinline nosync nounwind optsize memory(read, inaccessiblemem: none, target_mem0: none, target_mem1: none) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
+attributes #13 = { nofree norecurse nosync nounwind memory(read, argmem: readwrite, inaccessiblemem: none, target_mem0: none, target_mem1: none) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
+attributes #14 = { mustprogress nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
+attributes #15 = { noreturn "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
+attributes #16 = { cold nofree noinline norecurse nosync nounwind optsize memory(argmem: read) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
+attributes #17 = { mustprogress nocallback nofree nounwind willreturn memory(argmem: write) }
+attributes #18 = { nofree norecurse nosync nounwind memory(argmem: readwrite) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
+attributes #19 = { nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
+attributes #20 = { nocallback nofree nounwind willreturn memory(argmem: readwrite) }
+attributes #21 = { nobuiltin "no-builtins" }
+attributes #22 = { cold nobuiltin "no-builtins" }
+attributes #23 = { nounwind }
+attributes #24 = { nobuiltin nounwind "no-builtins" }
+attributes #25 = { nobuiltin noreturn nounwind "no-builtins" }

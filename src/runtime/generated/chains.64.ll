@@ -3,15 +3,15 @@
 %struct.records = type { ptr, ptr, i64, i64, i64, ptr }
 %struct.dimension = type { i64, i64, i64 }
 %struct.special = type { i64, ptr }
+%struct.component = type { [3 x i64], i8, i8, i8, i8, i64, [2 x i64], ptr, [12 x i64], ptr, [11 x i64] }
 %union.any_descriptor = type { %struct.descriptor, [384 x i8] }
 %struct.descriptor = type { ptr, i64, i32, i8, i8, i8, i8, [0 x %struct.dimension] }
-%struct.component = type { [3 x i64], i8, i8, i8, i8, i64, [2 x i64], ptr, [12 x i64], ptr, [11 x i64] }
 @.str = private unnamed_addr constant [56 x i8] c"too little memory for a chain of allocatable components\00", align 1
 define range(i64 0, 2) i64 @firabi_destroy_chain(ptr noundef %0, i64 noundef %1) local_unnamed_addr #0 {
-  %3 = tail call fastcc zeroext i1 @owns_long_chain(ptr noundef %0, ptr noundef null) #20
+  %3 = tail call fastcc zeroext i1 @owns_long_chain(ptr noundef %0, ptr noundef null) #21
   br i1 %3, label %4, label %7
 4:
-  %5 = tail call fastcc zeroext i1 @destroy(ptr noundef %0, i64 noundef %1) #21
+  %5 = tail call fastcc zeroext i1 @destroy(ptr noundef %0, i64 noundef %1) #22
   %6 = zext i1 %5 to i64
   br label %7
 7:
@@ -22,7 +22,7 @@ define internal fastcc noundef zeroext i1 @owns_long_chain(ptr noundef %0, ptr n
   %3 = alloca [64 x %struct.frame], align 8
   %4 = alloca %struct.records, align 8
   %5 = alloca ptr, align 8
-  call void @llvm.lifetime.start.p0(ptr nonnull %3) #22
+  call void @llvm.lifetime.start.p0(ptr nonnull %3) #23
   %6 = load ptr, ptr %0, align 8
   %7 = icmp eq ptr %6, null
   br i1 %7, label %98, label %8
@@ -70,7 +70,7 @@ define internal fastcc noundef zeroext i1 @owns_long_chain(ptr noundef %0, ptr n
   br label %42
 42:
   %43 = phi i64 [ %41, %39 ], [ 0, %37 ]
-  call fastcc void @find_records(ptr noundef nonnull %0, ptr noundef %4) #20
+  call fastcc void @find_records(ptr noundef nonnull %0, ptr noundef %4) #21
   call void @llvm.memcpy.p0.p0.i64(ptr noundef nonnull align 8 dereferenceable(48) %3, ptr noundef nonnull align 8 dereferenceable(48) %4, i64 48, i1 false)
   %44 = getelementptr inbounds nuw i8, ptr %3, i64 48
   store i64 0, ptr %44, align 8
@@ -84,10 +84,10 @@ define internal fastcc noundef zeroext i1 @owns_long_chain(ptr noundef %0, ptr n
   br label %50
 50:
   %51 = phi i64 [ 1, %42 ], [ %95, %94 ]
-  call void @llvm.lifetime.start.p0(ptr nonnull %5) #22
+  call void @llvm.lifetime.start.p0(ptr nonnull %5) #23
   %52 = getelementptr %struct.frame, ptr %3, i64 %51
   %53 = getelementptr i8, ptr %52, i64 -72
-  %54 = call fastcc zeroext i1 @advance(ptr noundef %53, ptr noundef %4, ptr noundef %5) #20
+  %54 = call fastcc zeroext i1 @advance(ptr noundef %53, ptr noundef %4, ptr noundef %5) #21
   br i1 %54, label %57, label %55
 55:
   %56 = add i64 %51, -1
@@ -143,21 +143,21 @@ define internal fastcc noundef zeroext i1 @owns_long_chain(ptr noundef %0, ptr n
   br label %94
 94:
   %95 = phi i64 [ %51, %83 ], [ %90, %89 ], [ %56, %55 ], [ %51, %72 ]
-  call void @llvm.lifetime.end.p0(ptr nonnull %5) #22
+  call void @llvm.lifetime.end.p0(ptr nonnull %5) #23
   %96 = icmp eq i64 %95, 0
   br i1 %96, label %98, label %50
 97:
-  call void @llvm.lifetime.end.p0(ptr nonnull %5) #22
+  call void @llvm.lifetime.end.p0(ptr nonnull %5) #23
   br label %98
 98:
   %99 = phi i1 [ false, %2 ], [ false, %33 ], [ true, %97 ], [ false, %8 ], [ false, %17 ], [ false, %12 ], [ false, %94 ]
-  call void @llvm.lifetime.end.p0(ptr nonnull %3) #22
+  call void @llvm.lifetime.end.p0(ptr nonnull %3) #23
   ret i1 %99
 }
 define internal fastcc noundef zeroext i1 @destroy(ptr noundef %0, i64 noundef %1) unnamed_addr #2 {
   %3 = alloca %struct.records, align 8
-  call void @llvm.lifetime.start.p0(ptr nonnull %3) #22
-  call fastcc void @find_records(ptr noundef %0, ptr noundef %3) #20
+  call void @llvm.lifetime.start.p0(ptr nonnull %3) #23
+  call fastcc void @find_records(ptr noundef %0, ptr noundef %3) #21
   %4 = and i64 %1, 1
   %5 = icmp eq i64 %4, 0
   br i1 %5, label %14, label %6
@@ -166,49 +166,79 @@ define internal fastcc noundef zeroext i1 @destroy(ptr noundef %0, i64 noundef %
   %8 = load ptr, ptr %7, align 8
   %9 = getelementptr inbounds nuw i8, ptr %3, i64 32
   %10 = load i64, ptr %9, align 8
-  %11 = tail call fastcc zeroext i1 @needs_runtime(ptr noundef %8, i64 noundef %10) #21
+  %11 = tail call fastcc zeroext i1 @needs_runtime(ptr noundef %8, i64 noundef %10) #22
   br i1 %11, label %19, label %12
 12:
-  %13 = call fastcc zeroext i1 @walk(ptr noundef %3, i32 noundef signext 1) #21
+  %13 = call fastcc zeroext i1 @walk(ptr noundef %3, i32 noundef signext 1) #22
   br label %14
 14:
   %15 = and i64 %1, 2
   %16 = icmp eq i64 %15, 0
   br i1 %16, label %19, label %17
 17:
-  %18 = call fastcc zeroext i1 @walk(ptr noundef %3, i32 noundef signext 2) #21
+  %18 = call fastcc zeroext i1 @walk(ptr noundef %3, i32 noundef signext 2) #22
   br label %19
 19:
   %20 = phi i1 [ false, %6 ], [ true, %17 ], [ true, %14 ]
-  call void @llvm.lifetime.end.p0(ptr nonnull %3) #22
+  call void @llvm.lifetime.end.p0(ptr nonnull %3) #23
   ret i1 %20
 }
 define ptr @firabi_before_deallocate(ptr noundef %0, ptr noundef readonly captures(address_is_null) %1) local_unnamed_addr #0 {
-  %3 = tail call fastcc zeroext i1 @is_finalized_target(ptr noundef %0) #20
+  %3 = tail call fastcc zeroext i1 @is_finalized_target(ptr noundef %0) #21
   br i1 %3, label %6, label %4
 4:
-  %5 = tail call fastcc ptr @destroy_if_long(ptr noundef %0, ptr noundef %1) #20
-  br label %19
+  %5 = tail call fastcc ptr @destroy_if_long(ptr noundef %0, ptr noundef %1) #21
+  br label %42
 6:
-  %7 = getelementptr inbounds nuw i8, ptr %0, i64 24
-  %8 = getelementptr inbounds nuw i8, ptr %0, i64 20
-  %9 = load i8, ptr %8, align 4
-  %10 = zext i8 %9 to i64
-  %11 = getelementptr inbounds nuw %struct.dimension, ptr %7, i64 %10
-  %12 = load ptr, ptr %11, align 8
-  %13 = tail call fastcc ptr @final_of(ptr noundef %12, i64 noundef 0) #20
-  %14 = icmp eq ptr %13, null
-  br i1 %14, label %17, label %15
+  %7 = getelementptr inbounds nuw i8, ptr %0, i64 21
+  %8 = load i8, ptr %7, align 1
+  %9 = icmp eq i8 %8, 42
+  br i1 %9, label %10, label %30
+10:
+  %11 = getelementptr inbounds nuw i8, ptr %0, i64 23
+  %12 = load i8, ptr %11, align 1
+  %13 = and i8 %12, 1
+  %14 = icmp eq i8 %13, 0
+  br i1 %14, label %30, label %15
 15:
-  %16 = load ptr, ptr %0, align 8
-  tail call void %13(ptr noundef %16) #23
-  br label %17
-17:
-  %18 = tail call fastcc ptr @destroy_parts(ptr noundef nonnull %0) #20
-  br label %19
-19:
-  %20 = phi ptr [ %18, %17 ], [ %5, %4 ]
-  ret ptr %20
+  %16 = getelementptr inbounds nuw i8, ptr %0, i64 24
+  %17 = getelementptr inbounds nuw i8, ptr %0, i64 20
+  %18 = load i8, ptr %17, align 4
+  %19 = zext i8 %18 to i64
+  %20 = getelementptr inbounds nuw %struct.dimension, ptr %16, i64 %19
+  %21 = load ptr, ptr %20, align 8
+  %22 = icmp eq ptr %21, null
+  br i1 %22, label %30, label %23
+23:
+  %24 = load ptr, ptr %0, align 8
+  %25 = icmp eq ptr %24, null
+  br i1 %25, label %30, label %33
+26:
+  %27 = load ptr, ptr %0, align 8
+  %28 = icmp eq ptr %27, null
+  br i1 %28, label %30, label %33
+29:
+  br label %30
+30:
+  %31 = phi ptr [ null, %15 ], [ null, %10 ], [ null, %6 ], [ %35, %29 ], [ null, %23 ], [ %35, %26 ]
+  %32 = tail call fastcc ptr @destroy_parts(ptr noundef nonnull %0, ptr noundef %31) #21
+  br label %42
+33:
+  %34 = phi ptr [ %27, %26 ], [ %24, %23 ]
+  %35 = phi ptr [ %40, %26 ], [ %21, %23 ]
+  %36 = tail call fastcc ptr @final_of(ptr noundef nonnull %35, i64 noundef 0) #21
+  %37 = icmp eq ptr %36, null
+  br i1 %37, label %39, label %38
+38:
+  tail call void %36(ptr noundef nonnull %34) #24
+  br label %39
+39:
+  %40 = tail call fastcc ptr @lone_parent(ptr noundef %35) #21
+  %41 = icmp eq ptr %40, null
+  br i1 %41, label %29, label %26
+42:
+  %43 = phi ptr [ %32, %30 ], [ %5, %4 ]
+  ret ptr %43
 }
 define internal fastcc zeroext i1 @is_finalized_target(ptr noundef %0) unnamed_addr #3 {
   %2 = getelementptr inbounds nuw i8, ptr %0, i64 21
@@ -252,10 +282,10 @@ define internal fastcc zeroext i1 @is_finalized_target(ptr noundef %0) unnamed_a
   %34 = icmp eq i8 %33, 0
   br i1 %34, label %35, label %39
 35:
-  %36 = tail call fastcc zeroext i1 @needs_runtime(ptr noundef nonnull %18, i64 noundef 0) #21
+  %36 = tail call fastcc zeroext i1 @needs_runtime(ptr noundef nonnull %18, i64 noundef 0) #22
   br i1 %36, label %39, label %37
 37:
-  %38 = tail call fastcc zeroext i1 @is_whole_target(ptr noundef nonnull %0) #20
+  %38 = tail call fastcc zeroext i1 @is_whole_target(ptr noundef nonnull %0) #21
   br label %39
 39:
   %40 = phi i1 [ false, %35 ], [ false, %31 ], [ %38, %37 ], [ false, %25 ], [ false, %21 ], [ false, %17 ]
@@ -263,7 +293,7 @@ define internal fastcc zeroext i1 @is_finalized_target(ptr noundef %0) unnamed_a
 }
 define internal fastcc ptr @destroy_if_long(ptr noundef %0, ptr noundef readonly captures(address_is_null) %1) unnamed_addr #0 {
   %3 = alloca %struct.records, align 8
-  %4 = tail call fastcc zeroext i1 @owns_long_chain(ptr noundef %0, ptr noundef null) #20
+  %4 = tail call fastcc zeroext i1 @owns_long_chain(ptr noundef %0, ptr noundef null) #21
   br i1 %4, label %5, label %38
 5:
   %6 = icmp eq ptr %1, null
@@ -279,8 +309,8 @@ define internal fastcc ptr @destroy_if_long(ptr noundef %0, ptr noundef readonly
   %14 = icmp eq i8 %13, 2
   br i1 %14, label %29, label %15
 15:
-  call void @llvm.lifetime.start.p0(ptr nonnull %3) #22
-  call fastcc void @find_records(ptr noundef nonnull %0, ptr noundef %3) #20
+  call void @llvm.lifetime.start.p0(ptr nonnull %3) #23
+  call fastcc void @find_records(ptr noundef nonnull %0, ptr noundef %3) #21
   %16 = getelementptr inbounds nuw i8, ptr %3, i64 16
   %17 = load i64, ptr %16, align 8
   %18 = getelementptr inbounds nuw i8, ptr %0, i64 8
@@ -294,10 +324,10 @@ define internal fastcc ptr @destroy_if_long(ptr noundef %0, ptr noundef readonly
   %26 = ptrtoint ptr %23 to i64
   %27 = xor i64 %25, %26
   %28 = icmp eq i64 %27, -1
-  call void @llvm.lifetime.end.p0(ptr nonnull %3) #22
+  call void @llvm.lifetime.end.p0(ptr nonnull %3) #23
   br i1 %28, label %29, label %38
 29:
-  %30 = tail call fastcc zeroext i1 @destroy(ptr noundef nonnull %0, i64 noundef 3) #21
+  %30 = tail call fastcc zeroext i1 @destroy(ptr noundef nonnull %0, i64 noundef 3) #22
   br i1 %30, label %31, label %38
 31:
   %32 = getelementptr inbounds nuw i8, ptr %0, i64 24
@@ -341,31 +371,90 @@ define internal fastcc ptr @final_of(ptr noundef readonly captures(none) %0, i64
   %25 = phi ptr [ %23, %13 ], [ null, %2 ]
   ret ptr %25
 }
-define internal fastcc ptr @destroy_parts(ptr noundef %0) unnamed_addr #0 {
-  %2 = alloca %struct.records, align 8
-  %3 = load ptr, ptr %0, align 8
-  %4 = icmp eq ptr %3, null
-  br i1 %4, label %14, label %5
-5:
-  call void @llvm.lifetime.start.p0(ptr nonnull %2) #22
-  call fastcc void @find_records(ptr noundef nonnull %0, ptr noundef %2) #20
-  %6 = call fastcc zeroext i1 @walk(ptr noundef %2, i32 noundef signext 5) #21
-  %7 = call fastcc zeroext i1 @walk(ptr noundef %2, i32 noundef signext 2) #21
-  %8 = getelementptr inbounds nuw i8, ptr %0, i64 24
-  %9 = getelementptr inbounds nuw i8, ptr %0, i64 20
-  %10 = load i8, ptr %9, align 4
-  %11 = zext i8 %10 to i64
-  %12 = getelementptr inbounds nuw %struct.dimension, ptr %8, i64 %11
-  %13 = load ptr, ptr %12, align 8
-  store ptr null, ptr %12, align 8
-  call void @llvm.lifetime.end.p0(ptr nonnull %2) #22
-  br label %14
-14:
-  %15 = phi ptr [ %13, %5 ], [ null, %1 ]
-  ret ptr %15
-}
 declare void @llvm.lifetime.end.p0(ptr captures(none)) #4
-define void @firabi_after_deallocate(ptr noundef captures(none) %0, ptr noundef %1) local_unnamed_addr #6 {
+define internal fastcc ptr @lone_parent(ptr noundef nonnull readonly captures(none) %0) unnamed_addr #6 {
+  %2 = getelementptr inbounds nuw i8, ptr %0, i64 428
+  %3 = load i8, ptr %2, align 4
+  %4 = icmp eq i8 %3, 0
+  br i1 %4, label %38, label %5
+5:
+  %6 = getelementptr inbounds nuw i8, ptr %0, i64 264
+  %7 = load i64, ptr %6, align 8
+  %8 = icmp ugt i64 %7, 1
+  %9 = getelementptr inbounds nuw i8, ptr %0, i64 232
+  %10 = load ptr, ptr %9, align 8
+  br i1 %8, label %11, label %35
+11:
+  %12 = phi i64 [ %33, %32 ], [ 1, %5 ]
+  %13 = getelementptr inbounds nuw %struct.component, ptr %10, i64 %12
+  %14 = getelementptr inbounds nuw i8, ptr %13, i64 24
+  %15 = load i8, ptr %14, align 8
+  switch i8 %15, label %32 [
+    i8 3, label %38
+    i8 1, label %16
+  ]
+16:
+  %17 = getelementptr inbounds nuw i8, ptr %13, i64 56
+  %18 = load ptr, ptr %17, align 8
+  %19 = icmp eq ptr %18, null
+  br i1 %19, label %32, label %20
+20:
+  %21 = getelementptr inbounds nuw i8, ptr %18, i64 430
+  %22 = load i8, ptr %21, align 2
+  %23 = icmp eq i8 %22, 0
+  br i1 %23, label %38, label %24
+24:
+  %25 = getelementptr inbounds nuw i8, ptr %18, i64 431
+  %26 = load i8, ptr %25, align 1
+  %27 = icmp eq i8 %26, 0
+  br i1 %27, label %38, label %28
+28:
+  %29 = getelementptr inbounds nuw i8, ptr %18, i64 432
+  %30 = load i8, ptr %29, align 8
+  %31 = icmp eq i8 %30, 0
+  br i1 %31, label %38, label %32
+32:
+  %33 = add nuw i64 %12, 1
+  %34 = icmp eq i64 %33, %7
+  br i1 %34, label %35, label %11
+35:
+  %36 = getelementptr inbounds nuw i8, ptr %10, i64 56
+  %37 = load ptr, ptr %36, align 8
+  br label %38
+38:
+  %39 = phi ptr [ %37, %35 ], [ null, %1 ], [ null, %28 ], [ null, %24 ], [ null, %20 ], [ null, %11 ]
+  ret ptr %39
+}
+define internal fastcc ptr @destroy_parts(ptr noundef %0, ptr noundef %1) unnamed_addr #0 {
+  %3 = alloca %struct.records, align 8
+  %4 = alloca %struct.records, align 8
+  %5 = load ptr, ptr %0, align 8
+  %6 = icmp eq ptr %5, null
+  br i1 %6, label %17, label %7
+7:
+  call void @llvm.lifetime.start.p0(ptr nonnull %3) #23
+  call fastcc void @find_records(ptr noundef nonnull %0, ptr noundef %3) #21
+  call void @llvm.lifetime.start.p0(ptr nonnull %4) #23
+  call void @llvm.memcpy.p0.p0.i64(ptr noundef nonnull align 8 dereferenceable(48) %4, ptr noundef nonnull align 8 dereferenceable(48) %3, i64 48, i1 false)
+  %8 = getelementptr inbounds nuw i8, ptr %4, i64 8
+  store ptr %1, ptr %8, align 8
+  %9 = call fastcc zeroext i1 @walk(ptr noundef %4, i32 noundef signext 5) #22
+  %10 = call fastcc zeroext i1 @walk(ptr noundef %3, i32 noundef signext 2) #22
+  %11 = getelementptr inbounds nuw i8, ptr %0, i64 24
+  %12 = getelementptr inbounds nuw i8, ptr %0, i64 20
+  %13 = load i8, ptr %12, align 4
+  %14 = zext i8 %13 to i64
+  %15 = getelementptr inbounds nuw %struct.dimension, ptr %11, i64 %14
+  %16 = load ptr, ptr %15, align 8
+  store ptr null, ptr %15, align 8
+  call void @llvm.lifetime.end.p0(ptr nonnull %4) #23
+  call void @llvm.lifetime.end.p0(ptr nonnull %3) #23
+  br label %17
+17:
+  %18 = phi ptr [ %16, %7 ], [ null, %2 ]
+  ret ptr %18
+}
+define void @firabi_after_deallocate(ptr noundef captures(none) %0, ptr noundef %1) local_unnamed_addr #7 {
   %3 = icmp eq ptr %1, null
   br i1 %3, label %13, label %4
 4:
@@ -427,7 +516,7 @@ define ptr @firabi_before_source(ptr noundef captures(none) %0, ptr noundef %1) 
   %37 = icmp eq ptr %19, %36
   br i1 %37, label %38, label %47
 38:
-  %39 = tail call fastcc zeroext i1 @owns_long_chain(ptr noundef nonnull %1, ptr noundef null) #20
+  %39 = tail call fastcc zeroext i1 @owns_long_chain(ptr noundef nonnull %1, ptr noundef null) #21
   br i1 %39, label %40, label %47
 40:
   %41 = getelementptr inbounds nuw i8, ptr %0, i64 24
@@ -453,20 +542,20 @@ define void @firabi_after_source(ptr noundef %0, ptr noundef %1, i64 noundef %2)
   %10 = zext i8 %9 to i64
   %11 = getelementptr inbounds nuw %struct.dimension, ptr %7, i64 %10
   store ptr %1, ptr %11, align 8
-  call void @llvm.lifetime.start.p0(ptr nonnull %4) #22
-  call fastcc void @find_records(ptr noundef %0, ptr noundef %4) #20
+  call void @llvm.lifetime.start.p0(ptr nonnull %4) #23
+  call fastcc void @find_records(ptr noundef %0, ptr noundef %4) #21
   %12 = icmp eq i64 %2, 0
   br i1 %12, label %13, label %15
 13:
-  %14 = call fastcc zeroext i1 @walk(ptr noundef %4, i32 noundef signext 3) #21
+  %14 = call fastcc zeroext i1 @walk(ptr noundef %4, i32 noundef signext 3) #22
   br label %15
 15:
-  call void @llvm.lifetime.end.p0(ptr nonnull %4) #22
+  call void @llvm.lifetime.end.p0(ptr nonnull %4) #23
   br label %16
 16:
   ret void
 }
-define internal fastcc void @find_records(ptr noundef %0, ptr noundef nonnull writeonly captures(none) %1) unnamed_addr #7 {
+define internal fastcc void @find_records(ptr noundef %0, ptr noundef nonnull writeonly captures(none) %1) unnamed_addr #8 {
   %3 = getelementptr inbounds nuw i8, ptr %0, i64 8
   %4 = load i64, ptr %3, align 8
   %5 = getelementptr inbounds nuw i8, ptr %0, i64 20
@@ -558,7 +647,7 @@ define internal fastcc zeroext i1 @walk(ptr noundef nonnull readonly captures(no
   %3 = alloca %struct.records, align 8
   %4 = alloca ptr, align 8
   call void @llvm.memcpy.p0.p0.i64(ptr noundef nonnull align 8 dereferenceable(48) %3, ptr noundef nonnull align 8 dereferenceable(48) %0, i64 48, i1 false)
-  call void @llvm.lifetime.start.p0(ptr nonnull %4) #22
+  call void @llvm.lifetime.start.p0(ptr nonnull %4) #23
   store ptr null, ptr %4, align 8
   %5 = icmp eq i32 %1, 5
   %6 = zext i1 %5 to i64
@@ -581,7 +670,7 @@ define internal fastcc zeroext i1 @walk(ptr noundef nonnull readonly captures(no
 21:
   %22 = getelementptr %struct.frame, ptr %19, i64 %18
   %23 = getelementptr i8, ptr %22, i64 -72
-  %24 = call fastcc zeroext i1 @advance(ptr noundef %23, ptr noundef %3, ptr noundef %4) #20
+  %24 = call fastcc zeroext i1 @advance(ptr noundef %23, ptr noundef %3, ptr noundef %4) #21
   br i1 %24, label %31, label %25
 25:
   %26 = add i64 %18, -1
@@ -590,7 +679,7 @@ define internal fastcc zeroext i1 @walk(ptr noundef nonnull readonly captures(no
   %28 = getelementptr inbounds nuw %struct.frame, ptr %19, i64 %26
   %29 = getelementptr inbounds nuw i8, ptr %28, i64 64
   %30 = load ptr, ptr %29, align 8
-  tail call void @free(ptr noundef %30) #23
+  tail call void @free(ptr noundef %30) #24
   br label %125
 31:
   %32 = load ptr, ptr %4, align 8
@@ -605,7 +694,7 @@ define internal fastcc zeroext i1 @walk(ptr noundef nonnull readonly captures(no
   %36 = load i64, ptr %10, align 8
   %37 = getelementptr inbounds nuw i8, ptr %32, i64 8
   %38 = load i64, ptr %37, align 8
-  %39 = tail call fastcc ptr @allocate(i64 noundef %36, i64 noundef %38) #21
+  %39 = tail call fastcc ptr @allocate(i64 noundef %36, i64 noundef %38) #22
   store ptr %39, ptr %32, align 8
   %40 = load ptr, ptr %3, align 8
   %41 = load i64, ptr %37, align 8
@@ -641,16 +730,16 @@ define internal fastcc zeroext i1 @walk(ptr noundef nonnull readonly captures(no
   br i1 %46, label %62, label %125
 62:
   %63 = load ptr, ptr %3, align 8
-  tail call void @free(ptr noundef %63) #23
+  tail call void @free(ptr noundef %63) #24
   br label %125
 64:
   br i1 %11, label %65, label %69
 65:
   %66 = load i64, ptr %12, align 8
-  %67 = tail call fastcc zeroext i1 @needs_runtime(ptr noundef nonnull %47, i64 noundef %66) #21
+  %67 = tail call fastcc zeroext i1 @needs_runtime(ptr noundef nonnull %47, i64 noundef %66) #22
   br i1 %67, label %68, label %69
 68:
-  tail call void @_FortranAFinalize(ptr noundef nonnull %32, ptr noundef null, i32 noundef signext 0) #23
+  tail call void @_FortranAFinalize(ptr noundef nonnull %32, ptr noundef null, i32 noundef signext 0) #24
   br label %125
 69:
   %70 = icmp eq i64 %18, %17
@@ -658,7 +747,7 @@ define internal fastcc zeroext i1 @walk(ptr noundef nonnull readonly captures(no
 71:
   %72 = shl i64 %17, 1
   %73 = add i64 %72, 8
-  %74 = tail call fastcc ptr @allocate(i64 noundef %73, i64 noundef 72) #21
+  %74 = tail call fastcc ptr @allocate(i64 noundef %73, i64 noundef 72) #22
   %75 = icmp eq ptr %19, null
   br i1 %75, label %78, label %76
 76:
@@ -666,7 +755,7 @@ define internal fastcc zeroext i1 @walk(ptr noundef nonnull readonly captures(no
   tail call void @llvm.memcpy.p0.p0.i64(ptr nonnull align 8 %74, ptr nonnull align 8 %19, i64 %77, i1 false)
   br label %78
 78:
-  tail call void @free(ptr noundef %19) #23
+  tail call void @free(ptr noundef %19) #24
   br label %79
 79:
   %80 = phi i64 [ %73, %78 ], [ %17, %69 ]
@@ -688,7 +777,7 @@ define internal fastcc zeroext i1 @walk(ptr noundef nonnull readonly captures(no
 91:
   %92 = load ptr, ptr %8, align 8
   %93 = load i64, ptr %12, align 8
-  %94 = tail call fastcc ptr @final_of(ptr noundef %92, i64 noundef %93) #20
+  %94 = tail call fastcc ptr @final_of(ptr noundef %92, i64 noundef %93) #21
   %95 = icmp eq ptr %94, null
   br i1 %95, label %125, label %96
 96:
@@ -705,7 +794,7 @@ define internal fastcc zeroext i1 @walk(ptr noundef nonnull readonly captures(no
   %105 = phi i64 [ 0, %99 ], [ %113, %110 ]
   br i1 %101, label %108, label %106
 106:
-  %107 = tail call fastcc i64 @offset_in(ptr noundef %100, i64 noundef %105) #21
+  %107 = tail call fastcc i64 @offset_in(ptr noundef %100, i64 noundef %105) #22
   br label %110
 108:
   %109 = mul nsw i64 %103, %105
@@ -713,7 +802,7 @@ define internal fastcc zeroext i1 @walk(ptr noundef nonnull readonly captures(no
 110:
   %111 = phi i64 [ %109, %108 ], [ %107, %106 ]
   %112 = getelementptr inbounds i8, ptr %102, i64 %111
-  tail call void %94(ptr noundef %112) #23
+  tail call void %94(ptr noundef %112) #24
   %113 = add nuw i64 %105, 1
   %114 = icmp eq i64 %113, %97
   br i1 %114, label %115, label %104
@@ -741,8 +830,8 @@ define internal fastcc zeroext i1 @walk(ptr noundef nonnull readonly captures(no
 132:
   %133 = phi ptr [ %129, %125 ], [ %81, %116 ]
   %134 = phi i1 [ %126, %125 ], [ true, %116 ]
-  tail call void @free(ptr noundef %133) #23
-  call void @llvm.lifetime.end.p0(ptr nonnull %4) #22
+  tail call void @free(ptr noundef %133) #24
+  call void @llvm.lifetime.end.p0(ptr nonnull %4) #23
   ret i1 %134
 }
 define ptr @firabi_before_item(ptr noundef readonly captures(none) %0, ptr noundef %1) local_unnamed_addr #1 {
@@ -767,7 +856,7 @@ define ptr @firabi_before_item(ptr noundef readonly captures(none) %0, ptr nound
   %19 = icmp eq ptr %18, null
   br i1 %19, label %30, label %20
 20:
-  %21 = tail call fastcc zeroext i1 @owns_long_chain(ptr noundef %1, ptr noundef null) #20
+  %21 = tail call fastcc zeroext i1 @owns_long_chain(ptr noundef %1, ptr noundef null) #21
   br i1 %21, label %22, label %30
 22:
   %23 = load ptr, ptr %0, align 8
@@ -796,11 +885,11 @@ define void @firabi_after_item(ptr noundef readonly captures(none) %0, ptr nound
   %12 = zext i8 %11 to i64
   %13 = getelementptr inbounds nuw %struct.dimension, ptr %9, i64 %12
   store ptr %2, ptr %13, align 8
-  call void @llvm.lifetime.start.p0(ptr nonnull %4) #22
-  call void @llvm.lifetime.start.p0(ptr nonnull %5) #22
+  call void @llvm.lifetime.start.p0(ptr nonnull %4) #23
+  call void @llvm.lifetime.start.p0(ptr nonnull %5) #23
   %14 = load ptr, ptr %0, align 8
-  call fastcc void @find_records(ptr noundef %14, ptr noundef %4) #20
-  call fastcc void @find_records(ptr noundef %1, ptr noundef %5) #20
+  call fastcc void @find_records(ptr noundef %14, ptr noundef %4) #21
+  call fastcc void @find_records(ptr noundef %1, ptr noundef %5) #21
   %15 = getelementptr inbounds nuw i8, ptr %0, i64 8
   %16 = load i64, ptr %15, align 8
   %17 = getelementptr inbounds nuw i8, ptr %5, i64 16
@@ -812,7 +901,7 @@ define void @firabi_after_item(ptr noundef readonly captures(none) %0, ptr nound
   %23 = load ptr, ptr %4, align 8
   br i1 %22, label %26, label %24
 24:
-  %25 = tail call fastcc i64 @offset_in(ptr noundef %21, i64 noundef %19) #21
+  %25 = tail call fastcc i64 @offset_in(ptr noundef %21, i64 noundef %19) #22
   br label %30
 26:
   %27 = getelementptr inbounds nuw i8, ptr %4, i64 24
@@ -825,9 +914,9 @@ define void @firabi_after_item(ptr noundef readonly captures(none) %0, ptr nound
   store ptr %32, ptr %4, align 8
   %33 = getelementptr inbounds nuw i8, ptr %4, i64 16
   store i64 %18, ptr %33, align 8
-  %34 = call fastcc zeroext i1 @walk(ptr noundef %4, i32 noundef signext 3) #21
-  call void @llvm.lifetime.end.p0(ptr nonnull %5) #22
-  call void @llvm.lifetime.end.p0(ptr nonnull %4) #22
+  %34 = call fastcc zeroext i1 @walk(ptr noundef %4, i32 noundef signext 3) #22
+  call void @llvm.lifetime.end.p0(ptr nonnull %5) #23
+  call void @llvm.lifetime.end.p0(ptr nonnull %4) #23
   br label %35
 35:
   ret void
@@ -835,10 +924,10 @@ define void @firabi_after_item(ptr noundef readonly captures(none) %0, ptr nound
 define range(i64 0, 2) i64 @firabi_push_chain(ptr noundef %0, ptr noundef %1) local_unnamed_addr #0 {
   %3 = alloca %union.any_descriptor, align 8
   %4 = alloca %struct.records, align 8
-  %5 = tail call fastcc zeroext i1 @owns_long_chain(ptr noundef %1, ptr noundef null) #20
+  %5 = tail call fastcc zeroext i1 @owns_long_chain(ptr noundef %1, ptr noundef null) #21
   br i1 %5, label %6, label %45
 6:
-  call void @llvm.lifetime.start.p0(ptr nonnull %3) #22
+  call void @llvm.lifetime.start.p0(ptr nonnull %3) #23
   %7 = getelementptr inbounds nuw i8, ptr %1, i64 20
   %8 = load i8, ptr %7, align 4
   %9 = zext i8 %8 to i64
@@ -850,7 +939,7 @@ define range(i64 0, 2) i64 @firabi_push_chain(ptr noundef %0, ptr noundef %1) lo
   %15 = getelementptr i8, ptr %3, i64 %11
   call void @llvm.memset.p0.i64(ptr align 8 %15, i8 0, i64 %14, i1 false)
   call void @llvm.memcpy.p0.p0.i64(ptr noundef nonnull align 8 dereferenceable(1) %3, ptr noundef nonnull readonly align 8 dereferenceable(1) %1, i64 %11, i1 false)
-  call void @_FortranAPushValue(ptr noundef %0, ptr noundef nonnull %3) #23
+  call void @_FortranAPushValue(ptr noundef %0, ptr noundef nonnull %3) #24
   %16 = getelementptr inbounds nuw i8, ptr %0, i64 16
   %17 = load ptr, ptr %16, align 8
   %18 = getelementptr inbounds nuw i8, ptr %0, i64 8
@@ -883,17 +972,17 @@ define range(i64 0, 2) i64 @firabi_push_chain(ptr noundef %0, ptr noundef %1) lo
   %42 = zext i8 %41 to i64
   %43 = getelementptr inbounds nuw %struct.dimension, ptr %39, i64 %42
   store ptr %38, ptr %43, align 8
-  call void @llvm.lifetime.start.p0(ptr nonnull %4) #22
-  call fastcc void @find_records(ptr noundef %22, ptr noundef %4) #20
-  %44 = call fastcc zeroext i1 @walk(ptr noundef %4, i32 noundef signext 3) #21
-  call void @llvm.lifetime.end.p0(ptr nonnull %4) #22
-  call void @llvm.lifetime.end.p0(ptr nonnull %3) #22
+  call void @llvm.lifetime.start.p0(ptr nonnull %4) #23
+  call fastcc void @find_records(ptr noundef %22, ptr noundef %4) #21
+  %44 = call fastcc zeroext i1 @walk(ptr noundef %4, i32 noundef signext 3) #22
+  call void @llvm.lifetime.end.p0(ptr nonnull %4) #23
+  call void @llvm.lifetime.end.p0(ptr nonnull %3) #23
   br label %45
 45:
   %46 = phi i64 [ 1, %37 ], [ 0, %2 ]
   ret i64 %46
 }
-declare void @_FortranAPushValue(ptr noundef, ptr noundef) local_unnamed_addr #8
+declare void @_FortranAPushValue(ptr noundef, ptr noundef) local_unnamed_addr #9
 define void @firabi_free_pushed_chains(ptr noundef readonly captures(none) %0) local_unnamed_addr #0 {
   %2 = getelementptr inbounds nuw i8, ptr %0, i64 8
   %3 = load i64, ptr %2, align 8
@@ -909,24 +998,24 @@ define void @firabi_free_pushed_chains(ptr noundef readonly captures(none) %0) l
   %10 = load ptr, ptr %6, align 8
   %11 = getelementptr inbounds nuw ptr, ptr %10, i64 %9
   %12 = load ptr, ptr %11, align 8
-  %13 = tail call i64 @firabi_destroy_chain(ptr noundef %12, i64 noundef 2) #20
+  %13 = tail call i64 @firabi_destroy_chain(ptr noundef %12, i64 noundef 2) #21
   %14 = add nuw i64 %9, 1
   %15 = load i64, ptr %2, align 8
   %16 = icmp ult i64 %14, %15
   br i1 %16, label %8, label %7
 }
 define range(i64 0, 2) i64 @firabi_assign_overlap(ptr noundef %0, ptr noundef %1, i64 noundef %2, ptr noundef %3, i64 noundef %4) local_unnamed_addr #0 {
-  %6 = tail call fastcc zeroext i1 @overlaps(ptr noundef %0, ptr noundef %1) #20
+  %6 = tail call fastcc zeroext i1 @overlaps(ptr noundef %0, ptr noundef %1) #21
   br i1 %6, label %7, label %10
 7:
-  %8 = tail call fastcc zeroext i1 @assign_safely(ptr noundef %0, ptr noundef %1, i64 noundef %2, ptr noundef %3, i64 noundef %4) #21
+  %8 = tail call fastcc zeroext i1 @assign_safely(ptr noundef %0, ptr noundef %1, i64 noundef %2, ptr noundef %3, i64 noundef %4) #22
   %9 = zext i1 %8 to i64
   br label %10
 10:
   %11 = phi i64 [ 0, %5 ], [ %9, %7 ]
   ret i64 %11
 }
-define internal fastcc zeroext i1 @overlaps(ptr noundef %0, ptr noundef readonly captures(none) %1) unnamed_addr #9 {
+define internal fastcc zeroext i1 @overlaps(ptr noundef %0, ptr noundef readonly captures(none) %1) unnamed_addr #10 {
   %3 = load ptr, ptr %0, align 8
   %4 = icmp eq ptr %3, null
   br i1 %4, label %38, label %5
@@ -1101,14 +1190,14 @@ define internal fastcc noundef zeroext i1 @assign_safely(ptr noundef %0, ptr nou
   br i1 %7, label %15, label %8
 8:
   %9 = trunc i64 %2 to i32
-  %10 = tail call fastcc zeroext i1 @assign(ptr noundef %0, ptr noundef nonnull %1, i32 noundef signext %9) #21
+  %10 = tail call fastcc zeroext i1 @assign(ptr noundef %0, ptr noundef nonnull %1, i32 noundef signext %9) #22
   br i1 %10, label %15, label %11
 11:
   %12 = icmp eq i64 %2, 2
   br i1 %12, label %15, label %13
 13:
   %14 = trunc i64 %4 to i32
-  tail call fastcc void @assign_from_copy(ptr noundef %0, ptr noundef nonnull %1, i32 noundef signext %9, ptr noundef %3, i32 noundef signext %14) #21
+  tail call fastcc void @assign_from_copy(ptr noundef %0, ptr noundef nonnull %1, i32 noundef signext %9, ptr noundef %3, i32 noundef signext %14) #22
   br label %15
 15:
   %16 = phi i1 [ false, %5 ], [ true, %8 ], [ true, %13 ], [ false, %11 ]
@@ -1118,26 +1207,26 @@ define range(i64 0, 2) i64 @firabi_assign_chain(ptr noundef %0, ptr noundef %1, 
   %6 = icmp eq i64 %2, 2
   br i1 %6, label %7, label %9
 7:
-  %8 = tail call fastcc zeroext i1 @owns_long_chain(ptr noundef %1, ptr noundef null) #20
+  %8 = tail call fastcc zeroext i1 @owns_long_chain(ptr noundef %1, ptr noundef null) #21
   br i1 %8, label %15, label %18
 9:
-  %10 = tail call fastcc zeroext i1 @overlaps(ptr noundef %0, ptr noundef %1) #20
+  %10 = tail call fastcc zeroext i1 @overlaps(ptr noundef %0, ptr noundef %1) #21
   br i1 %10, label %15, label %11
 11:
-  %12 = tail call fastcc zeroext i1 @owns_long_chain(ptr noundef %0, ptr noundef %1) #20
+  %12 = tail call fastcc zeroext i1 @owns_long_chain(ptr noundef %0, ptr noundef %1) #21
   br i1 %12, label %15, label %13
 13:
-  %14 = tail call fastcc zeroext i1 @owns_long_chain(ptr noundef %1, ptr noundef %0) #20
+  %14 = tail call fastcc zeroext i1 @owns_long_chain(ptr noundef %1, ptr noundef %0) #21
   br i1 %14, label %15, label %18
 15:
-  %16 = tail call fastcc zeroext i1 @assign_safely(ptr noundef %0, ptr noundef %1, i64 noundef %2, ptr noundef %3, i64 noundef %4) #21
+  %16 = tail call fastcc zeroext i1 @assign_safely(ptr noundef %0, ptr noundef %1, i64 noundef %2, ptr noundef %3, i64 noundef %4) #22
   %17 = zext i1 %16 to i64
   br label %18
 18:
   %19 = phi i64 [ 0, %13 ], [ %17, %15 ], [ 0, %7 ]
   ret i64 %19
 }
-declare void @llvm.memcpy.p0.p0.i64(ptr noalias writeonly captures(none), ptr noalias readonly captures(none), i64, i1 immarg) #10
+declare void @llvm.memcpy.p0.p0.i64(ptr noalias writeonly captures(none), ptr noalias readonly captures(none), i64, i1 immarg) #11
 define internal fastcc noundef zeroext i1 @advance(ptr noundef captures(none) %0, ptr noundef nonnull writeonly captures(none) %1, ptr noundef nonnull writeonly captures(none) %2) unnamed_addr #1 {
   %4 = getelementptr inbounds nuw i8, ptr %0, i64 8
   %5 = load ptr, ptr %4, align 8
@@ -1187,7 +1276,7 @@ define internal fastcc noundef zeroext i1 @advance(ptr noundef captures(none) %0
   %40 = load ptr, ptr %0, align 8
   br i1 %39, label %43, label %41
 41:
-  %42 = tail call fastcc i64 @offset_in(ptr noundef %38, i64 noundef %33) #21
+  %42 = tail call fastcc i64 @offset_in(ptr noundef %38, i64 noundef %33) #22
   br label %46
 43:
   %44 = load i64, ptr %17, align 8
@@ -1203,7 +1292,7 @@ define internal fastcc noundef zeroext i1 @advance(ptr noundef captures(none) %0
   %52 = icmp eq ptr %51, null
   br i1 %52, label %30, label %53
 53:
-  tail call fastcc void @find_records(ptr noundef nonnull %50, ptr noundef %1) #20
+  tail call fastcc void @find_records(ptr noundef nonnull %50, ptr noundef %1) #21
   br label %136
 54:
   %55 = getelementptr inbounds nuw i8, ptr %27, i64 56
@@ -1240,7 +1329,7 @@ define internal fastcc noundef zeroext i1 @advance(ptr noundef captures(none) %0
   %79 = load ptr, ptr %0, align 8
   br i1 %78, label %82, label %80
 80:
-  %81 = tail call fastcc i64 @offset_in(ptr noundef %77, i64 noundef %76) #21
+  %81 = tail call fastcc i64 @offset_in(ptr noundef %77, i64 noundef %76) #22
   br label %85
 82:
   %83 = load i64, ptr %17, align 8
@@ -1319,7 +1408,7 @@ define internal fastcc noundef zeroext i1 @advance(ptr noundef captures(none) %0
   %137 = phi i1 [ true, %94 ], [ true, %53 ], [ true, %92 ], [ true, %112 ], [ false, %3 ], [ false, %131 ]
   ret i1 %137
 }
-define internal fastcc noundef zeroext i1 @needs_runtime(ptr noundef readonly captures(none) %0, i64 noundef %1) unnamed_addr #11 {
+define internal fastcc noundef zeroext i1 @needs_runtime(ptr noundef readonly captures(none) %0, i64 noundef %1) unnamed_addr #12 {
   %3 = getelementptr inbounds nuw i8, ptr %0, i64 424
   %4 = load i32, ptr %3, align 8
   %5 = and i32 %4, 256
@@ -1384,7 +1473,7 @@ define internal fastcc noundef zeroext i1 @needs_runtime(ptr noundef readonly ca
   %53 = icmp eq i8 %52, 0
   br i1 %53, label %54, label %56
 54:
-  %55 = tail call fastcc zeroext i1 @needs_runtime(ptr noundef nonnull %40, i64 noundef %34) #21
+  %55 = tail call fastcc zeroext i1 @needs_runtime(ptr noundef nonnull %40, i64 noundef %34) #22
   br i1 %55, label %59, label %56
 56:
   %57 = add nuw i64 %26, 1
@@ -1394,10 +1483,10 @@ define internal fastcc noundef zeroext i1 @needs_runtime(ptr noundef readonly ca
   %60 = phi i1 [ true, %9 ], [ true, %2 ], [ false, %15 ], [ false, %56 ], [ true, %54 ]
   ret i1 %60
 }
-define internal fastcc zeroext i1 @is_whole_target(ptr noundef %0) unnamed_addr #12 {
+define internal fastcc zeroext i1 @is_whole_target(ptr noundef %0) unnamed_addr #13 {
   %2 = alloca %struct.records, align 8
-  call void @llvm.lifetime.start.p0(ptr nonnull %2) #22
-  call fastcc void @find_records(ptr noundef %0, ptr noundef %2) #20
+  call void @llvm.lifetime.start.p0(ptr nonnull %2) #23
+  call fastcc void @find_records(ptr noundef %0, ptr noundef %2) #21
   %3 = getelementptr inbounds nuw i8, ptr %2, i64 16
   %4 = load i64, ptr %3, align 8
   %5 = getelementptr inbounds nuw i8, ptr %0, i64 8
@@ -1411,11 +1500,11 @@ define internal fastcc zeroext i1 @is_whole_target(ptr noundef %0) unnamed_addr 
   %13 = ptrtoint ptr %10 to i64
   %14 = xor i64 %12, %13
   %15 = icmp eq i64 %14, -1
-  call void @llvm.lifetime.end.p0(ptr nonnull %2) #22
+  call void @llvm.lifetime.end.p0(ptr nonnull %2) #23
   ret i1 %15
 }
-declare i32 @llvm.ctpop.i32(i32) #13
-declare void @free(ptr noundef) local_unnamed_addr #8
+declare i32 @llvm.ctpop.i32(i32) #14
+declare void @free(ptr noundef) local_unnamed_addr #9
 define internal fastcc nonnull ptr @allocate(i64 noundef %0, i64 noundef %1) unnamed_addr #2 {
   %3 = tail call { i64, i1 } @llvm.umul.with.overflow.i64(i64 %0, i64 %1)
   %4 = extractvalue { i64, i1 } %3, 1
@@ -1423,20 +1512,20 @@ define internal fastcc nonnull ptr @allocate(i64 noundef %0, i64 noundef %1) unn
 5:
   %6 = extractvalue { i64, i1 } %3, 0
   %7 = tail call i64 @llvm.umax.i64(i64 %6, i64 1)
-  %8 = tail call ptr @malloc(i64 noundef %7) #23
+  %8 = tail call ptr @malloc(i64 noundef %7) #24
   %9 = icmp eq ptr %8, null
   br i1 %9, label %10, label %11
 10:
-  tail call void @firabi_stop(ptr noundef nonnull @.str, ptr noundef null, i64 noundef 0) #24
+  tail call void @firabi_stop(ptr noundef nonnull @.str, ptr noundef null, i64 noundef 0) #25
   unreachable
 11:
   ret ptr %8
 }
-declare void @_FortranAFinalize(ptr noundef, ptr noundef, i32 noundef signext) local_unnamed_addr #8
-declare { i64, i1 } @llvm.umul.with.overflow.i64(i64, i64) #13
-declare ptr @malloc(i64 noundef) local_unnamed_addr #8
-declare void @firabi_stop(ptr noundef, ptr noundef, i64 noundef) local_unnamed_addr #14
-define internal fastcc i64 @offset_in(ptr noundef nonnull readonly captures(none) %0, i64 noundef %1) unnamed_addr #15 {
+declare void @_FortranAFinalize(ptr noundef, ptr noundef, i32 noundef signext) local_unnamed_addr #9
+declare { i64, i1 } @llvm.umul.with.overflow.i64(i64, i64) #14
+declare ptr @malloc(i64 noundef) local_unnamed_addr #9
+declare void @firabi_stop(ptr noundef, ptr noundef, i64 noundef) local_unnamed_addr #15
+define internal fastcc i64 @offset_in(ptr noundef nonnull readonly captures(none) %0, i64 noundef %1) unnamed_addr #16 {
   %3 = getelementptr inbounds nuw i8, ptr %0, i64 20
   %4 = load i8, ptr %3, align 4
   %5 = icmp ne i8 %4, 0
@@ -1472,16 +1561,16 @@ define internal fastcc i64 @offset_in(ptr noundef nonnull readonly captures(none
   %32 = select i1 %30, i1 %31, i1 false
   br i1 %32, label %13, label %11
 }
-declare void @llvm.memset.p0.i64(ptr writeonly captures(none), i8, i64, i1 immarg) #16
+declare void @llvm.memset.p0.i64(ptr writeonly captures(none), i8, i64, i1 immarg) #17
 define internal fastcc noundef zeroext i1 @assign(ptr noundef %0, ptr noundef %1, i32 noundef signext %2) unnamed_addr #2 {
   %4 = alloca %struct.records, align 8
   %5 = alloca %struct.records, align 8
   %6 = alloca [15 x %struct.dimension], align 8
   %7 = alloca %struct.records, align 8
-  call void @llvm.lifetime.start.p0(ptr nonnull %4) #22
-  call void @llvm.lifetime.start.p0(ptr nonnull %5) #22
-  call fastcc void @find_records(ptr noundef %0, ptr noundef %4) #20
-  call fastcc void @find_records(ptr noundef %1, ptr noundef %5) #20
+  call void @llvm.lifetime.start.p0(ptr nonnull %4) #23
+  call void @llvm.lifetime.start.p0(ptr nonnull %5) #23
+  call fastcc void @find_records(ptr noundef %0, ptr noundef %4) #21
+  call fastcc void @find_records(ptr noundef %1, ptr noundef %5) #21
   %8 = getelementptr inbounds nuw i8, ptr %1, i64 8
   %9 = load i64, ptr %8, align 8
   %10 = icmp eq i32 %2, 0
@@ -1597,76 +1686,76 @@ define internal fastcc noundef zeroext i1 @assign(ptr noundef %0, ptr noundef %1
 101:
   %102 = getelementptr inbounds nuw i8, ptr %4, i64 32
   %103 = load i64, ptr %102, align 8
-  %104 = tail call fastcc zeroext i1 @needs_runtime(ptr noundef nonnull %15, i64 noundef %103) #21
+  %104 = tail call fastcc zeroext i1 @needs_runtime(ptr noundef nonnull %15, i64 noundef %103) #22
   br i1 %104, label %133, label %105
 105:
   %106 = icmp ne ptr %48, null
   %107 = select i1 %97, i1 %106, i1 false
   br i1 %107, label %108, label %110
 108:
-  %109 = call fastcc zeroext i1 @walk(ptr noundef %5, i32 noundef signext 4) #21
+  %109 = call fastcc zeroext i1 @walk(ptr noundef %5, i32 noundef signext 4) #22
   br i1 %109, label %133, label %110
 110:
   %111 = getelementptr inbounds nuw i8, ptr %1, i64 21
   %112 = load i8, ptr %111, align 1
-  call void @llvm.lifetime.start.p0(ptr nonnull %6) #22
+  call void @llvm.lifetime.start.p0(ptr nonnull %6) #23
   call void @llvm.memset.p0.i64(ptr noundef nonnull align 8 dereferenceable(360) %6, i8 0, i64 360, i1 false)
   %113 = getelementptr inbounds nuw i8, ptr %1, i64 24
   %114 = getelementptr inbounds nuw i8, ptr %5, i64 32
   %115 = load i64, ptr %114, align 8
   %116 = mul i64 %115, 24
   call void @llvm.memcpy.p0.p0.i64(ptr nonnull align 8 %6, ptr nonnull align 8 %113, i64 %116, i1 false)
-  call void @llvm.lifetime.start.p0(ptr nonnull %7) #22
+  call void @llvm.lifetime.start.p0(ptr nonnull %7) #23
   %117 = getelementptr inbounds nuw i8, ptr %4, i64 16
   %118 = load i64, ptr %117, align 8
   %119 = getelementptr inbounds nuw i8, ptr %5, i64 16
   %120 = load i64, ptr %119, align 8
   %121 = select i1 %76, i64 %118, i64 %120
-  call fastcc void @clone(ptr dead_on_unwind writable sret(%struct.records) align 8 %7, ptr noundef %5, i64 noundef %121, i64 noundef %49) #21
+  call fastcc void @clone(ptr dead_on_unwind writable sret(%struct.records) align 8 %7, ptr noundef %5, i64 noundef %121, i64 noundef %49) #22
   %122 = getelementptr inbounds nuw i8, ptr %4, i64 32
   %123 = load i64, ptr %122, align 8
   %124 = getelementptr inbounds nuw i8, ptr %7, i64 32
   store i64 %123, ptr %124, align 8
   br i1 %98, label %125, label %127
 125:
-  %126 = tail call fastcc zeroext i1 @destroy(ptr noundef nonnull %0, i64 noundef 3) #21
+  %126 = tail call fastcc zeroext i1 @destroy(ptr noundef nonnull %0, i64 noundef 3) #22
   br label %127
 127:
   br i1 %76, label %128, label %130
 128:
-  call fastcc void @copy_elements(ptr noundef %4, ptr noundef %7, i64 noundef %49) #20
+  call fastcc void @copy_elements(ptr noundef %4, ptr noundef %7, i64 noundef %49) #21
   %129 = load ptr, ptr %7, align 8
-  tail call void @free(ptr noundef %129) #23
+  tail call void @free(ptr noundef %129) #24
   br label %132
 130:
-  tail call void @free(ptr noundef %11) #23
+  tail call void @free(ptr noundef %11) #24
   %131 = getelementptr inbounds nuw i8, ptr %0, i64 21
   store i8 %112, ptr %131, align 1
-  call fastcc void @describe(ptr noundef nonnull %0, ptr noundef %7, ptr noundef nonnull %6) #20
+  call fastcc void @describe(ptr noundef nonnull %0, ptr noundef %7, ptr noundef nonnull %6) #21
   br label %132
 132:
-  call void @llvm.lifetime.end.p0(ptr nonnull %7) #22
-  call void @llvm.lifetime.end.p0(ptr nonnull %6) #22
+  call void @llvm.lifetime.end.p0(ptr nonnull %7) #23
+  call void @llvm.lifetime.end.p0(ptr nonnull %6) #23
   br label %133
 133:
   %134 = phi i1 [ true, %132 ], [ false, %101 ], [ false, %94 ], [ false, %108 ]
-  call void @llvm.lifetime.end.p0(ptr nonnull %5) #22
-  call void @llvm.lifetime.end.p0(ptr nonnull %4) #22
+  call void @llvm.lifetime.end.p0(ptr nonnull %5) #23
+  call void @llvm.lifetime.end.p0(ptr nonnull %4) #23
   ret i1 %134
 }
 define internal fastcc void @assign_from_copy(ptr noundef %0, ptr noundef %1, i32 noundef signext %2, ptr noundef %3, i32 noundef signext %4) unnamed_addr #2 {
   %6 = alloca %struct.records, align 8
   %7 = alloca %struct.records, align 8
   %8 = alloca %union.any_descriptor, align 8
-  call void @llvm.lifetime.start.p0(ptr nonnull %6) #22
-  call fastcc void @find_records(ptr noundef %1, ptr noundef %6) #20
-  call void @llvm.lifetime.start.p0(ptr nonnull %7) #22
+  call void @llvm.lifetime.start.p0(ptr nonnull %6) #23
+  call fastcc void @find_records(ptr noundef %1, ptr noundef %6) #21
+  call void @llvm.lifetime.start.p0(ptr nonnull %7) #23
   %9 = getelementptr inbounds nuw i8, ptr %6, i64 16
   %10 = load i64, ptr %9, align 8
   %11 = getelementptr inbounds nuw i8, ptr %1, i64 8
   %12 = load i64, ptr %11, align 8
-  call fastcc void @clone(ptr dead_on_unwind writable sret(%struct.records) align 8 %7, ptr noundef %6, i64 noundef %10, i64 noundef %12) #21
-  call void @llvm.lifetime.start.p0(ptr nonnull %8) #22
+  call fastcc void @clone(ptr dead_on_unwind writable sret(%struct.records) align 8 %7, ptr noundef %6, i64 noundef %10, i64 noundef %12) #22
+  call void @llvm.lifetime.start.p0(ptr nonnull %8) #23
   %13 = getelementptr inbounds nuw i8, ptr %1, i64 20
   %14 = load i8, ptr %13, align 4
   %15 = zext i8 %14 to i64
@@ -1679,27 +1768,27 @@ define internal fastcc void @assign_from_copy(ptr noundef %0, ptr noundef %1, i3
   call void @llvm.memset.p0.i64(ptr align 8 %21, i8 0, i64 %20, i1 false)
   call void @llvm.memcpy.p0.p0.i64(ptr noundef nonnull align 8 dereferenceable(1) %8, ptr noundef nonnull readonly align 8 dereferenceable(1) %1, i64 %17, i1 false)
   %22 = getelementptr inbounds nuw i8, ptr %1, i64 24
-  call fastcc void @describe(ptr noundef nonnull %8, ptr noundef %7, ptr noundef nonnull %22) #20
+  call fastcc void @describe(ptr noundef nonnull %8, ptr noundef %7, ptr noundef nonnull %22) #21
   %23 = icmp eq i32 %2, 1
   %24 = select i1 %23, ptr @_FortranAAssignPolymorphic, ptr @_FortranAAssign
-  call void %24(ptr noundef %0, ptr noundef nonnull %8, ptr noundef %3, i32 noundef signext %4) #23
+  call void %24(ptr noundef %0, ptr noundef nonnull %8, ptr noundef %3, i32 noundef signext %4) #24
   %25 = getelementptr inbounds nuw i8, ptr %7, i64 8
   %26 = load ptr, ptr %25, align 8
   %27 = icmp eq ptr %26, null
   br i1 %27, label %30, label %28
 28:
-  %29 = call fastcc zeroext i1 @walk(ptr noundef %7, i32 noundef signext 2) #21
+  %29 = call fastcc zeroext i1 @walk(ptr noundef %7, i32 noundef signext 2) #22
   br label %30
 30:
   %31 = load ptr, ptr %7, align 8
-  call void @free(ptr noundef %31) #23
-  call void @llvm.lifetime.end.p0(ptr nonnull %8) #22
-  call void @llvm.lifetime.end.p0(ptr nonnull %7) #22
-  call void @llvm.lifetime.end.p0(ptr nonnull %6) #22
+  call void @free(ptr noundef %31) #24
+  call void @llvm.lifetime.end.p0(ptr nonnull %8) #23
+  call void @llvm.lifetime.end.p0(ptr nonnull %7) #23
+  call void @llvm.lifetime.end.p0(ptr nonnull %6) #23
   ret void
 }
 define internal fastcc void @clone(ptr dead_on_unwind noalias nonnull writable sret(%struct.records) align 8 captures(none) initializes((0, 48)) %0, ptr noundef nonnull readonly captures(none) %1, i64 noundef %2, i64 noundef %3) unnamed_addr #2 {
-  %5 = tail call fastcc ptr @allocate(i64 noundef %2, i64 noundef %3) #21
+  %5 = tail call fastcc ptr @allocate(i64 noundef %2, i64 noundef %3) #22
   store ptr %5, ptr %0, align 8
   %6 = getelementptr inbounds nuw i8, ptr %0, i64 8
   %7 = getelementptr inbounds nuw i8, ptr %1, i64 8
@@ -1715,11 +1804,11 @@ define internal fastcc void @clone(ptr dead_on_unwind noalias nonnull writable s
   store i64 %13, ptr %11, align 8
   %14 = getelementptr inbounds nuw i8, ptr %0, i64 40
   store ptr null, ptr %14, align 8
-  tail call fastcc void @copy_elements(ptr noundef %0, ptr noundef %1, i64 noundef %3) #20
+  tail call fastcc void @copy_elements(ptr noundef %0, ptr noundef %1, i64 noundef %3) #21
   %15 = icmp eq ptr %8, null
   br i1 %15, label %18, label %16
 16:
-  %17 = tail call fastcc zeroext i1 @walk(ptr noundef %0, i32 noundef signext 3) #21
+  %17 = tail call fastcc zeroext i1 @walk(ptr noundef %0, i32 noundef signext 3) #22
   br label %18
 18:
   ret void
@@ -1745,7 +1834,7 @@ define internal fastcc void @copy_elements(ptr noundef nonnull readonly captures
   %18 = load ptr, ptr %0, align 8
   br i1 %17, label %21, label %19
 19:
-  %20 = tail call fastcc i64 @offset_in(ptr noundef %16, i64 noundef %15) #21
+  %20 = tail call fastcc i64 @offset_in(ptr noundef %16, i64 noundef %15) #22
   br label %24
 21:
   %22 = load i64, ptr %9, align 8
@@ -1762,7 +1851,7 @@ define internal fastcc void @copy_elements(ptr noundef nonnull readonly captures
   %32 = load ptr, ptr %1, align 8
   br i1 %31, label %35, label %33
 33:
-  %34 = tail call fastcc i64 @offset_in(ptr noundef %30, i64 noundef %29) #21
+  %34 = tail call fastcc i64 @offset_in(ptr noundef %30, i64 noundef %29) #22
   br label %38
 35:
   %36 = load i64, ptr %12, align 8
@@ -1777,7 +1866,7 @@ define internal fastcc void @copy_elements(ptr noundef nonnull readonly captures
   %43 = icmp ult i64 %41, %42
   br i1 %43, label %14, label %13
 }
-define internal fastcc void @describe(ptr noundef captures(none) initializes((0, 16)) %0, ptr noundef nonnull readonly captures(none) %1, ptr noundef readonly captures(none) %2) unnamed_addr #17 {
+define internal fastcc void @describe(ptr noundef captures(none) initializes((0, 16)) %0, ptr noundef nonnull readonly captures(none) %1, ptr noundef readonly captures(none) %2) unnamed_addr #18 {
   %4 = load ptr, ptr %1, align 8
   store ptr %4, ptr %0, align 8
   %5 = getelementptr inbounds nuw i8, ptr %1, i64 24
@@ -1826,34 +1915,35 @@ define internal fastcc void @describe(ptr noundef captures(none) initializes((0,
   %38 = icmp ult i64 %36, %37
   br i1 %38, label %21, label %20
 }
-declare void @_FortranAAssignPolymorphic(ptr noundef, ptr noundef, ptr noundef, i32 noundef signext) local_unnamed_addr #8
-declare void @_FortranAAssign(ptr noundef, ptr noundef, ptr noundef, i32 noundef signext) local_unnamed_addr #8
-declare i64 @llvm.umax.i64(i64, i64) #18
-declare i64 @llvm.smin.i64(i64, i64) #18
-declare i64 @llvm.smax.i64(i64, i64) #18
-declare void @llvm.memmove.p0.p0.i64(ptr writeonly captures(none), ptr readonly captures(none), i64, i1 immarg) #19
+declare void @_FortranAAssignPolymorphic(ptr noundef, ptr noundef, ptr noundef, i32 noundef signext) local_unnamed_addr #9
+declare void @_FortranAAssign(ptr noundef, ptr noundef, ptr noundef, i32 noundef signext) local_unnamed_addr #9
+declare i64 @llvm.umax.i64(i64, i64) #19
+declare i64 @llvm.smin.i64(i64, i64) #19
+declare i64 @llvm.smax.i64(i64, i64) #19
+declare void @llvm.memmove.p0.p0.i64(ptr writeonly captures(none), ptr readonly captures(none), i64, i1 immarg) #20
 attributes #0 = { noinline nounwind "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
 attributes #1 = { nofree noinline norecurse nosync nounwind memory(readwrite, inaccessiblemem: none, target_mem0: none, target_mem1: none) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
 attributes #2 = { cold noinline nounwind optsize "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
 attributes #3 = { nofree noinline nosync nounwind memory(read, argmem: readwrite, inaccessiblemem: none, target_mem0: none, target_mem1: none) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
 attributes #4 = { mustprogress nocallback nofree nosync nounwind willreturn memory(argmem: readwrite) }
 attributes #5 = { mustprogress nofree noinline norecurse nosync nounwind willreturn memory(read, inaccessiblemem: none, target_mem0: none, target_mem1: none) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
-attributes #6 = { mustprogress nofree noinline norecurse nosync nounwind willreturn memory(argmem: readwrite) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
-attributes #7 = { nofree noinline norecurse nosync nounwind memory(argmem: readwrite) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
-attributes #8 = { "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
-attributes #9 = { nofree norecurse nosync nounwind memory(read, inaccessiblemem: none, target_mem0: none, target_mem1: none) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
-attributes #10 = { mustprogress nocallback nofree nounwind willreturn memory(argmem: readwrite) }
-attributes #11 = { cold nofree noinline nosync nounwind optsize memory(read, inaccessiblemem: none, target_mem0: none, target_mem1: none) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
-attributes #12 = { nofree norecurse nosync nounwind memory(read, argmem: readwrite, inaccessiblemem: none, target_mem0: none, target_mem1: none) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
-attributes #13 = { mustprogress nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
-attributes #14 = { noreturn "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
-attributes #15 = { cold nofree noinline norecurse nosync nounwind optsize memory(argmem: read) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
-attributes #16 = { mustprogress nocallback nofree nounwind willreturn memory(argmem: write) }
-attributes #17 = { nofree norecurse nosync nounwind memory(argmem: readwrite) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
-attributes #18 = { nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
-attributes #19 = { nocallback nofree nounwind willreturn memory(argmem: readwrite) }
-attributes #20 = { nobuiltin "no-builtins" }
-attributes #21 = { cold nobuiltin "no-builtins" }
-attributes #22 = { nounwind }
-attributes #23 = { nobuiltin nounwind "no-builtins" }
-attributes #24 = { nobuiltin noreturn nounwind "no-builtins" }
+attributes #6 = { nofree noinline norecurse nosync nounwind memory(read, inaccessiblemem: none, target_mem0: none, target_mem1: none) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
+attributes #7 = { mustprogress nofree noinline norecurse nosync nounwind willreturn memory(argmem: readwrite) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
+attributes #8 = { nofree noinline norecurse nosync nounwind memory(argmem: readwrite) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
+attributes #9 = { "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
+attributes #10 = { nofree norecurse nosync nounwind memory(read, inaccessiblemem: none, target_mem0: none, target_mem1: none) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
+attributes #11 = { mustprogress nocallback nofree nounwind willreturn memory(argmem: readwrite) }
+attributes #12 = { cold nofree noinline nosync nounwind optsize memory(read, inaccessiblemem: none, target_mem0: none, target_mem1: none) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
+attributes #13 = { nofree norecurse nosync nounwind memory(read, argmem: readwrite, inaccessiblemem: none, target_mem0: none, target_mem1: none) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
+attributes #14 = { mustprogress nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
+attributes #15 = { noreturn "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
+attributes #16 = { cold nofree noinline norecurse nosync nounwind optsize memory(argmem: read) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
+attributes #17 = { mustprogress nocallback nofree nounwind willreturn memory(argmem: write) }
+attributes #18 = { nofree norecurse nosync nounwind memory(argmem: readwrite) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
+attributes #19 = { nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
+attributes #20 = { nocallback nofree nounwind willreturn memory(argmem: readwrite) }
+attributes #21 = { nobuiltin "no-builtins" }
+attributes #22 = { cold nobuiltin "no-builtins" }
+attributes #23 = { nounwind }
+attributes #24 = { nobuiltin nounwind "no-builtins" }
+attributes #25 = { nobuiltin noreturn nounwind "no-builtins" }
