@@ -32,7 +32,7 @@ func.func @unknown_size(%n: index) {
 }
 
 // CHECK-LABEL: func.func @recursive
-// CHECK: fir.alloca !fir.array<64xi8>
+// CHECK-NEXT: fir.allocmem
 func.func @recursive(%n: index) {
   %0 = fir.allocmem !some, %n
   fir.call @recursive(%n) : (index) -> ()

@@ -1,7 +1,7 @@
-// RUN: opt --passes heap
-// RUN-NARROW: opt --passes heap --target i686-linux-gnu
+// RUN: opt -O1 --passes heap
+// RUN-NARROW: opt -O1 --passes heap --target i686-linux-gnu
 // RUN-BARE: opt --passes heap --target wasm32-unknown-unknown
-// RUN-LATE: opt --passes target-rewrite,heap --target riscv32-linux-gnu
+// RUN-LATE: opt -O1 --passes target-rewrite,heap --target riscv32-linux-gnu
 // REFUSE-WINDOWS: opt --passes heap --target x86_64-pc-windows-msvc
 
 // Three strings of 4-byte characters for each unit of the extent, and never less than a byte.

@@ -1,4 +1,4 @@
-// RUN: opt --passes heap-arrays
+// RUN: opt -O1 --passes heap-arrays
 // RUN-BARE: opt --passes heap-arrays --target wasm32-unknown-unknown
 // BARE-NOT: fir.allocmem
 

@@ -1,11 +1,12 @@
-/* Failures to allocate. This takes only `write` and `exit` from the C library, so code that needs no
- * Fortran runtime still links without one. */
+/* Failures to allocate. This takes only `malloc`, `write` and `exit` from the C library, so code that
+ * needs no Fortran runtime still links without one. */
 
 #include "descriptor.h"
 
 #include <stdint.h>
 
 ptrdiff_t write(int file, const void *bytes, size_t count);
+void *malloc(size_t bytes);
 _Noreturn void exit(int status);
 
 enum { STANDARD_ERROR = 2, MOST_DIGITS = 20, ROOM_FOR_FOOTER = 4096 };
@@ -35,6 +36,13 @@ __attribute__((cold, noinline)) _Noreturn void firabi_stop(const char *message, 
   firabi_complain("\n");
   /* The runtime flushes its units at exit. */
   exit(1); /* NOLINT(concurrency-mt-unsafe): `stop` does the same. */
+}
+
+__attribute__((noinline)) void *firabi_allocate(size_t bytes, const char *message, const char *file,
+                                                size_t line) {
+  void *memory = malloc(bytes);
+  if (!memory) firabi_stop(message, file, line);
+  return memory;
 }
 
 /* The runtime lets the size of an allocation wrap round. So a request that exceeds the address space

@@ -47,8 +47,12 @@ pub(crate) const SOURCES: [Source; 3] = [
         "firabi_before_source",
         "firabi_after_source"
     ),
-    source!("failures", "firabi_stop", "firabi_prevent_wrapping"),
+    source!("failures", "firabi_stop", "firabi_allocate", "firabi_prevent_wrapping"),
 ];
+
+pub(crate) fn is_entry_point(name: &str) -> bool {
+    SOURCES.iter().any(|source| source.entry_points.contains(&name))
+}
 
 impl Source {
     /// Whether the module calls some of this code, and still lacks it.

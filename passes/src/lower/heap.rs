@@ -36,7 +36,7 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
             }
             let request = request_of(b, &op, context.layouts)?;
             let address = code::write(b, callees, context.layouts, |c| {
-                allocate(c, &op, &request).to(c.term(op.result()).ty()).value
+                allocate(c, &op, &request, context).to(c.term(op.result()).ty()).value
             });
             Ok(b.replace(id, &[address]))
         })
@@ -61,9 +61,20 @@ fn request_of(b: &Builder, op: &Op, layouts: &Layouts) -> Result<Request> {
     )))
 }
 
-fn allocate<'c>(c: &'c Code, op: &Op, request: &Request) -> Term<'c> {
+fn allocate<'c>(c: &'c Code, op: &Op, request: &Request, context: &Context) -> Term<'c> {
     let (size, bytes) = (c.value(|b| request.size(b)), [Type::I8.reference()]);
-    let address = if request.align <= c.layouts.heap_alignment() {
+    let is_statement = op.attrs.int("fir.must_be_heap").is_some_and(|it| it != 0);
+    let message = match is_statement {
+        true => "ALLOCATE found too little memory",
+        false => "too little memory for a variable or a temporary",
+    };
+    let is_usual = request.align <= c.layouts.heap_alignment();
+    // gdb enters a procedure no later than its first branch, and its variables must exist by then.
+    if is_usual && !context.options.optimize && c.layouts.has_c_library() && !op.attrs.has(MAY_FAIL)
+    {
+        return c.allocate_or_stop(size_t(c, size, 1), message);
+    }
+    let address = if is_usual {
         c.call("malloc", &[size_t(c, size, 1)], &bytes)[0]
     } else {
         let align = request.align as i64;
@@ -72,11 +83,6 @@ fn allocate<'c>(c: &'c Code, op: &Op, request: &Request) -> Term<'c> {
     if op.attrs.has(MAY_FAIL) {
         return address;
     }
-    let is_statement = op.attrs.int("fir.must_be_heap").is_some_and(|it| it != 0);
-    let message = match is_statement {
-        true => "ALLOCATE found too little memory",
-        false => "too little memory for a variable or a temporary",
-    };
     c.stop_if(address.is_null(), message);
     if c.layouts.has_c_library() && request.fixed_size().is_none_or(|size| size > SURE_TO_FIT) {
         keep_allocated(c, address);

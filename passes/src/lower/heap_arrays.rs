@@ -61,12 +61,11 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
         if is_recursive && context.options.optimize {
             function.attrs.set(INLINED_STACK, Attr::int(INLINED_BYTES.into(), Type::I64));
         }
-        let limits = match (is_recursive, context.options.optimize && !calls_itself(function)) {
-            (false, _) => &USUAL,
-            (true, true) => &RECURSIVE,
-            // The test of a size takes stack too, and more without optimisation.
-            (true, false) => &Limits { varying: 0, ..RECURSIVE },
-        };
+        let limits = if is_recursive { &RECURSIVE } else { &USUAL };
+        // The test of a size takes stack too, and is a branch at which gdb would enter the procedure.
+        let is_tested =
+            (context.options.optimize || context.options.stack_arrays) && !calls_itself(function);
+        let limits = &Limits { varying: if is_tested { limits.varying } else { 0 }, ..*limits };
         let variables = choose(&function.body, limits, context);
         match variables.is_empty() {
             true => Ok(()),

@@ -1,6 +1,6 @@
 //! Gives each operation of a function its line, in its scope, at its inlined call.
 
-use firabi_ir::{Function, OpId, OpKind, SourcePosition};
+use firabi_ir::{Function, Op, OpId, OpKind, SourcePosition};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Describer;
@@ -121,8 +121,8 @@ impl Walk<'_, '_> {
         let position = match step.is_setup {
             false => step.position,
             true if !is_prologue => self.describer.scopes[self.frames[step.frame].procedure].header,
-            // LLVM wants a location on whatever it might inline.
-            true if step.op.kind == OpKind::Call => None,
+            // LLVM wants a location on whatever it might inline, and then ends the prologue there.
+            true if step.op.kind == OpKind::Call && !calls_support_code(step.op) => None,
             true => return None,
         };
         let location = self.location(step.frame, position);
@@ -147,4 +147,8 @@ impl Walk<'_, '_> {
             field("inlinedAt", inlined_at),
         )
     }
+}
+
+fn calls_support_code(call: &Op) -> bool {
+    call.callee().is_some_and(|name| crate::runtime::is_entry_point(name.as_str()))
 }

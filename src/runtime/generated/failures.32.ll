@@ -62,7 +62,18 @@ define internal fastcc void @firabi_complain(ptr noundef %0) unnamed_addr #1 {
 declare void @llvm.lifetime.start.p0(ptr captures(none)) #2
 declare void @llvm.lifetime.end.p0(ptr captures(none)) #2
 declare void @exit(i32 noundef) local_unnamed_addr #3
-define void @firabi_prevent_wrapping(ptr noundef captures(none) %0) local_unnamed_addr #4 {
+define nonnull ptr @firabi_allocate(i32 noundef %0, ptr noundef %1, ptr noundef %2, i32 noundef %3) local_unnamed_addr #1 {
+  %5 = tail call ptr @malloc(i32 noundef %0) #10
+  %6 = icmp eq ptr %5, null
+  br i1 %6, label %7, label %8
+7:
+  tail call void @firabi_stop(ptr noundef %1, ptr noundef %2, i32 noundef %3) #11
+  unreachable
+8:
+  ret ptr %5
+}
+declare ptr @malloc(i32 noundef) local_unnamed_addr #4
+define void @firabi_prevent_wrapping(ptr noundef captures(none) %0) local_unnamed_addr #5 {
   %2 = getelementptr inbounds nuw i8, ptr %0, i32 4
   %3 = load i32, ptr %2, align 4
   %4 = icmp slt i32 %3, 1
@@ -108,16 +119,17 @@ define void @firabi_prevent_wrapping(ptr noundef captures(none) %0) local_unname
 35:
   ret void
 }
-declare { i32, i1 } @llvm.umul.with.overflow.i32(i32, i32) #5
-declare i32 @write(i32 noundef, ptr noundef, i32 noundef) local_unnamed_addr #6
+declare { i32, i1 } @llvm.umul.with.overflow.i32(i32, i32) #6
+declare i32 @write(i32 noundef, ptr noundef, i32 noundef) local_unnamed_addr #4
 attributes #0 = { cold noinline noreturn nounwind optsize "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
 attributes #1 = { noinline nounwind "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
 attributes #2 = { mustprogress nocallback nofree nosync nounwind willreturn memory(argmem: readwrite) }
 attributes #3 = { noreturn "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
-attributes #4 = { nofree noinline norecurse nosync nounwind memory(argmem: readwrite) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
-attributes #5 = { mustprogress nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
-attributes #6 = { "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
+attributes #4 = { "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
+attributes #5 = { nofree noinline norecurse nosync nounwind memory(argmem: readwrite) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
+attributes #6 = { mustprogress nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
 attributes #7 = { nobuiltin "no-builtins" }
 attributes #8 = { nounwind }
 attributes #9 = { nobuiltin noreturn nounwind "no-builtins" }
 attributes #10 = { nobuiltin nounwind "no-builtins" }
+attributes #11 = { cold nobuiltin noreturn "no-builtins" }

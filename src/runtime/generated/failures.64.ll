@@ -62,7 +62,18 @@ define internal fastcc void @firabi_complain(ptr noundef %0) unnamed_addr #1 {
 declare void @llvm.lifetime.start.p0(ptr captures(none)) #2
 declare void @llvm.lifetime.end.p0(ptr captures(none)) #2
 declare void @exit(i32 noundef signext) local_unnamed_addr #3
-define void @firabi_prevent_wrapping(ptr noundef captures(none) %0) local_unnamed_addr #4 {
+define nonnull ptr @firabi_allocate(i64 noundef %0, ptr noundef %1, ptr noundef %2, i64 noundef %3) local_unnamed_addr #1 {
+  %5 = tail call ptr @malloc(i64 noundef %0) #10
+  %6 = icmp eq ptr %5, null
+  br i1 %6, label %7, label %8
+7:
+  tail call void @firabi_stop(ptr noundef %1, ptr noundef %2, i64 noundef %3) #11
+  unreachable
+8:
+  ret ptr %5
+}
+declare ptr @malloc(i64 noundef) local_unnamed_addr #4
+define void @firabi_prevent_wrapping(ptr noundef captures(none) %0) local_unnamed_addr #5 {
   %2 = getelementptr inbounds nuw i8, ptr %0, i64 8
   %3 = load i64, ptr %2, align 8
   %4 = icmp slt i64 %3, 1
@@ -113,16 +124,17 @@ define void @firabi_prevent_wrapping(ptr noundef captures(none) %0) local_unname
 38:
   ret void
 }
-declare { i64, i1 } @llvm.umul.with.overflow.i64(i64, i64) #5
-declare i64 @write(i32 noundef signext, ptr noundef, i64 noundef) local_unnamed_addr #6
+declare { i64, i1 } @llvm.umul.with.overflow.i64(i64, i64) #6
+declare i64 @write(i32 noundef signext, ptr noundef, i64 noundef) local_unnamed_addr #4
 attributes #0 = { cold noinline noreturn nounwind optsize "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
 attributes #1 = { noinline nounwind "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
 attributes #2 = { mustprogress nocallback nofree nosync nounwind willreturn memory(argmem: readwrite) }
 attributes #3 = { noreturn "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
-attributes #4 = { nofree noinline norecurse nosync nounwind memory(argmem: readwrite) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
-attributes #5 = { mustprogress nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
-attributes #6 = { "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
+attributes #4 = { "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
+attributes #5 = { nofree noinline norecurse nosync nounwind memory(argmem: readwrite) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
+attributes #6 = { mustprogress nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
 attributes #7 = { nobuiltin "no-builtins" }
 attributes #8 = { nounwind }
 attributes #9 = { nobuiltin noreturn nounwind "no-builtins" }
 attributes #10 = { nobuiltin nounwind "no-builtins" }
+attributes #11 = { cold nobuiltin noreturn "no-builtins" }

@@ -12,12 +12,21 @@ impl Code<'_, '_> {
             if !self.layouts.has_c_library() {
                 return drop(self.call("llvm.trap", &[], &[]));
             }
-            let position = self.location.source().filter(|position| position.line > 0);
-            let file = position.map_or_else(|| self.null(), |it| self.c_string(it.file));
-            let line = self.index(position.map_or(0, |position| position.line.into()));
-            let arguments = [self.c_string(message.as_bytes()), file, self.size_t(line)];
-            self.call("firabi_stop", &arguments, &[]);
+            self.call("firabi_stop", &self.report(message), &[]);
         });
+    }
+
+    /// `malloc` and the same test of its result, with no branch in this function.
+    pub fn allocate_or_stop(&self, size: Term, message: &str) -> Term<'_> {
+        let [message, file, line] = self.report(message);
+        self.call("firabi_allocate", &[size, message, file, line], &[Type::I8.reference()])[0]
+    }
+
+    fn report(&self, message: &str) -> [Term<'_>; 3] {
+        let position = self.location.source().filter(|position| position.line > 0);
+        let file = position.map_or_else(|| self.null(), |it| self.c_string(it.file));
+        let line = self.index(position.map_or(0, |position| position.line.into()));
+        [self.c_string(message.as_bytes()), file, self.size_t(line)]
     }
 
     fn c_string(&self, text: &[u8]) -> Term<'_> {
