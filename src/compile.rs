@@ -5,11 +5,12 @@ use firabi_ir::{Module, StreamParser};
 use firabi_passes::{PassOptions, Pipeline};
 use inkwell::context::Context;
 
-use crate::backend::{self, Backend};
-use crate::emit::{self, EmitOptions};
-use crate::parts::Job;
+use crate::llvm::backend::{self, Backend};
+use crate::llvm::device;
+use crate::llvm::emit::{self, EmitOptions};
+use crate::llvm::parts::Job;
 use crate::timings::Timings;
-use crate::{Emit, Error, Inlining, OptLevel, Options, gpu, threads};
+use crate::{Emit, Error, Inlining, OptLevel, Options, threads};
 
 /// The module's attribute for the triple that the library's passes have committed it to.
 pub(crate) const LOWERED_FOR: &str = "firabi.target";
@@ -73,9 +74,10 @@ pub(crate) fn compile_module(
     run(&requested.rest(), &mut module, &target, options, timings)?;
 
     if options.device_only && !target.is_gpu() {
-        return gpu::compile_device(module, &target, options, timings);
+        let (bytes, target) = device::compile_device(module, &target, options, timings)?;
+        return Ok(Compiled { bytes, target });
     }
-    gpu::embed_devices(&mut module, &target, options, timings)?;
+    device::embed_devices(&mut module, &target, options, timings)?;
 
     let job = Job { module: &module, target: &target, options, emit_options: &emit_options };
     if let Some(bytes) = job.compile_in_parts(timings) {

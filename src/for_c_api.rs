@@ -7,7 +7,7 @@ use crate::{Error, Options};
 
 /// Calls `handler` where LLVM would end the process. Only the first call has an effect.
 pub fn on_llvm_fatal_error(handler: fn(&str) -> !) {
-    crate::backend::on_fatal_error(handler);
+    crate::llvm::backend::on_fatal_error(handler);
 }
 
 /// [`emit`](crate::emit), sure to use only the threads of rayon's current pool. That handler has to

@@ -42,20 +42,15 @@
 #![warn(missing_docs)]
 
 mod address_space;
-mod backend;
-mod cli;
-mod command;
+#[doc(hidden)]
+pub mod commands;
 mod compile;
-mod driver;
-mod emit;
 mod error;
-mod gpu;
-mod interop;
+mod flang;
 mod library;
+mod llvm;
 mod options;
-mod partition;
-mod parts;
-mod runtime;
+mod process;
 mod threads;
 mod timings;
 
@@ -66,18 +61,6 @@ pub use firabi_ir as ir;
 pub use firabi_passes::{Inlining, Remark, Remarks, pass_names};
 pub use library::{Pipeline, emit, parse};
 pub use options::{Emit, OptLevel, Options};
-
-/// The entry points of this package's binaries. Not part of the library's interface.
-#[doc(hidden)]
-pub mod commands {
-    pub use crate::cli::main as firabi;
-    pub use crate::driver::main as firabi_fc;
-
-    /// It allocates nothing, so an allocator may ask.
-    pub fn has_memory_limit() -> bool {
-        crate::address_space::room().is_some()
-    }
-}
 
 #[doc(hidden)]
 pub mod for_c_api;

@@ -2,8 +2,6 @@
 
 use firabi_passes::{Inlining, Remarks};
 
-use crate::emit::DebugInfo;
-
 /// The settings of one compilation. Start from [`Options::default`] and assign fields.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -156,6 +154,15 @@ pub(crate) struct Codegen {
     /// Vectorised loops may call glibc's vector maths library.
     pub libmvec: bool,
     pub verbose_assembly: bool,
+}
+
+/// How much debug information the output has.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum DebugInfo {
+    #[default]
+    None,
+    LineTables,
+    Full,
 }
 
 /// Where in memory the code may be loaded.

@@ -81,7 +81,8 @@ end";
 fn the_embedded_support_code_is_what_its_source_compiles_to() {
     let root = env!("CARGO_MANIFEST_DIR");
     // If this fails, run `scripts/build-runtime`.
-    let line =
-        format!("'{root}/scripts/build-runtime' . && diff -ru '{root}/src/runtime/generated' .");
+    let line = format!(
+        "'{root}/scripts/build-runtime' . && diff -ru '{root}/src/llvm/runtime/generated' ."
+    );
     Sandbox::with(&[]).sh(&line).succeeds();
 }

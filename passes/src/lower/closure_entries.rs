@@ -26,7 +26,7 @@ const CLOSURE_WORDS: usize = 8;
 
 const FRAME_ADDRESS: &str = "llvm.frameaddress.p0";
 
-/// Where the thunks of `src/runtime/platform.rs` put the link.
+/// Where the thunks of `src/llvm/runtime/platform.rs` put the link.
 #[derive(Clone, Copy, PartialEq)]
 enum Handoff {
     /// In the register for `nest`, where the procedure expects it.

@@ -1,7 +1,7 @@
 //! `long-chains`: records that own others through allocatable components are finalised, freed and
 //! copied without recursion, and are assigned rightly when the two sides share memory.
 //!
-//! Each call of the runtime that might meet a long chain gets calls of `src/runtime/chains.c` round it.
+//! Each call of the runtime that might meet a long chain gets calls of `src/llvm/runtime/chains.c` round it.
 
 use firabi_ir::{Body, Module, Op, OpId, OpKind, Record, Result, Rewrite, Type, TypeKind};
 use rustc_hash::FxHashMap;

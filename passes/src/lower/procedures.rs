@@ -1,5 +1,5 @@
 //! `procedures`: an internal procedure that is passed on with its host link becomes a closure, so
-//! callers need only an address. `src/runtime/closures.c` makes closures, and keeps those of one
+//! callers need only an address. `src/llvm/runtime/closures.c` makes closures, and keeps those of one
 //! invocation of the host in a list. This pass gives the list a place, and closes it on return.
 
 use firabi_ir::{

@@ -1,4 +1,4 @@
-//! Stopping the program with a message, through `src/runtime/failures.c`.
+//! Stopping the program with a message, through `src/llvm/runtime/failures.c`.
 
 use firabi_ir::{Attr, Item, Name, Op, OpKind, Type, TypeKind};
 

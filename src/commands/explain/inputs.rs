@@ -1,0 +1,131 @@
+//! The three kinds of input: a function type, FIR and Fortran.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use firabi_abi::Target;
+use firabi_ir::{Attr, Function, Item, Location, Module, Name};
+
+use super::{Explained, Request, explain_unit};
+use crate::commands::fc::Inspector;
+use crate::commands::interop::symbols::{Interface, Symbols};
+use crate::commands::interop::unit::Unit;
+use crate::commands::interop::{FrontEndFlags, fortran, parse_target};
+use crate::commands::{Reporter, is_standard_stream, read_input};
+use crate::llvm::backend::host_triple;
+use crate::process::Failure;
+
+/// The procedure that names unused interfaces, and the one that it passes them to.
+const PROBE: [&str; 2] = ["firabi_probe", "firabi_sink"];
+
+pub(super) struct Inputs<'a> {
+    fir: Vec<Unit>,
+    fortran: Vec<&'a Path>,
+    flags: &'a FrontEndFlags,
+}
+
+impl<'a> Inputs<'a> {
+    pub fn read(request: &Request<'a>) -> Result<Self, Failure> {
+        let (mut fir, mut fortran) = (Vec::new(), Vec::new());
+        let mut type_names = (1..).map(|n| if n == 1 { "f".to_owned() } else { format!("f{n}") });
+        for input in request.inputs {
+            let written = input.as_os_str().as_encoded_bytes();
+            let is_fir = input.extension().is_some_and(|it| it == "fir" || it == "mlir");
+            let (path, text) = if is_standard_stream(input) {
+                (Path::new("<stdin>"), read_input(input)?)
+            } else if is_function_type(written) && !input.exists() {
+                (Path::new("<type>"), written.to_vec())
+            } else if is_fir {
+                (input.as_path(), read_input(input)?)
+            } else if Inspector::is_fortran(input) {
+                fortran.push(input.as_path());
+                continue;
+            } else {
+                return Err(Failure::message(format!(
+                    "'{}' is not a Fortran or .fir file, nor a function type such as '(i32) -> f64'",
+                    input.display()
+                )));
+            };
+            fir.push(if is_function_type(&text) {
+                let module = declare(&type_names.next().unwrap_or_default(), &text, request.bind_c);
+                Unit::new(path, Some(text), module, Reporter::default())?
+            } else {
+                Unit::of_fir(path, text, Reporter::default())?
+            });
+        }
+        Ok(Self { fir, fortran, flags: request.flags })
+    }
+
+    pub fn default_target(&self) -> Result<Target, Failure> {
+        let stated =
+            self.fir.iter().find_map(|unit| unit.module.attrs.string("llvm.target_triple"));
+        parse_target(stated.unwrap_or(&host_triple()))
+    }
+
+    pub fn explain(&self, target: &Target) -> Result<Vec<Explained>, Failure> {
+        let mut all = Vec::new();
+        for unit in &self.fir {
+            let mut unit = unit.clone();
+            let layouts = unit.prepare(target, self.flags.underscoring())?;
+            all.extend(explain_unit(&unit, layouts, &Symbols::default())?);
+        }
+        if !self.fortran.is_empty() {
+            let sources = Inspector::with(self.flags.for_fortran()?, target, |inspector| {
+                let explain =
+                    |path: &Path, fir: Vec<u8>| self.explain_fortran(inspector, target, path, &fir);
+                fortran::translate(inspector, &self.fortran, explain)
+            })?;
+            all.extend(sources.into_iter().flatten());
+        }
+        Ok(all)
+    }
+
+    fn explain_fortran(
+        &self,
+        inspector: &Inspector,
+        target: &Target,
+        path: &Path,
+        fir: &[u8],
+    ) -> Result<Vec<Explained>, Failure> {
+        let symbols = Symbols::read(&inspector.symbols(path)?);
+        let explain = |fir: &[u8]| {
+            let mut unit = Unit::of_fortran(path, fir, Reporter::default())?;
+            let layouts = unit.prepare(target, self.flags.underscoring())?;
+            explain_unit(&unit, layouts, &symbols)
+        };
+        let mut all = explain(fir)?;
+        if !symbols.interfaces.is_empty() {
+            let probed = explain(&inspector.fir_of_text(&probe(&symbols.interfaces))?)?;
+            let wanted = probed.into_iter().filter(|it| !PROBE.contains(&&*it.procedure.name));
+            all.extend(wanted.map(|it| Explained { position: None, ..it }));
+        }
+        Ok(all)
+    }
+}
+
+fn is_function_type(text: &[u8]) -> bool {
+    text.trim_ascii_start().starts_with(b"(")
+}
+
+fn declare(name: &str, ty: &[u8], is_bind_c: bool) -> firabi_ir::Result<Module> {
+    let not_a_function = || Location::default().error("this is not a function type");
+    let (inputs, results) = firabi_ir::parse_type(ty)?.signature().ok_or_else(not_a_function)?;
+    let mut function = Function::declaration(Name::new(name), inputs.to_vec(), results.to_vec());
+    if is_bind_c {
+        function.attrs.set("fir.bindc_name", Attr::string(name));
+    }
+    let mut module = Module::default();
+    module.items.push(Item::Function(function));
+    firabi_ir::verify(&module).map(|()| module)
+}
+
+/// FIR declares only what is used. So this Fortran passes each interface as an argument.
+fn probe(interfaces: &[Interface]) -> String {
+    let [probe, sink] = PROBE;
+    let (mut uses, mut calls) = (String::new(), String::new());
+    for (index, Interface { module, name }) in interfaces.iter().enumerate() {
+        let _ = writeln!(uses, "use {module}, only: &\n p{index} => {name}");
+        let _ = writeln!(calls, "call {sink}(p{index})");
+    }
+    format!("subroutine {probe}\n{uses}{calls}end\n")
+}

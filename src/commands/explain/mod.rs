@@ -1,0 +1,169 @@
+//! `firabi explain`: how the arguments and results of procedures travel.
+
+mod c_header;
+mod c_names;
+mod c_types;
+mod inputs;
+mod json;
+mod row;
+mod table;
+
+use std::collections::hash_map::{Entry, HashMap};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use firabi_abi::Target;
+use firabi_ir::{Item, Module};
+use firabi_passes::Layouts;
+use inkwell::context::Context;
+
+use super::interop::procedure::{Procedure, unique_name};
+use super::interop::symbols::Symbols;
+use super::interop::unit::{self, Unit};
+use super::interop::{FrontEndFlags, calls, parse_target};
+use crate::FortranPosition;
+use crate::llvm::emit::{self, EmitOptions};
+use crate::process::Failure;
+use inputs::Inputs;
+
+pub(crate) struct Request<'a> {
+    pub inputs: &'a [PathBuf],
+    /// None means the first FIR file's, or else the host.
+    pub targets: &'a [String],
+    /// Whether a function type stands for a `BIND(C)` procedure.
+    pub bind_c: bool,
+    pub flags: &'a FrontEndFlags,
+    pub format: Format,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Format {
+    Table,
+    Json,
+    CHeader,
+}
+
+/// All the procedures on one target.
+struct Report {
+    target: Target,
+    procedures: Vec<Explained>,
+}
+
+struct Explained {
+    procedure: Procedure,
+    /// Its dummy procedures by their index, as it calls them.
+    callbacks: HashMap<usize, Procedure>,
+    position: Option<FortranPosition>,
+    /// Those of its GPU, if it is device code.
+    layouts: Arc<Layouts>,
+    is_device_code: bool,
+    llvm: String,
+}
+
+impl Explained {
+    /// Tells it from the other procedures of a program.
+    fn key(&self) -> (&'static str, bool) {
+        (self.procedure.symbol, self.is_device_code)
+    }
+}
+
+pub(crate) fn run(request: &Request) -> Result<String, Failure> {
+    let inputs = Inputs::read(request)?;
+    let mut targets: Vec<_> =
+        request.targets.iter().map(|it| parse_target(it)).collect::<Result<_, _>>()?;
+    if targets.is_empty() {
+        targets.push(inputs.default_target()?);
+    }
+    if matches!(request.format, Format::CHeader) && targets.len() > 1 {
+        return Err(Failure::message("--c-header is for one target at a time"));
+    }
+    let report =
+        |target: Target| Ok(Report { procedures: merge(inputs.explain(&target)?), target });
+    let reports: Vec<_> = targets.into_iter().map(report).collect::<Result<_, Failure>>()?;
+    Ok(match request.format {
+        Format::Table => table::render(&reports),
+        Format::Json => json::render(&reports),
+        Format::CHeader => c_header::render(&reports[0]),
+    })
+}
+
+/// Keeps one entry for each procedure: its definition, or else its first declaration.
+fn merge(all: Vec<Explained>) -> Vec<Explained> {
+    let (mut kept, mut positions) = (Vec::<Explained>::new(), HashMap::new());
+    for explained in all {
+        match positions.entry(explained.key()) {
+            Entry::Vacant(entry) => {
+                entry.insert(kept.len());
+                kept.push(explained);
+            }
+            Entry::Occupied(entry) => {
+                let earlier = &mut kept[*entry.get()];
+                if explained.procedure.is_definition && !earlier.procedure.is_definition {
+                    *earlier = explained;
+                }
+            }
+        }
+    }
+    kept
+}
+
+fn explain_unit(
+    unit: &Unit,
+    layouts: Layouts,
+    symbols: &Symbols,
+) -> Result<Vec<Explained>, Failure> {
+    let layouts = Arc::new(layouts);
+    let explain = || {
+        let mut all = explain_module(unit, &unit.module, layouts.clone(), symbols)?;
+        for device in unit.module.gpu_modules() {
+            let layouts = Arc::new(layouts.of_gpu_module(device)?);
+            let functions = explain_module(unit, device, layouts, symbols)?;
+            all.extend(functions.into_iter().map(|it| Explained { is_device_code: true, ..it }));
+        }
+        Ok(all)
+    };
+    explain().map_err(|error| unit.report(error))
+}
+
+fn explain_module(
+    unit: &Unit,
+    module: &Module,
+    layouts: Arc<Layouts>,
+    symbols: &Symbols,
+) -> firabi_ir::Result<Vec<Explained>> {
+    let procedures: Vec<_> = unit::procedures(module)
+        .map(|function| Procedure::new(function, &layouts, symbols.dummies(unique_name(function))))
+        .collect::<Result<_, _>>()?;
+    let declarations = llvm_declarations(&procedures, layouts.target())?;
+    let mut all = Vec::new();
+    for (function, (procedure, llvm)) in
+        unit::procedures(module).zip(procedures.into_iter().zip(declarations))
+    {
+        let mut callbacks = HashMap::new();
+        for (index, call) in calls::of_dummies(function)? {
+            callbacks
+                .insert(index, calls::as_called(function.name, &function.body, call, &layouts)?);
+        }
+        let (position, layouts) = (unit.position(function.location), layouts.clone());
+        all.push(Explained {
+            procedure,
+            callbacks,
+            position,
+            layouts,
+            is_device_code: false,
+            llvm,
+        });
+    }
+    Ok(all)
+}
+
+/// From the emitter itself, in the order of `procedures`.
+fn llvm_declarations(procedures: &[Procedure], target: &Target) -> firabi_ir::Result<Vec<String>> {
+    let mut module = Module::default();
+    module.items = procedures.iter().map(|it| Item::Function(it.declaration.clone())).collect();
+    let context = Context::create();
+    let text = emit::lower(&module, &context, target, &EmitOptions::default())?.to_string();
+    let lines = text.lines().filter(|line| line.starts_with("declare "));
+    // A GPU's functions end with the number of a group of attributes.
+    Ok(lines.map(|line| line.trim_end_matches(|it| it != ')').to_owned()).collect())
+}

@@ -1,0 +1,238 @@
+//! What a `firabi-fc` command line asks for.
+
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+
+use firabi_abi::{Target, TargetOptions};
+
+use super::floating_point::FloatingPoint;
+use crate::commands::{Destination, Reporter, is_standard_stream};
+use crate::flang::Echo;
+use crate::process::Failure;
+use crate::{Emit, Options};
+
+#[derive(Debug, Default)]
+pub(super) struct Invocation {
+    /// Asked instead of any compiling.
+    pub question: Option<Question>,
+    pub stage: Stage,
+    pub emit_llvm: bool,
+    pub output: Option<PathBuf>,
+    /// Files and linker flags. The linker cares about their order.
+    pub inputs: Vec<Input>,
+    /// From `-x`, for the files that follow it.
+    pub language: Option<Language>,
+
+    /// Words that go on the front end's command line as they are.
+    pub front_end: Vec<OsString>,
+    /// `None` colours the front end's messages on a terminal.
+    pub color: Option<bool>,
+    pub fixed_line_length: Option<OsString>,
+    pub wrap_integers: bool,
+    pub floating_point: FloatingPoint,
+    /// From `--target`.
+    pub triple: Option<String>,
+    /// The flags that choose the target, its CPU and its features.
+    pub target_flags: Vec<OsString>,
+
+    pub options: Options,
+    pub llvm_options: Vec<String>,
+    /// The arguments of `-Xfirabi`.
+    pub compile_step: Vec<OsString>,
+    pub keep_fir: Option<KeepFir>,
+    /// The link leaves out the standard libraries.
+    pub without_runtime: bool,
+
+    pub reporter: Reporter,
+    pub echo: Echo,
+    pub quiet: bool,
+    /// gfortran's warning flags, which flang accepts but has no use for.
+    pub idle_warning_flags: Vec<String>,
+    /// Why no source can be compiled with these flags, though they are good for linking.
+    pub link_only: Option<String>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Question {
+    Help,
+    Version,
+    ForFlang(OsString),
+}
+
+/// Where to stop. Of several flags, the one that stops first wins.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Stage {
+    Preprocess,
+    CheckSyntax,
+    Assembly,
+    Object,
+    #[default]
+    Link,
+}
+
+#[derive(Debug)]
+pub(super) enum Input {
+    Source(Source),
+    LinkerFile(PathBuf),
+    LinkerFlag(OsString),
+}
+
+#[derive(Debug)]
+pub(super) struct Source {
+    pub path: PathBuf,
+    pub language: Language,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Language {
+    /// The front end goes by the file's name for its source form and for preprocessing.
+    Fortran,
+    /// Preprocessed whatever its name.
+    FortranWithCpp,
+    Cuda,
+    Fir,
+}
+
+/// Where `-save-temps` puts the FIR.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum KeepFir {
+    InCurrentFolder,
+    BesideOutput,
+}
+
+impl Invocation {
+    pub fn stop_after(&mut self, stage: Stage) {
+        self.stage = self.stage.min(stage);
+    }
+
+    pub fn add_linker_flag(&mut self, word: impl Into<OsString>) {
+        self.inputs.push(Input::LinkerFlag(word.into()));
+    }
+
+    pub fn add_function_attribute(&mut self, name: &str, value: &str) {
+        let attributes = &mut self.options.codegen.function_attributes;
+        attributes.retain(|(other, _)| other != name);
+        attributes.push((name.to_owned(), value.to_owned()));
+    }
+
+    /// Turns one of LLVM's Boolean options on or off. The last setting wins.
+    pub fn switch_llvm_option(&mut self, name: &str, on: bool) {
+        self.llvm_options.push(format!("-{name}={on}"));
+    }
+
+    /// The last front-end flag that is one of `flags`.
+    pub fn last_front_end_flag(&self, flags: &[&str]) -> Option<&OsStr> {
+        let mut words = self.front_end.iter().rev().map(OsString::as_os_str);
+        words.find(|word| flags.iter().any(|flag| word == flag))
+    }
+
+    /// The platform, without the choice of CPU.
+    pub fn target(&self) -> Result<Target, Failure> {
+        let triple = self.triple.clone().unwrap_or_else(crate::llvm::backend::host_triple);
+        let mut chosen = TargetOptions::default();
+        chosen.float_abi = self.options.codegen.float_abi;
+        Target::new(&triple, &chosen).map_err(|error| Failure::message(error.to_string()))
+    }
+
+    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+        self.inputs.iter().filter_map(|input| match input {
+            Input::Source(source) => Some(source),
+            _ => None,
+        })
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.inputs.iter().filter_map(|input| match input {
+            Input::Source(Source { path, .. }) | Input::LinkerFile(path) => Some(path.as_path()),
+            Input::LinkerFlag(_) => None,
+        })
+    }
+
+    /// What `-o` names, or else `default`.
+    pub fn destination(&self, default: &Path) -> Result<Destination, Failure> {
+        Destination::new(
+            self.output.as_deref().unwrap_or(default),
+            &self.files().collect::<Vec<_>>(),
+        )
+    }
+
+    /// What each source is compiled to.
+    pub fn emit(&self) -> Emit {
+        match (self.stage, self.emit_llvm || self.options.codegen.lto) {
+            (Stage::Assembly, true) => Emit::LlvmIr,
+            (Stage::Assembly, false) => Emit::Assembly,
+            (_, true) => Emit::Bitcode,
+            (_, false) => Emit::Object,
+        }
+    }
+
+    /// Under `-flto` alone, bitcode goes by the name of what it stands in for.
+    pub fn output_extension(&self) -> &'static str {
+        match self.stage {
+            _ if self.emit_llvm => self.emit(),
+            Stage::Assembly => Emit::Assembly,
+            _ => Emit::Object,
+        }
+        .extension()
+    }
+
+    /// The flags for compiling that the link must know of too.
+    pub fn link_settings(&self) -> Vec<OsString> {
+        let codegen = &self.options.codegen;
+        let mut flags = self.target_flags.clone();
+        // This one links in start-up code that flushes denormal numbers to zero.
+        flags.extend(self.floating_point.is_fast_math().then(|| "-ffast-math".into()));
+        if codegen.lto {
+            flags.push("-flto".into());
+            // Given no level, the linker optimises at level 2.
+            let level = self.options.opt_level.number();
+            flags.extend((level > 0).then(|| format!("-O{level}").into()));
+            flags.extend(codegen.libmvec.then(|| "-fveclib=libmvec".into()));
+            for option in &self.llvm_options {
+                flags.extend(["-Xlinker".into(), format!("-plugin-opt={option}").into()]);
+            }
+        }
+        flags
+    }
+
+    /// Refuses requests that make no sense as a whole.
+    pub fn check(&self) -> Result<(), Failure> {
+        let refuse = |why: &str| Err(Failure::message(why));
+        if let Some(missing) = self.files().find(|file| !is_standard_stream(file) && !file.exists())
+        {
+            return refuse(&format!("no such file or directory: '{}'", missing.display()));
+        }
+        self.target()?;
+        let sources = self.sources().count();
+        if self.inputs.is_empty() || (self.stage != Stage::Link && self.files().next().is_none()) {
+            return refuse("no input files");
+        }
+        if let Some(why) = self.link_only.as_ref().filter(|_| sources > 0) {
+            return refuse(why);
+        }
+        match self.stage {
+            Stage::Link if self.emit_llvm => refuse("-emit-llvm needs -c or -S"),
+            Stage::Preprocess | Stage::Assembly | Stage::Object
+                if self.output.is_some() && sources > 1 =>
+            {
+                refuse("cannot specify -o when generating multiple output files")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        let idle = self.idle_warning_flags.iter();
+        let mut warnings: Vec<_> =
+            idle.map(|flag| format!("the warning option '{flag}' is not supported")).collect();
+        for input in &self.inputs {
+            if let (Input::LinkerFile(path), true) = (input, self.stage != Stage::Link) {
+                warnings.push(format!(
+                    "'{}' is unused: it is not Fortran, and nothing is linked",
+                    path.display()
+                ));
+            }
+        }
+        warnings
+    }
+}

@@ -1,0 +1,104 @@
+//! One input as FIR, with the names that its symbols have in an object file.
+
+use std::path::{Path, PathBuf};
+
+use firabi_abi::Target;
+use firabi_ir::{Diagnostic, Function, Location, Module};
+use firabi_passes::{Layouts, PassOptions, Pipeline, names};
+
+use crate::commands::Reporter;
+use crate::process::Failure;
+use crate::{Error, FortranPosition};
+
+#[derive(Clone)]
+pub(crate) struct Unit {
+    pub path: PathBuf,
+    /// The FIR, if the user can open it.
+    text: Option<Vec<u8>>,
+    pub module: Module,
+    reporter: Reporter,
+}
+
+impl Unit {
+    pub fn of_fir(path: &Path, fir: Vec<u8>, reporter: Reporter) -> Result<Self, Failure> {
+        let module = read(&fir);
+        Self::new(path, Some(fir), module, reporter)
+    }
+
+    pub fn of_fortran(path: &Path, fir: &[u8], reporter: Reporter) -> Result<Self, Failure> {
+        Self::new(path, None, read(fir), reporter)
+    }
+
+    pub fn new(
+        path: &Path,
+        text: Option<Vec<u8>>,
+        module: firabi_ir::Result<Module>,
+        reporter: Reporter,
+    ) -> Result<Self, Failure> {
+        let unit = Self { path: path.to_owned(), text, module: Module::default(), reporter };
+        match module {
+            Ok(module) => Ok(Self { module, ..unit }),
+            Err(error) => Err(unit.report(error)),
+        }
+    }
+
+    /// Names the symbols, and parts device code from the host's.
+    pub fn prepare(&mut self, target: &Target, underscoring: bool) -> Result<Layouts, Failure> {
+        if self.module.has_run("target-rewrite") {
+            let why =
+                "`target-rewrite` has replaced the signatures here; give the FIR from before it";
+            return Err(self.report(self.module.location.error(why)));
+        }
+        // A signature holds nothing that flang has folded by its layout, so any target will do.
+        for stated in ["llvm.data_layout", "dlti.dl_spec"] {
+            self.module.attrs.remove(stated);
+        }
+        let mut options = PassOptions::default();
+        options.underscoring = underscoring;
+        let naming = Pipeline::named(&["external-names"]).expect("a pass");
+        (naming.run(&mut self.module, target, &options, &mut |_, _| {}))
+            .and_then(|()| Layouts::new(&self.module, target))
+            .map_err(|error| self.report(error))
+    }
+
+    pub fn report(&self, diagnostic: Diagnostic) -> Failure {
+        match &self.text {
+            Some(fir) => self.reporter.error_in_fir(&diagnostic.into(), &self.path, fir),
+            None => self.reporter.error_in_fortran(&diagnostic.into(), &self.path),
+        }
+    }
+
+    /// The place in the Fortran if the FIR names one, else that in a FIR file.
+    pub fn position(&self, location: Location) -> Option<FortranPosition> {
+        let Error::Input(error) = location.error("").into() else { return None };
+        let in_fir = || {
+            let (line, column) = error.line_and_column(self.text.as_ref()?)?;
+            Some(position(&self.path, line as u32, column as u32))
+        };
+        error.fortran.as_ref().map(|it| position(&it.file, it.line, it.column)).or_else(in_fir)
+    }
+}
+
+fn read(fir: &[u8]) -> firabi_ir::Result<Module> {
+    let module = firabi_ir::parse(fir)?;
+    firabi_ir::verify(&module).map(|()| module)
+}
+
+/// Names a file in the working folder as its user would.
+pub(crate) fn position(file: &Path, line: u32, column: u32) -> FortranPosition {
+    let folder = std::env::current_dir().unwrap_or_default();
+    FortranPosition { file: file.strip_prefix(folder).unwrap_or(file).into(), line, column }
+}
+
+/// The functions that the program's author wrote or calls, without those that flang adds.
+pub(crate) fn procedures(module: &Module) -> impl Iterator<Item = &Function> {
+    let has_program = module.functions().any(|function| function.name.as_str() == "_QQmain");
+    module.functions().filter(move |function| {
+        let name = function.name.as_str();
+        let is_added = function.attrs.has("fir.runtime")
+            || names::is_intrinsic(function.name)
+            || ["_QQ", "_Fortran", "fir."].iter().any(|prefix| name.starts_with(prefix))
+            || has_program && name == "main";
+        !is_added
+    })
+}

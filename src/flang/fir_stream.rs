@@ -1,0 +1,92 @@
+//! The front end's FIR, parsed while it is still being printed.
+
+use std::io::{self, Read};
+use std::process::Child;
+
+use firabi_ir::StreamParser;
+
+use super::Flang;
+use crate::process::Failure;
+
+/// flang writes 4 KB at a time. It is not worth parsing so little.
+const PARSED_AT_ONCE: usize = 64 << 10;
+const READ_AT_ONCE: usize = 64 << 10;
+const RESERVED_BYTES: usize = 256 << 20;
+
+/// A front end that is running.
+pub(crate) struct FirStream<'a> {
+    flang: &'a Flang,
+    child: Child,
+}
+
+impl<'a> FirStream<'a> {
+    /// The child's standard output is a pipe.
+    pub fn new(flang: &'a Flang, child: Child) -> Self {
+        Self { flang, child }
+    }
+
+    /// Hands the text to `work` as soon as the module is whole, which is well before flang has
+    /// freed its memory and ended. The result counts only if flang then ends well.
+    ///
+    /// Unless `parses_early`, nothing of ours has looked at the text by then.
+    pub fn consume<T>(
+        mut self,
+        parses_early: bool,
+        work: impl FnOnce(StreamParser, &[u8]) -> T,
+    ) -> Result<(Vec<u8>, T), Failure> {
+        let failure = |error| Failure::message(format!("cannot read flang's output: {error}"));
+        let mut output = self.child.stdout.take().expect("it is a pipe");
+        let (parser, fir) = read_module(&mut output, parses_early).map_err(failure)?;
+        if !is_whole(&fir) {
+            self.flang.judge(self.child.wait().map_err(failure)?)?;
+        }
+        let result = work(parser, &fir);
+        let mut rest = Vec::new();
+        output.read_to_end(&mut rest).map_err(failure)?;
+        self.flang.judge(self.child.wait().map_err(failure)?)?;
+        if !rest.trim_ascii().is_empty() {
+            return Err(Failure::message("flang has printed more than one module"));
+        }
+        Ok((fir, result))
+    }
+}
+
+fn read_module(output: &mut impl Read, parses: bool) -> io::Result<(StreamParser, Vec<u8>)> {
+    let (mut parser, mut fir, mut parsed) = (StreamParser::default(), Vec::new(), 0);
+    let mut buffer = vec![0; READ_AT_ONCE];
+    let reserved = if crate::address_space::room().is_some() { 0 } else { RESERVED_BYTES };
+    while !is_whole(&fir) {
+        if parses && fir.len() - parsed >= PARSED_AT_ONCE {
+            // Growing by steps would hold a long text twice. Only the pages in use cost memory.
+            let _ = fir.try_reserve(reserved.saturating_sub(fir.len()));
+            parser.advance(&fir);
+            parsed = fir.len();
+        }
+        match output.read(&mut buffer) {
+            Ok(0) => break,
+            Ok(length) => fir.extend_from_slice(&buffer[..length]),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok((parser, fir))
+}
+
+/// Only the module's own closing brace starts a line. Source positions are printed in place, since
+/// the front end is asked for that, and so nothing follows that line.
+fn is_whole(fir: &[u8]) -> bool {
+    let Some(lines) = fir.strip_suffix(b"\n").map(<[u8]>::trim_ascii_end) else { return false };
+    memchr::memrchr(b'\n', lines).is_some_and(|last| lines[last..].starts_with(b"\n}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_last_line_of_the_module_ends_it() {
+        let text = b"module {\n  func.func @f() {\n    return\n  }\n} loc(\"a.f90\":0:0)\n";
+        let ends: Vec<_> = (0..=text.len()).filter(|&end| is_whole(&text[..end])).collect();
+        assert_eq!(ends, [text.len()]);
+    }
+}

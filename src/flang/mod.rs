@@ -1,0 +1,219 @@
+//! Finding flang 22, and running it.
+
+pub(crate) mod cross;
+pub(crate) mod fir_stream;
+pub(crate) mod link_plan;
+pub(crate) mod preprocessed;
+pub(crate) mod target_flags;
+
+use std::ffi::{OsStr, OsString};
+use std::io::Write;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus, Output, Stdio};
+
+use firabi_abi::Target;
+
+use crate::process::child_memory;
+use crate::process::{Failure, Supervised};
+use cross::intrinsic_modules::{self, Installation};
+
+const SETTING: &str = "FIRABI_FLANG";
+const CANDIDATES: [&str; 4] = ["flang-22", "/usr/lib/llvm-22/bin/flang", "flang", "flang-new"];
+const RUNTIME_LIBRARIES: [&str; 2] = ["libflang_rt.runtime.a", "libflang_rt.runtime.so"];
+const ADVICE: &str = "Install flang 22 (on Debian and Ubuntu: apt-get install flang-22), or set \
+                      FIRABI_FLANG to its path";
+
+/// Whether commands are shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Echo {
+    #[default]
+    Off,
+    AndRun,
+    Only,
+}
+
+pub(crate) struct Flang {
+    pub path: PathBuf,
+    pub echo: Echo,
+    /// What `path` lies in, if that is not flang's own installation.
+    _installation: Option<Installation>,
+}
+
+impl Flang {
+    pub fn find(echo: Echo) -> Result<Self, Failure> {
+        let found = match std::env::var_os(SETTING).filter(|setting| !setting.is_empty()) {
+            Some(setting) => check(&setting)
+                .map_err(|why| format!("{SETTING} is '{}', which {why}", setting.display())),
+            None => search(candidates()),
+        };
+        found
+            .map(|path| Self { path, echo, _installation: None })
+            .map_err(|why| Failure::message(format!("{why}. {ADVICE}")))
+    }
+
+    /// A flang whose intrinsic modules are right for `target`.
+    pub fn for_target(&self, target: &Target) -> Result<Self, Failure> {
+        let installation = intrinsic_modules::install(&self.path, target)
+            .map_err(Failure::io("adapt the intrinsic modules of", &self.path))?;
+        let path = installation.as_ref().map_or(&self.path, |it| &it.program).clone();
+        Ok(Self { path, echo: self.echo, _installation: installation })
+    }
+
+    /// Runs flang with our own standard streams.
+    pub fn run(&self, arguments: Vec<OsString>) -> Result<(), Failure> {
+        let Some(mut command) = self.command(arguments) else { return Ok(()) };
+        self.judge(command.run().map_err(Failure::io("run", &self.path))?)
+    }
+
+    /// Runs flang and returns its standard output, or nothing if commands are only shown.
+    pub fn output(
+        &self,
+        arguments: Vec<OsString>,
+        messages: Stdio,
+    ) -> Result<Option<Vec<u8>>, Failure> {
+        let Some(mut command) = self.command(arguments) else { return Ok(None) };
+        let output = command
+            .stdout(Stdio::piped())
+            .stderr(messages)
+            .start()
+            .and_then(Child::wait_with_output);
+        let output = output.map_err(Failure::io("run", &self.path))?;
+        self.judge(output.status)?;
+        Ok(Some(output.stdout))
+    }
+
+    /// Starts flang with a pipe for its standard output, unless commands are only shown.
+    pub fn start(&self, arguments: Vec<OsString>) -> Result<Option<Child>, Failure> {
+        let start = |mut command| child_memory::tune(&mut command).stdout(Stdio::piped()).start();
+        let child = self.command(arguments).map(start);
+        child.transpose().map_err(Failure::io("run", &self.path))
+    }
+
+    /// Asks flang's driver what it would do. That changes nothing, so it is never shown or skipped.
+    pub fn plan(&self, arguments: &[OsString]) -> Result<Output, Failure> {
+        let output = Command::new(&self.path).arg("-###").args(arguments).ask();
+        output.map_err(Failure::io("run", &self.path))
+    }
+
+    fn command(&self, arguments: Vec<OsString>) -> Option<Command> {
+        if self.echo != Echo::Off {
+            let words =
+                std::iter::once(self.path.as_os_str()).chain(arguments.iter().map(|word| &**word));
+            let _ = std::io::stderr().write_all(&quoted_line(words));
+        }
+        let mut command = Command::new(&self.path);
+        command.args(arguments);
+        (self.echo != Echo::Only).then_some(command)
+    }
+
+    pub fn judge(&self, status: ExitStatus) -> Result<(), Failure> {
+        match status.code() {
+            Some(0) => Ok(()),
+            Some(code) => Err(Failure::Reported { status: code as u8 }),
+            None => Err(Failure::message(format!("'{}' ended with {status}", self.path.display()))),
+        }
+    }
+}
+
+/// A line that a shell, and flang in a response file, read back as `words`.
+pub(crate) fn quoted_line<'a>(words: impl Iterator<Item = &'a OsStr>) -> Vec<u8> {
+    let mut line = Vec::new();
+    for word in words {
+        line.extend(b" \"");
+        for &byte in word.as_bytes() {
+            if b"\"\\$`".contains(&byte) {
+                line.push(b'\\');
+            }
+            line.push(byte);
+        }
+        line.push(b'"');
+    }
+    line.push(b'\n');
+    line
+}
+
+/// The usual names, and then the flang of the LLVM that firabi was built with.
+fn candidates() -> impl Iterator<Item = PathBuf> {
+    let beside_llvm = option_env!("LLVM_SYS_221_PREFIX").map(|it| Path::new(it).join("bin/flang"));
+    CANDIDATES.into_iter().map(PathBuf::from).chain(beside_llvm)
+}
+
+/// The first candidate that is flang 22 and has its runtime library. One without is the last resort,
+/// since it can still compile. The error says what was found instead.
+fn search(candidates: impl Iterator<Item = PathBuf>) -> Result<PathBuf, String> {
+    let mut complaint = "cannot find flang 22, which firabi needs".to_owned();
+    let mut last_resort = None;
+    for path in candidates.filter_map(|candidate| which::which_all(candidate).ok()).flatten() {
+        match check(path.as_os_str()) {
+            Ok(path) if has_runtime(&path) => return Ok(path),
+            Ok(path) => last_resort = last_resort.or(Some(path)),
+            Err(why) => complaint += &format!("; '{}' {why}", path.display()),
+        }
+    }
+    last_resort.ok_or(complaint)
+}
+
+/// Whether `flang` can link a program for the host.
+fn has_runtime(flang: &Path) -> bool {
+    let real = flang.canonicalize().unwrap_or_default();
+    let lib = real.ancestors().nth(2).unwrap_or(Path::new("/")).join("lib");
+    let holds_it = |folder: &Path| RUNTIME_LIBRARIES.iter().any(|it| folder.join(it).is_file());
+    // Asking is slow, but only a wrapper or an unusual installation needs it.
+    let is_on_the_link_line = || {
+        let answer = ask(flang, &["-###", "-lm"]).map(|it| it.stderr).unwrap_or_default();
+        let job = answer.split(|&byte| byte == b'\n').rfind(|line| line.starts_with(b" \""));
+        let words = job.and_then(shlex::bytes::split).unwrap_or_default();
+        let mut folders = words.iter().filter_map(|word| word.strip_prefix(b"-L"));
+        folders.any(|folder| holds_it(OsStr::from_bytes(folder).as_ref()))
+    };
+    holds_it(&lib.join("clang/22/lib").join(crate::llvm::backend::host_triple()))
+        || holds_it(&lib)
+        || is_on_the_link_line()
+}
+
+/// The path of `program` if it is flang 22. The error completes "which ...".
+fn check(program: &OsStr) -> Result<PathBuf, String> {
+    let path = which::which(program).map_err(|_| "is not a program")?;
+    let real = path.canonicalize().map_err(|error| format!("cannot be opened: {error}"))?;
+    let name = real.file_name().unwrap_or_default();
+    // Asking would double the time that a small file takes, and LLVM installs it under this name.
+    if name == "flang-22" {
+        return Ok(path);
+    }
+    if name.as_bytes().starts_with(b"firabi") {
+        return Err("is firabi itself".into());
+    }
+    let banner = version_banner(&path).map_err(|error| format!("does not run: {error}"))?;
+    if banner.contains("flang version 22.") {
+        Ok(path)
+    } else {
+        Err(format!("is not flang 22 but '{banner}'"))
+    }
+}
+
+fn ask(path: &Path, question: &[&str]) -> std::io::Result<Output> {
+    // A script that only runs firabi then fails, and does not ask itself for ever.
+    Command::new(path).args(question).env(SETTING, "/").ask()
+}
+
+fn version_banner(path: &Path) -> std::io::Result<String> {
+    let output = ask(path, &["--version"])?;
+    Ok(String::from_utf8_lossy(&output.stdout).lines().next().unwrap_or_default().to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The commands' own tests cannot hide the flang 22 that they need.
+    #[test]
+    fn the_search_passes_over_other_programs_and_names_them() {
+        let search = |names: &[&str]| search(names.iter().map(PathBuf::from));
+        assert!(search(&["/absent/flang", "cc", "flang-22"]).unwrap().ends_with("flang-22"));
+        let missing = "cannot find flang 22, which firabi needs";
+        assert_eq!(search(&["/absent/flang"]).unwrap_err(), missing);
+        let complaint = search(&["/absent/flang", "gfortran"]).unwrap_err();
+        assert!(complaint.contains("gfortran' is not flang 22 but 'GNU Fortran"), "{complaint}");
+    }
+}

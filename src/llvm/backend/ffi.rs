@@ -1,0 +1,117 @@
+//! What the back end needs from LLVM and the C library that has no safe interface.
+
+use std::cell::RefCell;
+use std::ffi::{CStr, CString, c_char, c_int, c_void};
+use std::io::{self, Read, Seek};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use inkwell::context::ContextRef;
+use inkwell::llvm_sys::core::{
+    LLVMContextSetDiagnosticHandler, LLVMDisposeMessage, LLVMGetDiagInfoDescription,
+    LLVMGetDiagInfoSeverity,
+};
+use inkwell::llvm_sys::prelude::LLVMDiagnosticInfoRef;
+use inkwell::llvm_sys::{LLVMDiagnosticSeverity, support};
+use inkwell::values::GlobalValue;
+
+thread_local! {
+    static ERRORS: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Runs `work`, and returns with its result the errors that LLVM reported meanwhile.
+///
+/// Left alone, LLVM exits on the first one. Once they are collected it carries on and reports
+/// success, so the result is good only if the list is empty.
+pub(super) fn collecting_errors<T>(
+    context: ContextRef,
+    work: impl FnOnce() -> T,
+) -> (T, Vec<String>) {
+    extern "C" fn collect(info: LLVMDiagnosticInfoRef, _: *mut c_void) {
+        // SAFETY: LLVM passes a live diagnostic, and hands us a description that is ours to free.
+        let description = unsafe {
+            if LLVMGetDiagInfoSeverity(info) != LLVMDiagnosticSeverity::LLVMDSError {
+                return;
+            }
+            let raw = LLVMGetDiagInfoDescription(info);
+            let description = CStr::from_ptr(raw).to_string_lossy().trim_end().to_owned();
+            LLVMDisposeMessage(raw);
+            description
+        };
+        ERRORS.with_borrow_mut(|errors| errors.push(description));
+    }
+
+    // SAFETY: the context is live, and the handler does not use the pointer.
+    unsafe { LLVMContextSetDiagnosticHandler(context.raw(), Some(collect), std::ptr::null_mut()) };
+    let result = work();
+    (result, ERRORS.take())
+}
+
+/// Has `handler` end the process where LLVM would abort it. Only the first call has an effect.
+pub(crate) fn on_fatal_error(handler: fn(&str) -> !) {
+    static HANDLER: OnceLock<fn(&str) -> !> = OnceLock::new();
+
+    extern "C" fn forward(reason: *const c_char) {
+        // SAFETY: LLVM passes a NUL-terminated string that outlives the call.
+        let reason = unsafe { CStr::from_ptr(reason) }.to_string_lossy();
+        if let Some(handler) = HANDLER.get() {
+            handler(&reason);
+        }
+    }
+
+    if HANDLER.set(handler).is_ok() {
+        // SAFETY: `forward` does not unwind, and this installs it once.
+        unsafe { inkwell::support::error_handling::install_fatal_error_handler(forward) };
+    }
+}
+
+/// Sets LLVM's own options for the whole process. Call it before any other thread uses LLVM.
+pub(crate) fn set_llvm_options(options: &[String]) {
+    if options.is_empty() {
+        return;
+    }
+    // Command-line arguments hold no NUL, so none is dropped here.
+    let words: Vec<CString> = std::iter::once("firabi")
+        .chain(options.iter().map(String::as_str))
+        .filter_map(|word| CString::new(word).ok())
+        .collect();
+    let pointers: Vec<*const c_char> = words.iter().map(|word| word.as_ptr()).collect();
+    // SAFETY: the count is that of `pointers`, whose strings outlive the call. LLVM copies them.
+    unsafe {
+        support::LLVMParseCommandLineOptions(
+            pointers.len() as c_int,
+            pointers.as_ptr(),
+            c"".as_ptr(),
+        );
+    }
+}
+
+/// Runs `work` and returns what the process wrote to standard error meanwhile.
+pub(super) fn capturing_stderr(work: impl FnOnce()) -> io::Result<String> {
+    fn redirect_to(file: BorrowedFd) -> io::Result<()> {
+        // SAFETY: both descriptors are open, and standard error stays open throughout.
+        match unsafe { libc::dup2(file.as_raw_fd(), libc::STDERR_FILENO) } {
+            -1 => Err(io::Error::last_os_error()),
+            _ => Ok(()),
+        }
+    }
+
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+    let _turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
+    let original = io::stderr().as_fd().try_clone_to_owned()?;
+    let mut capture = tempfile::tempfile()?;
+    redirect_to(capture.as_fd())?;
+    work();
+    redirect_to(original.as_fd())?;
+
+    let mut text = Vec::new();
+    capture.rewind()?;
+    capture.read_to_end(&mut text)?;
+    Ok(String::from_utf8_lossy(&text).into_owned())
+}
+
+/// Removes LLVM's list of symbols to keep.
+pub(super) fn delete_keep_list(list: GlobalValue) {
+    // SAFETY: nothing in a module can refer to such a list, and the handle is consumed here.
+    unsafe { list.delete() };
+}

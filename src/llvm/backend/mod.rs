@@ -1,0 +1,177 @@
+//! From an LLVM module to bytes: LLVM's verifier, optimiser and code generator.
+
+mod debug_records;
+pub(crate) mod debug_slots;
+mod ffi;
+mod keep_list;
+mod libmvec;
+pub(crate) mod lto;
+mod machine;
+mod module_flags;
+pub(crate) mod quad_math;
+
+use std::os::fd::AsRawFd;
+
+use firabi_abi::{ObjectFormat, Target};
+use inkwell::attributes::{Attribute, AttributeLoc};
+use inkwell::module::Module;
+use inkwell::passes::PassBuilderOptions;
+use inkwell::targets::{FileType, TargetMachine};
+
+pub(crate) use ffi::{on_fatal_error, set_llvm_options};
+pub(crate) use machine::{host_cpu, host_features, host_triple, is_x86_64_glibc};
+
+use crate::timings::Timings;
+use crate::{Emit, Error, OptLevel, Options};
+
+/// LLVM, set up for one target and one set of options.
+pub(crate) struct Backend<'a> {
+    target: &'a Target,
+    tune_cpu: Option<String>,
+    options: &'a Options,
+    machine: TargetMachine,
+}
+
+impl<'a> Backend<'a> {
+    /// Refuses the settings on which LLVM would later abort.
+    pub fn new(
+        target: &'a Target,
+        tune_cpu: Option<&str>,
+        options: &'a Options,
+    ) -> Result<Self, Error> {
+        if options.codegen.libmvec {
+            libmvec::check_target(target)?;
+        }
+        machine::prepare(target, tune_cpu)?;
+        let machine = machine::create(target, options)?;
+        Ok(Self { target, tune_cpu: tune_cpu.map(str::to_owned), options, machine })
+    }
+
+    /// Another for settings that [`Self::new`] has accepted: no two threads can share one.
+    pub fn for_part(target: &'a Target, options: &'a Options) -> Result<Self, Error> {
+        Ok(Self { target, tune_cpu: None, options, machine: machine::create(target, options)? })
+    }
+
+    /// The string attributes that every function definition must carry.
+    pub fn function_attributes(&self) -> Vec<(String, String)> {
+        let codegen = &self.options.codegen;
+        let frame_pointer = codegen.frame_pointer.unwrap_or(self.options.opt_level == OptLevel::O0);
+        // inkwell never frees the machine's own copy of these.
+        let features = self.target.features().to_owned();
+        [
+            ("target-cpu", self.machine.get_cpu().to_string()),
+            ("target-features", features),
+            ("tune-cpu", self.tune_cpu.clone().unwrap_or_default()),
+            ("frame-pointer", if frame_pointer { "all" } else { "" }.to_owned()),
+        ]
+        .into_iter()
+        .filter(|(_, value)| !value.is_empty())
+        .map(|(name, value)| (name.to_owned(), value))
+        .chain(codegen.function_attributes.iter().cloned())
+        .collect()
+    }
+
+    /// Verifies, optimises and writes out a module fresh from the emitter.
+    pub fn finish(&self, module: &Module, timings: &mut Timings) -> Result<Vec<u8>, Error> {
+        module_flags::add(module, self.target, self.options);
+        self.favour_size(module);
+        if is_x86_64_glibc(self.target) {
+            quad_math::call_glibc(module);
+        }
+        timings.measure("llvm-verify", || verify(module))?;
+        let (bytes, errors) = ffi::collecting_errors(module.get_context(), || {
+            timings.measure("llvm-optimize", || self.optimize(module))?;
+            timings.measure("llvm-write", || self.write(module))
+        });
+        if errors.is_empty() {
+            bytes
+        } else {
+            Err(Error::Options(format!("LLVM cannot compile this: {}", errors.join("\n"))))
+        }
+    }
+
+    fn optimize(&self, module: &Module) -> Result<(), Error> {
+        let (level, codegen) = (self.options.opt_level, &self.options.codegen);
+        // These pipelines vectorise from level 2 on, whatever the pass builder's options say.
+        let name = if codegen.lto { "lto-pre-link" } else { "default" };
+        let mut pipeline = format!("{name}<O{}>", level.number());
+        if level == OptLevel::O1 && codegen.force_loop_vectorizer {
+            pipeline += ",function(loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg)";
+        }
+        if level == OptLevel::O1 && codegen.force_slp_vectorizer {
+            pipeline += ",function(slp-vectorizer)";
+        }
+        let unroll = codegen.unroll_loops.unwrap_or(level >= OptLevel::O2);
+        let tuning = PassBuilderOptions::create();
+        tuning.set_loop_unrolling(unroll);
+        tuning.set_loop_interleaving(unroll);
+
+        let mut kept = debug_slots::whole_globals(module);
+        if codegen.libmvec {
+            kept.extend(libmvec::offer(module, &self.machine));
+        }
+        keep_list::add(module, &kept);
+        module
+            .run_passes(&pipeline, &self.machine, tuning)
+            .map_err(|error| Error::Internal(format!("LLVM rejects {pipeline}: {error}")))?;
+        // The linker's optimiser is still to come.
+        if codegen.lto {
+            lto::seal_alias_boundaries(module);
+            return Ok(());
+        }
+        keep_list::remove(module);
+        debug_slots::add(module, &self.machine.get_target_data())
+            .map_err(|error| Error::Internal(format!("cannot describe a variable: {error}")))
+    }
+
+    fn favour_size(&self, module: &Module) {
+        for name in self.options.codegen.size_attributes {
+            let kind = Attribute::get_named_enum_kind_id(name);
+            let attribute = module.get_context().create_enum_attribute(kind, 0);
+            for function in module.get_functions().filter(|it| it.count_basic_blocks() > 0) {
+                function.add_attribute(AttributeLoc::Function, attribute);
+            }
+        }
+    }
+
+    fn write(&self, module: &Module) -> Result<Vec<u8>, Error> {
+        let file_type = match self.options.emit {
+            Emit::LlvmIr => return Ok(print(module)),
+            Emit::Bitcode => return Ok(module.write_bitcode_to_memory().as_slice().to_vec()),
+            Emit::Assembly => FileType::Assembly,
+            Emit::Object if self.target.object_format() == ObjectFormat::Ptx => FileType::Assembly,
+            Emit::Object => FileType::Object,
+        };
+        match self.machine.write_to_memory_buffer(module, file_type) {
+            Ok(buffer) => Ok(buffer.as_slice().to_vec()),
+            Err(error) => Err(Error::Options(format!(
+                "LLVM cannot write this kind of output for {}: {}",
+                self.target,
+                error.to_string()
+            ))),
+        }
+    }
+}
+
+fn verify(module: &Module) -> Result<(), Error> {
+    let Err(complaint) = module.verify() else { return Ok(()) };
+    let culprit = module.get_functions().find(|function| !function.verify(false));
+    let place = culprit.map(|it| format!(" for `{}`", it.get_name().to_string_lossy()));
+    Err(Error::Internal(format!(
+        "`emit` made invalid LLVM IR{}\n{}",
+        place.unwrap_or_default(),
+        complaint.to_string_lossy().trim_end()
+    )))
+}
+
+/// LLVM buffers what it prints to a file, and not to a string, which makes it twice as fast.
+fn print(module: &Module) -> Vec<u8> {
+    let through_file = || {
+        // A file without a name cannot be left behind.
+        let file = tempfile::tempfile().ok()?;
+        let path = format!("/proc/self/fd/{}", file.as_raw_fd());
+        module.print_to_file(&path).ok()?;
+        std::fs::read(path).ok()
+    };
+    through_file().unwrap_or_else(|| module.print_to_string().to_bytes().to_vec())
+}

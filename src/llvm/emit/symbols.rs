@@ -1,0 +1,177 @@
+//! Declares functions and globals, each on its first use.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+
+use firabi_ir::{Function, Global, Item, Name};
+use firabi_passes::names;
+use inkwell::GlobalVisibility;
+use inkwell::attributes::AttributeLoc;
+use inkwell::module::Linkage;
+use inkwell::values::{FunctionValue, GlobalValue, PointerValue};
+use rustc_hash::FxHashMap;
+
+use super::{Emitted, Failure, Unit};
+use crate::llvm::parts::partition::{Part, Role};
+
+pub struct Symbols<'a, 'ctx> {
+    part: &'a Part<'a>,
+    declared: RefCell<FxHashMap<Name, Symbol<'ctx>>>,
+    /// Globals that are declared and still lack their value, in order of first use.
+    uninitialized: RefCell<VecDeque<(Name, GlobalValue<'ctx>)>>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Symbol<'ctx> {
+    Function(FunctionValue<'ctx>),
+    Global(GlobalValue<'ctx>),
+}
+
+impl<'a, 'ctx> Symbols<'a, 'ctx> {
+    pub fn new(part: &'a Part<'a>) -> Self {
+        Self { part, declared: RefCell::default(), uninitialized: RefCell::default() }
+    }
+
+    pub fn next_uninitialized(&self) -> Option<(&'a Global, GlobalValue<'ctx>)> {
+        let (name, stand_in) = self.uninitialized.borrow_mut().pop_front()?;
+        let Item::Global(global) = self.part.item(name)? else { return None };
+        Some((global, stand_in))
+    }
+}
+
+fn linkage(word: &str) -> Emitted<Linkage> {
+    Ok(match word {
+        "external" => Linkage::External,
+        "internal" => Linkage::Internal,
+        "private" => Linkage::Private,
+        "common" => Linkage::Common,
+        "weak" => Linkage::WeakAny,
+        "weak_odr" => Linkage::WeakODR,
+        "linkonce" => Linkage::LinkOnceAny,
+        "linkonce_odr" => Linkage::LinkOnceODR,
+        "available_externally" => Linkage::AvailableExternally,
+        _ => return Err(Failure(format!("the linkage `{word}` is not supported"))),
+    })
+}
+
+impl<'a, 'ctx> Unit<'a, 'ctx> {
+    pub fn symbol(&self, name: Name) -> Emitted<Symbol<'ctx>> {
+        if let Some(&symbol) = self.symbols.declared.borrow().get(&name) {
+            return Ok(symbol);
+        }
+        let symbol = match self.symbols.part.item(name) {
+            Some(Item::Function(function)) => Symbol::Function(self.declare_function(function)?),
+            Some(Item::Global(global)) => Symbol::Global(self.declare_global(global)?),
+            _ => return Err(Failure(format!("`{name}` is not declared"))),
+        };
+        self.symbols.declared.borrow_mut().insert(name, symbol);
+        Ok(symbol)
+    }
+
+    pub fn module_has(&self, name: &str) -> bool {
+        self.symbols.part.item(Name::new(name)).is_some()
+    }
+
+    pub fn address_of(&self, name: Name) -> Emitted<PointerValue<'ctx>> {
+        Ok(match self.symbol(name)? {
+            Symbol::Function(function) => function.as_global_value().as_pointer_value(),
+            Symbol::Global(global) => self.generic_address(global),
+        })
+    }
+
+    /// The runtime's description of a derived type; null for any other type.
+    pub fn type_description(&self, ty: firabi_ir::Type) -> Emitted<PointerValue<'ctx>> {
+        let Some(record) = ty.record() else { return Ok(self.pointer_type().const_null()) };
+        let own = names::type_description(record);
+        let mut candidates = own.into_iter().flat_map(|name| [names::without_dots(name), name]);
+        match candidates.find(|&name| self.symbols.part.item(name).is_some()) {
+            Some(name) => self.address_of(name),
+            // The types that descriptions are made of have none themselves.
+            None if record.name().as_str().starts_with("_QM__fortran_type_info") => {
+                Ok(self.pointer_type().const_null())
+            }
+            None => Err(Failure(format!("the module lacks the runtime's description of `{ty}`"))),
+        }
+    }
+
+    fn declare_function(&self, function: &Function) -> Emitted<FunctionValue<'ctx>> {
+        let name = function.name.as_str();
+        let ty = self.function_type(function.inputs(), function.results())?;
+        let declared = self.llvm.add_function(name, ty, None);
+        if name.starts_with("llvm.") {
+            return Ok(declared);
+        }
+        self.signature_attributes(
+            function.argument_attrs(),
+            function.result_attrs(),
+            |place, attribute| {
+                declared.add_attribute(place, attribute);
+            },
+        )?;
+        for attribute in self.function_attributes(function) {
+            declared.add_attribute(AttributeLoc::Function, attribute);
+        }
+        self.mark_device_function(function, declared)?;
+        if !function.is_declaration() {
+            self.set_linkage(declared.as_global_value(), function.linkage(), function.name)?;
+        }
+        Ok(declared)
+    }
+
+    /// An LLVM global cannot change its type, and the value's type is not known yet. So this one
+    /// stands in until `globals.rs` has the value, unless it is defined elsewhere.
+    fn declare_global(&self, global: &'a Global) -> Emitted<GlobalValue<'ctx>> {
+        let is_defined = !global.is_declaration() || global.linkage() != "external";
+        let role = self.symbols.part.role(global.name);
+        if is_defined && matches!(role, Role::Definition | Role::KeptDefinition | Role::Copy) {
+            let stand_in = self.llvm.add_global(self.context.i8_type(), None, "");
+            self.symbols.uninitialized.borrow_mut().push_back((global.name, stand_in));
+            return Ok(stand_in);
+        }
+        let layout = self.layouts.of(global.ty).ok();
+        let declared = self.llvm.add_global(
+            self.bytes_type(layout.map_or(0, |layout| layout.size)),
+            None,
+            global.name.as_str(),
+        );
+        declared.set_alignment(layout.map_or(1, |layout| layout.align as u32));
+        declared.set_constant(global.attrs.has("constant"));
+        if let Some(layout) = layout.filter(|_| is_defined) {
+            declared.set_alignment(super::globals::assumed_alignment(self, global, layout));
+        }
+        self.set_linkage(declared, "external", global.name)?;
+        Ok(declared)
+    }
+
+    /// Puts a finished global in the place of its stand-in.
+    pub fn replace_stand_in(
+        &self,
+        name: Name,
+        stand_in: GlobalValue<'ctx>,
+        finished: GlobalValue<'ctx>,
+    ) {
+        super::ffi::replace_global(stand_in, finished);
+        self.symbols.declared.borrow_mut().insert(name, Symbol::Global(finished));
+    }
+
+    /// `word` is the linkage in the whole module, which the symbol's role in this part may change.
+    pub fn set_linkage(&self, symbol: GlobalValue<'ctx>, word: &str, name: Name) -> Emitted<()> {
+        let role = self.symbols.part.role(name);
+        symbol.set_linkage(match (role, linkage(word)?) {
+            (Role::OutOfReach, _) => return Err(Failure(format!("`{name}` is in another part"))),
+            (Role::Declaration | Role::LocalDeclaration, _) => Linkage::External,
+            (Role::Copy, _) => Linkage::AvailableExternally,
+            (Role::KeptDefinition, Linkage::LinkOnceAny) => Linkage::WeakAny,
+            (Role::KeptDefinition, Linkage::LinkOnceODR) => Linkage::WeakODR,
+            (_, stated) => stated,
+        });
+        if role == Role::LocalDeclaration {
+            symbol.set_visibility(GlobalVisibility::Hidden);
+        }
+        let is_written = matches!(role, Role::Definition | Role::KeptDefinition);
+        if is_written && word.starts_with("linkonce") && self.layouts.target().has_comdats() {
+            symbol.set_comdat(self.llvm.get_or_insert_comdat(name.as_str()));
+        }
+        Ok(())
+    }
+}
