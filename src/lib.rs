@@ -39,17 +39,25 @@
 //!
 //! `examples/toy` is a whole front end for a small language. [`abi`] says how values are laid out
 //! and how they travel; it is the crate `firabi-abi`, which needs no LLVM.
+//!
+//! The default feature `commands` builds the programs `firabi` and `firabi-fc`. A crate that needs
+//! only the library can turn it off, which drops the dependencies on clap, libclang and mimalloc.
 #![warn(missing_docs)]
+// Only the commands reach some options and helpers. The default build still finds dead code.
+#![cfg_attr(not(feature = "commands"), allow(dead_code, unused_imports))]
 
 mod address_space;
+#[cfg(feature = "commands")]
 #[doc(hidden)]
 pub mod commands;
 mod compile;
 mod error;
+#[cfg(feature = "commands")]
 mod flang;
 mod library;
 mod llvm;
 mod options;
+#[cfg(feature = "commands")]
 mod process;
 mod threads;
 mod timings;

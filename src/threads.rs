@@ -6,7 +6,6 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use firabi_ir::Module;
-use jobserver::{Client, FromEnvErrorKind};
 use rayon::ThreadPoolBuilder;
 
 use crate::address_space;
@@ -33,7 +32,10 @@ struct Token {
 }
 
 /// Looks for a jobserver. A command calls this before it opens any file.
+#[cfg(feature = "commands")]
 pub(crate) fn join_make() {
+    use jobserver::{Client, FromEnvErrorKind};
+
     // SAFETY: nothing in the process has opened a descriptor yet, so any that the environment
     // names and that is an open pipe came from the parent.
     let found = unsafe { Client::from_env_ext(true) };

@@ -21,7 +21,6 @@
 #![warn(missing_docs)]
 
 mod conventions;
-mod descriptor;
 mod error;
 mod layout;
 mod locations;
@@ -30,9 +29,8 @@ mod target;
 mod types;
 
 pub use conventions::plan;
-pub use descriptor::{DescriptorField, DescriptorLayout};
 pub use error::{Error, Result};
-pub use layout::{DataLayout, Endianness, Layout, RecordLayout};
+pub use layout::{DataLayout, DescriptorField, DescriptorLayout, Endianness, Layout, RecordLayout};
 pub use locations::{Location, Locations, Part, Place, locate, static_chain};
 pub use plan::{
     Argument, Attributes, Convention, Extension, Piece, PieceType, Plan, Return, Signature,

@@ -9,5 +9,6 @@ mod limits;
 mod mutants;
 mod programs;
 mod random_programs;
+mod structure;
 mod targets;
 mod tools;

@@ -1,9 +1,12 @@
 //! Sizes, alignments and field offsets.
 
+mod descriptor;
+
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use crate::{DescriptorLayout, Error, FloatKind, Record, Result, Type};
+use crate::{Error, FloatKind, Record, Result, Type};
+pub use descriptor::{DescriptorField, DescriptorLayout};
 
 /// Types are walked recursively, and this many levels fit on a small thread stack.
 const MAX_DEPTH: u32 = 256;
