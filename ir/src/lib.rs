@@ -14,35 +14,32 @@
 #![warn(missing_docs)]
 
 mod activity;
-mod attr;
-mod body;
-mod builder;
-mod flow;
-mod function;
-mod intern;
+mod code;
+mod interned;
 mod limits;
-mod location;
-mod module;
-mod op;
-mod ops;
 mod syntax;
-mod types;
 mod verify;
 
 pub use activity::Activity;
-pub use attr::{Attr, AttrKind, Attrs, Dense};
-pub use body::{Block, Body, Definition, OpId, Region, Value};
-pub use builder::{Builder, Rewrite};
-pub use flow::Flow;
-pub use function::{Attributions, Function, FunctionKind, Visibility};
-pub use intern::Name;
-pub use location::{Diagnostic, Location, Origin, OriginKind, Result, SourcePosition};
-pub use module::{Global, Item, Module, SymbolOp};
-pub use op::{ABI_ATTRIBUTES, Op, PathStep, Successor};
-pub use ops::{Effects, FloatPredicate, IntPredicate, OpKind};
+pub use code::body::{Block, Body, Definition, OpId, Region, Value};
+pub use code::builder::{Builder, Rewrite};
+pub use code::flow::Flow;
+pub use code::function::{Attributions, Function, FunctionKind, Visibility};
+pub use code::module::{Global, Item, Module, SymbolOp};
+pub use code::op::{ABI_ATTRIBUTES, Op, PathStep, Successor};
+#[doc(hidden)]
+pub use code::ops::view;
+pub use code::ops::{Effects, FloatPredicate, IntPredicate, OpKind};
+pub use interned::attr::{Attr, AttrKind, Attrs, Dense};
+pub use interned::location::{
+    Diagnostic, Location, Origin, OriginKind, Result, Severity, SourcePosition,
+};
+pub use interned::names::Name;
+pub use interned::types::{FloatKind, PointerKind, Record, Signedness, Type, TypeKind};
+#[doc(hidden)]
+pub use interned::{dialect, key};
 pub use syntax::{Records, StreamParser, parse, parse_type, print, print_item};
-pub use types::{FloatKind, PointerKind, Record, Signedness, Type, TypeKind};
-pub use verify::verify;
+pub use verify::{verify, verify_all};
 
 #[doc(hidden)]
 pub const MAX_RANK: usize = limits::RANK;

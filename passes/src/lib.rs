@@ -8,6 +8,8 @@
 //! `support/` is what they share.
 
 mod alias;
+mod analysis;
+mod flang;
 mod float;
 mod gpu;
 mod host_assumptions;
@@ -19,6 +21,9 @@ mod signatures;
 mod support;
 
 pub use alias::attributes as alias_attributes;
+#[doc(hidden)]
+pub use analysis::shapes;
+pub use flang::names;
 #[doc(hidden)]
 pub use float::attributes as float_attributes;
 pub use gpu::IMAGE_OF;
@@ -33,7 +38,6 @@ pub use signatures::{Passed, PassedFor, Passing};
 #[doc(hidden)]
 pub use support::c_types::c_float;
 pub use support::layouts::{LayoutError, Layouts};
-pub use support::names;
 pub use support::type_codes::type_code;
 #[doc(hidden)]
 pub use support::{ALIGN, INLINED_STACK, KEEPS_TYPE, OWN_STORAGE, UNIT_STRIDE};

@@ -4,8 +4,9 @@
 //!
 //! | Word | Stands for |
 //! |---|---|
-//! | `%0`, `%all` | one operand group; every operand |
-//! | `^0`, `edge0` | a region; a successor |
+//! | `%name`, `%all` | one operand group, named as in `view.rs`; every operand |
+//! | `type%name` | the types of one operand group |
+//! | `^name`, `edge0` | a region; a successor |
 //! | `$name=form` | an attribute, in one of the forms of `format_attr.rs` |
 //! | `attrs`, `keyword_attrs` | the other attributes, as a dictionary |
 //! | `{ ... }` | a part that is there only if its first operands, attribute or region are |
@@ -16,8 +17,8 @@ use super::format_attr::Form;
 use super::parse_op::{Parsed, Values};
 use super::parse_type::TypeList;
 use super::{Parser, Printer};
-use crate::ops::{Arity, MAX_GROUPS};
-use crate::{Op, Result, Type, TypeKind};
+use crate::code::ops::{Arity, MAX_GROUPS};
+use crate::{Op, OpKind, Result, Type, TypeKind};
 
 pub(crate) struct Format {
     pieces: Vec<Piece>,
@@ -72,18 +73,26 @@ enum Types {
 }
 
 impl Piece {
-    fn read(words: &mut impl Iterator<Item = &'static str>) -> Vec<Self> {
+    fn read(words: &mut impl Iterator<Item = &'static str>, kind: OpKind) -> Vec<Self> {
         let mut pieces = Vec::new();
         while let Some(word) = words.next().filter(|&word| word != "}") {
-            let numbered = |prefix| word.strip_prefix(prefix).and_then(|n: &str| n.parse().ok());
+            let form = kind.declared();
+            let found =
+                |at: Option<usize>| at.unwrap_or_else(|| panic!("{kind:?} has no `{word}`"));
+            let group = |prefix| {
+                let name = word.strip_prefix(prefix).filter(|&name| name != "all")?;
+                Some(found(form.operands.iter().position(|group| group.0 == name)))
+            };
+            let region = (word.strip_prefix('^'))
+                .map(|name| found(form.regions.iter().position(|&region| region == name)));
             let attribute = word.strip_prefix('$').and_then(|rest| rest.split_once('='));
-            let variable = (numbered("%").map(Self::Group))
-                .or(numbered("^").map(Self::Region))
-                .or(numbered("edge").map(Self::Successor))
-                .or(numbered("type").map(|group| Self::Types(Types::Group(group))))
+            let variable = (group("%").map(Self::Group))
+                .or(region.map(Self::Region))
+                .or(word.strip_prefix("edge").and_then(|at| at.parse().ok()).map(Self::Successor))
+                .or(group("type%").map(|group| Self::Types(Types::Group(group))))
                 .or(attribute.map(|(name, form)| Self::Attribute(name, Form::named(form))));
             pieces.push(variable.unwrap_or_else(|| match word {
-                "{" => Self::Optional(Self::read(words)),
+                "{" => Self::Optional(Self::read(words, kind)),
                 "%all" => Self::AllOperands,
                 "attrs" => Self::Dictionary,
                 "keyword_attrs" => Self::KeywordDictionary,
@@ -135,8 +144,9 @@ impl Piece {
 }
 
 impl Format {
-    pub fn new(format: &'static str) -> Self {
-        let (pieces, mut attributes) = (Piece::read(&mut format.split_whitespace()), Vec::new());
+    pub fn new(format: &'static str, kind: OpKind) -> Self {
+        let (pieces, mut attributes) =
+            (Piece::read(&mut format.split_whitespace(), kind), Vec::new());
         Piece::collect_attributes(&pieces, true, &mut attributes);
         Self { pieces, shown: attributes.iter().map(|attribute| attribute.0).collect(), attributes }
     }

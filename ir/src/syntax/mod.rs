@@ -1,10 +1,9 @@
 //! FIR as text.
 
 mod cursor;
-pub(crate) mod custom;
+mod custom;
 mod display;
 mod expansion;
-pub(crate) mod float;
 mod format;
 mod format_attr;
 mod parse_attr;
@@ -18,16 +17,20 @@ mod signature;
 mod stream;
 mod unsigned_bits;
 
+use std::sync::LazyLock;
+
 use rustc_hash::FxHashMap;
 
-use crate::{Attr, Body, Module, Op, Result, Type};
+use crate::code::ops::Notation;
+use crate::interned::float;
+use crate::{Attr, Body, Module, Op, OpKind, Result, Type};
 use parse_op::Parsed;
 use print::Printer;
 pub use print::{print, print_item};
 pub use records::Records;
 pub use stream::StreamParser;
 
-/// How an operation is written after its name. Any can also be read in MLIR's generic form.
+/// An operation's [`Notation`], prepared for the parser and the printer.
 pub(crate) enum Syntax {
     Generic,
     Format(format::Format),
@@ -39,15 +42,17 @@ pub(crate) struct Custom {
     print: fn(&mut Printer, &Op),
 }
 
-impl From<&'static str> for Syntax {
-    fn from(format: &'static str) -> Self {
-        Self::Format(format::Format::new(format))
-    }
-}
-
-impl From<Custom> for Syntax {
-    fn from(custom: Custom) -> Self {
-        Self::Custom(custom)
+impl Syntax {
+    pub fn of(kind: OpKind) -> &'static Self {
+        static ALL: LazyLock<Vec<Syntax>> = LazyLock::new(|| {
+            let prepare = |&kind: &OpKind| match kind.spec().notation {
+                Notation::Generic => Syntax::Generic,
+                Notation::Format(text) => Syntax::Format(format::Format::new(text, kind)),
+                Notation::Custom(name) => Syntax::Custom(custom::named(name)),
+            };
+            OpKind::ALL.iter().map(prepare).collect()
+        });
+        &ALL[kind as usize]
     }
 }
 

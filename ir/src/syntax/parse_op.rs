@@ -7,7 +7,7 @@ use super::cursor::{PARENS, SQUARE, lossy};
 use super::parse_type::TypeList;
 use super::unsigned_bits::{is_unsigned_form, may_lack_conversion};
 use super::{Parser, Syntax};
-use crate::ops::Arity;
+use crate::code::ops::Arity;
 use crate::{
     Attr, Block, Body, Definition, Diagnostic, Op, OpKind, Region, Result, Successor, Type, Value,
 };
@@ -312,7 +312,7 @@ impl<'t> Parser<'t> {
         let (kind, is_generic) = self.op_name()?;
         let mut parsed = Parsed { op: Op::new(kind, &[]), results: TypeList::new(), start };
         self.ignores_unsigned = may_lack_conversion(kind);
-        match &kind.spec().syntax {
+        match Syntax::of(kind) {
             _ if is_generic => self.generic_op(&mut parsed)?,
             Syntax::Format(format) => format.parse(self, &mut parsed)?,
             Syntax::Custom(custom) => (custom.parse)(self, &mut parsed)?,

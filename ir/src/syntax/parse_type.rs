@@ -8,8 +8,8 @@ use smallvec::{SmallVec, smallvec};
 
 use super::Parser;
 use super::cursor::{ANGLES, BRACES, PARENS, is_word_byte, lossy};
+use crate::interned::types::Members;
 use crate::limits::TYPE_DEPTH;
-use crate::types::Members;
 use crate::{FloatKind, Name, PointerKind, Record, Result, Signedness, Type, TypeKind};
 
 pub(crate) type TypeList = SmallVec<[Type; 4]>;

@@ -311,7 +311,7 @@ impl<'m> Printer<'m> {
 
     fn op(&mut self, op: &Op) {
         let name = if op.kind == OpKind::Return { "return" } else { op.kind.name() };
-        match &op.kind.spec().syntax {
+        match Syntax::of(op.kind) {
             Syntax::Format(format) => format.print(self.text(name), op),
             Syntax::Custom(custom) => (custom.print)(self.text(name), op),
             Syntax::Generic => {

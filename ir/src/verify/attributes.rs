@@ -1,7 +1,7 @@
 //! The attributes that mean the same on whatever has them.
 
-use crate::Attrs;
 use crate::limits::ALIGNMENT;
+use crate::{Attrs, key};
 
 pub(super) fn check(attrs: &Attrs) -> Result<(), String> {
     for (name, value) in attrs.iter() {
@@ -9,6 +9,9 @@ pub(super) fn check(attrs: &Attrs) -> Result<(), String> {
             "fastmath" | "overflowFlags" | "inline_attr" | "procedure_attrs"
                 if value.body().is_none() =>
             {
+                return Err(format!("its attribute `{name}` cannot be `{value}`"));
+            }
+            "data_attr" if attrs.read(key::CUDA_DATA).is_none() => {
                 return Err(format!("its attribute `{name}` cannot be `{value}`"));
             }
             // It asks for nothing. flang gives it to a COMMON block of no size.

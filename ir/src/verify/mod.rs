@@ -20,7 +20,9 @@ mod types;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::{Activity, Body, Function, Global, Item, Module, Name, OpKind, Result};
+use crate::{
+    Activity, Body, Diagnostic, Function, Global, Item, Module, Name, OpKind, Result, key,
+};
 use regions::RegionCheck;
 use types::TypeCheck;
 
@@ -32,17 +34,30 @@ struct Symbols<'m> {
 
 /// Checks a module; the error is the first in the order of its items.
 pub fn verify(module: &Module) -> Result<()> {
+    verify_all(module).into_iter().next().map_or(Ok(()), Err)
+}
+
+/// Checks a module, and gives its errors in the order of its items.
+///
+/// Within a function it goes on past an operation with wrong types, attributes or symbols. It stops at
+/// one whose structure is broken, since the errors after that would only repeat it.
+pub fn verify_all(module: &Module) -> Vec<Diagnostic> {
     verify_module(module, None, module.has_run("target-rewrite"))
 }
 
-fn verify_module(module: &Module, host: Option<&Module>, is_rewritten: bool) -> Result<()> {
+fn verify_module(module: &Module, host: Option<&Module>, is_rewritten: bool) -> Vec<Diagnostic> {
+    let mut errors = Vec::new();
     let mut symbols = Symbols { items: FxHashMap::default(), is_rewritten };
     for item in &module.items {
         if let Some(name) = item.name()
             && symbols.items.insert(name, item).is_some()
         {
-            return Err(item.location().error(format!("`{name}` is defined twice")));
+            errors.push(item.location().error(format!("`{name}` is defined twice")));
         }
+    }
+    // It is not known which of the two a use refers to.
+    if !errors.is_empty() {
+        return errors;
     }
     // flang's `gpu.module`s name globals of the host, which `gpu-kernels` copies or refuses.
     for item in host.iter().flat_map(|host| &host.items) {
@@ -50,22 +65,29 @@ fn verify_module(module: &Module, host: Option<&Module>, is_rewritten: bool) -> 
             symbols.items.entry(global.name).or_insert(item);
         }
     }
-    gpu::check_host_calls(module, &symbols)?;
-    let check = |types: &mut TypeCheck, item: &Item| match item {
-        Item::Function(function) => verify_function(function, &symbols, types),
-        Item::Global(global) => verify_global(global, &symbols, types),
-        Item::Symbol(symbol) => RegionCheck::new(&symbol.body, &symbols, types).op(&symbol.op),
+    let check = |types: &mut TypeCheck, item: &Item, errors: &mut Vec<_>| match item {
+        Item::Function(function) => verify_function(function, &symbols, types, errors),
+        Item::Global(global) => verify_global(global, &symbols, types, errors),
+        Item::Symbol(it) => RegionCheck::new(&it.body, &symbols, types, errors).op(&it.op),
         Item::GpuModule(inner) if host.is_some() => {
             Err(inner.location.error("a `gpu.module` cannot stand in another"))
         }
-        Item::GpuModule(inner) => verify_module(inner, Some(module), is_rewritten),
+        Item::GpuModule(inner) => {
+            errors.extend(verify_module(inner, Some(module), is_rewritten));
+            Ok(())
+        }
     };
-    let fault = |types: &mut TypeCheck, item: &Item| {
-        Activity::stage("verify")
-            .on(item.name(), || check_name(item).and_then(|()| check(types, item)).err())
+    let errors_of = |types: &mut TypeCheck, item: &Item| {
+        let mut errors = Vec::new();
+        let outcome = Activity::stage("verify")
+            .on(item.name(), || check_name(item).and_then(|()| check(types, item, &mut errors)));
+        errors.extend(outcome.err());
+        errors
     };
-    let faults = module.items.par_iter().map_init(TypeCheck::default, fault);
-    faults.find_map_first(|fault| fault).map_or(Ok(()), Err)
+    errors.extend(gpu::check_host_calls(module, &symbols).err());
+    errors
+        .par_extend(module.items.par_iter().map_init(TypeCheck::default, errors_of).flatten_iter());
+    errors
 }
 
 fn check_name(item: &Item) -> Result<()> {
@@ -80,7 +102,12 @@ fn check_name(item: &Item) -> Result<()> {
     }
 }
 
-fn verify_function(function: &Function, symbols: &Symbols, types: &mut TypeCheck) -> Result<()> {
+fn verify_function(
+    function: &Function,
+    symbols: &Symbols,
+    types: &mut TypeCheck,
+    errors: &mut Vec<Diagnostic>,
+) -> Result<()> {
     let fail =
         |problem: String| Err(function.location.error(format!("`{}` {problem}", function.name)));
     for repeated in ["sym_name", "sym_visibility", "function_type"] {
@@ -104,6 +131,11 @@ fn verify_function(function: &Function, symbols: &Symbols, types: &mut TypeCheck
     if function.linkage() == "common" {
         return fail("cannot have `common` linkage, which is for globals".into());
     }
+    if function.attrs.holds(key::CUDA_PROCEDURE)
+        && function.attrs.read(key::CUDA_PROCEDURE).is_none()
+    {
+        return fail(format!("has an unknown `{}`", key::CUDA_PROCEDURE.as_str()));
+    }
     gpu::check_function(function).or_else(fail)?;
     let body = &function.body;
     let Some(entry) = body.entry() else { return Ok(()) };
@@ -123,7 +155,7 @@ fn verify_function(function: &Function, symbols: &Symbols, types: &mut TypeCheck
             ));
         }
     }
-    RegionCheck::new(body, symbols, types).root(function.location)?;
+    RegionCheck::new(body, symbols, types, errors).root(function.location)?;
     let exits = body.blocks(Body::ROOT).iter().filter_map(|&block| body.terminator(block));
     for exit in exits.filter(|exit| exit.successors.is_empty() && exit.kind != OpKind::Unreachable)
     {
@@ -144,7 +176,12 @@ fn verify_function(function: &Function, symbols: &Symbols, types: &mut TypeCheck
     Ok(())
 }
 
-fn verify_global(global: &Global, symbols: &Symbols, types: &mut TypeCheck) -> Result<()> {
+fn verify_global(
+    global: &Global,
+    symbols: &Symbols,
+    types: &mut TypeCheck,
+    errors: &mut Vec<Diagnostic>,
+) -> Result<()> {
     let (body, name, ty) = (&global.body, global.name, global.ty);
     let fail = |problem: String| Err(global.location.error(format!("`{name}` {problem}")));
     types
@@ -158,7 +195,7 @@ fn verify_global(global: &Global, symbols: &Symbols, types: &mut TypeCheck) -> R
     if global.attrs.has("initVal") {
         return fail("has both a value and a body".into());
     }
-    RegionCheck::new(body, symbols, types).root(global.location)?;
+    RegionCheck::new(body, symbols, types, errors).root(global.location)?;
     let end = body.terminator(entry).filter(|end| end.kind == OpKind::HasValue);
     let is_simple = body.blocks(Body::ROOT).len() == 1 && body.arguments(entry).is_empty();
     let Some(end) = end.filter(|_| is_simple) else {

@@ -1,14 +1,16 @@
 //! Operations against their signatures, blocks against their terminators, and dominance.
 
 use super::{Symbols, TypeCheck, attributes};
-use crate::ops::{Arity, Class};
+use crate::code::ops::{Arity, Class};
 use crate::syntax::Syntax;
-use crate::{Block, Body, Effects, Flow, Location, Op, OpKind, Region, Result, Value};
+use crate::{Block, Body, Diagnostic, Effects, Flow, Location, Op, OpKind, Region, Result, Value};
 
 pub(super) struct RegionCheck<'a> {
     body: &'a Body,
     symbols: &'a Symbols<'a>,
     types: &'a mut TypeCheck,
+    /// The errors that the check has been able to continue from.
+    errors: &'a mut Vec<Diagnostic>,
     /// Of the function or global.
     location: Location,
     /// For each value whose definition has been passed: its block, and how deep that one's region is.
@@ -18,9 +20,22 @@ pub(super) struct RegionCheck<'a> {
 }
 
 impl<'a> RegionCheck<'a> {
-    pub fn new(body: &'a Body, symbols: &'a Symbols, types: &'a mut TypeCheck) -> Self {
+    pub fn new(
+        body: &'a Body,
+        symbols: &'a Symbols,
+        types: &'a mut TypeCheck,
+        errors: &'a mut Vec<Diagnostic>,
+    ) -> Self {
         let homes = vec![None; body.value_count()];
-        Self { body, symbols, types, location: Location::default(), homes, open: Vec::new() }
+        Self {
+            body,
+            symbols,
+            types,
+            errors,
+            location: Location::default(),
+            homes,
+            open: Vec::new(),
+        }
     }
 
     pub fn root(&mut self, location: Location) -> Result<()> {
@@ -143,17 +158,28 @@ impl<'a> RegionCheck<'a> {
         self.value_types(&op.results)
             .and_then(|()| self.types.attrs(&op.attrs))
             .map_err(located)?;
-        attributes::check(&op.attrs).map_err(located)?;
+        self.errors.extend(attributes::check(&op.attrs).map_err(located).err());
         self.signature(op).map_err(located)?;
         for &region in &op.regions {
             crate::recurse(|| self.region(region, Some(op)))?;
         }
-        let spec = op.kind.spec();
-        if let Syntax::Format(format) = &spec.syntax {
-            format.check(op).map_err(located)?;
+        self.errors.extend(self.meaning(op).map_err(located).err());
+        Ok(())
+    }
+
+    /// For an operation that fits its signature.
+    fn meaning(&self, op: &Op) -> Result<(), String> {
+        if let Syntax::Format(format) = Syntax::of(op.kind) {
+            format.check(op)?;
         }
-        spec.check.map_or(Ok(()), |check| check(self.body, op)).map_err(located)?;
-        self.symbols.check_references(self.body, op).map_err(located)
+        op.kind.spec().check.map_or(Ok(()), |check| check(self.body, op))?;
+        if let Some(name) = (op.kind.declared().faulty_attribute)(&op.attrs) {
+            return Err(match op.attrs.get(name) {
+                Some(value) => format!("its attribute `{name}` cannot be `{value}`"),
+                None => format!("it needs the attribute `{name}`"),
+            });
+        }
+        self.symbols.check_references(self.body, op)
     }
 
     fn signature(&self, op: &Op) -> Result<(), String> {

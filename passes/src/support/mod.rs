@@ -11,7 +11,6 @@ pub mod expansion;
 pub mod floats;
 pub mod layout_entries;
 pub mod layouts;
-pub mod names;
 pub mod properties;
 pub mod recursion;
 pub mod temporaries;
@@ -66,3 +65,4 @@ pub fn for_each_definition(
     };
     map_items(module, on_item).map(drop)
 }
+pub use crate::flang::names;

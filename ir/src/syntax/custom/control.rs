@@ -1,6 +1,6 @@
 //! Loops, conditionals and switches.
 
-use crate::op::{case_tag, compared_count};
+use crate::code::op::{case_tag, compared_count};
 use crate::syntax::cursor::{PARENS, SQUARE};
 use crate::syntax::parse_op::{Binding, Parsed};
 use crate::syntax::parse_type::TypeList;

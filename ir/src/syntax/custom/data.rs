@@ -1,6 +1,6 @@
 //! Constants, allocations and addresses.
 
-use crate::op::DYNAMIC_INDEX;
+use crate::code::op::DYNAMIC_INDEX;
 use crate::syntax::cursor::{BRACES, PARENS};
 use crate::syntax::display::NameText;
 use crate::syntax::parse_op::Values;

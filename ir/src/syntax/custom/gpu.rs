@@ -1,6 +1,6 @@
 //! CUDA Fortran's transfers and launches, and atomic updates.
 
-use crate::op::{ATOMIC_OPERATIONS, ATOMIC_ORDERINGS};
+use crate::code::op::{ATOMIC_OPERATIONS, ATOMIC_ORDERINGS};
 use crate::syntax::cursor::PARENS;
 use crate::syntax::{Custom, Parser};
 use crate::{Attr, Type};

@@ -1,10 +1,12 @@
 //! Attributes: the constant data on operations, functions and arguments.
 
-use std::sync::LazyLock;
+use std::hash::{Hash, Hasher};
+use std::sync::{LazyLock, OnceLock};
 
 use smallvec::SmallVec;
 
-use crate::intern::Interner;
+use super::interner::Interner;
+use super::parameters::{self, Parameter};
 use crate::{Name, Type, TypeKind};
 
 /// An interned attribute.
@@ -104,9 +106,26 @@ impl Dense {
     }
 }
 
-static ATTRS: LazyLock<Interner<AttrKind>> = LazyLock::new(|| {
+/// An attribute, with the parameters of a dialect attribute once they have been asked for.
+struct Stored(AttrKind, OnceLock<Box<[Parameter]>>);
+
+impl PartialEq for Stored {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl Eq for Stored {}
+
+impl Hash for Stored {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+    }
+}
+
+static ATTRS: LazyLock<Interner<Stored>> = LazyLock::new(|| {
     let attrs = Interner::new();
-    attrs.intern(AttrKind::Unit);
+    attrs.intern(Stored(AttrKind::Unit, OnceLock::new()));
     attrs
 });
 
@@ -116,13 +135,13 @@ impl Attr {
 
     /// Interns an attribute.
     pub fn new(kind: AttrKind) -> Self {
-        Self(ATTRS.intern(kind))
+        Self(ATTRS.intern(Stored(kind, OnceLock::new())))
     }
 
     /// What it holds.
     #[inline]
     pub fn kind(self) -> &'static AttrKind {
-        ATTRS.get(self.0)
+        &ATTRS.get(self.0).0
     }
 
     /// An integer of type `ty`, wrapped to its width.
@@ -143,7 +162,7 @@ impl Attr {
     /// The float of type `ty` that is nearest to `value`.
     pub fn float(value: f64, ty: Type) -> Self {
         let kind = ty.float_kind().unwrap_or(crate::FloatKind::F64);
-        Self::new(AttrKind::Float { bits: crate::syntax::float::from_f64(value, kind), ty })
+        Self::new(AttrKind::Float { bits: super::float::from_f64(value, kind), ty })
     }
 
     /// A string, which need not be UTF-8.
@@ -250,6 +269,11 @@ impl Attr {
             AttrKind::Dialect { body, .. } => body.as_deref(),
             _ => None,
         }
+    }
+
+    /// The parameters of a dialect attribute. Its text is parsed only once.
+    pub(crate) fn parameters(self) -> &'static [Parameter] {
+        ATTRS.get(self.0).1.get_or_init(|| parameters::parse(self.body().unwrap_or("")))
     }
 
     /// The words of a set of flags such as `#arith.fastmath<nnan,contract>`.

@@ -1,6 +1,7 @@
 //! A module and the symbols in it.
 
-use crate::{Attr, Attrs, Body, Function, Location, Name, Op, Region, Type};
+use crate::dialect::{self, Linkage};
+use crate::{Attr, Attrs, Body, Function, Location, Name, Op, Region, Type, key};
 
 /// The top module, or a `gpu.module` inside it.
 #[derive(Clone, Debug, Default)]
@@ -58,8 +59,6 @@ pub struct SymbolOp {
     pub body: Body,
 }
 
-const PASSES_RUN: &str = "firabi.passes";
-
 impl Global {
     /// A global that is defined elsewhere, until it is given a value.
     pub fn declaration(name: Name, ty: Type) -> Self {
@@ -69,12 +68,18 @@ impl Global {
 
     /// Whether it has no value here.
     pub fn is_declaration(&self) -> bool {
-        self.body.entry().is_none() && !self.attrs.has("initVal")
+        self.body.entry().is_none() && !self.attrs.holds(key::INITIAL_VALUE)
     }
 
     /// A word such as `internal`, `common` or `linkonce_odr`.
     pub fn linkage(&self) -> &'static str {
-        self.attrs.string("linkName").unwrap_or("external")
+        self.attrs.read(key::GLOBAL_LINKAGE).unwrap_or(Linkage::External.word())
+    }
+
+    /// `None` for a word that we do not know, which the emitter refuses.
+    #[doc(hidden)]
+    pub fn known_linkage(&self) -> Option<Linkage> {
+        Linkage::named(self.linkage())
     }
 }
 
@@ -100,6 +105,17 @@ impl Item {
     }
 
     /// The item's code with its outermost regions; `None` for a module.
+    #[doc(hidden)]
+    pub fn code(&self) -> Option<(&Body, &[Region])> {
+        match self {
+            Self::Function(function) => Some((&function.body, &[Body::ROOT])),
+            Self::Global(global) => Some((&global.body, &[Body::ROOT])),
+            Self::Symbol(symbol) => Some((&symbol.body, &symbol.op.regions)),
+            Self::GpuModule(_) => None,
+        }
+    }
+
+    /// The item's code with its outermost regions, to change it; `None` for a module.
     pub fn code_mut(&mut self) -> Option<(&mut Body, &[Region])> {
         match self {
             Self::Function(function) => Some((&mut function.body, &[Body::ROOT])),
@@ -164,18 +180,18 @@ impl Module {
     /// The features in `fir.target_features`, such as `+avx2`.
     #[doc(hidden)]
     pub fn target_features(&self) -> Vec<String> {
-        let listed = self.attrs.get("fir.target_features").and_then(Attr::body).unwrap_or("");
-        listed.split('"').skip(1).step_by(2).map(String::from).collect()
+        let listed = self.attrs.read(key::TARGET_FEATURES).into_iter();
+        listed.flat_map(dialect::target_features).map(String::from).collect()
     }
 
     /// Whether the lowering pass called `pass` has been applied to this module.
     pub fn has_run(&self, pass: &str) -> bool {
-        self.attrs.array(PASSES_RUN).iter().any(|name| name.as_str() == Some(pass))
+        self.attrs.or_empty(key::PASSES_RUN).iter().any(|name| name.as_str() == Some(pass))
     }
 
     #[doc(hidden)]
     pub fn record_run(&mut self, pass: &str) {
-        let earlier = self.attrs.array(PASSES_RUN).iter().copied();
-        self.attrs.set(PASSES_RUN, Attr::array(earlier.chain([Attr::string(pass)])));
+        let earlier = self.attrs.or_empty(key::PASSES_RUN).iter().copied();
+        self.attrs.set(key::PASSES_RUN, Attr::array(earlier.chain([Attr::string(pass)])));
     }
 }

@@ -3,10 +3,9 @@
 //! Worker threads share them, so handle numbers depend on timing: nothing may be ordered by one.
 
 use std::borrow::Borrow;
-use std::fmt;
 use std::hash::{BuildHasher, Hash};
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{LazyLock, PoisonError, RwLock};
+use std::sync::{PoisonError, RwLock};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -56,42 +55,5 @@ impl<T: ?Sized + Hash + Eq> Interner<T> {
     #[inline]
     pub fn get(&self, handle: u32) -> &'static T {
         self.values[handle as usize]
-    }
-}
-
-static NAMES: LazyLock<Interner<str>> = LazyLock::new(Interner::new);
-
-/// An interned symbol, field or attribute name.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Name(u32);
-
-impl Name {
-    /// Interns a name.
-    pub fn new(text: &str) -> Self {
-        Self(NAMES.intern(text))
-    }
-
-    /// Its text.
-    #[inline]
-    pub fn as_str(self) -> &'static str {
-        NAMES.get(self.0)
-    }
-}
-
-impl From<&str> for Name {
-    fn from(text: &str) -> Self {
-        Self::new(text)
-    }
-}
-
-impl fmt::Display for Name {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.as_str())
-    }
-}
-
-impl fmt::Debug for Name {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.as_str().fmt(f)
     }
 }

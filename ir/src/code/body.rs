@@ -4,7 +4,8 @@ use std::ops::{Index, IndexMut};
 
 use rustc_hash::FxHashMap;
 
-use crate::{Op, OpKind, Type};
+use crate::view::View;
+use crate::{Op, OpKind, Type, key};
 
 macro_rules! handle {
     ($(#[$doc:meta])* $name:ident) => {
@@ -235,6 +236,26 @@ impl Body {
         }
     }
 
+    /// The operation that has the value as a result, if it has this form.
+    #[doc(hidden)]
+    #[inline]
+    pub fn made_by<'a, V: View<'a>>(&'a self, value: Value) -> Option<V> {
+        V::of(self.defining_op(value)?)
+    }
+
+    /// The operation that has the value as a result, if it is of this kind.
+    #[doc(hidden)]
+    #[inline]
+    pub fn defined_as(&self, value: Value, kind: OpKind) -> Option<&Op> {
+        self.defining_op(value).filter(|op| op.kind == kind)
+    }
+
+    /// The operations of the root region at any depth, each before those nested in it.
+    #[doc(hidden)]
+    pub fn all_ops(&self) -> impl Iterator<Item = &Op> {
+        self.walk(Self::ROOT).into_iter().map(|op| &self[op])
+    }
+
     /// The value of an integer constant, seen through conversions that keep it.
     pub fn constant_int(&self, mut value: Value) -> Option<i128> {
         let mut narrowest = 128;
@@ -244,7 +265,7 @@ impl Body {
             match op.kind {
                 OpKind::Convert => value = op.operands[0],
                 OpKind::Constant => {
-                    let constant = op.attrs.int("value")?;
+                    let constant = op.attrs.raw(key::VALUE)?.as_int()?;
                     let is_kept = narrowest >= self.ty(value).int_bits()?
                         || matches!(constant >> (narrowest - 1), 0 | -1);
                     return is_kept.then_some(constant);

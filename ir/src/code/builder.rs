@@ -2,7 +2,7 @@
 
 use crate::{
     Attr, Block, Body, IntPredicate, Location, Name, Op, OpId, OpKind, Region, Result, Successor,
-    Type, Value,
+    Type, Value, key,
 };
 
 /// Appends to the end of one block. Everything it makes takes its `location`.
@@ -160,12 +160,12 @@ impl<'a> Builder<'a> {
 
     /// An integer constant, wrapped to the width of `ty`.
     pub fn int(&mut self, value: i128, ty: Type) -> Value {
-        self.value(Op::new(OpKind::Constant, &[]).with("value", Attr::int(value, ty)), ty)
+        self.value(Op::new(OpKind::Constant, &[]).having(key::VALUE, Attr::int(value, ty)), ty)
     }
 
     /// The real constant of type `ty` that is nearest to `value`.
     pub fn float(&mut self, value: f64, ty: Type) -> Value {
-        self.value(Op::new(OpKind::Constant, &[]).with("value", Attr::float(value, ty)), ty)
+        self.value(Op::new(OpKind::Constant, &[]).having(key::VALUE, Attr::float(value, ty)), ty)
     }
 
     /// An operation whose result has the type of its operands.
@@ -175,8 +175,10 @@ impl<'a> Builder<'a> {
 
     /// Compares two integers, giving an `i1`.
     pub fn compare(&mut self, predicate: IntPredicate, left: Value, right: Value) -> Value {
-        let predicate = Attr::int(predicate as i128, Type::I64);
-        self.value(Op::new(OpKind::CmpI, &[left, right]).with("predicate", predicate), Type::I1)
+        self.value(
+            Op::new(OpKind::CmpI, &[left, right]).having(key::PREDICATE, predicate as u64),
+            Type::I1,
+        )
     }
 
     /// One of two values, by an `i1`.
@@ -202,7 +204,7 @@ impl<'a> Builder<'a> {
 
     /// A stack slot of fixed size. Wherever it stands, it is allocated once on entry.
     pub fn alloca(&mut self, ty: Type) -> Value {
-        self.value(Op::new(OpKind::Alloca, &[]).with("in_type", Attr::of_type(ty)), ty.reference())
+        self.value(Op::new(OpKind::Alloca, &[]).having(key::IN_TYPE, ty), ty.reference())
     }
 
     /// Reads what a typed address points to.
@@ -218,13 +220,16 @@ impl<'a> Builder<'a> {
     /// Copies `size` bytes between two addresses whose ranges do not overlap.
     pub fn copy_bytes(&mut self, to: Value, from: Value, size: Value) -> OpId {
         let operands = [self.convert(to, Type::POINTER), self.convert(from, Type::POINTER), size];
-        self.push(Op::new(OpKind::MemCpy, &operands).with("isVolatile", Attr::bool(false)), &[])
+        self.push(Op::new(OpKind::MemCpy, &operands).having(key::IS_VOLATILE, false), &[])
     }
 
     /// The member at `index` of a record, tuple or complex value.
     pub fn extract(&mut self, aggregate: Value, index: usize) -> Value {
         let ty = self.ty(aggregate).member(index).unwrap_or(Type::NONE);
-        self.value(Op::new(OpKind::ExtractValue, &[aggregate]).with("coor", member(index)), ty)
+        self.value(
+            Op::new(OpKind::ExtractValue, &[aggregate]).having(key::COORDINATES, member(index)),
+            ty,
+        )
     }
 
     /// A record, tuple or complex value made of its members.
@@ -232,21 +237,18 @@ impl<'a> Builder<'a> {
         let empty = self.op(OpKind::Undefined, &[], ty);
         members.iter().enumerate().fold(empty, |partial, (index, &value)| {
             let insert = Op::new(OpKind::InsertValue, &[partial, value]);
-            self.value(insert.with("coor", member(index)), ty)
+            self.value(insert.having(key::COORDINATES, member(index)), ty)
         })
     }
 
     /// The address of a global or a function, as a value of type `ty`.
     pub fn address_of(&mut self, symbol: Name, ty: Type) -> Value {
-        self.value(Op::new(OpKind::AddressOf, &[]).with("symbol", Attr::symbol(symbol)), ty)
+        self.value(Op::new(OpKind::AddressOf, &[]).having(key::SYMBOL, symbol), ty)
     }
 
     /// Calls a function that the module defines or declares.
     pub fn call(&mut self, callee: Name, arguments: &[Value], result_types: &[Type]) -> OpId {
-        self.push(
-            Op::new(OpKind::Call, arguments).with("callee", Attr::symbol(callee)),
-            result_types,
-        )
+        self.push(Op::new(OpKind::Call, arguments).having(key::CALLEE, callee), result_types)
     }
 
     /// Leaves a `func.func` with these results.

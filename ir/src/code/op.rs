@@ -2,7 +2,9 @@
 
 use smallvec::SmallVec;
 
-use crate::ops::{Arity, MAX_GROUPS};
+use crate::code::ops::{Arity, MAX_GROUPS};
+use crate::dialect::FastMath;
+use crate::key::{self, AttrValue, Key};
 use crate::{Attr, AttrKind, Attrs, Block, Location, Name, OpKind, Region, Type, TypeKind, Value};
 
 /// The attributes that decide how a value travels, which a call and its callee must agree on.
@@ -128,7 +130,55 @@ impl Op {
         self.group_sizes = [0; MAX_GROUPS];
         for (size, group) in self.group_sizes.iter_mut().zip(groups) {
             *size = u16::try_from(group.as_ref().len()).unwrap_or(u16::MAX);
-            self.operands.extend_from_slice(group.as_ref());
+        }
+        groups.iter().for_each(|group| self.operands.extend_from_slice(group.as_ref()));
+    }
+
+    /// Each of the `count` operand groups that this kind of operation has.
+    #[inline]
+    pub(crate) fn groups(&self, count: usize) -> impl Iterator<Item = &[Value]> {
+        let mut rest = &self.operands[..];
+        (0..count).map(move |at| {
+            let size = if at + 1 == count { rest.len() } else { self.group_sizes[at].into() };
+            rest.split_off(..size).unwrap_or_default()
+        })
+    }
+
+    /// Sets a known attribute, for a chain of calls.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn having<T: AttrValue>(mut self, key: Key<T>, value: T) -> Self {
+        self.attrs.write(key, value);
+        self
+    }
+
+    /// Sets a flag, for a chain of calls.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn marked(self, key: Key<()>) -> Self {
+        self.having(key, ())
+    }
+
+    /// Its fast-math flags, in either dialect's spelling.
+    #[doc(hidden)]
+    pub fn fast_math(&self) -> FastMath {
+        self.attrs.read(key::FAST_MATH).unwrap_or_else(|| self.attrs.or_empty(key::LLVM_FAST_MATH))
+    }
+
+    /// The target of an indirect `fir.call`.
+    #[doc(hidden)]
+    pub fn call_target(&self) -> Option<Value> {
+        let is_indirect = self.kind == OpKind::Call && self.callee().is_none();
+        self.operands.first().copied().filter(|_| is_indirect)
+    }
+
+    /// Makes a `fir.call` an indirect call of `target`.
+    #[doc(hidden)]
+    pub fn set_call_target(&mut self, target: Value) {
+        if self.attrs.erase(key::CALLEE) {
+            self.operands.insert(0, target);
+        } else {
+            self.operands[0] = target;
         }
     }
 
@@ -172,7 +222,7 @@ impl Op {
 
     /// The function that a direct `fir.call` names.
     pub fn callee(&self) -> Option<Name> {
-        self.attrs.symbol("callee")
+        self.attrs.read(key::CALLEE)
     }
 
     /// What a call, dispatch or launch passes: not an indirect call's target, nor the object
@@ -192,35 +242,35 @@ impl Op {
 
     /// The attributes of each of the [call's arguments](Self::call_arguments).
     pub fn argument_attrs(&self) -> Vec<Attrs> {
-        self.attr_list("arg_attrs", self.call_arguments().len())
+        self.attr_list(key::ARGUMENT_ATTRS, self.call_arguments().len())
     }
 
     /// The attributes of each of a call's results.
     pub fn result_attrs(&self) -> Vec<Attrs> {
-        self.attr_list("res_attrs", self.results.len())
+        self.attr_list(key::RESULT_ATTRS, self.results.len())
     }
 
     /// Sets a call's attributes: one dictionary for each argument.
     pub fn set_argument_attrs(&mut self, list: Vec<Attrs>) {
-        self.set_attr_list("arg_attrs", list);
+        self.set_attr_list(key::ARGUMENT_ATTRS, list);
     }
 
     /// Sets a call's attributes: one dictionary for each result.
     pub fn set_result_attrs(&mut self, list: Vec<Attrs>) {
-        self.set_attr_list("res_attrs", list);
+        self.set_attr_list(key::RESULT_ATTRS, list);
     }
 
-    fn attr_list(&self, name: &str, count: usize) -> Vec<Attrs> {
-        let stored = self.attrs.array(name).iter();
+    fn attr_list(&self, name: Key<&'static [Attr]>, count: usize) -> Vec<Attrs> {
+        let stored = self.attrs.or_empty(name).iter();
         let mut list: Vec<_> =
             stored.map(|item| item.as_dictionary().cloned().unwrap_or_default()).collect();
         list.resize(count, Attrs::default());
         list
     }
 
-    fn set_attr_list(&mut self, name: &str, list: Vec<Attrs>) {
+    fn set_attr_list(&mut self, name: Key<&'static [Attr]>, list: Vec<Attrs>) {
         if list.iter().all(Attrs::is_empty) {
-            self.attrs.remove(name);
+            self.attrs.erase(name);
         } else {
             self.attrs.set(name, Attr::array(list.into_iter().map(Attr::dictionary)));
         }
@@ -242,7 +292,7 @@ impl Op {
     /// The `gpu.module` and the kernel that a `gpu.launch_func` names.
     #[doc(hidden)]
     pub fn kernel(&self) -> Option<(Name, Name)> {
-        match self.attrs.get("kernel")?.kind() {
+        match self.attrs.raw(key::KERNEL)?.kind() {
             AttrKind::Symbol(path) if path.len() == 2 => Some((path[0], path[1])),
             _ => None,
         }
@@ -250,7 +300,7 @@ impl Op {
 
     #[doc(hidden)]
     pub fn set_kernel(&mut self, module: Name, kernel: Name) {
-        self.attrs.set("kernel", Attr::new(AttrKind::Symbol([module, kernel].into())));
+        self.attrs.set(key::KERNEL, Attr::new(AttrKind::Symbol([module, kernel].into())));
     }
 
     /// The steps of a `fir.coordinate_of`.
@@ -273,7 +323,7 @@ impl Op {
     /// once, at the element's position in memory order.
     #[doc(hidden)]
     pub fn member_path(&self, aggregate: Type) -> Option<(Type, MemberSteps)> {
-        let mut items = self.attrs.get("coor")?.as_array()?.iter();
+        let mut items = self.attrs.raw(key::COORDINATES)?.as_array()?.iter();
         let (mut ty, mut steps) = (aggregate, SmallVec::new());
         while let Some(&item) = items.next() {
             let index = match item.as_str() {
@@ -310,7 +360,7 @@ impl Op {
     #[doc(hidden)]
     pub fn cases(&self) -> Option<Vec<(Option<&'static str>, &[Value])>> {
         let mut compared = self.group(1);
-        let cases = (self.attrs.array("case_tags").iter())
+        let cases = (self.attrs.or_empty(key::CASE_TAGS).iter())
             .map(|tag| {
                 let tag = case_tag(*tag)?;
                 Some((tag, compared.split_off(..compared_count(tag))?))

@@ -1,17 +1,59 @@
-//! What is known about each kind of operation. `table.rs` declares it all, once.
+//! What is known about each kind of operation. `table.rs` and `view.rs` declare it all, once.
 
 mod checks;
 mod table;
+pub mod view;
+mod view_macro;
 
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use crate::syntax::Syntax;
-use crate::{Body, Op, Type, TypeKind};
+use crate::{Body, Op, Type, TypeKind, key};
 pub use table::OpKind;
+use view::{FORMS, FormId, Nesting};
+use view_macro::Form;
 
-pub(crate) const MAX_GROUPS: usize = 6;
+/// The most operand groups that any operation has.
+pub(crate) const MAX_GROUPS: usize = {
+    let (mut most, mut at) = (0, 0);
+    while at < FORMS.len() {
+        if FORMS[at].operands.len() > most {
+            most = FORMS[at].operands.len();
+        }
+        at += 1;
+    }
+    most
+};
+
+/// Stops the build unless a row of the table has the operand groups and the regions of its form.
+const fn assert_agrees(signature: &str, form: FormId) {
+    let (text, form) = (signature.as_bytes(), &FORMS[form as usize]);
+    let (mut at, mut operands, mut regions, mut is_result) = (0, 0, 0, false);
+    while at < text.len() {
+        match text[at] {
+            _ if at > 0 && text[at - 1] != b' ' => {}
+            b'-' => is_result = true,
+            b'{' => regions += 1,
+            _ if is_result || text[at] == b'^' || text[at + 1] == b'^' => {}
+            mark => {
+                let arity = match mark {
+                    b'?' => Arity::Optional,
+                    b'*' => Arity::Many,
+                    _ => Arity::One,
+                };
+                assert!(
+                    arity as u8 == form.operands[operands].1 as u8,
+                    "an operand's arity differs"
+                );
+                operands += 1;
+            }
+        }
+        at += 1;
+    }
+    assert!(operands == form.operands.len(), "an operation and its form differ in their operands");
+    assert!(regions == form.regions.len(), "an operation and its form differ in their regions");
+}
 
 /// What an operation does besides giving its results. Regions add their own operations' effects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +101,7 @@ pub(crate) struct Spec {
     pub regions: usize,
     /// `None` for any number.
     pub successors: Option<usize>,
-    pub syntax: Syntax,
+    pub notation: Notation,
     pub check: Option<Check>,
 }
 
@@ -69,7 +111,7 @@ impl Spec {
         name: &'static str,
         effects: Effects,
         signature: &'static str,
-        syntax: Syntax,
+        notation: Notation,
         check: Option<Check>,
     ) -> Self {
         let (mut operands, mut results, mut regions, mut successors) = (vec![], vec![], 0, Some(0));
@@ -85,7 +127,7 @@ impl Spec {
                 (name, _) => list.push((Arity::One, Class::named(name))),
             }
         }
-        Self { name, effects, operands, results, regions, successors, syntax, check }
+        Self { name, effects, operands, results, regions, successors, notation, check }
     }
 }
 
@@ -139,6 +181,29 @@ impl OpKind {
         &SPECS[self as usize]
     }
 
+    pub(crate) const fn declared(self) -> &'static Form {
+        &FORMS[self.form() as usize]
+    }
+
+    /// The one kind that has this form.
+    const fn only(form: FormId) -> Self {
+        let (mut found, mut at) = (None, 0);
+        while at < Self::ALL.len() {
+            if Self::ALL[at].form() as usize == form as usize {
+                assert!(found.is_none(), "several operations have this form: use `build_as`");
+                found = Some(Self::ALL[at]);
+            }
+            at += 1;
+        }
+        found.expect("no operation has this form")
+    }
+
+    /// How its regions run; `None` if it has none.
+    #[doc(hidden)]
+    pub const fn nesting(self) -> Option<Nesting> {
+        self.declared().nesting
+    }
+
     pub(crate) fn named(name: &[u8]) -> Option<Self> {
         BY_NAME.get(name).copied()
     }
@@ -181,7 +246,7 @@ macro_rules! predicates {
 
             /// Reads a comparison's `predicate`.
             pub fn of(op: &Op) -> Option<Self> {
-                let index = usize::try_from(op.attrs.int("predicate")?).ok()?;
+                let index = usize::try_from(op.attrs.read(key::PREDICATE)?).ok()?;
                 [$(Self::$variant),*].get(index).copied()
             }
         }
@@ -199,3 +264,46 @@ predicates!(
     Ord "ord", Ueq "ueq", Ugt "ugt", Uge "uge", Ult "ult", Ule "ule", Une "une", Uno "uno",
     True "true"
 );
+
+/// How an operation is written after its name. Any can also be read in MLIR's generic form.
+#[derive(Clone, Copy)]
+pub(crate) enum Notation {
+    Generic,
+    Format(&'static str),
+    Custom(Custom),
+}
+
+impl From<&'static str> for Notation {
+    fn from(format: &'static str) -> Self {
+        Self::Format(format)
+    }
+}
+
+impl From<Custom> for Notation {
+    fn from(custom: Custom) -> Self {
+        Self::Custom(custom)
+    }
+}
+
+/// The notations that have code of their own, in `syntax/custom/`.
+#[derive(Clone, Copy)]
+pub(crate) enum Custom {
+    Allocation,
+    Atomic,
+    Call,
+    ConcurrentLoop,
+    Constant,
+    Coordinate,
+    CudaLaunch,
+    DoLoop,
+    Field,
+    If,
+    IterateWhile,
+    Launch,
+    LaunchRegion,
+    Prefetch,
+    Range,
+    String,
+    Switch,
+    Transfer,
+}

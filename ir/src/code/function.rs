@@ -1,6 +1,7 @@
 //! The one interface to `func.func` and `gpu.func`.
 
-use crate::{Attrs, Body, Builder, Location, Name, Type, Value};
+use crate::dialect::{CudaProcedure, Linkage};
+use crate::{Attrs, Body, Builder, Location, Name, Type, Value, key};
 
 /// Which operation a function is written as.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -98,19 +99,30 @@ impl Function {
 
     /// Whether it has the attribute `gpu.kernel`.
     pub fn is_kernel(&self) -> bool {
-        self.attrs.has("gpu.kernel")
+        self.attrs.holds(key::IS_KERNEL)
     }
 
     /// The word in CUDA Fortran's `attributes(...)`, such as `global` or `host_device`.
     #[doc(hidden)]
     pub fn cuda_kind(&self) -> &'static str {
-        self.attrs.get("cuf.proc_attr").and_then(|kind| kind.body()).unwrap_or("host")
+        self.cuda_procedure().word()
+    }
+
+    #[doc(hidden)]
+    pub fn cuda_procedure(&self) -> CudaProcedure {
+        self.attrs.read(key::CUDA_PROCEDURE).unwrap_or(CudaProcedure::Host)
+    }
+
+    /// `None` for a word that we do not know, which the emitter refuses.
+    #[doc(hidden)]
+    pub fn known_linkage(&self) -> Option<Linkage> {
+        Linkage::named(self.linkage())
     }
 
     /// The word in `llvm.linkage`, such as `internal` or `linkonce_odr`.
     pub fn linkage(&self) -> &'static str {
-        let stated = self.attrs.get("llvm.linkage").and_then(|linkage| linkage.body());
-        stated.map_or("external", |word| word.trim_matches('"'))
+        let stated = self.attrs.raw(key::LINKAGE).and_then(|it| it.parameters().first());
+        stated.map_or(Linkage::External.word(), |word| word.text)
     }
 
     /// Its function type.

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::intern::Interner;
+use super::interner::Interner;
 use crate::{Attr, AttrKind};
 
 /// A position in the FIR text, and the Fortran source behind it where the text names one.
@@ -36,7 +36,12 @@ impl Location {
 
     /// An error at this place.
     pub fn error(self, message: impl Into<String>) -> Diagnostic {
-        Diagnostic { message: message.into(), location: self }
+        Diagnostic { message: message.into(), location: self, severity: Severity::Error }
+    }
+
+    /// A warning at this place.
+    pub fn warning(self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic { severity: Severity::Warning, ..self.error(message) }
     }
 }
 
@@ -100,7 +105,17 @@ impl Origin {
     }
 }
 
-/// Why some input was refused, and where.
+/// Whether a [`Diagnostic`] stops the compilation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Severity {
+    /// The input is refused.
+    Error,
+    /// The input is compiled, but perhaps not as its author meant.
+    Warning,
+}
+
+/// An error or a warning about the input, and where it applies.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 #[non_exhaustive]
@@ -109,6 +124,8 @@ pub struct Diagnostic {
     pub message: String,
     /// Where.
     pub location: Location,
+    /// Whether it is an error.
+    pub severity: Severity,
 }
 
 /// A result whose error is a [`Diagnostic`].

@@ -5,7 +5,7 @@ use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::intern::Interner;
+use super::interner::Interner;
 use crate::{Attr, Name};
 
 /// An interned type. `{}` shows records by name; `{:#}` spells them out, as FIR text needs.

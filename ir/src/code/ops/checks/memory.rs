@@ -1,7 +1,7 @@
 //! Storage, addresses and descriptors.
 
 use super::{Checked, expect, require};
-use crate::op::DYNAMIC_INDEX;
+use crate::code::op::DYNAMIC_INDEX;
 use crate::{AttrKind, Body, Op, OpKind, Type, TypeKind, Value};
 
 pub fn allocation(body: &Body, op: &Op) -> Checked {

@@ -1,0 +1,242 @@
+//! Every attribute that firabi reads or writes, with the type of its value.
+//!
+//! Any other attribute is carried through the passes untouched.
+
+#![allow(missing_docs, reason = "those of other dialects are named as in FIR")]
+
+use super::dialect::{
+    CudaData, CudaProcedure, FastMath, GridDimension, InlineDirective, Linkage, MemoryScope,
+    Overflow, ProcedureFlags, VariableFlags,
+};
+pub use super::typed::{AttrValue, Key};
+use crate::{Attr, Name, Type};
+
+type Text = &'static str;
+type List = &'static [Attr];
+
+macro_rules! keys {
+    ($($(#[$doc:meta])* $key:ident: $ty:ty = $name:literal;)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Position { $($key),* }
+
+        pub(super) const NAMES: &[&str] = &[$($name),*];
+
+        $($(#[$doc])* pub const $key: Key<$ty> = Key::new(Position::$key as u32);)*
+    };
+}
+
+keys! {
+    // Modules.
+    DATA_LAYOUT: Text = "llvm.data_layout";
+    DATA_LAYOUT_ENTRIES: Attr = "dlti.dl_spec";
+    GPU_CONTAINER: () = "gpu.container_module";
+    /// A list of [`GpuTarget`](super::dialect::GpuTarget).
+    GPU_TARGETS: List = "targets";
+    TARGET_CPU: Text = "fir.target_cpu";
+    TARGET_FEATURES: Attr = "fir.target_features";
+    TARGET_TRIPLE: Text = "llvm.target_triple";
+    TUNE_CPU: Text = "fir.tune_cpu";
+
+    // Functions.
+    /// On a function, its `BIND(C)` name. On an argument, the dummy's name.
+    BINDC_NAME: Text = "fir.bindc_name";
+    CLUSTER_DIMS: Attr = "cuf.cluster_dims";
+    CUDA_PROCEDURE: CudaProcedure = "cuf.proc_attr";
+    FUNCTION_CPU: Attr = "target_cpu";
+    FUNCTION_FEATURES: Attr = "target_features";
+    FUNCTION_FLAGS: ProcedureFlags = "fir.proc_attrs";
+    FUNCTION_INLINING: InlineDirective = "fir.inline_attr";
+    /// The host of an internal procedure.
+    HOST_SYMBOL: Name = "fir.host_symbol";
+    /// flang's own name for a function that has been given its external one.
+    INTERNAL_NAME: Text = "fir.internal_name";
+    IS_KERNEL: () = "gpu.kernel";
+    LINKAGE: Linkage = "llvm.linkage";
+    LLVM_PASSTHROUGH: List = "llvm.passthrough";
+    NO_INLINE: () = "no_inline";
+    /// A list of [`Property`](super::dialect::Property).
+    PASSTHROUGH: List = "passthrough";
+    /// On a declaration: it is part of flang's runtime or of the C library.
+    RUNTIME: () = "fir.runtime";
+    VARARGS: bool = "func.varargs";
+
+    // Arguments and results.
+    ALIGN_STACK: u64 = "llvm.alignstack";
+    ASYNCHRONOUS_ARGUMENT: () = "fir.asynchronous";
+    BYREF: Type = "llvm.byref";
+    BYVAL: Type = "llvm.byval";
+    CUDA_ARGUMENT_DATA: CudaData = "cuf.data_attr";
+    /// The argument by which an internal procedure reaches its host's variables.
+    HOST_LINK: () = "fir.host_assoc";
+    INREG: () = "llvm.inreg";
+    NEST: () = "llvm.nest";
+    NOALIAS: () = "llvm.noalias";
+    NOEXT: () = "llvm.noext";
+    NOUNDEF: () = "llvm.noundef";
+    OPTIONAL_ARGUMENT: () = "fir.optional";
+    POINTEE_ALIGN: u64 = "llvm.align";
+    SIGNEXT: () = "llvm.signext";
+    SRET: Type = "llvm.sret";
+    TARGET_ARGUMENT: () = "fir.target";
+    VOLATILE_ARGUMENT: () = "fir.volatile";
+    ZEROEXT: () = "llvm.zeroext";
+
+    // Globals and variables.
+    ALIGNMENT: u64 = "alignment";
+    CONSTANT: () = "constant";
+    CUDA_DATA: CudaData = "data_attr";
+    DUMMY_POSITION: u64 = "dummy_arg_no";
+    GLOBAL_LINKAGE: Text = "linkName";
+    INITIAL_VALUE: Attr = "initVal";
+    IN_TYPE: Type = "in_type";
+    IS_TARGET: () = "target";
+    /// On a `fir.allocmem`: it comes from an `allocate` statement, or is otherwise no temporary.
+    MUST_BE_HEAP: bool = "fir.must_be_heap";
+    STORAGE_OFFSET: u64 = "storage_offset";
+    UNIQUE_NAME: Text = "uniq_name";
+    VARIABLE_FLAGS: VariableFlags = "fortran_attrs";
+
+    // Descriptions of types and of `use` statements.
+    LOWER_BOUNDS: Vec<i64> = "lower_bounds";
+    METHOD: Text = "method";
+    MODULE_NAME: Text = "module_name";
+    NAME: Text = "name";
+    NO_FINAL: () = "no_final";
+    NO_INIT: () = "no_init";
+    ONLY_SYMBOLS: List = "only_symbols";
+    PARENT_TYPE: Type = "parent_type";
+    PROCEDURE: Name = "proc";
+    /// A list of [`Renaming`](super::dialect::Renaming).
+    RENAMES: List = "renames";
+    TYPE: Type = "type";
+
+    // Calls and control flow.
+    ARGUMENT_ATTRS: List = "arg_attrs";
+    BRANCH_ANNOTATION: Attr = "loop_annotation";
+    BRANCH_WEIGHTS: Attr = "branch_weights";
+    CALLEE: Name = "callee";
+    CALL_FLAGS: ProcedureFlags = "procedure_attrs";
+    CALL_INLINING: InlineDirective = "inline_attr";
+    CASE_TAGS: List = "case_tags";
+    KERNEL: Attr = "kernel";
+    LOCAL_RECIPES: List = "local_syms";
+    /// A [`LoopHints`](super::dialect::LoopHints), which `control-flow` moves to the back edge.
+    LOOP_ANNOTATION: Attr = "loopAnnotation";
+    PASSED_OBJECT: i32 = "pass_arg_pos";
+    REGION_WEIGHTS: Attr = "region_weights";
+    RESULT_ATTRS: List = "res_attrs";
+    UNORDERED: () = "unordered";
+
+    // Other operations.
+    ALLOCATOR: i32 = "allocator_idx";
+    BOX_FIELD: i32 = "field";
+    CHARACTER_CODES: Attr = "xlist";
+    COORDINATES: Attr = "coor";
+    DIMENSION: GridDimension = "dimension";
+    FAST_MATH: FastMath = "fastmath";
+    FIELD_NAME: Text = "field_id";
+    FLOAT_CLASSES: i32 = "bit";
+    HOST_SHARED: () = "hostShared";
+    INNERMOST: () = "innermost";
+    IS_DATA_CACHE: () = "cacheType";
+    IS_VOLATILE: bool = "isVolatile";
+    IS_WRITE: () = "rw";
+    LLVM_FAST_MATH: FastMath = "fastmathFlags";
+    LOCALITY_HINT: i32 = "localityHint";
+    LOWER_BOUNDS_CHOICE: i32 = "lbs_modifier";
+    MEMORY_SCOPE: MemoryScope = "scope";
+    NO_COPY: () = "no_copy";
+    NO_OVERLAP: () = "no_overlap";
+    ON_STACK: () = "stack";
+    OVERFLOW: Overflow = "overflowFlags";
+    PREDICATE: u64 = "predicate";
+    /// On a `fir.pack_array`: the tests that must pass before a copy is safe.
+    SAFETY_TESTS: Attr = "is_safe";
+    SIZE: u64 = "size";
+    SYMBOL: Name = "symbol";
+    VALUE: Attr = "value";
+
+    // Our own, on modules.
+    /// The target that the module has been lowered for.
+    LOWERED_FOR: Attr = "firabi.target";
+    /// The passes that have been applied and must not be applied again.
+    PASSES_RUN: List = "firabi.passes";
+
+    // Our own, on functions and globals.
+    /// The function holds alias facts, so LLVM must never make a loop around its code.
+    ALIAS_BOUNDARY: () = "firabi.alias_boundary";
+    /// On an internal procedure: two of its host's allocatables may be the same one.
+    HOST_HAS_SYNONYMS: () = "firabi.host_has_synonyms";
+    /// On a global of the host: it is to hold the compiled code of this `gpu.module`.
+    IMAGE_OF: Name = "firabi.image_of";
+    /// The most bytes of stack that a callee may have, if LLVM is to inline it into this function.
+    INLINED_STACK: u64 = "firabi.inlined_stack";
+    /// On a function or call that a pass has added after `target-rewrite`: it still needs rewriting.
+    NEEDS_REWRITE: () = "firabi.needs_rewrite";
+    /// Reciprocals must not be refined from estimates, which turns infinities into NaNs.
+    NO_ESTIMATES: () = "firabi.no_estimates";
+    /// The function gains more from alias facts than from LLVM's inliner.
+    WANTS_ALIAS_FACTS: () = "firabi.wants_alias_facts";
+
+    // Our own, on operations.
+    /// On an access: its alignment, where that is not its type's. On a stack slot: its least alignment.
+    ALIGN: u64 = "firabi.align";
+    /// On a load or store: the alias scopes whose accesses it cannot overlap.
+    APART_FROM_SCOPES: Vec<i64> = "firabi.noalias";
+    /// On a `fir.alloca`: a pass has already made sure that it fits the stack.
+    BOUNDED: () = "firabi.bounded";
+    /// On a `fir.dummy_scope`: the alias scopes that start there, which make one domain.
+    DECLARED_SCOPES: Vec<i64> = "firabi.scopes";
+    /// On a `complex.div`: it divides as it would without fast-math.
+    FULL_RANGE: () = "firabi.full_range";
+    /// On a comparison: the code generator must not assume that its function sees no NaNs.
+    HONORS_NANS: () = "firabi.honors_nans";
+    /// On a `fir.declare`: it came from another function, whose promises held for that call only.
+    INLINED: () = "firabi.inlined";
+    /// On the store of a descriptor: only the address, the element size and the dimensions are written.
+    KEEPS_TYPE: () = "firabi.keeps_type";
+    /// On a `fir.allocmem`: a failure gives a null address, which the code that follows tests.
+    MAY_FAIL: () = "firabi.may_fail";
+    /// On a call of `firabi_open_closure`: it has no fixed closures yet.
+    NEEDS_ENTRIES: () = "firabi.needs_entries";
+    /// On an `arith.bitcast` of a real: LLVM must not turn tests of the bits into comparisons of reals.
+    OPAQUE: () = "firabi.opaque";
+    /// On a `fir.declare`: its memory is the variable's own, though it no longer comes from a `fir.alloca`.
+    OWN_STORAGE: () = "firabi.own_storage";
+    /// On a `fir.no_reassoc`: LLVM learns nothing of the value, and computes the result at this very
+    /// place, on no other path and in order with the calls around it.
+    PINNED: () = "firabi.pinned";
+    /// On a launch: the functions that it will call once it is lowered, so that they do not look unused.
+    RUNTIME_USED: Attr = "firabi.runtime";
+    /// On a `fir.array_coor`: the descriptor's first stride is the size of an element.
+    UNIT_STRIDE: () = "firabi.unit_stride";
+    /// On a load or store: the alias scopes that it is in.
+    WITHIN_SCOPES: Vec<i64> = "firabi.alias_scope";
+}
+
+/// The attributes that decide how a value travels, which a call and its callee must agree on.
+pub const ABI: [Name; 9] = [
+    SRET.name(),
+    BYVAL.name(),
+    BYREF.name(),
+    ZEROEXT.name(),
+    SIGNEXT.name(),
+    NOEXT.name(),
+    INREG.name(),
+    ALIGN_STACK.name(),
+    NEST.name(),
+];
+
+/// The attributes that say how a narrow integer is extended.
+pub const EXTENSIONS: [Name; 3] = [ZEROEXT.name(), SIGNEXT.name(), NOEXT.name()];
+
+#[cfg(test)]
+mod tests {
+    /// A name that is listed twice would shift the handles of all that follow it.
+    #[test]
+    fn each_key_is_the_handle_of_its_name() {
+        for (position, &name) in (0..).zip(super::NAMES) {
+            assert_eq!(crate::Name::new(name), crate::Name::known(position), "{name}");
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! Questions that passes and the emitter ask about code. Nothing here changes it.
+
+pub mod shapes;
