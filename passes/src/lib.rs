@@ -22,7 +22,7 @@ mod support;
 
 pub use alias::attributes as alias_attributes;
 #[doc(hidden)]
-pub use analysis::shapes;
+pub use analysis::{origin, shapes};
 pub use flang::names;
 #[doc(hidden)]
 pub use float::attributes as float_attributes;

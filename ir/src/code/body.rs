@@ -349,7 +349,7 @@ impl Body {
         values: &mut FxHashMap<Value, Value>,
     ) -> Region {
         let first_new = self.ops.len();
-        let copy = self.import_structure(source, region, values);
+        let copy = self.copy_structure(Some(source), region, values);
         // Only now is every value mapped: a use may come before its definition in block order.
         for value in self.ops[first_new..].iter_mut().flat_map(Op::uses_mut) {
             *value = values[&source.resolve(*value)];
@@ -357,30 +357,44 @@ impl Body {
         copy
     }
 
-    fn import_structure(
+    /// Copies a region of this body. The copy uses the same values from outside it.
+    #[doc(hidden)]
+    pub fn copy_region(&mut self, region: Region) -> Region {
+        let (first_new, values) = (self.ops.len(), &mut FxHashMap::default());
+        let copy = self.copy_structure(None, region, values);
+        for op in first_new..self.ops.len() {
+            self.resolve_operands(OpId(op as u32));
+            self.ops[op].uses_mut().for_each(|used| *used = *values.get(used).unwrap_or(used));
+        }
+        copy
+    }
+
+    /// Copies from `source`, or else from this body. The operands stay those of the original.
+    fn copy_structure(
         &mut self,
-        source: &Self,
+        source: Option<&Self>,
         region: Region,
         values: &mut FxHashMap<Value, Value>,
     ) -> Region {
-        let copy = self.new_region();
+        let (copy, originals) = (self.new_region(), source.unwrap_or(self).blocks(region).to_vec());
         let mut blocks = FxHashMap::default();
-        for &block in source.blocks(region) {
-            let new = self.new_block(&source.types(source.arguments(block)));
-            values
-                .extend(source.arguments(block).iter().copied().zip(self.arguments(new).to_vec()));
+        for &block in &originals {
+            let arguments = source.unwrap_or(self).arguments(block).to_vec();
+            let new = self.new_block(&source.unwrap_or(self).types(&arguments));
+            values.extend(arguments.into_iter().zip(self.arguments(new).iter().copied()));
             self.blocks_mut(copy).push(new);
             blocks.insert(block, new);
         }
-        for &block in source.blocks(region) {
-            for old in source.ops(block).iter().map(|&op| &source[op]) {
-                let mut op = old.clone();
+        for block in originals {
+            for old in source.unwrap_or(self).ops(block).to_vec() {
+                let mut op = source.unwrap_or(self)[old].clone();
                 op.successors.iter_mut().for_each(|edge| edge.block = blocks[&edge.block]);
                 for nested in &mut op.regions {
-                    *nested = crate::recurse(|| self.import_structure(source, *nested, values));
+                    *nested = crate::recurse(|| self.copy_structure(source, *nested, values));
                 }
-                let new = self.new_op(op, &source.types(&old.results));
-                values.extend(old.results.iter().copied().zip(self[new].results.iter().copied()));
+                let results = op.results.clone();
+                let new = self.new_op(op, &source.unwrap_or(self).types(&results));
+                values.extend(results.into_iter().zip(self[new].results.iter().copied()));
                 self.ops_mut(blocks[&block]).push(new);
             }
         }

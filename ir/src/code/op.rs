@@ -165,6 +165,18 @@ impl Op {
         self.attrs.read(key::FAST_MATH).unwrap_or_else(|| self.attrs.or_empty(key::LLVM_FAST_MATH))
     }
 
+    /// Replaces its fast-math flags, in the spelling that it has them in.
+    #[doc(hidden)]
+    pub fn set_fast_math(&mut self, flags: FastMath) {
+        let is_llvm = self.attrs.erase(key::LLVM_FAST_MATH) & !self.attrs.erase(key::FAST_MATH);
+        if is_llvm && !flags.is_empty() {
+            let words = flags.into_attr().body().unwrap_or_default();
+            self.attrs.set(key::LLVM_FAST_MATH, Attr::dialect("llvm.fastmath", words));
+        } else if !flags.is_empty() {
+            self.attrs.write(key::FAST_MATH, flags);
+        }
+    }
+
     /// The target of an indirect `fir.call`.
     #[doc(hidden)]
     pub fn call_target(&self) -> Option<Value> {

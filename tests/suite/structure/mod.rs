@@ -20,7 +20,7 @@ fn files_in(folder: &Path) -> BTreeSet<PathBuf> {
 
 #[rstest]
 fn top_level_modules_form_no_import_cycle(
-    #[values("src", "abi/src", "fuzz/src", "tests/signatures/src")] sources: &str,
+    #[values("src", "abi/src", "ir/src", "fuzz/src", "tests/signatures/src")] sources: &str,
 ) {
     let cycles = imports::cycles(&Path::new(CHECKOUT).join(sources));
     assert!(cycles.is_empty(), "in {sources}:\n{}", cycles.join("\n"));

@@ -72,6 +72,12 @@ impl Op {
         V::read(self)
     }
 
+    /// `None` for an operation of another form.
+    #[inline]
+    pub fn try_view<'a, V: View<'a>>(&'a self) -> Option<V> {
+        V::of(self)
+    }
+
     /// Replaces all operands by those of `view`.
     #[track_caller]
     pub fn set_operands<'a, V: View<'a>>(&mut self, view: &V) {
