@@ -1,4 +1,4 @@
-//! Why a target, a layout or a plan cannot be had.
+//! The errors from parsing a target, or from computing a layout or a plan.
 
 use crate::FloatKind;
 

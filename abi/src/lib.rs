@@ -1,7 +1,7 @@
 //! Data layout and C calling conventions for many targets, without LLVM.
 //!
 //! A [`Target`] says how types are laid out, and [`plan`] says how the arguments and the result
-//! of a [`Signature`] travel, in terms of LLVM parameters. [`locate`] finds their registers and
+//! of a [`Signature`] are passed, in terms of LLVM parameters. [`locate`] finds their registers and
 //! stack offsets.
 //!
 //! ```

@@ -1,4 +1,4 @@
-//! The question that [`plan`](crate::plan()) is asked and the answer that it gives.
+//! The input and output types of [`plan`](crate::plan()).
 
 use std::fmt;
 
@@ -12,8 +12,8 @@ use crate::{FloatKind, Type};
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Convention {
-    /// An ordinary function. Values travel to a Fortran procedure in the same way, `BIND(C)` or
-    /// not, and on a GPU this is the convention of device functions.
+    /// An ordinary function. Fortran procedures use this convention too, with or without `BIND(C)`,
+    /// and so do device functions on a GPU.
     C,
     /// A GPU entry point. Its LLVM calling convention is
     /// [`Target::kernel_calling_convention`](crate::Target::kernel_calling_convention).
@@ -54,19 +54,19 @@ impl fmt::Display for Signature {
 
 /// How a signature becomes an LLVM function type with attributes.
 ///
-/// The LLVM parameters are the pointer of a [`Return::Pointer`], if there is one, and then those of
-/// each argument in order. Every attribute stands on the function and on each call of it. Nothing
-/// else is needed to apply a plan; in particular, not the target.
+/// The LLVM parameters are the pointer of a [`Return::Pointer`], if there is one, followed by the
+/// parameters of each argument in order. Every attribute goes on both the function and each call of
+/// it. A plan can be applied without knowing the target.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Plan {
-    /// How the result travels.
+    /// How the result is returned.
     pub result: Return,
-    /// How each argument of the signature travels.
+    /// How each argument of the signature is passed.
     pub arguments: Vec<Argument>,
 }
 
-/// How an argument travels. Alignments are in bytes.
+/// How an argument is passed. Alignments are in bytes.
 ///
 /// `T` is an LLVM type of the argument's size. It must not be an array, for which LLVM's PowerPC
 /// back end ignores `align`: wrap bytes in a struct, `{ [N x i8] }`.
@@ -122,7 +122,7 @@ impl Argument {
     }
 }
 
-/// How the result travels.
+/// How the result is returned.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Return {
@@ -136,9 +136,9 @@ pub enum Return {
     },
     /// One piece is returned as itself, and several as one literal, unpacked struct of their types.
     ///
-    /// That struct is only a list of values: its layout need not be the result's, so move each
-    /// piece by its own offset. All pieces have the same attributes, which stand once on the return
-    /// value.
+    /// That struct is only a list of values. Its layout may differ from the result's, so copy each
+    /// piece to or from its own offset. All pieces have the same attributes, which are written
+    /// once, on the return value.
     Pieces {
         /// At least one.
         pieces: Vec<Piece>,
@@ -159,7 +159,7 @@ impl Return {
     }
 }
 
-/// Some bytes of a value, which travel as one LLVM value.
+/// Some bytes of a value, which are passed as one LLVM value.
 ///
 /// The sender copies the `size` bytes at `offset` in the value's memory image to the start of a
 /// temporary of type `ty`, and loads that. The receiver stores the LLVM value to such a temporary
@@ -187,7 +187,8 @@ pub struct Piece {
 }
 
 impl Piece {
-    /// Whether a load or store of `ty` is known to touch just `size` bytes. Never so for a struct.
+    /// Whether a load or store of `ty` is known to access exactly `size` bytes. It is always false
+    /// for a struct.
     pub fn is_exact(&self) -> bool {
         self.ty.store_size(self.size) == Some(self.size)
     }
@@ -217,8 +218,8 @@ pub enum PieceType {
 }
 
 impl PieceType {
-    /// The bytes that a store writes, if the type says. A lone pointer is never cut short, so it
-    /// has the `piece_size`.
+    /// How many bytes a store writes, if the type determines that. A pointer piece is never
+    /// truncated, so its size is `piece_size`.
     fn store_size(&self, piece_size: u64) -> Option<u64> {
         let repeated = |element: &Self, len: u64| match element {
             Self::Pointer(_) => None,
@@ -275,7 +276,7 @@ pub struct Attributes {
     pub stack_align: Option<u64>,
 }
 
-/// What the rest of a register holds above a narrow integer.
+/// What the upper bits of a register hold when it carries a narrow integer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Extension {
@@ -283,7 +284,7 @@ pub enum Extension {
     Zero,
     /// `signext`.
     Sign,
-    /// `noext`: anything. s390x wants that said.
+    /// `noext`: the upper bits are unspecified. LLVM's s390x back end requires this to be explicit.
     Unspecified,
 }
 

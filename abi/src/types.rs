@@ -1,4 +1,4 @@
-//! The C-like types that layouts and plans are asked about.
+//! The C-like types that layouts and plans are computed for.
 
 use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -67,7 +67,7 @@ impl fmt::Display for FloatKind {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Type {
-    /// `_Bool`: one byte in memory, holding 0 or 1, and LLVM's `i1` when it travels directly.
+    /// `_Bool`: one byte in memory, holding 0 or 1, and LLVM's `i1` when it is passed directly.
     Bool,
     /// An integer.
     Int {
@@ -85,7 +85,8 @@ pub enum Type {
         /// LLVM's number for the address space; 0 except on GPUs.
         address_space: u32,
     },
-    /// An array. On its own it travels like a record that holds only it.
+    /// An array. As an argument or result, it is passed like a record whose only field is the
+    /// array.
     Array {
         /// The type of each element.
         element: Arc<Type>,
@@ -186,7 +187,8 @@ pub(crate) fn write_list(f: &mut fmt::Formatter<'_>, items: &[impl fmt::Display]
 /// The fields of a [`Type::Record`]. Records with equal fields are equal.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Record {
-    // First, so that the derived comparison rejects most unequal records without recursion.
+    // This field comes first, so that the derived comparison rejects most unequal records without
+    // recursion.
     hash: u64,
     depth: u32,
     packed: bool,

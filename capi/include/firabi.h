@@ -2,13 +2,13 @@
 //
 // Errors     A function that can fail returns a FirabiError, whose id is 0 on success. Otherwise the
 //            caller owns the error, nothing has changed, and the outputs are zeroed.
-// Handles    A handle is a number that is never given out twice; id 0 is null. One that is null,
-//            destroyed, stale or of another kind is an error. Passing one lends it, unless the
-//            function says that it consumes or destroys it.
-// Ownership  What the caller owns, it destroys once. A borrowed handle is never destroyed, and lasts
-//            until its root is destroyed or has passes run on it.
-// Pointers   None is kept after the call. NULL is an error; any other must be valid. Strings end in
-//            NUL. Types and attributes are FIR text.
+// Handles    A handle is a number that is never reused; id 0 is null. Passing a handle that is null,
+//            destroyed, stale or of the wrong kind is an error. A function only borrows a handle,
+//            unless its comment says that it consumes or destroys it.
+// Ownership  The caller destroys each handle that it owns exactly once. It never destroys a borrowed
+//            handle, which is valid until its root is destroyed or passes are run on that root.
+// Pointers   No pointer is kept after the call. NULL is an error, and any other pointer must be valid.
+//            Strings end in NUL. Types and attributes are FIR text.
 // Threads    Any thread may call any function at any time.
 // Memory     Types, attributes and names are interned for the whole process, and never freed.
 
@@ -29,10 +29,10 @@ typedef struct {
 
 // Where an error is. Lines and columns count from 1, columns in bytes; what is not known is 0.
 typedef struct {
-  // In the text that the operation, type or attribute was read from.
+  // The line in the text that the operation, type or attribute was parsed from.
   size_t line;
   size_t column;
-  // From the operation's `loc(...)`, or NULL. It lasts until the error is destroyed.
+  // The file of the operation's `loc(...)`, or NULL. It is valid until the error is destroyed.
   const char *source_file;
   size_t source_line;
   size_t source_column;
@@ -59,23 +59,23 @@ typedef struct {
 // The form of the output.
 typedef uint32_t FirabiEmit;
 
-// A `func.func` or a `gpu.func`, defined or only declared. It is a view of its operation, lasts as
-// long as that handle, and is never destroyed by itself.
+// A `func.func` or a `gpu.func`, defined or only declared. It is a view of its operation and is
+// valid as long as that operation's handle is. It is never destroyed separately.
 typedef struct {
   uint64_t id;
 } FirabiFunction;
 
-// Called for one function, which it borrows. Returns whether to go on. It may call firabi, and must
-// not throw or jump out.
+// A callback that is given a borrowed function, and returns whether to continue. It may call
+// firabi, and must not throw or `longjmp` out.
 typedef bool (*FirabiVisitor)(FirabiFunction function, void *data);
 
-// A module, or what stands in one: a function, a global, a `gpu.module`, a `fir.type_info` and the
-// like. It is owned or borrowed, as the function that gave it says.
+// A module, or an item in one: a function, a global, a `gpu.module`, a `fir.type_info` and so on.
+// The function that returns a handle says whether it is owned or borrowed.
 typedef struct {
   uint64_t id;
 } FirabiOperation;
 
-// Which half of a signature is meant. Indices into either count from 0.
+// Selects the arguments or the results of a signature. Indices into either count from 0.
 typedef uint32_t FirabiSide;
 
 // No error.
@@ -127,23 +127,23 @@ typedef uint32_t FirabiSide;
 extern "C" {
 #endif // __cplusplus
 
-// FIRABI_OK for the null error, and FIRABI_BAD_HANDLE for a handle that is not an error's.
-// The caller still owns `error`.
+// The error's code: FIRABI_OK for the null error, and FIRABI_BAD_HANDLE if the handle is not an
+// error. The caller still owns `error`.
 FirabiCode firabi_error_code(FirabiError error);
 
-// What is wrong, without a position. Never NULL. The string is borrowed from `error`.
+// The error's message, without a position. It is never NULL. The string is borrowed from `error`.
 const char *firabi_error_message(FirabiError error);
 
 // Where the error is, as far as is known. The file's name is borrowed from `error`.
 FirabiPosition firabi_error_position(FirabiError error);
 
-// Destroys `error` and returns what firabi_error_code would have, so it can wrap any call.
+// Destroys `error` and returns its code, as firabi_error_code would, so that it can wrap any call.
 FirabiCode firabi_error_destroy(FirabiError error);
 
 // Destroys `buffer`.
 FirabiError firabi_buffer_destroy(FirabiBuffer buffer);
 
-// The library's version, such as "0.1.0". The string lasts for ever.
+// The library's version, such as "0.1.0". The string is static.
 const char *firabi_version(void);
 
 // Makes a context with the default options. The caller owns it.
@@ -180,31 +180,32 @@ FirabiError firabi_module_parse(FirabiContext context,
 // Destroys `module`. What was borrowed from it becomes stale.
 FirabiError firabi_module_destroy(FirabiModule module);
 
-// Checks `module` after edits; that each call still fits its callee, for one. The caller keeps it.
+// Verifies `module` after edits, for example that each call still matches its callee. The caller
+// still owns the module.
 FirabiError firabi_module_verify(FirabiModule module);
 
 // Writes `module` as FIR. The caller owns the buffer.
 FirabiError firabi_module_print(FirabiModule module, FirabiBuffer *out);
 
-// Verifies `module` and runs passes on it, such as "inline,target-rewrite". "lower" is all that it
-// needs. The caller keeps the module, but on success what was borrowed from it becomes stale: passes
-// move, rename and remove functions.
-FirabiError firabi_module_run_passes(FirabiModule module,
-                                     const char* passes);
+// Verifies `module` and runs a list of passes on it, such as "inline,target-rewrite". "lower"
+// means all the passes that it needs. The caller still owns the module. On success, handles that
+// were borrowed from it become stale, because passes move, rename and remove functions.
+FirabiError firabi_module_run_passes(FirabiModule module, const char* passes);
 
-// Verifies a copy of `module`, runs the passes that it still needs, and makes its code. The module
-// and what was borrowed from it stay as they are. The caller owns the buffer.
+// Verifies a copy of `module`, runs the passes that it still needs, and generates code. The module
+// and the handles that were borrowed from it are unchanged. The caller owns the buffer.
 FirabiError firabi_module_emit(FirabiModule module, FirabiEmit form, FirabiBuffer *out);
 
-// Finds the function called `name`, without the `@`: the module's own, or else the first in a
-// `gpu.module`. It is borrowed from `module`.
+// Finds the function called `name`, without the `@`. It looks in the module itself first, and then
+// in each `gpu.module`. The result is borrowed from `module`.
 FirabiError firabi_module_find_function(FirabiModule module, const char* name, FirabiFunction *out);
 
 // Calls `visit` for each function in order, declarations and those in a `gpu.module` included. They
 // are borrowed from `module`. `data` is only passed on, and may be NULL.
 FirabiError firabi_module_walk_functions(FirabiModule module, FirabiVisitor visit, void *data);
 
-// Reads and verifies one operation of any kind; several make a module. The caller owns it.
+// Parses and verifies one operation of any kind. If the text has several, the result is a module
+// that holds them. The caller owns the result.
 //
 // # Safety
 // `text` points to `size` bytes, which need not end in NUL. They are copied.
@@ -213,64 +214,64 @@ FirabiError firabi_operation_parse(FirabiContext context,
                                    size_t size,
                                    FirabiOperation *out);
 
-// Copies any operation into a root of its own, in the same context. The caller owns the copy.
+// Copies any operation into a new root in the same context. The caller owns the copy.
 FirabiError firabi_operation_clone(FirabiOperation operation, FirabiOperation *out);
 
 // Destroys an operation that the caller owns. What was borrowed from it becomes stale.
 FirabiError firabi_operation_destroy(FirabiOperation operation);
 
-// Consumes an operation that the caller owns, and gives a module that the caller owns. One that is
-// not a module is put in one, which has the attributes of any that it was cloned from. Operations
-// that were borrowed from it stay valid.
+// Consumes an operation that the caller owns, and returns a module that the caller owns. An
+// operation that is not a module is wrapped in one, which gets the attributes of the module that
+// the operation was cloned from, if any. Handles that were borrowed from the operation stay valid.
 FirabiError firabi_operation_into_module(FirabiOperation operation, FirabiModule *out);
 
 // Consumes `module`, and gives it as an operation that the caller owns. What was borrowed from it
 // stays valid.
 FirabiError firabi_module_into_operation(FirabiModule module, FirabiOperation *out);
 
-// Gives `module` as an operation that is borrowed from it.
+// Returns `module` as an operation handle that is borrowed from it.
 FirabiError firabi_module_as_operation(FirabiModule module, FirabiOperation *out);
 
 // Writes `operation` as FIR. The caller owns the buffer.
 FirabiError firabi_operation_print(FirabiOperation operation, FirabiBuffer *out);
 
-// Which operation it is, such as "builtin.module" or "gpu.func". The caller owns the buffer.
+// The operation's name, such as "builtin.module" or "gpu.func". The caller owns the buffer.
 FirabiError firabi_operation_get_kind(FirabiOperation operation, FirabiBuffer *out);
 
-// Its symbol without the `@`, which is empty for a module that has none. The caller owns the buffer.
-FirabiError firabi_operation_get_name(FirabiOperation operation,
-                                      FirabiBuffer *out);
+// The operation's symbol name without the `@`, or an empty string for an unnamed module. The
+// caller owns the buffer.
+FirabiError firabi_operation_get_name(FirabiOperation operation, FirabiBuffer *out);
 
-// How many operations stand directly in a module or a `gpu.module`; 0 for any other kind. Nothing
-// changes hands.
+// The number of operations directly inside a module or a `gpu.module`, or 0 for any other kind of
+// operation. Ownership does not change.
 FirabiError firabi_operation_count_children(FirabiOperation operation, size_t *out);
 
-// One of those operations, counting from 0. It is borrowed from the root.
+// The child operation at an index, counting from 0. It is borrowed from the root.
 FirabiError firabi_operation_get_child(FirabiOperation operation,
                                        size_t index,
                                        FirabiOperation *out);
 
-// The one of those operations that is called `name`. It is borrowed from the root.
+// The child operation whose symbol is `name`. It is borrowed from the root.
 FirabiError firabi_operation_find_child(FirabiOperation operation,
                                         const char* name,
                                         FirabiOperation *out);
 
-// Views `operation` as a function, or fails if it is of another kind. Nothing changes hands.
+// Views `operation` as a function, or fails if it is of another kind. Ownership does not change.
 FirabiError firabi_operation_as_function(FirabiOperation operation, FirabiFunction *out);
 
-// The operation that `function` is a view of, owned or borrowed as it was.
+// Gets the operation that `function` is a view of. Its ownership does not change.
 FirabiError firabi_function_as_operation(FirabiFunction function, FirabiOperation *out);
 
-// Its symbol, without the `@`. The caller owns the buffer.
+// The function's symbol name, without the `@`. The caller owns the buffer.
 FirabiError firabi_function_get_name(FirabiFunction function, FirabiBuffer *out);
 
-// Whether it has no body. Nothing changes hands.
+// Whether the function is only declared, with no body. Ownership does not change.
 FirabiError firabi_function_is_declaration(FirabiFunction function, bool *out);
 
-// How many arguments or results it has. Nothing changes hands.
+// The number of the function's arguments or results. Ownership does not change.
 FirabiError firabi_function_count(FirabiFunction function, FirabiSide side, size_t *out);
 
-// Its type, such as "(i32, !fir.ref<f64>) -> f32". The caller owns the buffer.
+// The function's type, such as "(i32, !fir.ref<f64>) -> f32". The caller owns the buffer.
 FirabiError firabi_function_get_type(FirabiFunction function, FirabiBuffer *out);
 
 // The type of one argument or result. The caller owns the buffer.
@@ -279,16 +280,17 @@ FirabiError firabi_function_get_type_at(FirabiFunction function,
                                         size_t index,
                                         FirabiBuffer *out);
 
-// Sets its type from text, which is copied. A derived type of the module may be given by name alone.
+// Sets the function's type from `text`, which is copied. A derived type of the module may be given
+// by its name alone.
 //
-// Attributes stay at their index: the lists are cut, or padded with empty ones. A definition's entry
-// block follows, and a type is refused if it changes the results or an argument that the body uses.
-// Calls are left as they are, for firabi_module_verify to judge.
-FirabiError firabi_function_set_type(FirabiFunction function,
-                                     const char* text);
+// Attributes keep their indices: the lists are truncated, or padded with empty dictionaries. A
+// definition's entry block is updated to match. The type is refused if it changes a definition's
+// results or an argument that the body uses. Calls are not updated; firabi_module_verify reports
+// those that no longer match.
+FirabiError firabi_function_set_type(FirabiFunction function, const char* text);
 
-// The value of one attribute of one argument or result, such as "16 : i64"; a flag's is "unit".
-// FIRABI_NOT_FOUND if there is none. The caller owns the buffer.
+// Gets the value of one attribute of one argument or result, such as "16 : i64", or "unit" for a
+// flag. Returns FIRABI_NOT_FOUND if there is none. The caller owns the buffer.
 FirabiError firabi_function_get_attribute(FirabiFunction function,
                                           FirabiSide side,
                                           size_t index,
@@ -302,19 +304,20 @@ FirabiError firabi_function_set_attribute(FirabiFunction function,
                                           const char* name,
                                           const char* text);
 
-// Removes one attribute, if it is there. Nothing changes hands.
+// Removes one attribute, if it is there. Ownership does not change.
 FirabiError firabi_function_remove_attribute(FirabiFunction function,
                                              FirabiSide side,
                                              size_t index,
                                              const char* name);
 
-// How many attributes one argument or result has. Nothing changes hands.
+// How many attributes one argument or result has. Ownership does not change.
 FirabiError firabi_function_count_attributes(FirabiFunction function,
                                              FirabiSide side,
                                              size_t index,
                                              size_t *out);
 
-// The name of one of those attributes, which are ordered by name. The caller owns the buffer.
+// The name of the attribute at an index, where attributes are sorted by name. The caller owns the
+// buffer.
 FirabiError firabi_function_get_attribute_name(FirabiFunction function,
                                                FirabiSide side,
                                                size_t index,
@@ -328,13 +331,14 @@ FirabiError firabi_function_get_attributes(FirabiFunction function,
                                            size_t index,
                                            FirabiBuffer *out);
 
-// Replaces all the attributes of one argument or result by such a dictionary, which is copied.
+// Replaces all the attributes of one argument or result with the dictionary in `text`, which is
+// copied.
 FirabiError firabi_function_set_attributes(FirabiFunction function,
                                            FirabiSide side,
                                            size_t index,
                                            const char* text);
 
-// Removes all the attributes of one argument or result. Nothing changes hands.
+// Removes all the attributes of one argument or result. Ownership does not change.
 FirabiError firabi_function_remove_attributes(FirabiFunction function,
                                               FirabiSide side,
                                               size_t index);
@@ -345,13 +349,13 @@ FirabiError firabi_function_get_all_attributes(FirabiFunction function,
                                                FirabiSide side,
                                                FirabiBuffer *out);
 
-// Replaces the attributes of every argument or every result by such a list, which is copied.
-// FIRABI_OUT_OF_RANGE unless it has exactly one dictionary for each.
+// Replaces the attributes of every argument or every result with the list in `text`, which is
+// copied. Returns FIRABI_OUT_OF_RANGE unless the list has exactly one dictionary for each.
 FirabiError firabi_function_set_all_attributes(FirabiFunction function,
                                                FirabiSide side,
                                                const char* text);
 
-// Removes the attributes of every argument or every result. Nothing changes hands.
+// Removes the attributes of every argument or every result. Ownership does not change.
 FirabiError firabi_function_remove_all_attributes(FirabiFunction function, FirabiSide side);
 
 #ifdef __cplusplus

@@ -1,4 +1,4 @@
-//! Reading C's pointers, and turning failures and panics into error values.
+//! Reads the pointers that C passes, and turns failures and panics into error values.
 
 use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
@@ -8,12 +8,13 @@ use crate::exports::error::{FIRABI_INTERNAL, FirabiError};
 use crate::failure::{Failure, Outcome};
 use crate::table::{Object, Table};
 
-/// A `const char *` parameter. Only C can make one, and the header binds it to pass NULL or a string.
+/// A `const char *` parameter. Only C code can create one, and the header requires it to be NULL or
+/// a NUL-terminated string.
 #[repr(transparent)]
 pub struct StringPointer(*const c_char);
 
 impl StringPointer {
-    /// `name` is the parameter's, for errors.
+    /// `name` is the parameter's name, for error messages.
     pub fn read(&self, name: &str) -> Outcome<&str> {
         if self.0.is_null() {
             return Err(null(name));

@@ -1,4 +1,4 @@
-//! What is behind a `FirabiError`.
+//! The data that a `FirabiError` handle refers to.
 
 use std::ffi::CString;
 use std::os::unix::ffi::OsStrExt;
@@ -33,7 +33,7 @@ impl Failure {
         Self::new(FIRABI_BAD_ARGUMENT, message)
     }
 
-    /// An error of the compiler's about what it read from `text`.
+    /// Converts a compiler error about the FIR in `text`.
     pub fn about(text: &[u8], error: impl Into<firabi::Error>) -> Self {
         match error.into() {
             firabi::Error::Input(error) => Self {

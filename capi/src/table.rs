@@ -1,4 +1,4 @@
-//! What each handle stands for. No number is used twice, so a stale handle finds nothing.
+//! The table that maps handles to objects. No number is reused, so looking up a stale handle fails.
 
 use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -28,7 +28,7 @@ pub enum Object {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RootId(Id);
 
-/// A tree, and the handles that lead to it.
+/// A tree of operations, and the handles that refer to it.
 pub struct Root {
     pub tree: Tree,
     pub context: FirabiContext,
@@ -72,7 +72,7 @@ impl Table {
         self.objects.remove(&id);
     }
 
-    /// Why `id` is not the handle of a `wanted`.
+    /// The error for an `id` that is not a valid handle of the kind `wanted`.
     pub fn refuse(&self, id: Id, wanted: &str) -> Failure {
         let found = match self.get(id) {
             None if id == 0 => "is null",
@@ -158,7 +158,7 @@ impl Table {
         roots.map(|(&id, _)| id).collect()
     }
 
-    /// Gives a tree to a context, and returns the handle that owns it.
+    /// Adds a tree to a context, and returns the handle that owns it.
     pub fn plant(
         &mut self,
         context: FirabiContext,
@@ -172,7 +172,7 @@ impl Table {
         Ok(owner)
     }
 
-    /// Ends the handle that owns `root`, and returns the one that owns it now.
+    /// Invalidates the handle that owns `root`, and returns the new owning handle.
     pub fn hand_over(&mut self, root: RootId, owner: Object) -> Id {
         let owner = self.insert(owner);
         let former = std::mem::replace(&mut self.root_mut(root).owner, owner);
@@ -189,7 +189,7 @@ impl Table {
         id
     }
 
-    /// Items may have moved or gone, so every borrowed handle ends.
+    /// Items may have moved or been removed, so this invalidates every borrowed handle.
     pub fn replace_tree(&mut self, root: RootId, tree: Tree) {
         let root = self.root_mut(root);
         root.tree = tree;

@@ -1,7 +1,8 @@
 //! One root operation and everything in it.
 //!
-//! Every root lies in a module. For a root that is not one, that module is a shell with the
-//! attributes of the one it came from, so that its target and its lowering so far are not forgotten.
+//! Every root is stored in a module. If the root is not a module itself, it is wrapped in one that
+//! has the attributes of its original module. That preserves its target and the record of which
+//! passes have run.
 
 use std::sync::Arc;
 
@@ -12,20 +13,21 @@ use crate::failure::{Failure, Outcome};
 /// The index of an item at each level. The module itself has the empty path.
 pub type Path = Vec<usize>;
 
-/// Its clones share the module until one changes it, so long work needs no lock.
+/// Clones share the module and copy it on write, so long-running work needs no lock.
 #[derive(Clone)]
 pub struct Tree {
     module: Arc<Module>,
-    /// What was parsed, which errors point into.
+    /// The text that was parsed. Error positions refer to it.
     text: Arc<Vec<u8>>,
-    /// Found when first needed.
+    /// Computed on first use.
     records: Option<Arc<Records>>,
 }
 
 impl Tree {
     pub fn parse(text: Vec<u8>) -> Outcome<Self> {
         let module = firabi::parse(&text).map_err(|error| Failure::about(&text, error))?;
-        // No GPU has them, and without them nothing here recurses far on the caller's stack.
+        // No GPU has nested modules, and refusing them keeps the recursion here shallow enough for
+        // the caller's stack.
         if let Some(inner) = module.gpu_modules().flat_map(Module::gpu_modules).next() {
             let error = inner.location.error("a `gpu.module` cannot stand in another");
             return Err(Failure::about(&text, error));
@@ -96,7 +98,7 @@ impl Tree {
         paths.filter(|path| self.function(path).is_some()).collect()
     }
 
-    /// A tree of just the operation at `path`, and where that is in it.
+    /// A new tree that holds only the operation at `path`, and the operation's path in that tree.
     pub fn copy_of(&self, path: &[usize]) -> (Self, Path) {
         (self.with_module(pruned(&self.module, path)), vec![0; path.len()])
     }

@@ -1,7 +1,7 @@
-//! Runs the compiler on threads that last for one call.
+//! Runs the compiler on worker threads that exist only for the duration of one call.
 //!
-//! The caller's stack may be small, and a process that forks or unloads the library must not depend
-//! on threads that stay behind.
+//! The caller's stack may be too small for the compiler. The threads do not outlive the call,
+//! because the process may fork or unload the library.
 
 use std::cell::OnceCell;
 use std::sync::mpsc;
@@ -20,7 +20,7 @@ const LEAST_BYTES_TO_SHARE: usize = 64 << 10;
 type Escape = Box<dyn Fn(Failure)>;
 
 thread_local! {
-    /// On a worker: ends the call that it works for.
+    /// Set on each worker thread. It makes the API call that the worker serves return an error.
     static ESCAPE: OnceCell<Escape> = const { OnceCell::new() };
 }
 
@@ -44,7 +44,7 @@ pub fn run<T: Send + 'static>(
         })?);
         Ok(())
     };
-    // To rayon, no threads means its default.
+    // rayon treats a thread count of 0 as its default.
     let count = if fir_bytes < LEAST_BYTES_TO_SHARE { 1 } else { 0 };
     let pool = (rayon::ThreadPoolBuilder::new().num_threads(count).spawn_handler(start).build())
         .map_err(|error| {
@@ -62,12 +62,13 @@ pub fn run<T: Send + 'static>(
     }
 }
 
-/// LLVM ends the process when this handler returns, and its frames cannot be unwound. So the worker
-/// gives the caller its error and sleeps for good.
+/// LLVM exits the process if this handler returns, and LLVM's frames cannot be unwound. So the
+/// worker sends the error to the caller and then blocks forever.
 pub fn survive_llvm(reason: &str) -> ! {
     ESCAPE.with(|escape| {
         let Some(escape) = escape.get() else {
-            // The process uses LLVM too, and this is its own error.
+            // This is not one of our workers, so the error comes from the host program's own use of
+            // LLVM.
             eprintln!("LLVM ERROR: {reason}");
             std::process::abort()
         };

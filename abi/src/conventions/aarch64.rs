@@ -1,8 +1,8 @@
 //! AArch64: Procedure Call Standard for the Arm 64-bit Architecture (AAPCS64), "Parameter passing
 //! rules" and "Result return", with the changes in Apple's "Writing ARM64 code for Apple platforms".
 //!
-//! LLVM gives an array parameter consecutive registers or else the stack, which is what stage C
-//! asks for, so there is nothing to count.
+//! LLVM passes an array parameter in consecutive registers or else on the stack, as stage C
+//! requires, so this file does not count registers.
 
 use super::Rules;
 use super::value::{Value, integer};
@@ -68,7 +68,7 @@ impl Rules for AArch64 {
     }
 }
 
-/// Pointers that stay pointers keep their provenance.
+/// Passing pointers as `ptr` and not as integers preserves their provenance.
 fn word_type(value: &Value) -> PieceType {
     let pointer = PieceType::Pointer(0);
     let only_pointers = value.leaves().iter().all(|leaf| leaf.ty == pointer && leaf.size == 8);

@@ -1,7 +1,7 @@
 //! AIX, 32-bit and 64-bit: IBM's Assembler Language Reference, "Subroutine linkage convention".
 //!
-//! Arguments are laid out in an argument area whose first eight words are registers. LLVM does
-//! that, so there is nothing to count.
+//! Arguments are laid out in an argument area, whose first eight words are passed in registers.
+//! LLVM implements that, so this file does not count registers.
 
 use super::Rules;
 use super::value::Value;

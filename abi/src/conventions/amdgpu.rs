@@ -12,7 +12,7 @@ const PRIVATE_SPACE: u32 = 5;
 /// LLVM aligns `i128` to 8 bytes, though C aligns it to 16.
 const MAX_SCALAR_ALIGN: u64 = 8;
 
-/// The 32-bit registers that aggregates may use, for the arguments and again for the result.
+/// How many 32-bit registers aggregates may use. The arguments and the result each have this many.
 const REGISTERS: u64 = 16;
 
 /// A kernel's arguments are all in a constant buffer that the launch fills.
@@ -64,7 +64,7 @@ impl Rules for Device {
             self.spend(registers(value));
             Argument::Direct { extension: value.extension_to(32) }
         } else if let Some(piece) = value.unwrapped() {
-            // Free of charge, unlike the same scalar on its own.
+            // This does not count against the register budget, although the bare scalar would.
             Argument::one(piece)
         } else if let Some(piece) = packed_into_registers(value) {
             self.spend(value.size.div_ceil(4));
@@ -89,11 +89,12 @@ fn packed_into_registers(value: &Value) -> Option<Piece> {
 }
 
 fn fits(value: &Value, budget: u64) -> bool {
-    // No register stands for more than 16 bytes, padding included, so a huge value is not walked.
+    // A register covers at most 16 bytes, padding included, so a huge value need not be walked.
     value.size <= 16 * budget && registers(value) <= budget
 }
 
-/// An estimate: each field of a record starts a register, and each element of an array does not.
+/// Estimates the registers needed. Each field of a record starts a new register, but the elements
+/// of an array are packed.
 fn registers(value: &Value) -> u64 {
     match value.ty {
         Type::Record(_) => value.members.iter().map(|(_, field)| registers(field)).sum(),

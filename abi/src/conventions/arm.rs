@@ -1,13 +1,15 @@
 //! 32-bit Arm: Procedure Call Standard for the Arm Architecture (AAPCS32), "Result Return" and
 //! "Parameter Passing", and for hard float the variant "VFP and SIMD vector Register Arguments".
 //!
-//! LLVM does stage C, back-filling and splitting included, so there is nothing to count.
+//! LLVM implements stage C, including back-filling and splitting, so this file does not count
+//! registers.
 
 use super::Rules;
 use super::value::{Leaf, Value, integer};
 use crate::{Argument, FloatAbi, Return, Target};
 
-/// Above this many bytes a copy is cheaper for LLVM than an array. Both land in the same place.
+/// Above this size, LLVM compiles a `byval` copy more cheaply than an array. Both put the bytes in
+/// the same place.
 const LARGEST_ARRAY: u64 = 64;
 
 pub(super) struct Arm {

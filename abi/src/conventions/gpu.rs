@@ -1,4 +1,4 @@
-//! Aggregates as LLVM struct values, which the GPU back ends take apart themselves.
+//! Represents aggregates as LLVM struct values, which the GPU back ends split up themselves.
 
 use super::value::{Value, integer};
 use crate::{Attributes, Piece, PieceType, Type};
@@ -8,7 +8,7 @@ pub(super) struct Mirror {
     pub ty: PieceType,
     /// A struct's members, each as a piece of the value.
     pub members: Vec<Piece>,
-    /// What LLVM aligns `ty` to.
+    /// LLVM's alignment of `ty`.
     align: u64,
 }
 
@@ -57,7 +57,7 @@ impl Mirror {
     }
 }
 
-/// Padding from `end` to `next`, unless aligning `end` gets there.
+/// The padding from `end` to `next`, unless aligning `end` already gives `next`.
 fn gap(end: u64, align: u64, next: u64) -> Option<Piece> {
     (end.next_multiple_of(align) != next).then(|| Piece {
         ty: PieceType::Array(Box::new(integer(1)), next - end),

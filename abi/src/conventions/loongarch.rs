@@ -1,9 +1,9 @@
 //! LoongArch: Procedure Call Standard for the LoongArch Architecture, "Passing Arguments" and
 //! "Returning".
 //!
-//! Its case analysis comes to RISC-V's rules, with GRLEN for XLEN and FRLEN for FLEN: eight
-//! registers of each kind, flattened pairs that hold a real, and 32-bit integers sign-extended
-//! whatever their type.
+//! The rules are equivalent to RISC-V's, with GRLEN for XLEN and FRLEN for FLEN. There are eight
+//! registers of each kind, a pair that holds a real is flattened, and a 32-bit integer is
+//! sign-extended even if it is unsigned.
 
 use super::riscv::RiscV;
 use crate::Target;

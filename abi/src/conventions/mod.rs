@@ -1,7 +1,7 @@
-//! The calling conventions, one to a file.
+//! The calling conventions. There is one file for each.
 //!
 //! A convention picks the LLVM types and attributes that make LLVM's back end put each value where
-//! the platform's ABI wants it. Where several would do, it picks clang's.
+//! the platform's ABI requires. If several choices would work, it makes the same one as clang.
 
 mod aarch64;
 mod aix;
@@ -25,19 +25,19 @@ use value::Value;
 
 use crate::{Arch, Argument, Convention, Error, Os, Plan, Result, Return, Signature, Target};
 
-/// One convention at work on one signature. It sees the result, then the arguments from left to
-/// right, and counts registers on the way if it needs to.
+/// Applies one convention to one signature. It is given the result first, then the arguments from
+/// left to right, so it can count the registers that have been used.
 trait Rules {
     fn result(&mut self, value: &Value) -> Return;
     fn argument(&mut self, value: &Value) -> Argument;
 
-    /// Names an argument that LLVM cannot be made to pass as the platform does.
+    /// Describes the argument if LLVM cannot be made to pass it as the platform requires.
     fn refusal(&self, _argument: &Value) -> Option<&'static str> {
         None
     }
 }
 
-/// Decides how the arguments and the result of a signature travel.
+/// Decides how the arguments and the result of a signature are passed.
 ///
 /// # Errors
 /// If the signature is variadic, has a type that the target lacks or cannot pass, or is that of a

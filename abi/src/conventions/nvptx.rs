@@ -1,7 +1,7 @@
 //! NVIDIA GPUs: PTX Writer's Guide to Interoperability, "Parameter Passing".
 //!
-//! Kernels and device functions alike take an aggregate as an aligned array of bytes in parameter
-//! space, which is what LLVM makes of `byval` and of a returned struct.
+//! Both kernels and device functions take an aggregate as an aligned array of bytes in parameter
+//! space. LLVM lowers a `byval` argument and a returned struct to that form.
 
 use super::Rules;
 use super::gpu::Mirror;

@@ -9,7 +9,7 @@ use crate::{Argument, Os, Piece, Return, Target, Type};
 const REGISTERS: u64 = 8;
 
 pub(super) struct PowerPc {
-    /// Linux follows gcc: complex numbers travel in integer registers, and every record is
+    /// Linux follows gcc: complex numbers are passed in integer registers, and every record is
     /// returned in memory. FreeBSD follows clang, where a complex number is like a record.
     linux: bool,
     /// How many integer registers are taken. Reals never use them.

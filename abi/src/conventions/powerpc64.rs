@@ -2,15 +2,15 @@
 //! "Parameter Passing" and "Return Values". ELFv2: 64-Bit ELF V2 ABI Specification,
 //! "Parameter Passing in Registers" and "Return Values".
 //!
-//! Arguments are laid out in the parameter save area, whose first eight doublewords are registers.
-//! LLVM does that, so there is nothing to count.
+//! Arguments are laid out in the parameter save area, whose first eight doublewords are passed in
+//! registers. LLVM implements that, so this file does not count registers.
 
 use super::Rules;
 use super::value::{Leaf, Value, integer};
 use crate::{Argument, FloatKind, Piece, PieceType, Return, Target, Type};
 
-/// Above this many bytes a record cannot be all in registers, and a copy is cheaper for LLVM than
-/// an array. Both land in the same place.
+/// Above this size a record cannot be entirely in registers, and LLVM compiles a `byval` copy more
+/// cheaply than an array. Both put the bytes in the same place.
 const LARGEST_ARRAY: u64 = 64;
 
 pub(super) struct PowerPc64 {

@@ -8,11 +8,11 @@ use crate::{Argument, Extension, Piece, PieceType, Return, Target, Type};
 pub(super) struct RiscV {
     /// The width of an integer register, in bytes.
     xlen: u64,
-    /// The widest real that travels in a floating-point register, in bytes; 0 for soft float.
+    /// The widest real that is passed in a floating-point register, in bytes; 0 for soft float.
     flen: u64,
-    /// What is left of a0 to a7.
+    /// How many of a0 to a7 are still free.
     integer: usize,
-    /// What is left of fa0 to fa7.
+    /// How many of fa0 to fa7 are still free.
     float: usize,
 }
 
@@ -26,8 +26,8 @@ impl RiscV {
         matches!(leaf.ty, PieceType::Float(_)) && leaf.size <= self.flen
     }
 
-    /// The members of a value that, flattened, is one real, two reals, or a real and an integer. A
-    /// pointer is no integer here.
+    /// The members of a value that flattens to one real, two reals, or a real and an integer. A
+    /// pointer does not count as an integer.
     fn float_members(&self, value: &Value) -> Option<Vec<Leaf>> {
         if value.size > 16 {
             return None;
@@ -84,7 +84,8 @@ impl Rules for RiscV {
             return Return::Pieces { pieces: value.leaf_pieces() };
         }
         if value.size > 2 * self.xlen {
-            // The address is in a0, also for a scalar, where LLVM adds it.
+            // The address is passed in a0. That holds for a scalar too, where LLVM adds the
+            // parameter.
             self.integer -= 1;
         }
         match value.size {

@@ -1,7 +1,7 @@
 //! s390x: ELF Application Binary Interface s390x Supplement, "Parameter Passing" and
 //! "Return Values".
 //!
-//! Each argument has one register or stack slot of its own, so there is nothing to count.
+//! Each argument gets exactly one register or stack slot, so this file does not count registers.
 
 use super::Rules;
 use super::value::{Value, integer};

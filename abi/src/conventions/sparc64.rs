@@ -2,7 +2,8 @@
 //! "Function Result Passing" of its 64-bit psABI.
 //!
 //! Arguments are laid out in an array of 8-byte slots. A slot is promoted to an integer or a
-//! floating-point register according to what it holds, and each half of one can go its own way.
+//! floating-point register according to what it holds, and the two halves of a slot can go to
+//! different kinds of register.
 
 use super::Rules;
 use super::value::{Value, integer, padding};
@@ -42,7 +43,8 @@ impl Rules for Sparc64 {
     }
 }
 
-/// The value left-justified in its slots: its reals as themselves, and the rest as integers.
+/// Splits the value into pieces, left-justified in its slots. Reals keep their types, and the other
+/// bytes become integers.
 fn pieces(value: &Value) -> Vec<Piece> {
     let mut typed = Vec::new();
     find_typed_fields(value, 0, &mut typed);
@@ -65,7 +67,7 @@ fn pieces(value: &Value) -> Vec<Piece> {
     pieces
 }
 
-/// The reals and pointers. Those in arrays and packed records count as integers.
+/// Collects the reals and pointers. Those in arrays and packed records count as integers.
 fn find_typed_fields<'v>(value: &'v Value, offset: u64, found: &mut Vec<(u64, &'v Value)>) {
     match &value.ty {
         Type::Float(_) | Type::Pointer { .. } => found.push((offset, value)),

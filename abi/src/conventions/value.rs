@@ -1,4 +1,4 @@
-//! A type together with its layout, and the questions that many conventions ask about one.
+//! A type together with its layout, and the queries that several conventions share.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -10,7 +10,7 @@ use crate::{
     Result, Return, Target, Type,
 };
 
-/// A type that the target has and whose size is in range, with the layout of every member.
+/// A type that the target supports and whose size is in range, with the layout of every member.
 pub(super) struct Value {
     pub ty: Type,
     pub size: u64,
@@ -127,7 +127,7 @@ impl Value {
         }
     }
 
-    /// The one scalar or vector that fills it, however deeply wrapped.
+    /// The single scalar or vector that fills the whole value, however deeply it is nested.
     pub fn single_element(&self) -> Option<&Self> {
         match &self.members[..] {
             _ if !self.is_aggregate() => Some(self),
@@ -136,7 +136,8 @@ impl Value {
         }
     }
 
-    /// A record that wraps one scalar, as that scalar. Unlike other pieces, a bool is `i1` here.
+    /// Passes a record that wraps one scalar as that scalar. Unlike in other pieces, a bool is `i1`
+    /// here.
     pub fn unwrapped(&self) -> Option<Piece> {
         let element = self.single_element()?;
         let ty =
@@ -161,17 +162,17 @@ impl Value {
         (leaves.len() <= most && unpadded && leaves.iter().all(alike)).then_some(leaves)
     }
 
-    /// Each scalar and vector in it as a piece.
+    /// One piece for each scalar and vector in the value.
     pub fn leaf_pieces(&self) -> Vec<Piece> {
         self.leaves().iter().map(Leaf::piece).collect()
     }
 
-    /// All of it as one array of as many `element`s, each `width` bytes wide, as it takes.
+    /// The whole value as one array piece, with as many `element`s of `width` bytes as it needs.
     pub fn as_array(&self, element: PieceType, width: u64) -> Piece {
         self.whole(PieceType::Array(Box::new(element), self.size.div_ceil(width)))
     }
 
-    /// All of it as one integer piece for every `width` bytes.
+    /// The whole value as integer pieces of `width` bytes each.
     pub fn as_words(&self, width: u64) -> Vec<Piece> {
         let offsets = (0..self.size).step_by(width as usize);
         offsets.map(|offset| self.piece(integer(width), offset, width)).collect()
@@ -193,14 +194,14 @@ impl Value {
         Piece { ty, offset: Some(offset), size, attributes: Attributes::default() }
     }
 
-    /// All of it as one piece of type `ty`, which is at least as wide.
+    /// The whole value as one piece of type `ty`, which is at least as wide as the value.
     pub fn whole(&self, ty: PieceType) -> Piece {
         self.piece(ty, 0, self.size)
     }
 }
 
 impl Leaf {
-    /// It alone as a piece.
+    /// This scalar or vector as a piece.
     pub fn piece(&self) -> Piece {
         let size = match self.ty {
             PieceType::Float(FloatKind::X87) => FloatKind::X87.bytes(),
@@ -216,12 +217,13 @@ pub(super) fn integer(bytes: u64) -> PieceType {
     PieceType::Int(8 * bytes as u32)
 }
 
-/// An integer of `bytes` bytes that carries nothing and uses up a register.
+/// A padding piece: an integer of `bytes` bytes that carries no data but uses up a register.
 pub(super) fn padding(bytes: u64) -> Piece {
     Piece { ty: integer(bytes), offset: None, size: 0, attributes: Attributes::default() }
 }
 
-/// Names what the target's C compilers lack or disagree on, so that nothing is guessed.
+/// Describes why the value cannot be passed, if the target's C compilers lack its type or disagree
+/// about it. Such a value is refused, because any plan would be a guess.
 fn unpassable(
     target: &Target,
     ty: &Type,
@@ -229,7 +231,7 @@ fn unpassable(
     members: &[(u64, Rc<Value>)],
 ) -> Option<&'static str> {
     let system_v = target.arch() == Arch::X86_64 && target.os() != Os::Windows;
-    // On SPARC, gcc gives one a register but no stack slot, and clang gives it both.
+    // On SPARC, gcc gives an empty record a register but no stack slot, and clang gives it both.
     let lacks_empty = target.is_msvc() || target.is_gpu() || target.arch() == Arch::Sparc64;
     match ty {
         Type::Int { bits: 128, .. } if !target.has_int128() => Some("a 128-bit integer"),
@@ -237,7 +239,7 @@ fn unpassable(
         Type::Vector { len, .. } if size != 16 || *len == 1 || !len.is_power_of_two() => {
             Some("a vector that is not 16 bytes in two or more lanes")
         }
-        // A thread has no more local memory.
+        // This is the limit of a thread's local memory.
         _ if size > 512 << 10 && target.arch() == Arch::Nvptx64 => Some("more than 512 KiB"),
         _ if system_v => None,
         _ if size == 0 && lacks_empty => Some("an empty record"),

@@ -55,14 +55,14 @@ impl Rules for X86 {
     }
 }
 
-/// Whether it and each member at any depth has 1, 2, 4 or 8 bytes.
+/// Whether the value and each of its members, at any depth, has 1, 2, 4 or 8 bytes.
 fn is_register_sized(value: &Value) -> bool {
     matches!(value.size, 1 | 2 | 4 | 8)
         && value.members.iter().all(|(_, member)| is_register_sized(member))
 }
 
-/// Whether a small record's fields, passed one by one, fill the stack just as its copy would.
-/// LLVM optimises those better.
+/// Whether passing a small record's fields one by one gives the same stack layout as copying it.
+/// LLVM optimises separate fields better.
 fn is_like_separate_arguments(value: &Value) -> bool {
     let fills_slots = |field: &Value| match field.ty {
         Type::Complex(kind) => matches!(kind.bytes(), 4 | 8),

@@ -59,7 +59,8 @@ impl Rules for SystemV {
         match classes {
             _ if value.size == 0 => Argument::Ignored,
             Some(classes) => Argument::Pieces { pieces: pieces(value, classes) },
-            // With no register left for it, an integer lands in the same stack slot more cheaply.
+            // If no register is left, passing it as an integer gives the same stack slot with
+            // cheaper code.
             None if self.integer == 0 && value.size <= 8 && value.align <= 8 => {
                 Argument::one(value.whole(integer(value.size)))
             }

@@ -1,7 +1,7 @@
 //! x86-64 Windows: Microsoft's "x64 calling convention", under "Parameter passing" and "Return
 //! values". MinGW's gcc decides the types that Microsoft's compiler lacks.
 //!
-//! Each argument has one register or stack slot of its own, so there is nothing to count.
+//! Each argument gets exactly one register or stack slot, so this file does not count registers.
 
 use super::Rules;
 use super::value::{Value, integer};
@@ -16,7 +16,8 @@ impl Windows {
         Self { mingw: !target.is_msvc() }
     }
 
-    /// An aggregate is an integer even when it holds only reals. To gcc, so is a `_Float16`.
+    /// An aggregate is passed as an integer even when it holds only reals. gcc does the same with a
+    /// `_Float16`.
     fn is_like_integer(&self, value: &Value) -> bool {
         value.is_aggregate() || self.mingw && value.ty == Type::Float(FloatKind::Half)
     }
@@ -39,7 +40,7 @@ impl Rules for Windows {
 
     fn argument(&mut self, value: &Value) -> Argument {
         match value.ty {
-            // LLVM passes it by reference without being told.
+            // LLVM passes it by reference even with no attribute.
             Type::Vector { .. } => Argument::Direct { extension: None },
             // "The caller-allocated temporary memory must be 16-byte aligned."
             _ if !fits_register(value) => Argument::CallerCopy { align: value.align.max(16) },

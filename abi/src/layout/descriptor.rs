@@ -2,12 +2,12 @@
 
 use crate::Layout;
 
-/// Where one integer or pointer of a descriptor is.
+/// The offset and size of one integer or pointer field of a descriptor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct DescriptorField {
-    /// In bytes from the start of the descriptor.
+    /// The offset in bytes from the start of the descriptor.
     pub offset: u64,
-    /// In bytes.
+    /// The size in bytes.
     pub size: u64,
 }
 

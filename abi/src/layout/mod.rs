@@ -27,8 +27,8 @@ pub struct Layout {
     pub size: u64,
     /// C's `_Alignof`: a power of two.
     pub align: u64,
-    /// What the size of a record that starts with this type is rounded to. It exceeds `align` only
-    /// for doubles on AIX, under the "power" alignment rule.
+    /// If a record starts with this type, its size is rounded up to a multiple of this. It exceeds
+    /// `align` only for doubles on AIX, under the "power" alignment rule.
     leading_align: u64,
 }
 
@@ -44,17 +44,17 @@ impl Layout {
     }
 }
 
-/// The layout of a record and where its fields are.
+/// The layout of a record, and the offsets of its fields.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct RecordLayout {
-    /// Of the whole record.
+    /// The size and alignment of the whole record.
     pub layout: Layout,
-    /// Of each field, in bytes.
+    /// The offset of each field, in bytes.
     pub offsets: Vec<u64>,
 }
 
-/// How a target lays out types: what its C compiler does, unless entries are overridden.
+/// How a target lays out types. It matches the target's C compiler, unless entries are overridden.
 ///
 /// Get one from [`Target::data_layout`](crate::Target::data_layout). LLVM's own layout of a struct
 /// can differ from it (doubles on AIX, 128-bit integers on AMDGPU), so address fields by offset.
@@ -216,14 +216,14 @@ impl DataLayout {
         Ok(layout)
     }
 
-    /// Accepts a size that `ptrdiff_t` can hold in bytes and LLVM can count in bits.
+    /// Checks that a size in bytes fits in `ptrdiff_t`, and that LLVM can count it in bits.
     fn checked(&self, size: Option<u64>) -> Result<u64> {
         let limit = (1 << (8 * self.pointer.size - 1).min(61)) - 1;
         size.filter(|&size| size <= limit).ok_or(Error::TooLarge { limit })
     }
 }
 
-/// Records share their fields' types, so a walk that did not remember them could be exponential.
+/// Records can share field types, so a walk without memoisation could take exponential time.
 type Seen = HashMap<*const Record, Layout>;
 
 pub(crate) fn check_depth(ty: &Type) -> Result<()> {

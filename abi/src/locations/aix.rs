@@ -1,7 +1,7 @@
 //! AIX: `CC_AIX` in LLVM's `PPCISelLowering.cpp`.
 //!
-//! Every argument has words in the argument area, whose first eight travel in r3 to r10. A real
-//! keeps its words even when it has a register of its own kind.
+//! Every argument occupies words in the argument area, and the first eight words are passed in r3
+//! to r10. A real occupies its words even when it is passed in a floating-point register.
 
 use super::parameter::{Counter, consecutive};
 use super::{Allocator, Class, Parameter, Span};

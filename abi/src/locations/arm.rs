@@ -20,7 +20,8 @@ impl Arm {
         Self { hard_float, core: Counter(0), vfp: 0, stack: Counter(0) }
     }
 
-    /// The lowest free run, even in a gap. Once a real is on the stack, all later ones are.
+    /// Takes the lowest run of free registers, back-filling gaps. Once one real is on the stack,
+    /// all later reals are too.
     fn in_vfp(&mut self, parameter: &Parameter) -> Vec<Span> {
         let (width, singles) = (parameter.bytes / 4, parameter.size() / 4);
         let run = (1 << singles) - 1;

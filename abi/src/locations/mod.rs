@@ -1,6 +1,7 @@
-//! The registers and stack offsets that a plan comes to, one architecture to a file.
+//! Maps a plan to registers and stack offsets. There is one file for each architecture.
 //!
-//! A plan ends at LLVM's parameters. Each file here does what LLVM's back end then does with them.
+//! A plan describes LLVM parameters. Each file here reproduces how LLVM's back end assigns those
+//! parameters to registers and stack slots.
 
 mod aarch64;
 mod aix;
@@ -24,7 +25,7 @@ use crate::{Arch, Argument, FloatAbi, Os, Piece, Plan, Return, Signature, Target
 /// A register, or memory on the stack.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Place {
-    /// By the name of the whole register, in lower case and as the caller sees it: `rdi`, `v0`.
+    /// A register, by its full-width name in lower case, as the caller sees it: `rdi`, `v0`.
     Register(String),
     /// This many bytes above the stack pointer, just before the call instruction.
     Stack(u64),
@@ -44,20 +45,22 @@ impl fmt::Display for Place {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Part {
-    /// On the stack, that of the first byte, even if it is not the first of its slot.
+    /// Where the bytes are. A stack offset is that of the first byte, even if that is not the first
+    /// byte of its slot.
     pub place: Place,
-    /// In bytes from the start of the value.
+    /// The offset in bytes from the start of the value.
     pub offset: u64,
-    /// In bytes.
+    /// The size in bytes.
     pub size: u64,
 }
 
 /// Where an argument or a result is.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Location {
-    /// Its bytes, in memory order. Padding may be left out, and an empty value has no parts.
+    /// The parts of the value, in memory order. Padding may be left out, and an empty value has no
+    /// parts.
     Parts(Vec<Part>),
-    /// It is in memory that the caller provides, whose address is here.
+    /// The value is in memory that the caller provides. This is where its address is passed.
     Behind(Place),
 }
 
@@ -65,35 +68,35 @@ pub enum Location {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Locations {
-    /// Without a result, it has no parts.
+    /// Where the result is. It has no parts if there is no result.
     pub result: Location,
     /// One for each argument of the signature.
     pub arguments: Vec<Location>,
 }
 
-/// One architecture handing out its registers and stack, from left to right.
+/// Assigns one architecture's registers and stack slots to parameters, from left to right.
 trait Allocator {
     fn argument(&mut self, parameter: &Parameter) -> Vec<Span>;
 
-    /// Asked of an allocator that has seen no arguments.
+    /// Locates a result. It is called on an allocator that has seen no arguments.
     fn result(&mut self, parameter: &Parameter) -> Vec<Span>;
 
-    /// A `byval` parameter. `None` if it becomes a pointer to a copy.
+    /// Locates a `byval` parameter. Returns `None` if it is passed as a pointer to a copy.
     fn copy(&mut self, _size: u64, _align: u64) -> Option<Vec<Span>> {
         None
     }
 
-    /// The place of the `sret` pointer, if that is not a first argument's.
+    /// Where the `sret` pointer is passed, if that differs from an ordinary first argument.
     fn result_address(&self) -> Option<Place> {
         None
     }
 
-    /// Whether LLVM puts a scalar argument in memory without being told.
+    /// Whether LLVM passes this scalar argument by reference, even with no attribute.
     fn passes_in_memory(&self, _parameter: &Parameter) -> bool {
         false
     }
 
-    /// The same for a scalar result.
+    /// Whether LLVM returns this scalar result in memory, even with no attribute.
     fn returns_in_memory(&self, _parameter: &Parameter) -> bool {
         false
     }
@@ -101,8 +104,8 @@ trait Allocator {
 
 /// Finds the registers and stack offsets of a signature, given its [`plan`](crate::plan()).
 ///
-/// The answer is `None` where they are not known: WebAssembly and GPUs have no such places, and
-/// PowerPC's pair of doubles has not been compared with generated code.
+/// Returns `None` if they are not known. WebAssembly and GPUs have no registers or stack offsets to
+/// report, and the rules for PowerPC's double-double have not been compared with generated code.
 ///
 /// ```
 /// use firabi_abi::{Convention, Location, Signature, Type, locate, plan};
@@ -125,7 +128,8 @@ pub fn locate(target: &Target, signature: &Signature, plan: &Plan) -> Option<Loc
     Some(Locations { result, arguments })
 }
 
-/// Where LLVM's `nest` parameter is. Without a register of its own, it is an ordinary argument.
+/// Where LLVM's `nest` parameter is passed. On a target with no dedicated register for it, it is an
+/// ordinary argument.
 pub fn static_chain(target: &Target) -> Option<Location> {
     let name = match target.arch() {
         Arch::X86_64 => "r10",
@@ -230,7 +234,7 @@ fn of_pieces(
     Some(Location::Parts(parts))
 }
 
-/// Spreads the `size` bytes at `offset` over the spans, and joins neighbours on the stack.
+/// Distributes the `size` bytes at `offset` over the spans, and merges adjacent stack spans.
 fn push_parts(parts: &mut Vec<Part>, mut offset: u64, size: u64, spans: Vec<Span>) {
     let end = offset + size;
     for Span { place, bytes } in spans {

@@ -1,4 +1,4 @@
-//! An LLVM parameter as a back end sees it, and the stock that its places come from.
+//! An LLVM parameter as a back end sees it, and counters for allocating registers and stack.
 
 use std::fmt::Display;
 
@@ -7,7 +7,7 @@ use crate::{Attributes, FloatKind, Piece, PieceType, Target, Type};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Class {
-    /// A pointer too.
+    /// An integer or a pointer.
     Integer,
     Real(FloatKind),
     Vector,
@@ -16,9 +16,9 @@ pub(super) enum Class {
 /// A scalar or a vector, or an array of one of them.
 pub(super) struct Parameter {
     pub class: Class,
-    /// Of one element.
+    /// The size of one element.
     pub bytes: u64,
-    /// 1 unless it is an array.
+    /// The number of elements, which is 1 unless the parameter is an array.
     pub count: u64,
     pub is_array: bool,
     pub attributes: Attributes,
@@ -68,7 +68,7 @@ impl Parameter {
     }
 }
 
-/// The place of the next bytes of a parameter.
+/// The register or stack offset that holds consecutive bytes of a parameter.
 pub(super) struct Span {
     pub place: Place,
     pub bytes: u64,
@@ -88,19 +88,19 @@ impl Span {
     }
 }
 
-/// How many registers of a file, or bytes of the stack, are taken.
+/// Counts the registers of one class, or the bytes of the stack, that are in use.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Counter(pub u64);
 
 impl Counter {
-    /// Takes `count`, starting at a multiple of `align`, and returns the first.
+    /// Allocates `count` units, starting at a multiple of `align`, and returns the first.
     pub fn take(&mut self, count: u64, align: u64) -> u64 {
         let first = self.0.next_multiple_of(align);
         self.0 = first + count;
         first
     }
 
-    /// Takes `count` only if they are among the first `limit`.
+    /// Allocates `count` units only if all of them are among the first `limit`.
     pub fn take_within(&mut self, count: u64, limit: u64) -> Option<u64> {
         (self.0 + count <= limit).then(|| self.take(count, 1))
     }

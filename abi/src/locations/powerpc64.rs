@@ -1,8 +1,9 @@
 //! 64-bit PowerPC: "Parameter Passing in Registers" of the 64-Bit ELF V2 ABI Specification, which
 //! holds for ELFv1 with a larger frame header.
 //!
-//! Every argument has room in the parameter save area, whose first eight doublewords travel in r3
-//! to r10. A real or a vector keeps its room even when it has a register of its own kind.
+//! Every argument has space in the parameter save area, and the first eight doublewords are passed
+//! in r3 to r10. A real or a vector keeps its space even when it is passed in a floating-point or
+//! vector register.
 
 use super::parameter::Counter;
 use super::{Allocator, Class, Parameter, Span};

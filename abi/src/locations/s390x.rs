@@ -18,7 +18,8 @@ impl S390x {
 }
 
 impl Allocator for S390x {
-    /// r2 to r6, or f0, f2, f4 and f6, and then the right end of a slot of 8 bytes.
+    /// Uses r2 to r6, or f0, f2, f4 and f6. After those, a value is right-justified in an 8-byte
+    /// stack slot.
     fn argument(&mut self, parameter: &Parameter) -> Vec<Span> {
         let bytes = parameter.bytes;
         let register = match parameter.class {

@@ -1,7 +1,7 @@
 //! SPARC V9: `CC_Sparc64` in LLVM's `SparcCallingConv.td`.
 //!
-//! Every argument has a place in the parameter array, and that place decides its register. The
-//! callee finds the caller's o0 to o5 in i0 to i5.
+//! Every argument has a slot in the parameter array, and the slot's position decides its register.
+//! The callee finds the caller's o0 to o5 in i0 to i5.
 
 use super::parameter::Counter;
 use super::{Allocator, Class, Parameter, Span};
@@ -40,7 +40,7 @@ impl Allocator for Sparc64 {
 
     fn result(&mut self, parameter: &Parameter) -> Vec<Span> {
         match (parameter.class, parameter.bytes) {
-            // In f0, where an argument is in f1.
+            // A result is in f0, whereas an argument would be in f1.
             (Class::Real(_), 4) => vec![self.in_slot(parameter.class, 4, 4)],
             _ => self.argument(parameter),
         }

@@ -1,6 +1,6 @@
 //! x86-64 Windows: `CC_X86_Win64_C` in LLVM's `X86CallingConv.td`.
 //!
-//! Each argument has a slot of 8 bytes. The first four are reserved, and travel in registers.
+//! Each argument has a slot of 8 bytes. The first four are reserved, and are passed in registers.
 
 use super::parameter::Counter;
 use super::{Allocator, Class, Parameter, Span};

@@ -67,7 +67,7 @@ pub(super) fn data_layout(triple: &Triple, name: Arc<str>) -> DataLayout {
     let aix = triple.os == Os::Aix;
     let integer_align = |bits: u32| match (arch, bits) {
         (Arch::X86, 64) => 4,
-        // The 32-bit ones have no such C type, and follow LLVM.
+        // 32-bit targets have no such C type, so they follow LLVM.
         (Arch::S390x | Arch::Arm | Arch::RiscV32 | Arch::PowerPc, 128) => 8,
         _ => u64::from(bits / 8),
     };
@@ -102,7 +102,7 @@ pub(super) fn data_layout(triple: &Triple, name: Arc<str>) -> DataLayout {
     }
 }
 
-/// The string that LLVM 22's back end for the platform insists on.
+/// The data-layout string that LLVM 22's back end requires for the platform.
 pub(super) fn llvm_data_layout(triple: &Triple, abi_name: Option<&str>) -> String {
     const SEGMENTS: &str = "p270:32:32-p271:32:32-p272:64:64";
     const MMA: &str = "-S128-v256:256:256-v512:512:512";

@@ -9,7 +9,7 @@ pub enum Verification {
     Run {
         /// The C compiler's command.
         compiler: &'static str,
-        /// The command that runs the target's programs on another machine.
+        /// The emulator that runs the target's programs.
         emulator: &'static str,
     },
     /// Layouts and LLVM declarations are compared with clang's for random signatures.
@@ -42,7 +42,7 @@ const fn compared(triple: &'static str, convention: &'static str) -> KnownTarget
     KnownTarget { triple, convention, verification: Verification::ComparedWithClang }
 }
 
-/// Every target that the tests cover, those that run first.
+/// Every target that the tests cover. Those whose programs are run come first.
 pub const KNOWN_TARGETS: &[KnownTarget] = &[
     run("x86_64-linux-gnu", "System V", "x86_64-linux-gnu-gcc", "qemu-x86_64"),
     run("x86_64-w64-windows-gnu", "Windows x64", "x86_64-w64-mingw32-gcc", "wine"),

@@ -39,7 +39,7 @@ pub enum ObjectFormat {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct AddressSpaces {
-    /// What an `alloca` must return.
+    /// The address space of an `alloca`'s result.
     pub alloca: u32,
     /// Global variables.
     pub global: u32,
@@ -51,7 +51,7 @@ pub struct AddressSpaces {
     pub constant: u32,
 }
 
-/// What code is generated for. Cloning is cheap.
+/// The platform that code is generated for. Cloning is cheap.
 ///
 /// ```
 /// let target: firabi_abi::Target = "ppc64le-linux".parse()?;
@@ -72,8 +72,8 @@ struct Inner {
 }
 
 impl Target {
-    /// The target that a triple and options select. An architecture alone means Linux on a CPU.
-    /// For the default options, `parse` the triple instead.
+    /// The target that a triple and options select. If the triple is only a CPU architecture, the
+    /// system is Linux. For the default options, `parse` the triple instead.
     pub fn new(triple: &str, options: &TargetOptions) -> Result<Self> {
         let mut triple = Triple::parse(triple)?;
         let selection = options::select(&mut triple, options)?;
@@ -92,14 +92,14 @@ impl Target {
         target_lexicon::HOST.to_string().parse()
     }
 
-    /// This target with overridden layout entries, which plans then follow.
-    /// [`Self::llvm_data_layout`] stays as it is, since LLVM accepts no other.
+    /// This target with some layout entries overridden. Plans follow the new layout.
+    /// [`Self::llvm_data_layout`] is unchanged, because LLVM accepts no other string.
     pub fn with_data_layout(&self, data_layout: DataLayout) -> Self {
         Self(Arc::new(Inner { data_layout, ..Inner::clone(&self.0) }))
     }
 
-    /// Whether both have one architecture, system and convention. The vendor, the system's version,
-    /// the CPU and the features may differ.
+    /// Whether both targets have the same architecture, system and convention. The vendor, the
+    /// system's version, the CPU and the features may differ.
     pub fn is_compatible_with(&self, other: &Self) -> bool {
         let key = |target: &Self| {
             let Triple { arch, os, env, hard_float, .. } = target.0.triple;
@@ -158,12 +158,14 @@ impl Target {
         self.0.selection.abi_name
     }
 
-    /// The float ABI. The triple, features and ABI name already tell LLVM all of it.
+    /// The float ABI. LLVM needs no separate option for it: the triple, features and ABI name imply
+    /// it.
     pub fn float_abi(&self) -> FloatAbi {
         self.0.selection.float_abi
     }
 
-    /// The width in bytes of the reals that have registers of their own on RISC-V and LoongArch.
+    /// The size in bytes of the widest real that is passed in a floating-point register on RISC-V
+    /// and LoongArch.
     pub(crate) fn float_register_bytes(&self) -> u64 {
         options::float_register_bytes(self.abi_name())
     }
@@ -231,7 +233,7 @@ impl Target {
         data_model::char_is_signed(&self.0.triple)
     }
 
-    /// C's plain `char`, which a `BIND(C)` `character, value` argument or result travels as.
+    /// C's plain `char`. A `BIND(C)` `character, value` argument or result is passed as this type.
     pub fn char_type(&self) -> Type {
         Type::Int { bits: 8, signed: self.char_is_signed() }
     }

@@ -1,19 +1,18 @@
-//! The CPU, features and variant of the convention: each platform's defaults, and what users may
-//! choose instead.
+//! The CPU, features and ABI variant: each platform's defaults, and the overrides that it accepts.
 
 use std::str::FromStr;
 
 use super::triple::{Arch, Env, Os, Triple};
 use crate::{Error, Result};
 
-/// Whether floating-point hardware is used, as `-mfloat-abi` says it.
+/// Whether floating-point hardware is used, as selected by `-mfloat-abi`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum FloatAbi {
-    /// Reals travel in integer registers, and library calls do the arithmetic.
+    /// Reals are passed in integer registers, and library calls do the arithmetic.
     Soft,
-    /// Reals travel in integer registers, and the hardware does the arithmetic.
+    /// Reals are passed in integer registers, and the hardware does the arithmetic.
     SoftFp,
-    /// Reals travel in floating-point registers.
+    /// Reals are passed in floating-point registers.
     Hard,
 }
 
@@ -41,7 +40,7 @@ impl FromStr for FloatAbi {
     }
 }
 
-/// What selects a target besides its triple. The default is what the platform's C compiler does.
+/// The options that refine a triple. The defaults are those of the platform's C compiler.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct TargetOptions {
@@ -64,7 +63,7 @@ pub(super) struct Selection {
     pub abi_name: Option<&'static str>,
 }
 
-/// Checks the options, and makes an Arm triple agree with them: LLVM reads the float ABI there.
+/// Checks the options. On Arm it also updates the triple, because LLVM reads the float ABI from it.
 pub(super) fn select(triple: &mut Triple, options: &TargetOptions) -> Result<Selection> {
     let abi_name = abi_name(triple, options)?;
     let float_abi = float_abi(triple, options, abi_name)?;
@@ -115,7 +114,8 @@ fn abi_name(triple: &Triple, options: &TargetOptions) -> Result<Option<&'static 
     }
 }
 
-/// The width in bytes of the reals that a RISC-V or LoongArch ABI passes in their own registers.
+/// The size in bytes of the widest real that a RISC-V or LoongArch ABI passes in a floating-point
+/// register.
 pub(super) fn float_register_bytes(abi_name: Option<&str>) -> u64 {
     match abi_name {
         Some("lp64d" | "ilp32d") => 8,

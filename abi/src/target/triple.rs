@@ -1,4 +1,4 @@
-//! From any usual spelling of a triple to the platform that it names.
+//! Parses any usual spelling of a target triple.
 
 use target_lexicon::Riscv32Architecture::{Riscv32, Riscv32gc};
 use target_lexicon::Riscv64Architecture::{Riscv64, Riscv64gc};
@@ -28,7 +28,7 @@ pub enum Arch {
     AmdGcn,
 }
 
-/// An operating system, or what stands in its place in a triple.
+/// The operating system component of a triple.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the names are the systems' own")]
@@ -98,14 +98,14 @@ impl Os {
     }
 }
 
-/// A parsed triple. The strings keep what LLVM reads and the conventions do not: the
-/// sub-architecture and the system's version.
+/// A parsed triple. The strings keep the sub-architecture and the system's version, which LLVM
+/// reads but the calling conventions do not.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Triple {
     pub arch: Arch,
     pub os: Os,
     pub env: Env,
-    /// Whether the triple asks for it: by `hf` on Arm, or by `gc` on RISC-V.
+    /// Whether the triple asks for hard float: with `hf` on Arm, or `gc` on RISC-V.
     pub hard_float: bool,
     pub arch_name: String,
     vendor: Option<String>,
@@ -151,7 +151,7 @@ impl Triple {
             }
         }
         triple.fill_defaults(parts.is_empty());
-        // A C library without a system is a misspelt system that was taken for a vendor.
+        // If there is a C library but no system, a misspelt system was parsed as the vendor.
         let misspelt = triple.os == Os::None && triple.env != Env::None;
         if misspelt || !arch.systems().contains(&triple.os.name()) {
             return Err(unknown_system());
@@ -247,7 +247,7 @@ impl Triple {
         self.hard_float |= self.arch == Arch::Arm && only_arch;
     }
 
-    /// The triple as LLVM wants it: every component in its place.
+    /// The normalised triple for LLVM, with every component in its standard position.
     pub fn llvm(&self) -> String {
         let arch = match self.arch_name.as_str() {
             "aarch64" if self.os == Os::MacOs => "arm64",
@@ -306,7 +306,7 @@ fn parse_arch(name: &str) -> Option<(Arch, String)> {
         Architecture::Aarch64(_) if matches!(name, "aarch64" | "arm64") => {
             (Arch::AArch64, "aarch64")
         }
-        // Not Thumb, nor the M and R profiles, whose floating-point units differ.
+        // Excludes Thumb, and the M and R profiles, whose floating-point units differ.
         Architecture::Arm(_)
             if little && name.strip_prefix("arm").is_some_and(|v| !v.contains(['m', 'r'])) =>
         {
@@ -332,7 +332,7 @@ fn is_system(part: &str) -> bool {
     without_version(part).parse::<OperatingSystem>().is_ok()
 }
 
-/// `freebsd` for `freebsd14.1`: target-lexicon knows versions on few systems.
+/// Strips the version, as in `freebsd14.1`, because target-lexicon accepts one on few systems.
 fn without_version(part: &str) -> &str {
     part.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')
 }

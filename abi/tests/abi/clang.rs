@@ -1,4 +1,5 @@
-//! Layouts and plans for random signatures against the LLVM IR that clang makes of their C.
+//! Compares the layouts and plans of random signatures with the LLVM IR that clang generates for
+//! the same C declarations.
 
 use std::fs;
 use std::process::Command;

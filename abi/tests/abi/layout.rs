@@ -1,4 +1,4 @@
-//! Layouts that a C compiler cannot be asked about: limits, overrides and descriptors.
+//! Tests of layouts that cannot be compared with a C compiler: limits, overrides and descriptors.
 
 use firabi_abi::{
     Convention, DataLayout, Endianness, Error, FloatKind, KNOWN_TARGETS, Layout, Signature, Target,

@@ -99,7 +99,7 @@ impl Lowered {
     }
 }
 
-/// The LLVM type of a value that travels directly.
+/// The LLVM type of a value that is passed directly.
 fn scalar_type(ty: &Type) -> PieceType {
     match ty {
         Type::Bool => PieceType::Int(1),

@@ -1,4 +1,5 @@
-//! Single plans: what clang's declarations cannot show, where we follow gcc, and what is refused.
+//! Tests of individual plans: what clang's declarations cannot show, where we follow gcc, and what
+//! is refused.
 
 use firabi_abi::{Argument, Convention, Error, Plan, Return, Target, plan};
 use firabi_signatures::for_known_targets;
@@ -129,7 +130,7 @@ fn variadic_functions_and_impossible_kernels_are_refused() {
     assert_eq!(plan(&cpu, Convention::C, &signature), Err(Error::Variadic));
 }
 
-/// Stored plans must keep opening, so this shape may only grow.
+/// Stored plans must stay readable, so fields may be added to this JSON but not changed.
 #[test]
 fn json_is_stable() {
     let plan = plan_for("x86_64", "{i64[3]}(i8, complex<f32>, {f80})").unwrap();

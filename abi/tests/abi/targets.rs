@@ -137,7 +137,7 @@ fn llvm_accepts_every_known_target_silently() {
     });
 }
 
-/// LLVM's code generator, told only what [`Target`] says.
+/// Runs LLVM's code generator with only the settings that [`Target`] provides.
 fn llc(target: &Target, directory: &Path) -> Command {
     let mut llc = Command::new("llc-22");
     llc.current_dir(directory)

@@ -1,4 +1,5 @@
-//! The attributes of a function's arguments and results: one, one position's, or a whole side's.
+//! Gets, sets and removes the attributes of a function's arguments and results: a single attribute,
+//! those of one argument or result, or those of all arguments or all results.
 
 use std::mem::MaybeUninit;
 
@@ -29,7 +30,7 @@ fn edit_at(
     Ok(())
 }
 
-/// Reads an attribute that is meant for `function`'s module.
+/// Parses an attribute, resolving derived types in `function`'s module.
 fn read(function: FirabiFunction, text: &StringPointer) -> Outcome<Attr> {
     Table::lock().tree_of(function)?.read_attr(text.read("text")?)
 }
@@ -39,8 +40,8 @@ fn dictionary(attr: Attr) -> Outcome<Attrs> {
     attr.as_dictionary().cloned().ok_or_else(refuse)
 }
 
-/// The value of one attribute of one argument or result, such as "16 : i64"; a flag's is "unit".
-/// FIRABI_NOT_FOUND if there is none. The caller owns the buffer.
+/// Gets the value of one attribute of one argument or result, such as "16 : i64", or "unit" for a
+/// flag. Returns FIRABI_NOT_FOUND if there is none. The caller owns the buffer.
 #[unsafe(no_mangle)]
 pub extern "C" fn firabi_function_get_attribute(
     function: FirabiFunction,
@@ -74,7 +75,7 @@ pub extern "C" fn firabi_function_set_attribute(
     })
 }
 
-/// Removes one attribute, if it is there. Nothing changes hands.
+/// Removes one attribute, if it is there. Ownership does not change.
 #[unsafe(no_mangle)]
 pub extern "C" fn firabi_function_remove_attribute(
     function: FirabiFunction,
@@ -88,7 +89,7 @@ pub extern "C" fn firabi_function_remove_attribute(
     })
 }
 
-/// How many attributes one argument or result has. Nothing changes hands.
+/// How many attributes one argument or result has. Ownership does not change.
 #[unsafe(no_mangle)]
 pub extern "C" fn firabi_function_count_attributes(
     function: FirabiFunction,
@@ -99,7 +100,8 @@ pub extern "C" fn firabi_function_count_attributes(
     produce(out, || Ok(attrs_at(Table::lock().function(function)?, side, index)?.iter().count()))
 }
 
-/// The name of one of those attributes, which are ordered by name. The caller owns the buffer.
+/// The name of the attribute at an index, where attributes are sorted by name. The caller owns the
+/// buffer.
 #[unsafe(no_mangle)]
 pub extern "C" fn firabi_function_get_attribute_name(
     function: FirabiFunction,
@@ -128,7 +130,8 @@ pub extern "C" fn firabi_function_get_attributes(
     describe(function, out, |function| Ok(format!("{:#}", attrs_at(function, side, index)?)))
 }
 
-/// Replaces all the attributes of one argument or result by such a dictionary, which is copied.
+/// Replaces all the attributes of one argument or result with the dictionary in `text`, which is
+/// copied.
 #[unsafe(no_mangle)]
 pub extern "C" fn firabi_function_set_attributes(
     function: FirabiFunction,
@@ -142,7 +145,7 @@ pub extern "C" fn firabi_function_set_attributes(
     })
 }
 
-/// Removes all the attributes of one argument or result. Nothing changes hands.
+/// Removes all the attributes of one argument or result. Ownership does not change.
 #[unsafe(no_mangle)]
 pub extern "C" fn firabi_function_remove_attributes(
     function: FirabiFunction,
@@ -167,8 +170,8 @@ pub extern "C" fn firabi_function_get_all_attributes(
     })
 }
 
-/// Replaces the attributes of every argument or every result by such a list, which is copied.
-/// FIRABI_OUT_OF_RANGE unless it has exactly one dictionary for each.
+/// Replaces the attributes of every argument or every result with the list in `text`, which is
+/// copied. Returns FIRABI_OUT_OF_RANGE unless the list has exactly one dictionary for each.
 #[unsafe(no_mangle)]
 pub extern "C" fn firabi_function_set_all_attributes(
     function: FirabiFunction,
@@ -193,7 +196,7 @@ pub extern "C" fn firabi_function_set_all_attributes(
     })
 }
 
-/// Removes the attributes of every argument or every result. Nothing changes hands.
+/// Removes the attributes of every argument or every result. Ownership does not change.
 #[unsafe(no_mangle)]
 pub extern "C" fn firabi_function_remove_all_attributes(
     function: FirabiFunction,

@@ -20,7 +20,7 @@ pub struct FirabiContext {
     pub id: u64,
 }
 
-/// The library's version, such as "0.1.0". The string lasts for ever.
+/// The library's version, such as "0.1.0". The string is static.
 #[unsafe(no_mangle)]
 pub extern "C" fn firabi_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
@@ -77,7 +77,7 @@ pub extern "C" fn firabi_context_set_option(
     })
 }
 
-/// Those that decide how values travel.
+/// The options that affect the calling convention.
 const TARGET_OPTIONS: [&str; 6] = ["target", "cpu", "features", "abi", "float-abi", "gpu-arch"];
 
 fn set(options: &mut Options, name: &str, value: &str) -> Result<(), String> {

@@ -38,10 +38,10 @@ pub const FIRABI_INTERNAL: FirabiCode = 8;
 #[repr(C)]
 #[derive(Default)]
 pub struct FirabiPosition {
-    /// In the text that the operation, type or attribute was read from.
+    /// The line in the text that the operation, type or attribute was parsed from.
     pub line: usize,
     pub column: usize,
-    /// From the operation's `loc(...)`, or NULL. It lasts until the error is destroyed.
+    /// The file of the operation's `loc(...)`, or NULL. It is valid until the error is destroyed.
     pub source_file: *const c_char,
     pub source_line: usize,
     pub source_column: usize,
@@ -56,14 +56,14 @@ fn code(table: &Table, error: FirabiError) -> FirabiCode {
     read(table, error, |failure| failure.code).unwrap_or(otherwise)
 }
 
-/// FIRABI_OK for the null error, and FIRABI_BAD_HANDLE for a handle that is not an error's.
-/// The caller still owns `error`.
+/// The error's code: FIRABI_OK for the null error, and FIRABI_BAD_HANDLE if the handle is not an
+/// error. The caller still owns `error`.
 #[unsafe(no_mangle)]
 pub extern "C" fn firabi_error_code(error: FirabiError) -> FirabiCode {
     code(&Table::lock(), error)
 }
 
-/// What is wrong, without a position. Never NULL. The string is borrowed from `error`.
+/// The error's message, without a position. It is never NULL. The string is borrowed from `error`.
 #[unsafe(no_mangle)]
 pub extern "C" fn firabi_error_message(error: FirabiError) -> *const c_char {
     let otherwise = if error.id == 0 { c"no error" } else { c"this is not the handle of an error" };
@@ -85,7 +85,7 @@ pub extern "C" fn firabi_error_position(error: FirabiError) -> FirabiPosition {
     position.unwrap_or_default()
 }
 
-/// Destroys `error` and returns what firabi_error_code would have, so it can wrap any call.
+/// Destroys `error` and returns its code, as firabi_error_code would, so that it can wrap any call.
 #[unsafe(no_mangle)]
 pub extern "C" fn firabi_error_destroy(error: FirabiError) -> FirabiCode {
     let mut table = Table::lock();

@@ -1,4 +1,4 @@
-//! Functions of either kind, and their types.
+//! The exports for `func.func` and `gpu.func` operations and their types.
 
 use std::mem::MaybeUninit;
 
@@ -11,15 +11,15 @@ use crate::boundary::{StringPointer, perform, produce};
 use crate::failure::{Failure, Outcome};
 use crate::table::Table;
 
-/// A `func.func` or a `gpu.func`, defined or only declared. It is a view of its operation, lasts as
-/// long as that handle, and is never destroyed by itself.
+/// A `func.func` or a `gpu.func`, defined or only declared. It is a view of its operation and is
+/// valid as long as that operation's handle is. It is never destroyed separately.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct FirabiFunction {
     pub id: u64,
 }
 
-/// Which half of a signature is meant. Indices into either count from 0.
+/// Selects the arguments or the results of a signature. Indices into either count from 0.
 pub type FirabiSide = u32;
 
 /// The arguments. A `gpu.func`'s workgroup and private memory is not among them.
@@ -81,7 +81,7 @@ impl Side {
     }
 }
 
-/// The body of an exported function that answers with text.
+/// The body of an exported function whose output is text.
 pub(super) fn describe(
     function: FirabiFunction,
     out: Option<&mut MaybeUninit<FirabiBuffer>>,
@@ -94,7 +94,7 @@ pub(super) fn describe(
     })
 }
 
-/// Views `operation` as a function, or fails if it is of another kind. Nothing changes hands.
+/// Views `operation` as a function, or fails if it is of another kind. Ownership does not change.
 #[unsafe(no_mangle)]
 pub extern "C" fn firabi_operation_as_function(
     operation: FirabiOperation,
@@ -104,7 +104,7 @@ pub extern "C" fn firabi_operation_as_function(
     produce(out, || Table::lock().function(function).map(|_| function))
 }
 
-/// The operation that `function` is a view of, owned or borrowed as it was.
+/// Gets the operation that `function` is a view of. Its ownership does not change.
 #[unsafe(no_mangle)]
 pub extern "C" fn firabi_function_as_operation(
     function: FirabiFunction,
@@ -113,7 +113,7 @@ pub extern "C" fn firabi_function_as_operation(
     produce(out, || Table::lock().function(function).map(|_| FirabiOperation { id: function.id }))
 }
 
-/// Its symbol, without the `@`. The caller owns the buffer.
+/// The function's symbol name, without the `@`. The caller owns the buffer.
 #[unsafe(no_mangle)]
 pub extern "C" fn firabi_function_get_name(
     function: FirabiFunction,
@@ -122,7 +122,7 @@ pub extern "C" fn firabi_function_get_name(
     describe(function, out, |function| Ok(function.name.to_string()))
 }
 
-/// Whether it has no body. Nothing changes hands.
+/// Whether the function is only declared, with no body. Ownership does not change.
 #[unsafe(no_mangle)]
 pub extern "C" fn firabi_function_is_declaration(
     function: FirabiFunction,
@@ -131,7 +131,7 @@ pub extern "C" fn firabi_function_is_declaration(
     produce(out, || Table::lock().function(function).map(Function::is_declaration))
 }
 
-/// How many arguments or results it has. Nothing changes hands.
+/// The number of the function's arguments or results. Ownership does not change.
 #[unsafe(no_mangle)]
 pub extern "C" fn firabi_function_count(
     function: FirabiFunction,
@@ -141,7 +141,7 @@ pub extern "C" fn firabi_function_count(
     produce(out, || Ok(Side::new(side)?.types(Table::lock().function(function)?).len()))
 }
 
-/// Its type, such as "(i32, !fir.ref<f64>) -> f32". The caller owns the buffer.
+/// The function's type, such as "(i32, !fir.ref<f64>) -> f32". The caller owns the buffer.
 #[unsafe(no_mangle)]
 pub extern "C" fn firabi_function_get_type(
     function: FirabiFunction,
@@ -164,11 +164,13 @@ pub extern "C" fn firabi_function_get_type_at(
     })
 }
 
-/// Sets its type from text, which is copied. A derived type of the module may be given by name alone.
+/// Sets the function's type from `text`, which is copied. A derived type of the module may be given
+/// by its name alone.
 ///
-/// Attributes stay at their index: the lists are cut, or padded with empty ones. A definition's entry
-/// block follows, and a type is refused if it changes the results or an argument that the body uses.
-/// Calls are left as they are, for firabi_module_verify to judge.
+/// Attributes keep their indices: the lists are truncated, or padded with empty dictionaries. A
+/// definition's entry block is updated to match. The type is refused if it changes a definition's
+/// results or an argument that the body uses. Calls are not updated; firabi_module_verify reports
+/// those that no longer match.
 #[unsafe(no_mangle)]
 pub extern "C" fn firabi_function_set_type(
     function: FirabiFunction,

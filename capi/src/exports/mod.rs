@@ -1,4 +1,5 @@
-//! The exported functions, in the header's order. Their documentation is the header's.
+//! The exported functions, in the same order as in the header. Their doc comments become the
+//! header's comments.
 
 pub mod error;
 

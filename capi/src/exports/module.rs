@@ -1,4 +1,4 @@
-//! Modules: from text, through passes, to code.
+//! The exports that parse modules, run passes on them and emit code.
 
 use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
@@ -34,11 +34,11 @@ pub const FIRABI_EMIT_LLVM_IR: FirabiEmit = 2;
 /// LLVM bitcode.
 pub const FIRABI_EMIT_BITCODE: FirabiEmit = 3;
 
-/// Called for one function, which it borrows. Returns whether to go on. It may call firabi, and must
-/// not throw or jump out.
+/// A callback that is given a borrowed function, and returns whether to continue. It may call
+/// firabi, and must not throw or `longjmp` out.
 pub type FirabiVisitor = Option<extern "C" fn(function: FirabiFunction, data: *mut c_void) -> bool>;
 
-/// The module as it is now, to work on without holding the table.
+/// A snapshot of the module, which can be used without holding the handle table's lock.
 fn snapshot(module: FirabiModule) -> Outcome<(Tree, Options)> {
     let table = Table::lock();
     let root = table.root(table.module(module)?);
@@ -74,7 +74,8 @@ pub extern "C" fn firabi_module_destroy(module: FirabiModule) -> FirabiError {
     })
 }
 
-/// Checks `module` after edits; that each call still fits its callee, for one. The caller keeps it.
+/// Verifies `module` after edits, for example that each call still matches its callee. The caller
+/// still owns the module.
 #[unsafe(no_mangle)]
 pub extern "C" fn firabi_module_verify(module: FirabiModule) -> FirabiError {
     perform(|| {
@@ -97,9 +98,9 @@ pub extern "C" fn firabi_module_print(
     })
 }
 
-/// Verifies `module` and runs passes on it, such as "inline,target-rewrite". "lower" is all that it
-/// needs. The caller keeps the module, but on success what was borrowed from it becomes stale: passes
-/// move, rename and remove functions.
+/// Verifies `module` and runs a list of passes on it, such as "inline,target-rewrite". "lower"
+/// means all the passes that it needs. The caller still owns the module. On success, handles that
+/// were borrowed from it become stale, because passes move, rename and remove functions.
 #[unsafe(no_mangle)]
 pub extern "C" fn firabi_module_run_passes(
     module: FirabiModule,
@@ -124,8 +125,8 @@ pub extern "C" fn firabi_module_run_passes(
     })
 }
 
-/// Verifies a copy of `module`, runs the passes that it still needs, and makes its code. The module
-/// and what was borrowed from it stay as they are. The caller owns the buffer.
+/// Verifies a copy of `module`, runs the passes that it still needs, and generates code. The module
+/// and the handles that were borrowed from it are unchanged. The caller owns the buffer.
 #[unsafe(no_mangle)]
 pub extern "C" fn firabi_module_emit(
     module: FirabiModule,
@@ -150,8 +151,8 @@ pub extern "C" fn firabi_module_emit(
     })
 }
 
-/// Finds the function called `name`, without the `@`: the module's own, or else the first in a
-/// `gpu.module`. It is borrowed from `module`.
+/// Finds the function called `name`, without the `@`. It looks in the module itself first, and then
+/// in each `gpu.module`. The result is borrowed from `module`.
 #[unsafe(no_mangle)]
 pub extern "C" fn firabi_module_find_function(
     module: FirabiModule,

@@ -1,4 +1,5 @@
-//! Modules and their items as operations, any of which can be a root that C owns.
+//! The exports that treat modules and their items as operations. Any of them can be a root, which
+//! the C caller owns.
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
@@ -15,8 +16,8 @@ use crate::table::{Object, Table};
 use crate::tree::{Path, Tree};
 use crate::workers;
 
-/// A module, or what stands in one: a function, a global, a `gpu.module`, a `fir.type_info` and the
-/// like. It is owned or borrowed, as the function that gave it says.
+/// A module, or an item in one: a function, a global, a `gpu.module`, a `fir.type_info` and so on.
+/// The function that returns a handle says whether it is owned or borrowed.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct FirabiOperation {
@@ -29,7 +30,7 @@ fn snapshot(operation: FirabiOperation) -> Outcome<(Tree, Path)> {
     Ok((table.root(root).tree.clone(), path))
 }
 
-/// Lends the child whose index `choose` gives.
+/// Returns a borrowed handle to the child whose index `choose` returns.
 fn child(
     operation: FirabiOperation,
     choose: impl FnOnce(&[Item]) -> Outcome<usize>,
@@ -40,7 +41,8 @@ fn child(
     Ok(FirabiOperation { id: table.lend(root, path) })
 }
 
-/// Reads and verifies one operation of any kind; several make a module. The caller owns it.
+/// Parses and verifies one operation of any kind. If the text has several, the result is a module
+/// that holds them. The caller owns the result.
 ///
 /// # Safety
 /// `text` points to `size` bytes, which need not end in NUL. They are copied.
@@ -62,7 +64,7 @@ pub unsafe extern "C" fn firabi_operation_parse(
     })
 }
 
-/// Copies any operation into a root of its own, in the same context. The caller owns the copy.
+/// Copies any operation into a new root in the same context. The caller owns the copy.
 #[unsafe(no_mangle)]
 pub extern "C" fn firabi_operation_clone(
     operation: FirabiOperation,
@@ -87,9 +89,9 @@ pub extern "C" fn firabi_operation_destroy(operation: FirabiOperation) -> Firabi
     })
 }
 
-/// Consumes an operation that the caller owns, and gives a module that the caller owns. One that is
-/// not a module is put in one, which has the attributes of any that it was cloned from. Operations
-/// that were borrowed from it stay valid.
+/// Consumes an operation that the caller owns, and returns a module that the caller owns. An
+/// operation that is not a module is wrapped in one, which gets the attributes of the module that
+/// the operation was cloned from, if any. Handles that were borrowed from the operation stay valid.
 #[unsafe(no_mangle)]
 pub extern "C" fn firabi_operation_into_module(
     operation: FirabiOperation,
@@ -116,7 +118,7 @@ pub extern "C" fn firabi_module_into_operation(
     })
 }
 
-/// Gives `module` as an operation that is borrowed from it.
+/// Returns `module` as an operation handle that is borrowed from it.
 #[unsafe(no_mangle)]
 pub extern "C" fn firabi_module_as_operation(
     module: FirabiModule,
@@ -141,7 +143,7 @@ pub extern "C" fn firabi_operation_print(
     })
 }
 
-/// Which operation it is, such as "builtin.module" or "gpu.func". The caller owns the buffer.
+/// The operation's name, such as "builtin.module" or "gpu.func". The caller owns the buffer.
 #[unsafe(no_mangle)]
 pub extern "C" fn firabi_operation_get_kind(
     operation: FirabiOperation,
@@ -162,7 +164,8 @@ pub extern "C" fn firabi_operation_get_kind(
     })
 }
 
-/// Its symbol without the `@`, which is empty for a module that has none. The caller owns the buffer.
+/// The operation's symbol name without the `@`, or an empty string for an unnamed module. The
+/// caller owns the buffer.
 #[unsafe(no_mangle)]
 pub extern "C" fn firabi_operation_get_name(
     operation: FirabiOperation,
@@ -175,8 +178,8 @@ pub extern "C" fn firabi_operation_get_name(
     })
 }
 
-/// How many operations stand directly in a module or a `gpu.module`; 0 for any other kind. Nothing
-/// changes hands.
+/// The number of operations directly inside a module or a `gpu.module`, or 0 for any other kind of
+/// operation. Ownership does not change.
 #[unsafe(no_mangle)]
 pub extern "C" fn firabi_operation_count_children(
     operation: FirabiOperation,
@@ -185,7 +188,7 @@ pub extern "C" fn firabi_operation_count_children(
     produce(out, || snapshot(operation).map(|(tree, path)| tree.children(&path).len()))
 }
 
-/// One of those operations, counting from 0. It is borrowed from the root.
+/// The child operation at an index, counting from 0. It is borrowed from the root.
 #[unsafe(no_mangle)]
 pub extern "C" fn firabi_operation_get_child(
     operation: FirabiOperation,
@@ -203,7 +206,7 @@ pub extern "C" fn firabi_operation_get_child(
     })
 }
 
-/// The one of those operations that is called `name`. It is borrowed from the root.
+/// The child operation whose symbol is `name`. It is borrowed from the root.
 #[unsafe(no_mangle)]
 pub extern "C" fn firabi_operation_find_child(
     operation: FirabiOperation,

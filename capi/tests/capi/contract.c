@@ -1,4 +1,4 @@
-// What firabi.h promises, mistakes of the caller included.
+// Tests what firabi.h promises, including how it handles the caller's mistakes.
 #include "expect.h"
 
 // The outputs of calls whose results are looked at straight away, or not at all.
@@ -269,7 +269,7 @@ static void bad_text_and_options(FirabiContext context) {
 
 #define REFUSED(call) FAILS(FIRABI_BAD_HANDLE, "handle", call)
 
-// Tries `id` with every function that takes a handle, but for those of its own `kind`.
+// Passes `id` to every function that takes a handle, except those that expect its own `kind`.
 static void refused_everywhere(uint64_t id, char kind) {
     FirabiContext c = {id};
     FirabiModule m = {id}, module;

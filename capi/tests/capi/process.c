@@ -1,4 +1,5 @@
-// The library as a guest: among threads, on small stacks, after a fork, and when LLVM gives up.
+// Tests the library in awkward host processes: with many threads, on small stacks, after a fork,
+// and after a fatal error in LLVM.
 #define _POSIX_C_SOURCE 200809L
 #include <pthread.h>
 #include <sys/wait.h>
