@@ -9,6 +9,8 @@ mod limits;
 mod mutants;
 mod programs;
 mod random_programs;
+#[path = "../release_1/mod.rs"]
+mod release_1;
 mod structure;
 mod targets;
 mod tools;

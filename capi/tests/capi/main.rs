@@ -115,3 +115,30 @@ fn the_process_survives_threads_forks_and_llvm() {
         format!("{CC} -pthread process.c $(pkg-config --libs firabi) && timeout 120 ./a.out");
     Installation::new().sh(&line);
 }
+
+/// `release_1/` holds unchanged copies of release 1's header, examples and contract test.
+#[test]
+fn programs_for_release_1_still_build_and_run() {
+    let installation = Installation::new();
+    installation.sh(r#"cp "$CAPI"/tests/capi/release_1/*.* . && mkdir old && mv firabi.h old"#);
+    // The old header stands for programs that are already compiled, and the new one for rebuilt ones.
+    for headers in ["old", "include"] {
+        let cc = format!("cc -std=c99 -Wall -Werror -I {headers}");
+        installation.sh(&format!("{cc} contract.c -L lib -lfirabi_capi && ./a.out"));
+        installation.sh(&format!("{cc} attributes.c -L lib -lfirabi_capi -o attributes"));
+        installation.check_example("./attributes");
+    }
+    installation.check_example("python3 attributes.py lib/libfirabi_capi.so");
+}
+
+#[test]
+fn the_header_keeps_every_declaration_of_release_1() {
+    let code = |text: &str| -> String {
+        let lines = text.lines().filter(|line| !line.trim_start().starts_with("//"));
+        lines.flat_map(str::split_whitespace).map(|word| format!("{word} ")).collect()
+    };
+    let new = code(include_str!("../../include/firabi.h"));
+    for declaration in include_str!("release_1/firabi.h").split("\n\n").map(code) {
+        assert!(new.contains(&declaration), "this has changed: {declaration}");
+    }
+}
