@@ -15,7 +15,7 @@ enum Work<'a> {
     FirToLlvmIr,
     /// The whole compiler, with these flags.
     Source(&'static [&'static str]),
-    /// An object at `-O0`, of a source that uses this module.
+    /// Compiles a source that uses this module to an object at `-O0`.
     UserOf(&'a str),
 }
 
@@ -48,7 +48,8 @@ pub fn run(filter: &Filter) -> io::Result<()> {
             }
             Work::UserOf(module) => {
                 std::fs::write(folder.join("module.f90"), module)?;
-                // The two kinds of module file have the same name.
+                // flang's and gfortran's module files have the same name, so each compiler gets a
+                // folder.
                 let commands = COMPILERS.iter().map(|compiler| {
                     let (own, with) = (compiler.name, |flag| format!("{flag}{}", compiler.name));
                     std::fs::create_dir(folder.join(own))?;
@@ -68,7 +69,7 @@ pub fn run(filter: &Filter) -> io::Result<()> {
     Ok(())
 }
 
-/// Makes `in.fir` of `in.f90`, and gives its size in megabytes.
+/// Compiles `in.f90` to `in.fir`, and returns the FIR's size in megabytes.
 pub fn write_fir(folder: &Path, level: &str) -> io::Result<f64> {
     measure::run(&command(FLANG, &["-fc1", "-emit-fir", level, "in.f90", "-o", "in.fir"]), folder)?;
     Ok(folder.join("in.fir").metadata()?.len() as f64 / 1e6)

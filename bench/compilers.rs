@@ -5,11 +5,11 @@ pub const FLANG: &str = "flang-22";
 
 pub struct Compiler {
     pub name: &'static str,
-    /// It takes the usual flags of a Fortran compiler.
+    /// The command, which takes the usual flags of a Fortran compiler.
     pub program: &'static str,
 }
 
-/// Ours, then the peers, in the order of a table's columns.
+/// firabi, then the compilers that it is compared with, in the order of a table's columns.
 pub const COMPILERS: [Compiler; 3] = [
     Compiler { name: "firabi", program: env!("CARGO_BIN_EXE_firabi-fc") },
     Compiler { name: "flang", program: FLANG },

@@ -1,4 +1,4 @@
-//! What ten times the input costs our stages, from FIR to an object.
+//! Measures how the cost of compiling FIR to an object grows with ten times the input.
 
 use std::io;
 
@@ -51,7 +51,7 @@ pub fn run(filter: &Filter) -> io::Result<()> {
 
 struct Sample {
     fir_megabytes: f64,
-    /// From parsing to joining, without LLVM's stages and the start of the process.
+    /// The time in firabi's own stages, from parsing to merging. It excludes LLVM and process start-up.
     own_seconds: f64,
     whole: Cost,
 }
@@ -62,7 +62,8 @@ impl Sample {
         let folder = folder.path();
         std::fs::write(folder.join("in.f90"), source)?;
         let fir_megabytes = write_fir(folder, level)?;
-        // A small input gets one thread and a large one several, which would flatter the ratio.
+        // Use one thread. Otherwise only the large input would get several, which would lower the
+        // ratio.
         let line = format!(
             "RAYON_NUM_THREADS=1 exec \"$0\" compile in.fir {level} -o out.o --timings \
              --message-format json 2>>timings"

@@ -136,7 +136,7 @@ pub fn call_chain(functions: usize) -> String {
     )
 }
 
-/// One procedure of so many loops, each with a branch and a variable of its own.
+/// One procedure with this many loops, each with a branch and its own variable.
 pub fn long_procedure(loops: usize) -> String {
     let nest = |k| {
         format!(

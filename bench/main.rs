@@ -1,4 +1,4 @@
-//! Our time and peak memory over flang's and gfortran's, from the same run.
+//! Measures firabi's time and peak memory relative to flang's and gfortran's, in the same run.
 //!
 //!     cargo bench --bench against-flang [-- WORD...]
 //!

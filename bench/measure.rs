@@ -8,13 +8,13 @@ use std::time::Instant;
 
 use wait4::Wait4;
 
-/// The file in a command's folder that takes its standard output.
+/// The file in a command's folder that receives its standard output.
 pub const OUTPUT: &str = "stdout.txt";
 
 /// Each command runs at least this often, and a quick one until it has used [`ENOUGH_SECONDS`].
 const LEAST_RUNS: usize = 3;
 const ENOUGH_SECONDS: f64 = 2.0;
-/// A command that has used this much is not run again: noise is small beside it.
+/// A command that has used this much time is not run again, because noise is small in comparison.
 const MOST_SECONDS: f64 = 10.0;
 
 #[derive(Clone, Copy)]
@@ -24,7 +24,7 @@ pub struct Cost {
     pub megabytes: f64,
 }
 
-/// The least cost of each command. They take turns, so that other load hits them alike.
+/// The lowest cost of each command. Their runs are interleaved, so that other load affects all alike.
 pub fn best_of(commands: &[Vec<String>], folder: &Path) -> io::Result<Vec<Cost>> {
     let mut costs = vec![Vec::<Cost>::new(); commands.len()];
     let wants_more = |costs: &[Cost]| {

@@ -40,7 +40,8 @@ fn compare(heading: &'static str, folder: &Path, filter: &Filter) -> io::Result<
     Ok(())
 }
 
-/// The command that runs each compiler's build, once all are seen to print the same.
+/// Builds `source` with each compiler, checks that the programs print the same, and returns the
+/// commands that run them.
 fn build(source: &Path, scratch: &Path) -> io::Result<Vec<Vec<String>>> {
     let (mut commands, mut outputs) = (Vec::new(), Vec::new());
     for compiler in &COMPILERS {

@@ -1,4 +1,4 @@
-//! Choosing cases, and printing their costs beside the peers'.
+//! Selects cases, and prints their costs next to those of the other compilers.
 
 use crate::compilers::COMPILERS;
 use crate::measure::Cost;
@@ -29,14 +29,14 @@ impl Table {
         Self { heading, columns, is_started: false }
     }
 
-    /// For [`Self::compare`]: our cost, then each peer's with our ratio to it.
+    /// A table for [`Self::compare`]: our cost, then each other compiler's cost and our ratio to it.
     pub fn of_ratios(heading: &'static str) -> Self {
         let [ours, peers @ ..] = COMPILERS.map(|compiler| compiler.name);
         let peers = peers.iter().flat_map(|&peer| [peer, "Time", "Memory"]);
         Self::new(heading, [ours].into_iter().chain(peers).map(String::from).collect())
     }
 
-    /// `costs` are in the order of [`COMPILERS`]. The last peers may be left out.
+    /// `costs` are in the order of [`COMPILERS`]. The last compilers may be left out.
     pub fn compare(&mut self, case: &str, costs: &[Cost]) {
         let ours = costs[0];
         let mut cells = vec![cell(ours)];

@@ -10,7 +10,7 @@ program life
   end do
   start = cells
   total = 0
-  ! A glider comes round the torus in four turns a cell.
+  ! A glider circles the torus in four generations for each cell of its width.
   do turn = 1, 4 * n * 20
     around = cells + cshift(cells, 1, 1) + cshift(cells, -1, 1)
     around = around + cshift(around, 1, 2) + cshift(around, -1, 2) - cells

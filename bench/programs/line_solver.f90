@@ -1,9 +1,9 @@
-! Rows and columns of an assumed-shape array handed to an old routine that wants them contiguous.
+! Rows and columns of an assumed-shape array, passed to an old routine that needs them contiguous.
 module lines
   implicit none
   integer, parameter :: dp = kind(1d0)
 contains
-  ! Solves (1 + 2r) x(i) - r x(i-1) - r x(i+1) = b(i), with ends that let nothing out.
+  ! Solves (1 + 2r) x(i) - r x(i-1) - r x(i+1) = b(i), with zero-flux boundaries.
   subroutine relax(n, x, r)
     integer, intent(in) :: n
     real(dp), intent(inout) :: x(n)

@@ -1,4 +1,4 @@
-//! What must hold for any input. A finding is a panic.
+//! The properties that must hold for any input. A violation panics.
 
 use std::hash::BuildHasher;
 
@@ -25,7 +25,7 @@ const TARGETS: [&str; 16] = [
     "wasm32-unknown-unknown",
 ];
 
-/// A refusal has a position. What is accepted can be printed, and reads back as the same text.
+/// Checks that an error has a position, and that printed input parses and prints to the same text.
 pub fn check_parser(fir: &[u8]) {
     let printed = match firabi::parse(fir) {
         Ok(module) => firabi_ir::print(&module),
@@ -37,7 +37,7 @@ pub fn check_parser(fir: &[u8]) {
     }
 }
 
-/// The input is compiled or refused, and no pass spoils a module that was valid.
+/// Checks that the input is compiled or refused, and that no pass makes a valid module invalid.
 pub fn check_pipeline(fir: &[u8]) {
     if has_huge_global(fir) {
         return;
@@ -51,7 +51,7 @@ pub fn check_pipeline(fir: &[u8]) {
     }
 }
 
-/// One within the limit of 2 GiB is rightly written out, which outlasts the fuzzer's patience.
+/// A global within the limit of 2 GiB is valid, but writing it can exceed the fuzzer's timeout.
 fn has_huge_global(fir: &[u8]) -> bool {
     let (Ok(module), Ok(host)) = (firabi::parse(fir), Target::host()) else { return false };
     let Ok(layouts) = Layouts::new(&module, &host) else { return false };
@@ -70,7 +70,7 @@ fn check_refusal(error: &Error, fir: &[u8]) {
     }
 }
 
-/// They follow from the input alone, so that a finding can be repeated.
+/// The options depend only on the input, so that a failure can be reproduced.
 fn options_for(fir: &[u8]) -> Options {
     let mut random = fastrand::Rng::with_seed(rustc_hash::FxBuildHasher.hash_one(fir));
     let mut options = Options::default();

@@ -10,7 +10,7 @@ pub use seeds::seeds;
 pub use structure::mutate_structure;
 pub use text::mutate_text;
 
-/// Replaces the first `size` bytes of `data` by a mutant, and gives its size if it fits in `room`.
+/// Replaces the first `size` bytes of `data` with a mutant, and returns its size if it fits in `room`.
 pub fn mutate_in_place(data: &mut [u8], size: usize, room: usize, seed: u32) -> Option<usize> {
     let (fir, random) = (&data[..size], &mut fastrand::Rng::with_seed(seed.into()));
     let valid = (random.u8(..4) > 0).then(|| mutate_structure(fir, random)).flatten();

@@ -1,4 +1,4 @@
-//! Cuts real FIR, which runs to megabytes, into small modules.
+//! Splits real FIR, which can be megabytes long, into small modules.
 
 use firabi_ir::{Body, Global, Item, Module, Name, Type};
 
@@ -25,7 +25,7 @@ pub fn seeds(fir: &[u8]) -> Vec<String> {
 fn cut(module: &Module, kept: &Item) -> Option<String> {
     let is_definition = match kept {
         Item::Function(function) => !function.is_declaration(),
-        // The runtime's descriptions of types are many and alike.
+        // Skip the runtime's type descriptions, which are numerous and all similar.
         Item::Global(global) => {
             !global.is_declaration() && !global.linkage().starts_with("linkonce")
         }
@@ -42,7 +42,7 @@ fn cut(module: &Module, kept: &Item) -> Option<String> {
         _ if item.name() == kept.name() => Some(item.clone()),
         Item::Function(function) if is_named(function.name) => {
             let mut callee = function.clone();
-            // A small callee stays, to be inlined.
+            // Keep the body of a small callee, so that it can be inlined.
             let text = firabi_ir::print_item(item);
             if text.len() > MAX_BYTES / 8 || text.matches('@').count() > 1 {
                 (callee.body, callee.visibility) =

@@ -1,5 +1,5 @@
-//! Mutations of the module in memory. Only those that the verifier accepts are kept, so they try its
-//! promise that the passes and the emitter handle whatever it lets through.
+//! Mutations of the module in memory. Only those that the verifier accepts are kept, so they test
+//! that the passes and the emitter handle every verified module.
 
 use std::sync::LazyLock;
 
@@ -33,7 +33,7 @@ static ATTRIBUTES: LazyLock<&Attrs> = LazyLock::new(|| {
     firabi_ir::Records::default().parse_attr(list).unwrap().as_dictionary().unwrap()
 });
 
-/// Another valid module, if `fir` is one and a few attempts find it.
+/// Returns a valid mutant, if `fir` is a valid module and a few attempts find one.
 pub fn mutate_structure(fir: &[u8], random: &mut Rng) -> Option<Vec<u8>> {
     let original = firabi::parse(fir).ok()?;
     (0..ATTEMPTS).find_map(|_| {
@@ -75,7 +75,7 @@ fn mutate_module(module: &mut Module, random: &mut Rng) -> Option<()> {
     Some(())
 }
 
-/// Puts one type in the place of another throughout, even inside other types.
+/// Replaces one type with another everywhere, even inside other types.
 fn retype(module: &mut Module, random: &mut Rng) -> Option<()> {
     let text = firabi_ir::print(module);
     let function = random.choice(module.functions().collect::<Vec<_>>())?;
@@ -129,7 +129,7 @@ fn mutate_op(body: &mut Body, ops: &[OpId], random: &mut Rng) -> Option<()> {
             mutate_attrs(random.choice(&mut lists)?, random);
             op.set_argument_attrs(lists);
         }
-        // A value from nowhere, where the passes may expect to find how it was made.
+        // An undefined, zero or absent value, where a pass may expect a particular defining operation.
         _ => {
             let results = std::mem::take(&mut op.results);
             op = firabi_ir::Op::new(

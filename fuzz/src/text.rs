@@ -1,10 +1,10 @@
-//! Mutations of the text, such as a slip in an editor or a faulty front end makes.
+//! Mutations of the text, like those from an editing mistake or a faulty front end.
 
 use std::ops::Range;
 
 use fastrand::Rng;
 
-/// Numbers at the edges of what sizes and counts can hold.
+/// Boundary values for sizes and counts.
 pub const EDGES: [i128; 16] = [
     0,
     1,
@@ -27,7 +27,7 @@ pub const EDGES: [i128; 16] = [
 const SCALARS: [&str; 13] =
     ["i1", "i8", "i16", "i32", "i64", "i128", "index", "f16", "bf16", "f32", "f64", "f80", "f128"];
 
-/// Makes one change: a token swapped, a line dropped, moved or doubled, or the file cut.
+/// Makes one change: replaces a token, deletes, moves or duplicates a line, or truncates the file.
 pub fn mutate_text(fir: &[u8], random: &mut Rng) -> Vec<u8> {
     let tokens = tokens(fir);
     let lines = pieces(fir.split_inclusive(|&byte| byte == b'\n'));
@@ -42,7 +42,7 @@ pub fn mutate_text(fir: &[u8], random: &mut Rng) -> Vec<u8> {
     let one_that = |wanted: &dyn Fn(&&Range<usize>) -> bool, random: &mut Rng| {
         random.choice(tokens.iter().filter(wanted).collect::<Vec<_>>()).unwrap_or(token)
     };
-    // Changing every occurrence keeps the stated types in agreement, so it gets further.
+    // Changing every occurrence keeps the stated types consistent, so the mutant passes more checks.
     let everywhere = |old: &Range<usize>, new: &[u8]| {
         let mut mutant = fir.to_vec();
         for other in tokens.iter().rev().filter(|other| text(other) == text(old)) {
@@ -78,7 +78,8 @@ fn pieces<'a>(consecutive: impl Iterator<Item = &'a [u8]>) -> Vec<Range<usize>> 
     consecutive.map(next).collect()
 }
 
-/// Names, numbers and single marks. In `10xf32`, the extent and the type are tokens.
+/// Splits into names, numbers and punctuation. In `10xf32`, the extent and the type are separate
+/// tokens.
 fn tokens(fir: &[u8]) -> Vec<Range<usize>> {
     let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"_.".contains(byte);
     let mut rest = fir;

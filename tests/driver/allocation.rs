@@ -103,7 +103,7 @@ fn the_checks_need_no_fortran_runtime() {
     assert_contains(&complaint, "fatal Fortran runtime error: too little memory");
 }
 
-/// The programs allocate many times the limit, so they fail if they leak.
+/// In total the programs allocate many times the memory limit, so they fail if they leak.
 #[rstest]
 fn what_moves_to_the_heap_is_freed(#[values("-O0", "-Ofast")] level: &str) {
     let variables = include_str!("../faults/stack_large_variables.f90");

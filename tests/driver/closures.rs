@@ -1,4 +1,4 @@
-//! Internal procedures that are passed on, under each way of building and linking.
+//! Internal procedures that are passed as arguments, under each way of building and linking.
 
 use rstest::rstest;
 

@@ -64,7 +64,7 @@ fn assembly(source: &str, flags: &str) -> String {
     Sandbox::with(&[("a.f90", source)]).sh(&format!("$FC -S {flags} a.f90 -o -")).succeeds()
 }
 
-/// `sign` is in the assembly under the first flags, and not under the second.
+/// The text `sign` must be in the assembly with the first flags, and not with the second.
 #[rstest]
 #[case::loop_vectorizer(LOOP, "addps", "-O2", "-O1")]
 #[case::no_loop_vectorizer(LOOP, "addps", "-O3", "-O3 -fno-vectorize")]

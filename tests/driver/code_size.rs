@@ -1,4 +1,4 @@
-//! A long procedure must not have each of its statements written out in full.
+//! A long procedure must not have every statement expanded inline.
 
 use rstest::rstest;
 
@@ -16,7 +16,7 @@ subroutine steps(a, b, c, n, s, x, y, work)
   external :: work
 ";
 
-/// The operations that the passes add to a procedure with so many copies of a statement.
+/// How many operations the passes add to a procedure with this many copies of a statement.
 fn added(statement: &str, copies: usize, is_in_loop: bool) -> usize {
     let statements = format!("{statement}\n").repeat(copies);
     let body = if is_in_loop { format!("do i = 1, n\n{statements}end do\n") } else { statements };

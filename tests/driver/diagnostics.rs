@@ -1,4 +1,4 @@
-//! What `firabi-fc` says when it cannot do as asked.
+//! The error messages of `firabi-fc`.
 
 use rstest::rstest;
 

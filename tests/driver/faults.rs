@@ -1,4 +1,5 @@
-//! What goes wrong around a compilation. The old output stays, and nothing else does.
+//! Failures of files, tools and signals during a compilation. The old output must be kept, and no
+//! other file may be left behind.
 
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, Stdio};
@@ -28,7 +29,7 @@ fn assert_untouched(sandbox: &Sandbox) {
     assert_eq!(sandbox.read("out"), b"old");
 }
 
-/// The limit on a file's size stands in for a disk that fills up halfway, which only root can make.
+/// A file size limit simulates a disk that fills up halfway, which only root could set up.
 #[rstest]
 #[case::device("$FC -c a.f90 -o /dev/full", "cannot write '/dev/full': No space left")]
 #[case::stream("$FIRABI opt a.fir > /dev/full", "standard output: No space left")]
@@ -100,10 +101,11 @@ fn a_linker_that_crashes(#[case] flags: &str, #[case] message: &str) {
     assert_untouched(&sandbox);
 }
 
-/// Starts a compilation that gets stuck in a tool. Gives the tool's process, and one of the tool's.
+/// Starts a compilation that hangs in a tool. Returns it, with the process ids of the tool and of
+/// one of its children.
 fn start_and_hang(sandbox: &Sandbox, flang: &str, flags: &[&str]) -> (Child, Vec<String>) {
     let mut command = sandbox.command("env");
-    // A test that runs in the background inherits an order to ignore SIGINT.
+    // A test that runs in the background inherits an ignored SIGINT, so reset the signals.
     command.args(["--default-signal", "prlimit", "--core=0", FC, "a.f90", "-o", "out"]).args(flags);
     command.env("FIRABI_FLANG", flang).stderr(Stdio::null()).process_group(0);
     let (child, notice) = (command.spawn().unwrap(), sandbox.path("tools/stuck"));
@@ -132,7 +134,7 @@ fn a_signal(
     #[case] prelude: &str,
     #[case] flang: &str,
     #[case] flags: &[&str],
-    // A terminal signals the whole group, and most other senders only us.
+    // A terminal signals the whole process group, and most other senders signal only the compiler.
     #[values((2, "-"), (2, ""), (15, ""), (1, ""), (3, ""))] sent: (i32, &str),
 ) {
     let sandbox = sandbox(&format!(
@@ -147,7 +149,8 @@ fn a_signal(
     assert_untouched(&sandbox);
 }
 
-/// The tool finds our process in `$COMPILER`. Its `$PPID` would be init's if we had ended first.
+/// The tool gets our process id in `$COMPILER`, because its `$PPID` would be init's if we had
+/// exited first.
 fn compile_with_a_tool_that_signals(sandbox: &Sandbox, prelude: &str, flags: &str) -> Outcome {
     let settings = "export COMPILER=$$ FIRABI_FLANG=tools/flang-22";
     sandbox.sh(&format!("{prelude}\n{settings}; exec $FC -c a.f90 {flags}"))

@@ -47,7 +47,7 @@ fn inquiries_see_the_results_of_fast_math_code_inlined_by_the_linker() {
     assert_eq!(sandbox.sh("$FC -Ofast -flto main.f90 ratio.f90 && ./a.out").succeeds(), "TF\n");
 }
 
-/// The rest of the register that held `d` reads as signalling NaNs of 16 bits.
+/// The other lanes of the register that held `d` look like 16-bit signalling NaNs.
 #[test]
 fn half_precision_signals_nothing_for_other_lanes() {
     let main = "

@@ -1,4 +1,4 @@
-//! What the linker writes about a link names none of our temporary files.
+//! The linker's dependency files and maps must not name our temporary files.
 
 use rstest::rstest;
 
@@ -36,7 +36,7 @@ fn the_dependency_file_is_flangs(#[case] flags: &str) {
     assert_eq!(ours, lines("flang-22"));
 }
 
-/// As CMake 4 does it, and with a source on the line too.
+/// Links as CMake 4 does, and also with a source file on the link line.
 #[rstest]
 fn ninja_links_only_once(#[values("", LLD)] linker: &str, #[values("a.o", "a.f90")] input: &str) {
     let sandbox = sandbox();

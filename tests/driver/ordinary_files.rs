@@ -1,4 +1,4 @@
-//! Files as people really save and name them, and text that has to stay text.
+//! Files as people really save and name them, and strings and names that look like code.
 
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;

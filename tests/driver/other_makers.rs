@@ -103,7 +103,7 @@ const SWEEP: &str = "
     print '(8i5)', g
     end";
 
-/// The linker's inliner would put what `step` knows of one call into a loop.
+/// Inlining at link time would move `step`'s alias facts, which hold for one call, into a loop.
 #[rstest]
 #[case("$FC", "")]
 #[case("flang-22", "")]

@@ -1,4 +1,4 @@
-//! `@FILE` means to us what it means to flang.
+//! `@FILE` is read as flang reads it.
 
 use rstest::rstest;
 

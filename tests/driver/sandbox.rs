@@ -1,4 +1,4 @@
-//! A folder of its own for each test, and commands that run in it.
+//! A temporary folder for each test, and commands that run in it.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};

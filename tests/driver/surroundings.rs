@@ -4,7 +4,8 @@ use rstest::rstest;
 
 use crate::sandbox::{PROGRAM, Sandbox};
 
-/// In kilobytes. flang needs about 450,000. The larger ones once held a reservation and little else.
+/// The limits are in kilobytes, and flang needs about 450,000. The larger ones check that memory
+/// which is only reserved does not use up the address space.
 #[rstest]
 fn compiles_under_a_limit_on_memory(
     #[values("-v 500000", "-v 600000", "-v 800000", "-v 1400000", "-v 1650000", "-d 200000")]

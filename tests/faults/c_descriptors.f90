@@ -1,4 +1,4 @@
-! Descriptors that C made end after their dimensions, wherever Fortran hands them on to.
+! Descriptors that C created end after their dimensions, wherever Fortran passes them on.
 module receivers
   use iso_c_binding
   implicit none

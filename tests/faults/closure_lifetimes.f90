@@ -102,7 +102,7 @@ contains
     end function
   end function
 
-  ! Runs the loop while more closures of each procedure are alive than the object holds.
+  ! Runs the loop while more closures of each procedure are alive than there are fixed closures.
   recursive logical function is_steady(depth) result(steady)
     integer, value :: depth
     integer(c_long) :: before

@@ -1,4 +1,4 @@
-! Another thread may change a dummy while a lock is given up, also in a helper or a finaliser.
+! Another thread may change a dummy while a lock is released, even in a helper or a finaliser.
 module counting
   implicit none
   interface

@@ -1,4 +1,4 @@
-! What the compiler writes out in line gives the bits and raises the flags of the library's routine.
+! An inline expansion gives the same bits and raises the same flags as the library's routine.
 ! Nothing here uses the floating-point environment, so none of it is compiled strictly: the C half
 ! reads the flags. Each kernel is a loop over one value, behind a mask, which invites LLVM to hoist it.
 module kernels

@@ -1,5 +1,5 @@
-! Components of kind 10 are whole after every way of copying and initialising a record, and are read
-! and written as before.
+! Components of kind 10 are intact after every way of copying and initialising a record, and their
+! input and output are unaffected.
 module kinds
   implicit none
   type inner

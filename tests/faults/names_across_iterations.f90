@@ -1,5 +1,5 @@
-! What holds of a dummy in one call says nothing of the next, however the calls come to repeat and
-! whichever other name the callee has for the variable.
+! An alias fact about a dummy in one call does not hold for the next call, however the calls are
+! repeated and whichever other name the callee has for the variable.
 module walkers
   implicit none
   integer, target :: cells(8)
@@ -69,7 +69,7 @@ contains
     end subroutine
   end subroutine
 
-  ! LLVM would make a loop of the last call, in which the two arrays change places.
+  ! LLVM would turn this tail call, which swaps the two arrays, into a loop.
   recursive subroutine alternate(a, b, n, left)
     integer, value :: n, left
     integer, intent(inout) :: a(n), b(n)

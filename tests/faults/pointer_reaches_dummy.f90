@@ -1,4 +1,4 @@
-! A dummy that is no target is written through a pointer, within a call that makes it one.
+! A dummy without the TARGET attribute is written through a pointer, in a callee whose own dummy has it.
 module reaching
   use iso_c_binding
   implicit none

@@ -44,7 +44,7 @@ program short_reals
     ieee_fma(a, -1.5_3, b), ieee_fma(a, 1.5_3, 0 * b), ieee_fma(b, b, a)], [0_2]), &
     transfer(ieee_fma(h, 1.5_2, -transfer(1_2, h)), 0_2)
 contains
-  ! Around the middle between the number with these bits and the next.
+  ! Values around the midpoint between the number with these bits and the next.
   logical function misrounds(bits)
     integer, intent(in) :: bits
     real(4) :: near(4)

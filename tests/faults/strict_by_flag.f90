@@ -1,5 +1,5 @@
 ! flags: -frounding-math -ffast-math
-! The flag makes code strict whose modes are set where the compiler cannot see, even after -ffast-math.
+! The flag makes code strict even with -ffast-math. Its modes are set where the compiler cannot see.
 program strict_by_flag
   implicit none
   interface

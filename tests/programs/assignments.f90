@@ -1,5 +1,5 @@
-! Assignments that flang leaves to its runtime: overlap, gaps, no elements, reallocation, strings,
-! allocatable components, finalisers and defined assignments.
+! Assignments that flang leaves to its runtime: overlap, non-contiguous and empty arrays,
+! reallocation, strings, allocatable components, finalisers and defined assignments.
 module kinds
   implicit none
   type :: pair

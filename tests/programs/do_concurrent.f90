@@ -62,7 +62,7 @@ program do_concurrent
   print '(6(i0, 1x), f3.1, 1x, i0, 2l2)', total, counts, product, largest, bits, least, &
     nint(turn%re), every, some
 
-  ! Bodies that branch, nested loops, and loops of no trips.
+  ! Bodies that branch, nested loops, and loops with no iterations.
   grid = 0
   outer: do concurrent (i = 1:3)
     do concurrent (small = 1:4)

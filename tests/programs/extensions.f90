@@ -1,5 +1,5 @@
 ! flags: -funsigned
-! What flang takes beyond the standard: unsigned integers and Cray pointers.
+! flang's extensions to the standard: unsigned integers and Cray pointers.
 program extensions
   implicit none
   unsigned, volatile :: big = 4000000000u

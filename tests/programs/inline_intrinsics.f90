@@ -1,5 +1,5 @@
-! Intrinsics and copies that optimisation expands, at the edges: empty, with gaps, around the size of a
-! word, and around the size of a temporary's slot.
+! Edge cases of the intrinsics and copies that are expanded inline: empty, non-contiguous, around
+! the size of a word, and around the size of a temporary's slot.
 module probes
   implicit none
   integer(8) :: digest = 0

@@ -1,4 +1,5 @@
-! Alias scopes tell allocatables apart, and must not outlast `move_alloc`, nor part a pointer from its target.
+! Alias scopes separate allocatables. They must not outlast `move_alloc`, or separate a pointer from
+! its target.
 module buffers
   implicit none
   type :: holder

@@ -1,5 +1,5 @@
 ! flags: -frepack-arrays -frepack-arrays-contiguity=whole
-! Dummies with gaps are copied in and out, with their bounds, lengths and dynamic types.
+! Non-contiguous dummies are copied in and out, with their bounds, lengths and dynamic types.
 module packing
   implicit none
   type :: base

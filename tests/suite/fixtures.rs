@@ -43,7 +43,8 @@ fn run(path: &Path, arguments: &[&str], prefix: &str) {
     }
 }
 
-/// `fir-opt` accepts it, our verifier accepts it, and reading it back changes nothing.
+/// Checks that `fir-opt` and our verifier accept the FIR, and that parsing and printing it changes
+/// nothing.
 pub fn assert_valid_fir(printed: &str) {
     succeed_on(&mut llvm_tool("fir-opt"), printed);
     assert_eq!(succeed_on(firabi().args(["opt", "-"]), printed), printed);

@@ -97,7 +97,7 @@ fn doubling_constant(levels: usize) -> String {
 fn past_a_limit(#[case] fir: String, #[case] message: &str) {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, fir).unwrap();
-    // A child of this process would count our own peak as its own.
+    // Measure through `time`, because a direct child would inherit this process's peak memory figure.
     let capped = capped_firabi(20, 4096);
     let mut command = Command::new("time");
     command.args(["--format", "%e s, %M"]).arg(capped.get_program()).args(capped.get_args());
@@ -123,7 +123,7 @@ fn just_within_a_limit(#[case] fir: String) {
     assert!(assembly.contains("\nf:") || assembly.contains("\ng:"), "{assembly}");
 }
 
-/// Spelling each out wherever it is used would take 20! records.
+/// Printing each record in full at every use would take 20! records.
 #[test]
 fn records_that_all_point_at_each_other_are_printed() {
     let pointers: Vec<_> = (1..=20).map(|n| format!("p{n}:!fir.ptr<!fir.type<t{n}>>")).collect();

@@ -1,4 +1,4 @@
-//! The tests that run the `firabi` and `firabi-fc` commands, in one binary to save linking.
+//! The tests that run the `firabi` and `firabi-fc` commands, in one binary to save link time.
 
 mod fixtures;
 mod gpu;

@@ -1,4 +1,4 @@
-//! Real FIR with one slip in it is compiled or refused: no crash, no hang, no runaway memory.
+//! Real FIR with one mutation must be compiled or refused, with no crash, hang or runaway memory.
 //!
 //! `FIRABI_MUTANTS` sets how many are tried, and `FIRABI_SEED` the seed of the first.
 
@@ -66,7 +66,7 @@ fn a_mutant_is_compiled_or_refused_with_a_position() {
     assert!(!compiled.is_empty() && !refused.is_empty());
 }
 
-/// A short run of the fuzz targets, without the guidance of coverage.
+/// A short run of the fuzz targets, without coverage guidance.
 #[test]
 fn what_the_verifier_accepts_is_handled() {
     let folder = tempfile::tempdir().unwrap();

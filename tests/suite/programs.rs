@@ -56,7 +56,7 @@ fn prints_expected(
     assert_prints_expected(&source, &[level]);
 }
 
-/// Each of these programs is of a kind that compilers get wrong at some level.
+/// Each of these programs is of a kind that compilers get wrong at some optimisation level.
 #[rstest]
 fn fault_is_absent(
     #[base_dir = "tests/faults"]

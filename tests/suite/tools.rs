@@ -1,4 +1,4 @@
-//! Running our commands and the oracles. A missing tool fails the test.
+//! Runs our commands and the reference tools. A missing tool fails the test.
 
 use std::io::{Seek, Write};
 use std::path::Path;

@@ -1,4 +1,4 @@
-//! `-g`, as gdb sees it.
+//! Tests `-g` by running programs under gdb.
 //!
 //! In a `.gdb` file, each `> command` is followed by pieces of text that it must print, in order.
 //! `@name` stands for the number of the Fortran line that ends in `! @name`.
@@ -57,7 +57,8 @@ fn gdb_steps_and_prints_every_kind_of_variable() {
     debug(&sandbox, VARIABLES, include_str!("variables.gdb"));
 }
 
-/// The commands with no answer are for variables that may be lost. gdb need only survive them.
+/// The commands with no expected output print variables that may be optimised out. They only check
+/// that gdb does not crash.
 #[rstest]
 fn gdb_follows_descriptors_at_every_level(#[values("-O0", "-O1", "-O2", "-O3")] level: &str) {
     let source = include_str!("descriptors.f90");

@@ -8,8 +8,8 @@ const LIBRARY: &str = include_str!("library.f90");
 const MAIN: &str = "call first(2)\ncall last(3)\nend";
 const PRINTED: &str = "same text 5 8 101\nsame text 13 7\n5 101 102 8 5\n";
 
-/// The library, with enough procedures between its own to make parts at these flags. They are long,
-/// and quick for LLVM to optimise away.
+/// The library, with enough filler procedures between its own to be split into parts at these
+/// flags. The fillers are long, but LLVM optimises them away quickly.
 fn sandbox(flags: &str) -> Sandbox {
     let statements = "  k = k * n + n / 3 - (k + 1) * (n - 2)\n".repeat(40);
     let count = if flags.contains("-O") { 9 } else { 22 };
@@ -21,7 +21,7 @@ fn sandbox(flags: &str) -> Sandbox {
     Sandbox::with(&[("library.f90", &source), ("main.f90", MAIN)])
 }
 
-/// Runs a line in which a compilation shows its timings, and checks that it joined parts.
+/// Runs a command line whose compilation prints its timings, and checks that it merged parts.
 #[track_caller]
 fn in_parts(sandbox: &Sandbox, line: &str) {
     assert_contains(&sandbox.sh(&format!("{line} 2>&1")).succeeds(), " ms  join\n");

@@ -1,4 +1,4 @@
-//! Types and signatures as C.
+//! Prints types and signatures as C.
 
 use std::collections::HashMap;
 
@@ -17,7 +17,7 @@ impl CTypes {
         Self { target: target.clone(), names: HashMap::new(), definitions: String::new() }
     }
 
-    /// What must stand in front of any use of the names handed out so far.
+    /// The definitions that must precede any use of the names returned so far.
     pub fn definitions(&self) -> &str {
         &self.definitions
     }
@@ -46,7 +46,7 @@ impl CTypes {
         name
     }
 
-    /// What stands before and after the name in a declaration.
+    /// The text before and after the name in a declaration.
     fn declarator(&mut self, ty: &Type) -> (String, String) {
         let before = match ty {
             Type::Bool => "_Bool".into(),
@@ -56,7 +56,7 @@ impl CTypes {
                 format!("{sign} {}", base[(bits / 8).ilog2() as usize])
             }
             Type::Float(kind) => self.real(*kind).into(),
-            // Neither compiler takes `_Complex` with these names.
+            // Neither gcc nor clang accepts `_Complex` with these type names.
             Type::Complex(FloatKind::Quad) if self.target.long_double() != FloatKind::Quad => {
                 "__typeof__(__builtin_complex((__float128)0, (__float128)0))".into()
             }

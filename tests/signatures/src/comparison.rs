@@ -1,4 +1,4 @@
-//! What a comparison with clang's LLVM IR must overlook.
+//! The differences that a comparison with clang's LLVM IR must ignore.
 
 use firabi_abi::{Arch, FloatKind, Layout, Os, Signature, Target, Type};
 
@@ -36,7 +36,7 @@ fn has_packed_record(ty: &Type) -> bool {
 }
 
 impl Declaration {
-    /// Removes differences that do not move a value.
+    /// Removes differences that do not change where a value is passed.
     pub fn canonical(mut self, target: &Target) -> Self {
         // A CPU returns an aggregate scalar by scalar, whatever struct wraps them.
         if !target.is_gpu() {
@@ -69,7 +69,7 @@ impl Declaration {
             }
         }
         for parameter in &mut self.parameters {
-            // Arm takes a homogeneous struct and an array of its members alike.
+            // Arm passes a homogeneous struct in the same way as an array of its members.
             if target.arch() == Arch::Arm && matches!(parameter.ty, LlvmType::Struct { .. }) {
                 let members = parameter.ty.flattened();
                 assert!(members.iter().all(|member| *member == members[0]));

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-/// Attributes and keywords that have no bearing on where a value travels.
+/// Attributes and keywords that do not affect where a value is passed.
 const IGNORED: &[&str] = &[
     "dso_local",
     "hidden",
@@ -21,7 +21,7 @@ const ATTRIBUTES: &[&str] =
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum LlvmType {
-    /// Also a vector.
+    /// A scalar or a vector.
     Scalar(String),
     Array(usize, Box<LlvmType>),
     Struct {
@@ -44,7 +44,7 @@ impl LlvmType {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Parameter {
     pub ty: LlvmType,
-    /// Sorted, and without the type inside `byval`, `byref` and `sret`.
+    /// The attributes, sorted, and without the type inside `byval`, `byref` and `sret`.
     pub attributes: Vec<String>,
 }
 

@@ -1,5 +1,5 @@
-//! Signatures that press on what conventions get wrong: small mixed records, homogeneous
-//! aggregates, and arguments that arrive just as the registers run out.
+//! Generates signatures that compilers tend to get wrong: small mixed records, homogeneous
+//! aggregates, and arguments that come just as the registers run out.
 
 use std::ops::RangeInclusive;
 

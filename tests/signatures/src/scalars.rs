@@ -6,7 +6,7 @@ use firabi_abi::{DataLayout, Type};
 #[derive(Clone, Debug)]
 pub struct Scalar {
     pub ty: Type,
-    /// In bytes from the start of the value.
+    /// The offset in bytes from the start of the value.
     pub offset: u64,
 }
 

@@ -6,7 +6,7 @@ use std::process::Command;
 use firabi_abi::{Arch, FloatKind, KNOWN_TARGETS, KnownTarget, Target};
 use rayon::prelude::*;
 
-/// Runs `check` on every known target, and fails with all the complaints.
+/// Runs `check` on every known target, and fails with all of their errors.
 pub fn for_known_targets(check: impl Fn(&KnownTarget, &Target) -> Result<(), String> + Sync) {
     let wanted = std::env::var("FIRABI_TARGET").unwrap_or_default();
     let chosen: Vec<_> =
@@ -21,7 +21,7 @@ pub fn for_known_targets(check: impl Fn(&KnownTarget, &Target) -> Result<(), Str
     assert!(complaints.is_empty(), "{}", complaints.join("\n"));
 }
 
-/// The command's standard output, or everything it said if it failed or complained.
+/// The command's standard output, or its status and all of its output if it failed.
 pub fn output(command: &mut Command) -> Result<String, String> {
     let program = command.get_program().display().to_string();
     let output = command.output().map_err(|error| format!("cannot run {program}: {error}"))?;
@@ -36,7 +36,7 @@ pub fn output(command: &mut Command) -> Result<String, String> {
     ))
 }
 
-/// clang for a triple as users spell it, so that our normalised one is not taken on trust.
+/// clang for a triple as users spell it, so that our normalised triple is checked too.
 pub fn clang(triple: &str, target: &Target, directory: &Path) -> Command {
     let mut clang = Command::new("clang-22");
     clang.current_dir(directory).arg(format!("--target={triple}")).args(["-w", "-nogpulib"]);

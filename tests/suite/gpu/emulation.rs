@@ -1,4 +1,4 @@
-//! Builds the stand-in driver, with a device's LLVM IR compiled for the CPU inside it.
+//! Builds the mock CUDA driver, which contains the device's LLVM IR compiled for the CPU.
 
 use std::path::Path;
 use std::process::Command;

@@ -1,4 +1,4 @@
-//! Host programs against the stand-in driver.
+//! Runs host programs against the mock CUDA driver.
 
 use std::fs;
 use std::path::Path;
@@ -26,7 +26,7 @@ fn build_program(folder: &Path, paths: &[&str], level: &str) {
 #[case(&["tests/gpu/kernels.cuf", "tests/gpu/launcher.cuf"], "-O2")]
 fn emulated_kernels_compute_the_right_values(#[case] paths: &[&str], #[case] level: &str) {
     let folder = tempfile::tempdir().unwrap();
-    // Optimised code would depend on more of the GPU than the stand-in has.
+    // Optimised code would use GPU features that the mock does not emulate.
     let as_text = ["-O0", "-S", "-emit-llvm", "-o", "-"];
     build_driver(folder.path(), &succeed(&mut device_only(folder.path(), paths[0], &as_text)));
     build_program(folder.path(), paths, level);
@@ -60,7 +60,7 @@ const BY_VALUE: [(&str, usize); 13] = [
 ];
 
 /// A program that launches a kernel with a string, true, the [`BY_VALUE`] types and another string.
-/// Argument `k` of those types is read from byte `16 * k` of 0, 1, 2 and so on.
+/// Argument `k` of those types is read at offset `16 * k` of the bytes 0, 1, 2 and so on.
 fn launcher_of_every_type() -> String {
     let (mut loads, mut arguments) = (String::new(), String::new());
     for (k, (ty, _)) in BY_VALUE.iter().enumerate() {

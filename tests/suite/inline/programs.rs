@@ -10,7 +10,7 @@ use crate::programs::assert_prints_expected;
 const CALLS: [(&str, usize); 4] =
     [("inline_copies", 6), ("inline_aliasing", 13), ("inline_overlap", 7), ("swapped_dummies", 6)];
 
-/// What `--inline all` may leave a call for, in a program that compiles today.
+/// The reasons for which `--inline all` may leave a call in a valid program.
 const EXCUSES: [&str; 8] = [
     "not defined in this module",
     "not a known function",
@@ -44,7 +44,7 @@ fn prints_expected(
     }
 }
 
-/// Here it is LLVM's inliner that would carry one call's facts into the next.
+/// Here it is LLVM's inliner that could apply one call's alias facts to the next call.
 #[test]
 fn overlapping_arguments_survive_without_our_inliner() {
     let source =

@@ -22,7 +22,7 @@ fn ladder(functions: usize, calls: usize, work: &str) -> String {
 }
 
 const SQUARE: &str = "arith.muli %x, %x : i32";
-/// The cost model counts this as nothing, so only the bounds stop it.
+/// This operation has a cost of zero, so only the growth limits stop the inliner.
 const FREE: &str = "fir.convert %x : (i32) -> i32";
 
 fn ops(module: &Module) -> usize {
@@ -53,7 +53,7 @@ fn doubling_tree_compiles_with_optimisation() {
     assert!(llvm.lines().count() < 20_000 && llvm.contains("@f30("));
 }
 
-/// LLVM obeys `forceinline` at every level, and has no bound of its own.
+/// LLVM obeys `forceinline` at every level, and has no growth limit of its own.
 #[rstest]
 #[case::on_calls(") : (i32)", ") {inline_attr = #fir.inline_attrs<always_inline>} : (i32)")]
 #[case::on_functions("-> i32 {", "-> i32 attributes {always_inline} {")]

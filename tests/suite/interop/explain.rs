@@ -161,7 +161,8 @@ fn c_calls_fortran_through_its_header() {
     assert_eq!(succeed(&mut Command::new(folder.path().join("program"))), "all agree\n");
 }
 
-/// clang must make the same LLVM declarations of the header as of the signatures written directly.
+/// clang must generate the same LLVM declarations from the header as from the signatures written
+/// directly in C.
 #[test]
 fn headers_declare_random_signatures() {
     for_known_targets(|known, target| {

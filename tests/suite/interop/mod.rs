@@ -1,5 +1,5 @@
-//! `firabi explain` and `firabi check`. The registers that they go by are compared with generated
-//! code in `targets/locations.rs`.
+//! Tests `firabi explain` and `firabi check`. The registers that they report are compared with
+//! generated code in `targets/locations.rs`.
 
 mod check;
 mod explain;

@@ -1,4 +1,4 @@
-//! Random interfaces between Fortran and C, as they should be and with one planted fault each.
+//! Random interfaces between Fortran and C, both correct and with one planted mismatch each.
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
@@ -10,7 +10,7 @@ use rstest::rstest;
 use super::check::errors;
 use super::folder_with;
 
-/// No two of these can stand for each other, by value or by address.
+/// No two of these types are compatible, by value or by address.
 const TYPES: [(&str, &str); 8] = [
     ("integer(c_short)", "short"),
     ("integer(c_int)", "int"),
@@ -40,7 +40,7 @@ struct Interface {
 impl Interface {
     fn random(rng: &mut Rng) -> Self {
         let has_string = rng.u32(..4) == 0;
-        // Without `BIND(C)`, a record never travels as C's does.
+        // Without `BIND(C)`, a record is never passed as C passes it.
         let kinds = if has_string { 6 } else { TYPES.len() };
         let arguments = (0..rng.usize(1..10)).map(|_| (rng.usize(..kinds), rng.bool())).collect();
         Self { arguments, has_string, has_length: has_string, result: rng.usize(..kinds) }
@@ -49,7 +49,7 @@ impl Interface {
     fn spoilt(&self, rng: &mut Rng, c_is_caller: bool) -> Self {
         let mut spoilt = self.clone();
         let at = rng.usize(..self.arguments.len());
-        // Among the scalars, of which none is the start of a record but `_Bool`.
+        // Picks a different scalar type, but never `_Bool`, the only one that a record starts with.
         let other = |ty: usize, rng: &mut Rng| {
             if ty < 5 { (ty + rng.usize(1..5)) % 5 } else { rng.usize(..5) }
         };

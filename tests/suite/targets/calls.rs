@@ -1,6 +1,6 @@
 //! Calls between FIR that `firabi` has compiled and C from the platform's own compiler.
 //!
-//! This is what proves offsets, and what decides where that compiler and clang disagree.
+//! These tests verify offsets, and settle the cases where that compiler and clang disagree.
 
 use std::fs;
 
@@ -157,7 +157,7 @@ fn c_half(target: &Target, cases: &[(Image, Signature)]) -> String {
         let (mut callee, mut operands) = (String::new(), Vec::new());
         for (k, (ty, &place)) in signature.arguments.iter().zip(&image.arguments).enumerate() {
             callee += &receive(&format!("a{k}"), place);
-            // A callee may overwrite its argument, which must not be the caller's own.
+            // A callee may overwrite its argument, so the caller must pass a copy.
             callee +=
                 &format!("*(volatile char *)&a{k} = 0;\n").repeat(usize::from(place.size > 0));
             operands.push(send(&types.name(ty), place));

@@ -78,7 +78,7 @@ fn fir_source(signatures: &[Signature]) -> String {
     format!("{}fir.global @pointer : !fir.llvm_ptr<i8>\n{functions}", types.definitions)
 }
 
-/// The same as [`fir::forwarder`] writes.
+/// The C equivalent of what [`fir::forwarder`] writes.
 fn c_source(target: &Target, signatures: &[Signature]) -> String {
     let mut types = CTypes::new(target);
     let mut text = "extern void *pointer;\n".to_owned();

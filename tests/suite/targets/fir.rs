@@ -147,7 +147,7 @@ impl Body {
         self.value(&format!("fir.convert {spoilt} : (i64) -> {ty}"))
     }
 
-    /// Unlike a global's address, it takes no register that a convention knows.
+    /// A constant address. Unlike a global's address, it needs no register that a convention uses.
     fn fixed_address(&mut self, ty: &str) -> String {
         let number = self.value("arith.constant 1024 : i64");
         self.value(&format!("fir.convert {number} : (i64) -> !fir.ref<{ty}>"))

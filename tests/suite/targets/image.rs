@@ -15,7 +15,7 @@ pub struct Place {
 
 pub struct Image {
     pub bytes: Vec<u8>,
-    /// 0 for padding.
+    /// For each byte, 0 if it is padding.
     pub is_data: Vec<u8>,
     pub arguments: Vec<Place>,
     pub result: Option<Place>,
@@ -83,7 +83,8 @@ impl Image {
     fn random_scalar(&mut self, ty: &Type, size: u64) -> Vec<u8> {
         match ty {
             Type::Bool => vec![self.rng.u8(0..=1)],
-            // A normal number in either byte order, which no register changes.
+            // A normal number in either byte order, so that passing through a register cannot
+            // change it.
             Type::Float(kind) => {
                 let mut bytes: Vec<_> =
                     (0..kind.bytes()).map(|_| self.rng.u8(0x20..0x70)).collect();

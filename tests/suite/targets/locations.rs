@@ -1,5 +1,5 @@
-//! The registers and stack offsets that `firabi explain` names, against the code that `firabi
-//! compile` and LLVM's instruction selection make of the same FIR, byte by byte.
+//! Compares the registers and stack offsets that `firabi explain` reports, byte by byte, with the
+//! code that `firabi compile` and LLVM's instruction selection generate from the same FIR.
 
 use std::collections::{BTreeSet, HashMap};
 use std::fs;

@@ -7,20 +7,20 @@ use firabi_abi::{Arch, Target};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Origin {
-    /// By the name that `firabi explain` uses.
+    /// A register, by the name that `firabi explain` uses.
     Register(String),
-    /// From and to, in bytes above the caller's stack pointer.
+    /// The start and end of a stack range, in bytes above the caller's stack pointer.
     Stack(i64, i64),
 }
 
-/// An origin, and how many loads lie between it and a value. One on the stack starts as an address.
+/// An origin, and the number of loads between it and a value. A stack origin starts as an address.
 pub type Source = (Origin, u32);
 
 #[derive(Default)]
 pub struct Function {
-    /// For each volatile store, in order.
+    /// The sources of each volatile store, in order.
     pub stored: Vec<BTreeSet<Source>>,
-    /// For all its instructions together.
+    /// The sources of all the function's instructions together.
     pub used: BTreeSet<Source>,
 }
 
@@ -104,7 +104,7 @@ fn accessed(object: &Range<i64>, name: &str, line: &str, target: &Target) -> Ran
     let number = |text: &str| text.split([',', ')']).next()?.parse::<i64>().ok();
     let exact = || {
         let offset = match target.arch() {
-            // There only the instruction shows that a value is at the right end of its slot.
+            // On s390x, only the instruction shows that a value is right-justified in its slot.
             Arch::S390x => number(line.split_once(&format!("%{name}, "))?.1)?,
             _ => {
                 let after = line.split_once(&format!(" from %{name}"))?.1;

@@ -59,7 +59,7 @@ fn arithmetic_keeps_its_bits_flags_and_rounding_mode() {
 fn odd_sized_records_are_not_touched_past_their_end() {
     for_platforms(|platform| {
         let (arch, os) = (platform.target.arch(), platform.target.os());
-        // One target for each way of padding such a record; the test needs `mprotect`.
+        // One target for each way of padding such a record. The test needs `mprotect`.
         let pads = [Arch::X86_64, Arch::AArch64, Arch::Arm, Arch::PowerPc64, Arch::Sparc64];
         match os == Os::Linux && pads.contains(&arch) {
             true => passes_its_checks(platform, "guard_page"),

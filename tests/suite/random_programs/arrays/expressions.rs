@@ -6,7 +6,7 @@ use super::Writer;
 const VECTORS: [(&str, i64); 5] = [("a", 1), ("b", 1), ("c", -3), ("p", 1), ("pool", 7)];
 
 impl Writer {
-    /// `count` subscripts, from `lower` on, that lie among `extent`.
+    /// A triplet that selects `count` of the `extent` subscripts that start at `lower`.
     pub fn triplet(&mut self, count: usize, lower: i64, extent: usize) -> String {
         let gaps = count.saturating_sub(1);
         let widest = (extent - 1).checked_div(gaps).unwrap_or(3).min(3);
@@ -20,7 +20,8 @@ impl Writer {
         }
     }
 
-    /// A subscript from one to `extent`, which may follow a loop. Loops count within one to six.
+    /// A subscript from one to `extent`, which may depend on a loop variable. Those range from one
+    /// to six.
     pub fn subscript(&mut self, extent: usize) -> String {
         match self.below(4) {
             0 | 1 if self.loops > 0 && extent >= 6 => {

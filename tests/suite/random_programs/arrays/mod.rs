@@ -16,7 +16,7 @@ use rayon::prelude::*;
 use super::compiler_under_test;
 use crate::tools::{output, succeed};
 
-/// What every program has. Its variables are described there.
+/// The template of every program. Its comments describe the variables.
 const FRAME: &str = include_str!("frame.f90");
 const SHARED: &str =
     concat!(env!("CARGO_MANIFEST_DIR"), "/tests/suite/random_programs/arrays/shared.f90");
@@ -25,8 +25,8 @@ const STATEMENTS: usize = 4;
 const PROGRAMS_IN_A_FILE: usize = 16;
 const BUILDS: [&[&str]; 3] = [&["-O0"], &["-O2"], &["-O2", "-Xfirabi", "--inline=all"]];
 
-/// Writes text whose meaning the standard fixes: no overflow, no subscript out of bounds, no undefined
-/// variable, no function with an effect, and no two names for a dummy argument.
+/// Writes code whose result the standard defines: no overflow, no subscript out of bounds, no
+/// undefined variable, no function with a side effect, and no aliasing of a dummy argument.
 struct Writer {
     rng: Rng,
     /// The procedure being written, which may call those before it.
@@ -92,7 +92,7 @@ fn printed_by(mut compiler: Command, flags: &[&str], folder: &Path) -> Result<St
 fn compare(seeds: &[u64], folder: &Path) -> Result<(), String> {
     fs::write(folder.join("a.f90"), source(seeds)).unwrap();
     succeed(Command::new("flang-22").current_dir(folder).args(["-c", SHARED]));
-    // flang's optimiser has faults of its own with dummy arguments.
+    // Use `-O0`, because flang's optimiser has its own bugs with dummy arguments.
     let expected = printed_by(Command::new("flang-22"), &["-O0"], folder)?;
     assert_eq!(expected.lines().count(), seeds.len());
     BUILDS.iter().try_for_each(|flags| {

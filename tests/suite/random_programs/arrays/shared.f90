@@ -89,7 +89,8 @@ contains
     call mix_records([one], bags)
   end subroutine
 
-  ! Calls a program's procedure on arrays with and without gaps, and prints a digest of all it did.
+  ! Calls a program's procedure on contiguous and non-contiguous arrays, and prints a digest of the
+  ! results.
   subroutine drive(step, seed)
     interface
       subroutine step(n, k, a, b, m, s, items, extra)

@@ -130,7 +130,7 @@ impl Writer {
         text
     }
 
-    /// No variable is passed twice, and the target of the pointer not at all.
+    /// No variable is passed twice, and the pointer's target is never passed.
     fn inner_call(&mut self) -> String {
         let mut vectors = ["a", "b", "c"];
         self.rng.shuffle(&mut vectors);

@@ -61,7 +61,7 @@ impl fmt::Display for Recipe {
 /// A folder of sources, in which each build gets a folder of its own.
 pub struct Project<'a> {
     pub folder: &'a Path,
-    /// In the order of compiling.
+    /// The source files, in the order in which they are compiled.
     pub sources: &'a [String],
     /// Where `support.o` and its module are.
     pub support: &'a Path,
@@ -71,12 +71,12 @@ pub struct Project<'a> {
 impl Project<'_> {
     const ORACLE: &'static str = "oracle";
 
-    /// This comes first, since the other build uses its modules and objects.
+    /// Call this first, because the other build uses this one's modules and objects.
     pub fn expected(&self) -> Result<Vec<String>, String> {
         self.outputs(Self::ORACLE, &vec![Recipe::ORACLE; self.sources.len()])
     }
 
-    /// What each program prints, and how it ends if not well. Objects that are there are kept.
+    /// What each program prints, and its exit status if it fails. Existing objects are reused.
     pub fn outputs(&self, name: &str, recipes: &[Recipe]) -> Result<Vec<String>, String> {
         let (folder, oracle) = (self.folder.join(name), self.folder.join(Self::ORACLE));
         std::fs::create_dir_all(&folder).unwrap();

@@ -8,7 +8,7 @@ use super::{FILES_OF_CODE, Generator};
 
 const SMALL_PROCEDURES: usize = 2;
 
-/// What one program has.
+/// The language features that one program uses.
 pub struct Features {
     pub pointers: bool,
     pub visitors: bool,
@@ -93,7 +93,7 @@ impl Generator {
         self.features.pointers && self.chance(40)
     }
 
-    /// Any dummy and any pointer finds something here to be associated with.
+    /// These include a suitable actual argument for every dummy, and a target for every pointer.
     fn module_variables(&mut self) -> Vec<VariableId> {
         let mut all = vec![self.variable(Shape::Vector, Form::Plain, self.features.pointers)];
         let others = [(Shape::Scalar, 25), (Shape::Vector, 20), (Shape::Wide, 35)];
@@ -125,7 +125,7 @@ impl Generator {
         CommonBlock { has_scalar, is_target: self.maybe_target(), tail, has_block_data }
     }
 
-    /// Each procedure has names of its own for a block, and divides it in its own way.
+    /// Each procedure has its own names for a block's members, and its own division into members.
     fn members(&mut self, block: usize) -> Vec<VariableId> {
         let CommonBlock { has_scalar, is_target, .. } = self.program.blocks[block];
         let mut members = Vec::from_iter(has_scalar.then_some((Shape::Scalar, 0)));
@@ -137,7 +137,7 @@ impl Generator {
         members.into_iter().map(declare).collect()
     }
 
-    /// A small procedure's arrays tend to be contiguous, so that its callers copy theirs.
+    /// A small procedure's arrays tend to be contiguous, so that its callers need copy-in and copy-out.
     fn dummy(&mut self, shape: Shape, is_written: bool, is_small: bool) -> VariableId {
         let (likelier, rarer) = match is_small {
             true => (Form::Plain, Form::AssumedShape),
@@ -199,7 +199,7 @@ impl Generator {
 
     fn procedure(&mut self, home: Home, file: usize, is_small: bool) {
         let (id, is_internal) = (self.program.procedures.len(), home != Home::Module);
-        // The first is there for whoever needs a procedure to pass.
+        // The first procedure has the interface of procedure arguments, so there is always one to pass.
         let is_visitor =
             self.features.visitors && (id == 1 || self.chance(if is_internal { 80 } else { 20 }));
         let mut procedure = if is_visitor { self.visitor() } else { self.signature(is_small) };

@@ -1,9 +1,9 @@
 //! Floating-point code, whose IEEE flags are printed with its results.
 //!
-//! Every product and quotient is exact, so neither fused multiply-adds nor the way of dividing complex
-//! numbers changes a bit. A kernel raises no flag on any of its operands unless it is sure to, so
-//! LLVM may move its arithmetic freely. Only a procedure that reads the flags has arithmetic that a
-//! test must keep from running.
+//! Every product and quotient is exact, so neither fused multiply-adds nor the algorithm for
+//! complex division changes a result. Unless a kernel is certain to raise a flag, it raises that
+//! flag for none of its operands, so LLVM may move them freely. Only a procedure that reads the
+//! flags has arithmetic that a condition must prevent from running.
 
 use std::collections::BTreeSet;
 
@@ -76,7 +76,7 @@ impl Writer<'_> {
         name
     }
 
-    /// From one of the arrays that `support.f90` describes: the same element throughout, or each.
+    /// An operand from one of the arrays in `support.f90`: either one fixed element, or each in turn.
     fn operand(&mut self, ty: &str, pool: &str) -> String {
         let pool = format!("{pool}{}", self.kind);
         if self.rng.bool() {
@@ -161,7 +161,7 @@ impl Writer<'_> {
                 self.operation(&["ieee_is_nan"]);
                 format!("merge(1, 0, IS_NAN({}))", self.operand("real", "strange"))
             }
-            // LLVM divides two `real(4)` in a register of four, whatever the other two hold.
+            // LLVM divides two `real(4)` in a four-lane register, whatever the other two lanes hold.
             10 if kind == 8 => {
                 self.operation(&["real/"]);
                 format!("{} / {}", self.small(), self.operand("real", "power"))

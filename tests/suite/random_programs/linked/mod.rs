@@ -1,8 +1,9 @@
 //! Programs in several files, each file built by us or by flang with flags of its own.
 //!
-//! A program's procedures reach the same memory by many names: dummies, pointers, common blocks, and
-//! the variables of a module or a host. They are drawn at random, and then repaired until `rules`
-//! finds no access that the standard forbids. Each program also has a floating-point kernel.
+//! A program's procedures access the same memory under many names: dummies, pointers, common
+//! blocks, and the variables of a module or a host. They are generated at random, and then repaired
+//! until `rules` finds no access that the standard forbids. Each program also has a floating-point
+//! kernel.
 
 mod builds;
 mod declarations;
@@ -35,7 +36,7 @@ struct Generator {
     program: Program,
     /// The constant that most subscripts and tests use.
     favourite: usize,
-    /// How many have been declared.
+    /// How many counters have been declared.
     counters: usize,
     called: Vec<Callee>,
 }
@@ -86,7 +87,7 @@ fn sources(seeds: &[u64]) -> Vec<(String, String)> {
     code.chain([("blocks.f90".into(), block_data), ("main.f90".into(), main)]).collect()
 }
 
-/// A line for each program that goes wrong by our fault.
+/// The seed and a report for each program that firabi gets wrong.
 fn faults(seeds: &[u64], folder: &Path, support: &Path) -> Result<Vec<(u64, String)>, String> {
     let (sources, texts): (Vec<_>, Vec<_>) = sources(seeds).into_iter().unzip();
     for (name, text) in sources.iter().zip(texts) {
@@ -103,7 +104,8 @@ fn faults(seeds: &[u64], folder: &Path, support: &Path) -> Result<Vec<(u64, Stri
         sources.iter().map(|_| Recipe::random(&mut rng, may_use_lto)).collect();
     let mut printed = project.outputs("mixed", &recipes);
     if printed.as_ref() != Ok(&expected) && recipes.iter().any(Recipe::uses_flangs_optimiser) {
-        // That has faults of its own with dummies and flags, so ours is what remains without it.
+        // flang's optimiser has its own bugs with dummies and IEEE flags, so a difference counts
+        // only if it remains without that optimiser.
         let optimised = recipes.iter_mut().filter(|it| it.uses_flangs_optimiser());
         optimised.for_each(|it| *it = Recipe::ORACLE);
         printed = project.outputs("mixed", &recipes);

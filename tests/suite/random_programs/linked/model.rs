@@ -1,7 +1,7 @@
 //! A program as data: enough to print it, and to follow which memory each statement touches.
 //!
 //! Subscripts and branches depend only on counters, which are default integers. All other variables
-//! have the program's one numeric type, and their values never steer the program.
+//! have the program's one numeric type, and their values never affect control flow.
 
 pub type VariableId = usize;
 pub type CounterId = usize;
@@ -10,11 +10,11 @@ pub type StatementId = usize;
 
 pub struct Program {
     pub seed: u64,
-    /// Such as `real(8)`.
+    /// The program's numeric type, such as `real(8)`.
     pub ty: &'static str,
-    /// Of a vector. The variable `n` holds it too, unknown to the optimiser.
+    /// The extent of a vector. The variable `n` holds it too, hidden from the optimiser.
     pub extent: usize,
-    /// Of the second table.
+    /// The stride of the second table of subscripts.
     pub stride: usize,
     pub blocks: Vec<CommonBlock>,
     pub variables: Vec<Variable>,
@@ -28,7 +28,7 @@ pub struct Program {
 pub struct CommonBlock {
     pub has_scalar: bool,
     pub is_target: bool,
-    /// Its type, and an initial value.
+    /// The type and initial value of the member that gives the block an odd size.
     pub tail: (String, &'static str),
     pub has_block_data: bool,
 }
@@ -53,7 +53,7 @@ pub enum Form {
     Contiguous,
     AssumedSize,
     Value,
-    /// At this element of this block.
+    /// In a common block: the block's index, and the element at which the variable starts.
     Common(usize, usize),
 }
 
@@ -85,15 +85,15 @@ pub enum Home {
 #[derive(Clone, Default)]
 pub struct Procedure {
     pub home: Home,
-    /// Which of the files of code it is in.
+    /// The index of the source file that holds the procedure.
     pub file: usize,
     pub dummies: Vec<VariableId>,
     pub counter_dummies: Vec<CounterId>,
     pub takes_counters_by_value: bool,
-    /// One for each depth of loop.
+    /// One counter for each loop depth.
     pub loop_counters: Vec<CounterId>,
     pub locals: Vec<VariableId>,
-    /// One of the locals.
+    /// The function result, which is one of the locals.
     pub result: Option<VariableId>,
     /// Whether it has the interface of procedure arguments.
     pub is_visitor: bool,
@@ -107,7 +107,7 @@ pub struct Procedure {
 #[derive(Clone)]
 pub enum Index {
     Constant(usize),
-    /// Plus this.
+    /// A counter plus an offset.
     Counter(CounterId, isize),
     Half(CounterId),
     Table(usize, Box<Index>),
@@ -131,12 +131,12 @@ pub struct Place {
     pub part: Part,
 }
 
-/// Where a statement stands.
+/// The position of a statement in the program.
 #[derive(Clone, Copy)]
 pub struct Site {
     pub procedure: ProcedureId,
     pub loops: usize,
-    /// Loops and other constructs.
+    /// How many loops and other constructs enclose the statement.
     pub nesting: usize,
     /// The array that the statements of a loop mostly work on.
     pub subject: Option<VariableId>,
@@ -182,7 +182,7 @@ pub enum Action {
     Allocate {
         pointer: VariableId,
     },
-    /// With `stat=`, which is printed.
+    /// A `deallocate` with `stat=`, whose value is printed.
     Deallocate {
         pointer: VariableId,
     },
@@ -198,7 +198,7 @@ pub enum Action {
         then: Vec<StatementId>,
         otherwise: Vec<StatementId>,
     },
-    /// From `first` to `short` before a vector's end, or back.
+    /// A loop from `first` to `short` elements before a vector's end, or in reverse.
     Loop {
         first: usize,
         short: usize,
@@ -241,7 +241,7 @@ impl Program {
         }
     }
 
-    /// Those that have a value at `site`, the innermost last.
+    /// The counters that have a value at `site`, the innermost last.
     pub fn counters(&self, site: Site) -> Vec<CounterId> {
         let own = &self.procedures[site.procedure];
         let of_host = self.host(site.procedure).map(|host| &self.procedures[host].counter_dummies);

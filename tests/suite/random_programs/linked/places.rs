@@ -1,9 +1,9 @@
-//! Random variables, elements and sections, drawn so that they often name the same memory.
+//! Random variables, elements and sections, chosen so that they often overlap.
 
 use super::Generator;
 use super::model::*;
 
-/// What a place is wanted for.
+/// The requirements on a place.
 #[derive(Clone, Copy)]
 pub struct Need {
     pub is_scalar: bool,
@@ -29,7 +29,8 @@ impl Need {
 }
 
 impl Generator {
-    /// A variable in scope that is wanted: an outer one by this chance, or if there is no other.
+    /// A suitable variable in scope. It is an outer variable with the given chance, or if there is
+    /// no other.
     pub fn visible(
         &mut self,
         site: Site,
@@ -44,14 +45,15 @@ impl Generator {
             let weight = if program.variables[local].form == Form::Pointer { 20 } else { 1 };
             own.extend([local].repeat(weight));
         }
-        // Callers and callees agree on one more often than not.
+        // Favour one variable, so that callers and callees usually pick the same.
         outer.extend([outer[0]].repeat(outer.len()));
         let mut choices = if prefers_outer { [outer, own] } else { [own, outer] };
         choices.iter_mut().for_each(|all| all.retain(|&id| is_wanted(id, program.variables[id])));
         choices.into_iter().find_map(|all| self.rng.choice(all))
     }
 
-    /// Those that a procedure's callers may know too: of the module, a common block or the host.
+    /// The variables that a procedure's callers may access too: those of the module, a common block
+    /// or the host.
     fn outer_variables(&self, site: Site) -> Vec<VariableId> {
         let program = &self.program;
         let is_common = |&id: &VariableId| matches!(program.variables[id].form, Form::Common(..));
@@ -65,7 +67,7 @@ impl Generator {
         self.place_other_than(site, need, |_, _| false)
     }
 
-    /// An unwanted one is taken only if nothing else will do.
+    /// An unwanted variable is chosen only if no other is suitable.
     pub fn place_other_than(
         &mut self,
         site: Site,

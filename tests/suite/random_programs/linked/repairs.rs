@@ -1,10 +1,11 @@
-//! Changes a random program until it conforms, and by little, so that it stays close to the rules' edge.
+//! Makes a random program conform by small changes, so that it stays close to what the standard
+//! forbids.
 
 use super::Generator;
 use super::model::*;
 use super::rules::{self, Breach, Violation};
 
-/// After this many, statements are removed, which must come to an end.
+/// After this many repairs, offending statements are removed instead, which guarantees termination.
 const MOST_REPAIRS: usize = 150;
 
 impl Generator {
@@ -20,7 +21,7 @@ impl Generator {
         }
     }
 
-    /// The fault lies with the statement itself, or as well with any call that led to it.
+    /// Repairs either the statement itself or any call that led to it, since each is equally the cause.
     fn repair(&mut self, Violation { breach, trail }: &Violation) {
         let mut at = trail.len() - 1;
         while at > 0 && self.chance(if at == trail.len() - 1 { 65 } else { 30 }) {
@@ -45,7 +46,7 @@ impl Generator {
         };
     }
 
-    /// Has something else happen when the counter has this value.
+    /// Guards a statement, so that something else runs when the counter has this value.
     fn guard(&mut self, id: StatementId, counter: CounterId, value: usize) {
         let Statement { mut site, action } = self.program.statements[id].clone();
         site.nesting += 1;

@@ -1,19 +1,19 @@
 //! Runs a program's accesses without their values, and stops at the first that the standard forbids.
 //!
 //! The rules for dummy arguments (Fortran 2018, 15.5.2.13) depend on the subscripts of each call, so
-//! only running the program tells whether it keeps them. Where they leave doubt, this forbids.
+//! only running the program shows whether it obeys them. Doubtful cases are treated as forbidden.
 
 use std::collections::HashMap;
 
 use super::model::*;
 
-/// Values grow by less than ten with each assignment, so within this many their sums are exact.
+/// Each assignment adds less than ten to a value, so sums stay exact within this many steps.
 const MOST_STEPS: usize = 4000;
 const DEEPEST_CALLS: usize = 12;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Breach {
-    /// Memory is reached by a name that a dummy argument rules out.
+    /// Memory is accessed by a name that the rules for dummy arguments forbid.
     Overlap,
     TooLong,
     Other,
@@ -21,7 +21,7 @@ pub enum Breach {
 
 pub struct Violation {
     pub breach: Breach,
-    /// The calls that are under way and then the statement itself, each with its counters' values.
+    /// The active calls and then the statement itself, each with the values of its counters.
     pub trail: Vec<(StatementId, Vec<(CounterId, usize)>)>,
 }
 
@@ -34,11 +34,11 @@ type Cell = usize;
 enum Origin {
     Declared,
     Allocatable,
-    /// Of this allocation of a pointer, which starts at this cell.
+    /// Memory that was allocated through a pointer. The allocation starts at this cell.
     Pointer(Cell),
 }
 
-/// Memory as one name reaches it.
+/// Memory as it is accessed through one name.
 #[derive(Clone)]
 struct View {
     cells: Vec<Cell>,
@@ -52,7 +52,7 @@ impl View {
     }
 }
 
-/// Of a dummy argument with its actual argument.
+/// The association of a dummy argument with its actual argument.
 struct Association {
     id: usize,
     cells: Vec<Cell>,
@@ -78,14 +78,14 @@ type Closure = (ProcedureId, Option<usize>);
 struct Machine<'a> {
     program: &'a Program,
     origins: Vec<Origin>,
-    /// The first cell of each.
+    /// The first cell of each common block.
     blocks: Vec<Cell>,
-    /// The first holds the module's variables.
+    /// The first frame holds the module's variables.
     frames: Vec<Frame>,
     associations: Vec<Association>,
     associations_made: usize,
     steps: usize,
-    /// Each with its frame.
+    /// The statements that are being executed, each with its frame.
     trail: Vec<(StatementId, usize)>,
 }
 
@@ -147,7 +147,7 @@ impl Machine<'_> {
         }
     }
 
-    /// The innermost frame that a name in `frame` can mean, of those that `is_wanted`.
+    /// The innermost frame that is visible from `frame` and satisfies `is_wanted`.
     fn find(&self, frame: usize, is_wanted: impl Fn(&Frame) -> bool) -> usize {
         let mut around = [frame].into_iter().chain(self.frames[frame].host).chain([0]);
         around.find(|&frame| is_wanted(&self.frames[frame])).expect("the name is in scope")
@@ -189,7 +189,8 @@ impl Machine<'_> {
         Ok(View { cells, through: whole.through.clone() })
     }
 
-    /// What a dummy stands for is written only through it, and if it is written, read only so too.
+    /// A dummy's memory may be written only through that dummy. If it is written, it may also be
+    /// read only through that dummy.
     fn access(&mut self, view: &View, writes: bool) -> Outcome {
         for it in &mut self.associations {
             if it.is_exclusive && view.overlaps(&it.cells) {
@@ -209,7 +210,7 @@ impl Machine<'_> {
         self.access(&view, writes).map(|()| view)
     }
 
-    /// Makes the pointers to such memory undefined.
+    /// Makes every pointer undefined whose target satisfies `is_gone`.
     fn forget(&mut self, is_gone: impl Fn(&View) -> bool) {
         for (&id, view) in self.frames.iter_mut().flat_map(|frame| &mut frame.variables) {
             if self.program.variables[id].form == Form::Pointer {
@@ -218,7 +219,8 @@ impl Machine<'_> {
         }
     }
 
-    /// Only an allocatable dummy may be associated with memory that is freed, and only through it.
+    /// Memory that is associated with a dummy may be freed only if the dummy is allocatable, and
+    /// only through that dummy.
     fn free(&mut self, view: &View) -> Outcome {
         let mut associated = self.associations.iter().filter(|it| view.overlaps(&it.cells));
         require(associated.all(|it| it.is_allocatable && view.through.contains(&it.id)))?;
@@ -293,8 +295,8 @@ impl Machine<'_> {
         }
     }
 
-    /// A declared target is an error that `stat=` reports. Part of an allocation, or an allocatable,
-    /// is forbidden.
+    /// Deallocating a declared target is an error that `stat=` reports. Deallocating part of an
+    /// allocation, or an allocatable, is forbidden.
     fn deallocate(&mut self, pointer: &Place) -> Outcome {
         let view = self.view(pointer)?;
         let origin = self.origins[view.cells[0]];
@@ -327,7 +329,7 @@ impl Machine<'_> {
             let (dummy, mut view) = (program.variables[id], self.touch(actual, false)?);
             let takes_gaps = matches!(dummy.form, Form::AssumedShape | Form::Pointer);
             let has_gaps = view.cells.windows(2).any(|pair| pair[1] != pair[0] + 1);
-            // A copy is written back.
+            // Copy-out counts as a write.
             self.access(&view, has_gaps && !takes_gaps && !dummy.is_read_only)?;
             if dummy.form == Form::Value {
                 view = self.fresh(1, Origin::Declared);

@@ -20,7 +20,7 @@ impl Generator {
         (0..count).map(statement).collect()
     }
 
-    /// The last procedure calls whatever no other does.
+    /// The last procedure calls every procedure that no other calls.
     pub fn write_body(&mut self, procedure: ProcedureId) {
         let site = Site { procedure, loops: 0, nesting: 0, subject: None };
         let is_entry = procedure == self.program.entry();
@@ -135,7 +135,7 @@ impl Generator {
             body: body(self, inner),
         };
         let Some(variable) = inner.subject.filter(|_| site.loops == 0) else { return action };
-        // What follows may overwrite the loop's results.
+        // Record the loop's results now, because later statements may overwrite them.
         let whole = Place { variable, part: Part::Whole };
         let text = format!("seen = abs(seen - sum({}))", self.program.place(&whole));
         let total = Action::Compute { text, reads: vec![whole], write: None };
@@ -164,7 +164,7 @@ impl Generator {
         Action::Sequence(surrounded(self, inner))
     }
 
-    /// Those that were declared earlier, and so are in scope.
+    /// The procedures that were declared earlier, and so are in scope.
     fn callees(&self, site: Site) -> Vec<Callee> {
         let root = self.program.host(site.procedure).unwrap_or(site.procedure);
         let is_in_scope = |&it: &ProcedureId| match self.program.host(it) {
@@ -248,7 +248,7 @@ impl Generator {
         };
         let destination = write.as_ref().map_or("seen".into(), |it| self.program.place(it));
         let constant = 1 + self.below(9);
-        // A callee that ignored its other arguments would show nothing.
+        // A callee that ignored its other arguments would reveal no aliasing bug.
         let is_constant = self.chance(self.odds.constant_value) && (site.nesting > 0 || !is_scalar);
         let value = match self.below(10) {
             _ if is_constant && !is_observed => constant.to_string(),

@@ -157,7 +157,7 @@ contains
     end select
   end function
 
-  ! A Fortran procedure that uses the IEEE modules puts its caller's flags aside, so these ask C.
+  ! A Fortran procedure that uses the IEEE modules cannot see its caller's flags, so these call C.
   subroutine clear_flags
     interface
       integer function feclearexcept(flags) bind(c)

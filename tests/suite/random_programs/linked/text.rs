@@ -1,6 +1,6 @@
 //! Prints a program as Fortran. Variable 3 is `v3`, counter 3 is `i3`, and procedure 3 is `p3_SEED`.
 //!
-//! flang takes long over each line, so they are few. Counters of loops are typed implicitly.
+//! flang is slow for each line, so the text uses few lines. Loop counters are typed implicitly.
 
 use std::fmt::Write;
 
@@ -94,7 +94,7 @@ impl Program {
         format!("{}{attributes} :: v{id}{bounds}\n", self.ty)
     }
 
-    /// Their list, and their declarations.
+    /// The list of a procedure's dummy arguments, and their declarations.
     fn dummies(&self, procedure: &Procedure) -> (String, String) {
         let mut names: Vec<_> = procedure.dummies.iter().map(|id| format!("v{id}")).collect();
         let mut text: String = procedure.dummies.iter().map(|&id| self.declaration(id)).collect();
@@ -155,7 +155,7 @@ impl Program {
         text
     }
 
-    /// Gives the local variables values, and in the end lets those values count.
+    /// The code that initialises the local variables, and the code that uses their final values.
     fn around_body(&self, procedure: &Procedure) -> (String, String) {
         let (mut before, mut after) = (String::new(), String::new());
         for &id in &procedure.locals {
@@ -211,7 +211,7 @@ impl Program {
         }
     }
 
-    /// The numbers in a variable.
+    /// The designator of a variable's numeric data.
     pub fn data(&self, id: VariableId) -> String {
         match self.variables[id].form {
             Form::Component => format!("v{id}%data"),

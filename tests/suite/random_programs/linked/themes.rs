@@ -1,10 +1,11 @@
-//! The odds by which a program is drawn. A fault needs several things to meet, which even odds would
-//! seldom bring about, so each program leans one way.
+//! The probabilities with which a program is generated. A bug shows only when several features
+//! coincide, which is rare with uniform probabilities. So each program has a theme that favours
+//! some.
 
-/// All are percentages.
+/// Probabilities, as percentages. Each comment names the event.
 #[derive(Clone, Copy)]
 pub struct Odds {
-    // That a program has such things at all.
+    // The program has each of these features at all.
     pub pointers: usize,
     pub common_blocks: usize,
     pub allocatables: usize,
@@ -12,25 +13,25 @@ pub struct Odds {
     pub recursion: usize,
     pub internal_procedures: usize,
     pub several_files: usize,
-    /// That a dummy is an array.
+    /// A dummy is an array.
     pub array_dummy: usize,
-    /// That a procedure takes a counter.
+    /// A procedure takes a counter.
     pub counter_dummy: usize,
-    /// That a statement of a small procedure tests that counter.
+    /// A statement of a small procedure tests that counter.
     pub choice: usize,
-    /// That an operand is a variable of the module, a common block or the host.
+    /// An operand is a variable of the module, a common block or the host.
     pub outer_operand: usize,
-    /// That a loop or a call works on such a variable.
+    /// A loop or a call works on such a variable.
     pub outer_subject: usize,
-    /// That a subscript in a loop is not the loop's counter.
+    /// A subscript in a loop is not the loop's counter.
     pub neighbour: usize,
-    /// That a fixed subscript which is not beside a call is known only when the program runs.
+    /// A fixed subscript that is not next to a call is known only at run time.
     pub hidden_subscript: usize,
-    /// That an assignment comes before a call, and that one comes after it.
+    /// An assignment comes before a call; an assignment comes after it.
     pub around_call: [usize; 2],
     pub array_statement: usize,
     pub constant_value: usize,
-    /// That a choice falls on what is otherwise rare, such as a reversed section or another subscript.
+    /// An otherwise rare choice is made, such as a reversed section or another subscript.
     pub variety: usize,
 }
 
@@ -68,7 +69,7 @@ const PLAIN: Odds = Odds {
     ..MIXED
 };
 
-/// How often each of the themes is taken.
+/// The relative frequency of each theme.
 pub const WEIGHTS: [usize; 5] = [2, 2, 3, 2, 1];
 
 pub const THEMES: [Odds; 5] = [
@@ -84,7 +85,7 @@ pub const THEMES: [Odds; 5] = [
         constant_value: 60,
         ..PLAIN
     },
-    // Callees that also name what they are passed.
+    // Callees that also access their actual arguments by name.
     Odds {
         pointers: 20,
         internal_procedures: 25,
