@@ -38,6 +38,7 @@ keys! {
     TUNE_CPU: Text = "fir.tune_cpu";
 
     // Functions.
+    ALWAYS_INLINE: () = "always_inline";
     /// On a function, its `BIND(C)` name. On an argument, the dummy's name.
     BINDC_NAME: Text = "fir.bindc_name";
     CLUSTER_DIMS: Attr = "cuf.cluster_dims";
@@ -48,10 +49,14 @@ keys! {
     FUNCTION_INLINING: InlineDirective = "fir.inline_attr";
     /// The host of an internal procedure.
     HOST_SYMBOL: Name = "fir.host_symbol";
+    INLINE_HINT: () = "inline_hint";
     /// flang's own name for a function that has been given its external one.
     INTERNAL_NAME: Text = "fir.internal_name";
     IS_KERNEL: () = "gpu.kernel";
     LINKAGE: Linkage = "llvm.linkage";
+    LLVM_ALWAYS_INLINE: () = "llvm.always_inline";
+    LLVM_INLINE_HINT: () = "llvm.inline_hint";
+    LLVM_NO_INLINE: () = "llvm.no_inline";
     LLVM_PASSTHROUGH: List = "llvm.passthrough";
     NO_INLINE: () = "no_inline";
     /// A list of [`Property`](super::dialect::Property).
