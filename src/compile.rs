@@ -80,7 +80,7 @@ pub(crate) fn compile_module(
     device::embed_devices(&mut module, &target, options, timings)?;
 
     let job = Job { module: &module, target: &target, options, emit_options: &emit_options };
-    if let Some(bytes) = job.compile_in_parts(timings) {
+    if let Some(bytes) = job.compile_in_parts(timings)? {
         // Nobody need wait for this.
         rayon::spawn(move || drop(module));
         return Ok(Compiled { bytes, target });

@@ -7,6 +7,8 @@ use firabi_ir::Activity;
 #[derive(Debug, Default)]
 pub(crate) struct Timings {
     stages: Vec<(String, Duration)>,
+    /// Why the module was not split into parts, if it is large enough for that.
+    pub compiled_whole: Option<String>,
 }
 
 impl Timings {

@@ -112,8 +112,11 @@ impl Reporter {
                 .iter()
                 .map(|(name, took)| json!({"name": name, "seconds": took.as_secs_f64()}))
                 .collect();
-            let report =
+            let mut report =
                 json!({"kind": "timings", "stages": stages, "seconds": total.as_secs_f64()});
+            if let Some(reason) = &timings.compiled_whole {
+                report["compiled_whole"] = reason.as_str().into();
+            }
             return print_error_stream(format_args!("{report}\n"));
         }
         let mut table = String::new();
@@ -121,6 +124,9 @@ impl Reporter {
             stages.iter().map(|(name, took)| (name.as_str(), *took)).chain([("total", total)])
         {
             let _ = writeln!(table, "{:>10.2} ms  {name}", took.as_secs_f64() * 1e3);
+        }
+        if let Some(reason) = &timings.compiled_whole {
+            let _ = writeln!(table, "compiled whole: {reason}");
         }
         print_error_stream(format_args!("{table}"));
     }

@@ -12,7 +12,8 @@ use inkwell::builder::{Builder, BuilderError};
 use inkwell::module::Module;
 use inkwell::targets::TargetData;
 use inkwell::values::{
-    BasicValue, BasicValueEnum, FunctionValue, InstructionOpcode, InstructionValue, PointerValue,
+    BasicValue, BasicValueEnum, FunctionValue, GlobalValue, InstructionOpcode, InstructionValue,
+    PointerValue,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -24,6 +25,12 @@ pub(crate) const TRACKERS: &str = "firabi.debug.trackers";
 
 /// Lists `!{global}` for each variable with a fixed address that the optimiser must leave whole.
 pub(crate) const WHOLE_GLOBALS: &str = "firabi.debug.whole";
+
+/// Adds a global to [`WHOLE_GLOBALS`].
+pub(crate) fn keep_whole<'ctx>(module: &Module<'ctx>, global: GlobalValue<'ctx>) {
+    let entry = module.get_context().metadata_node(&[global.as_pointer_value().into()]);
+    module.add_global_metadata(WHOLE_GLOBALS, &entry).expect("the entry is a node");
+}
 
 pub(super) fn whole_globals<'ctx>(module: &Module<'ctx>) -> Vec<PointerValue<'ctx>> {
     let entries = module.get_global_metadata(WHOLE_GLOBALS).into_iter();

@@ -9,11 +9,12 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use inkwell::context::ContextRef;
 use inkwell::llvm_sys::core::{
     LLVMContextSetDiagnosticHandler, LLVMDisposeMessage, LLVMGetDiagInfoDescription,
-    LLVMGetDiagInfoSeverity,
+    LLVMGetDiagInfoSeverity, LLVMSetInitializer,
 };
 use inkwell::llvm_sys::prelude::LLVMDiagnosticInfoRef;
 use inkwell::llvm_sys::{LLVMDiagnosticSeverity, support};
-use inkwell::values::GlobalValue;
+use inkwell::module::Linkage;
+use inkwell::values::{AsValueRef, GlobalValue};
 
 thread_local! {
     static ERRORS: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
@@ -108,6 +109,13 @@ pub(super) fn capturing_stderr(work: impl FnOnce()) -> io::Result<String> {
     capture.rewind()?;
     capture.read_to_end(&mut text)?;
     Ok(String::from_utf8_lossy(&text).into_owned())
+}
+
+/// Turns a global variable into an external declaration. It keeps its debug information.
+pub(crate) fn make_declaration(variable: GlobalValue) {
+    // SAFETY: the variable is live, and LLVM takes null to mean that it has no initialiser.
+    unsafe { LLVMSetInitializer(variable.as_value_ref(), std::ptr::null_mut()) };
+    variable.set_linkage(Linkage::External);
 }
 
 /// Removes LLVM's list of symbols to keep.

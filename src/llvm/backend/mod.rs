@@ -18,7 +18,7 @@ use inkwell::module::Module;
 use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::{FileType, TargetMachine};
 
-pub(crate) use ffi::{on_fatal_error, set_llvm_options};
+pub(crate) use ffi::{make_declaration, on_fatal_error, set_llvm_options};
 pub(crate) use machine::{host_cpu, host_features, host_triple, is_x86_64_glibc};
 
 use crate::timings::Timings;

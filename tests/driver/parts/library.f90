@@ -49,8 +49,10 @@ end subroutine
 ! filler
 
 subroutine middle(n)
+  use store
   use small
-  integer :: table(4), result
+  common /block/ shared
+  integer :: shared, table(4), result
   table = [9, 8, 7, 6]
   result = tripled(n)
   !dir$ forceinline

@@ -1,4 +1,4 @@
-//! A relocatable, 64-bit, little-endian ELF object, and how it is written.
+//! Writes a relocatable, 64-bit, little-endian ELF object.
 
 use object::pod::{bytes_of, bytes_of_slice};
 use object::{I64, LittleEndian as Le, U16, U32, U64, elf};
@@ -23,7 +23,7 @@ pub(super) struct Section<'d> {
     pub flags: u64,
     pub entry_size: u64,
     pub align: u64,
-    /// More than `bytes` has, in a section of zeros.
+    /// Exceeds the length of `bytes` in an `SHT_NOBITS` section.
     pub size: u64,
     pub bytes: Vec<u8>,
     pub relocations: Vec<Relocation>,
@@ -57,7 +57,7 @@ pub(super) struct Group {
     pub members: Vec<usize>,
 }
 
-/// The number that each thing has in the file. A group must come before its members, so the order
+/// The index of each section and symbol in the file. A group must come before its members, so the order
 /// is: groups, each section followed by its relocations, symbols, names.
 struct Numbers {
     sections: Vec<u32>,
@@ -68,21 +68,20 @@ struct Numbers {
 struct Writer {
     bytes: Vec<u8>,
     headers: Vec<SectionHeader>,
-    /// Of sections and symbols alike.
+    /// One string table, for both sections and symbols.
     names: Vec<u8>,
 }
 
 impl File<'_> {
-    /// `like` gives the machine and its flags. `None` if the sections outnumber ELF's short indices.
-    pub fn write(&self, like: &Header) -> Option<Vec<u8>> {
+    /// The machine and its flags are copied from `like`.
+    pub fn write(&self, like: &Header) -> Vec<u8> {
         let is_local = |at: &usize| self.symbols[*at].entry.st_bind() == elf::STB_LOCAL;
         let (locals, globals): (Vec<_>, Vec<_>) = (0..self.symbols.len()).partition(is_local);
         let order = [&locals[..], &globals].concat();
         let numbers = self.numbers(&order);
-        let names_table = numbers.symbol_table + 1;
-        if names_table >= elf::SHN_LORESERVE.into() {
-            return None;
-        }
+        // A symbol has 16 bits for its section. Larger numbers go in a table of their own.
+        let has_long_numbers = numbers.symbol_table > elf::SHN_LORESERVE.into();
+        let names_table = numbers.symbol_table + 1 + u32::from(has_long_numbers);
 
         let mut writer =
             Writer { bytes: bytes_of(like).to_vec(), headers: Vec::new(), names: vec![0] };
@@ -96,7 +95,13 @@ impl File<'_> {
         let entries: Vec<_> = std::iter::once(SymbolEntry::default()).chain(entries).collect();
         let first_global = 1 + locals.len() as u32;
         writer.section(&table(b".symtab", elf::SHT_SYMTAB, &entries), [names_table, first_global]);
-        Some(writer.finish(*like))
+        if has_long_numbers {
+            let long = order.iter().map(|&at| self.symbols[at].section_number(&numbers).1);
+            let long: Vec<_> = std::iter::once(0).chain(long).map(|it| U32::new(Le, it)).collect();
+            let long = table(b".symtab_shndx", elf::SHT_SYMTAB_SHNDX, &long);
+            writer.section(&long, [numbers.symbol_table, 0]);
+        }
+        writer.finish(*like)
     }
 
     fn numbers(&self, symbol_order: &[usize]) -> Numbers {
@@ -147,18 +152,28 @@ fn table<'d, Entry: object::Pod>(name: &'d [u8], kind: u32, entries: &[Entry]) -
 }
 
 impl Symbol<'_> {
+    /// `st_shndx`, and the symbol's entry in `.symtab_shndx`.
+    fn section_number(&self, numbers: &Numbers) -> (u16, u32) {
+        match self.place {
+            Place::Section(at) => split_number(numbers.sections[at], elf::SHN_XINDEX),
+            Place::Special(number) => (number, 0),
+        }
+    }
+
     fn encode(&self, numbers: &Numbers, writer: &mut Writer) -> SymbolEntry {
-        let section = match self.place {
-            Place::Section(at) => numbers.sections[at] as u16,
-            Place::Special(number) => number,
-        };
         SymbolEntry {
             st_name: U32::new(Le, writer.name(self.name)),
-            st_shndx: U16::new(Le, section),
+            st_shndx: U16::new(Le, self.section_number(numbers).0),
             st_value: U64::new(Le, self.value),
             ..self.entry
         }
     }
+}
+
+/// Splits a section number into a 16-bit field and its overflow field. If the number does not fit, the
+/// first holds `escape`; otherwise the second is 0.
+fn split_number(number: u32, escape: u16) -> (u16, u32) {
+    if number < elf::SHN_LORESERVE.into() { (number as u16, 0) } else { (escape, number) }
 }
 
 impl Writer {
@@ -191,10 +206,15 @@ impl Writer {
         let offset = self.append(&names.bytes, 1);
         self.headers.push(section_header(name, &names, offset, [0, 0]));
 
-        let headers = std::mem::take(&mut self.headers);
+        let mut headers = std::mem::take(&mut self.headers);
+        // The null section holds what does not fit in the file header.
+        let (count, long_count) = split_number(headers.len() as u32, 0);
+        let (names, long_names) = split_number(headers.len() as u32 - 1, elf::SHN_XINDEX);
+        headers[0].sh_size.set(Le, long_count.into());
+        headers[0].sh_link.set(Le, long_names);
         header.e_shoff.set(Le, self.append(bytes_of_slice(&headers), 8));
-        header.e_shnum.set(Le, headers.len() as u16);
-        header.e_shstrndx.set(Le, headers.len() as u16 - 1);
+        header.e_shnum.set(Le, count);
+        header.e_shstrndx.set(Le, names);
         self.bytes[..size_of::<Header>()].copy_from_slice(bytes_of(&header));
         self.bytes
     }

@@ -1,13 +1,17 @@
-//! Joins modules of LLVM IR as LLVM prints them.
+//! Merges modules of LLVM IR in the text form that LLVM prints.
 //!
-//! A module is a header and its globals, then functions, then numbered groups of attributes and
-//! numbered metadata. The numbers are made distinct, and the declarations of what another part
-//! defines are left out.
+//! A module is a header and its globals, then functions, then numbered attribute groups and numbered
+//! metadata. The numbers are made distinct, declarations of what another part defines are left out,
+//! and arrays with `appending` linkage are concatenated.
 
 use memchr::memmem;
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
+use super::{Merged, unsupported};
+use crate::llvm::emit::BFLOAT_NARROWING;
+
+const APPENDING: &str = " = appending global [";
 const FLAGS: &str = "!llvm.module.flags = ";
 
 #[derive(Default)]
@@ -17,6 +21,7 @@ struct Printed<'t> {
     types: Vec<&'t str>,
     comdats: Vec<&'t str>,
     globals: Vec<Symbol<'t>>,
+    lists: Vec<List<'t>>,
     functions: Vec<Symbol<'t>>,
     /// What follows each `attributes #N = `, in order.
     groups: Vec<&'t str>,
@@ -32,7 +37,17 @@ struct Symbol<'t> {
     text: &'t str,
 }
 
-/// A part's numbers in the joined module.
+/// `name = appending global [length x element_type] [elements]rest`, such as `@llvm.global_ctors`.
+#[derive(Clone)]
+struct List<'t> {
+    name: &'t str,
+    length: usize,
+    element_type: &'t str,
+    elements: String,
+    rest: &'t str,
+}
+
+/// A part's numbers in the merged module.
 struct Numbers {
     groups: Vec<usize>,
     /// Every part has the same flags, whose nodes keep their numbers.
@@ -40,43 +55,55 @@ struct Numbers {
     node_shift: usize,
 }
 
-pub(super) fn join(parts: &[Vec<u8>]) -> Option<Vec<u8>> {
+pub(super) fn merge(parts: &[Vec<u8>]) -> Merged<Vec<u8>> {
+    let unexpected = || unsupported("LLVM has printed more than types, symbols and metadata");
     let size = parts.iter().map(Vec::len).sum();
     let read = |text| Printed::read(str::from_utf8(Vec::as_slice(text)).ok()?);
-    let parts: Vec<_> = parts.par_iter().map(read).collect::<Option<_>>()?;
-    let first = parts.first()?;
-    let (groups, numbers) = renumber(&parts);
-    let kept = kept_symbols(&parts)?;
+    let parts: Vec<_> = parts.par_iter().map(read).collect::<Option<_>>().ok_or_else(unexpected)?;
+    let text = write(&parts, &distinct_types(&parts)?, &kept_symbols(&parts)?, size);
+    text.map(String::into_bytes).ok_or_else(unexpected)
+}
 
-    let mut joined = String::with_capacity(size);
+fn write(
+    parts: &[Printed],
+    types: &[&str],
+    kept: &FxHashMap<&str, usize>,
+    size: usize,
+) -> Option<String> {
+    let first = parts.first()?;
+    let (groups, numbers) = renumber(parts);
+
+    let mut merged = String::with_capacity(size);
     let comdats = parts.iter().flat_map(|part| &part.comdats);
-    let types = distinct_types(&parts)?;
-    let lines = first.header.iter().chain(&[""]).chain(&types).chain(comdats);
-    lines.for_each(|line| joined.extend([line, "\n"]));
-    joined += "\n";
+    let lines = first.header.iter().chain(&[""]).chain(types).chain(comdats);
+    lines.for_each(|line| merged.extend([line, "\n"]));
+    merged += "\n";
     let numbered = || parts.iter().zip(&numbers).enumerate();
     for (at, (part, numbers)) in numbered() {
         for global in part.globals.iter().filter(|global| kept[global.name] == at) {
-            numbers.apply(global.text, &mut joined)?;
+            numbers.apply(global.text, &mut merged)?;
         }
+    }
+    for List { name, length, element_type, elements, rest } in concatenated_lists(parts) {
+        merged += &format!("{name}{APPENDING}{length} x {element_type}] [{elements}]{rest}\n");
     }
     for (at, (part, numbers)) in numbered() {
         for function in part.functions.iter().filter(|function| kept[function.name] == at) {
-            joined += "\n";
-            numbers.apply(function.text, &mut joined)?;
+            merged += "\n";
+            numbers.apply(function.text, &mut merged)?;
         }
     }
-    joined += "\n";
+    merged += "\n";
     for (number, group) in groups.iter().enumerate() {
-        joined += &format!("attributes #{number} = {group}\n");
+        merged += &format!("attributes #{number} = {group}\n");
     }
-    joined.extend(first.flags.into_iter().flat_map(|flags| ["\n", flags, "\n\n"]));
+    merged.extend(first.flags.into_iter().flat_map(|flags| ["\n", flags, "\n\n"]));
     for (at, (part, numbers)) in numbered() {
         for node in part.nodes.get(if at == 0 { 0 } else { numbers.shared_nodes }..)? {
-            numbers.apply(node, &mut joined)?;
+            numbers.apply(node, &mut merged)?;
         }
     }
-    Some(joined.into_bytes())
+    Some(merged)
 }
 
 /// The distinct groups of attributes, and the numbers of each part.
@@ -102,32 +129,73 @@ fn renumber<'t>(parts: &[Printed<'t>]) -> (Vec<&'t str>, Vec<Numbers>) {
     (groups, numbers)
 }
 
-fn distinct_types<'t>(parts: &[Printed<'t>]) -> Option<Vec<&'t str>> {
+fn distinct_types<'t>(parts: &[Printed<'t>]) -> Merged<Vec<&'t str>> {
     let (mut lines, mut bodies) = (Vec::new(), FxHashMap::default());
     for &line in parts.iter().flat_map(|part| &part.types) {
-        let (name, body) = line.split_once(" = type ")?;
+        let (name, body) = line.split_once(" = type ").unwrap_or((line, ""));
         match bodies.insert(name, body) {
             None => lines.push(line),
             Some(earlier) if earlier == body => {}
-            Some(_) => return None,
-        }
-    }
-    Some(lines)
-}
-
-/// For each symbol, the part that defines it, or else the first that declares it.
-fn kept_symbols<'t>(parts: &[Printed<'t>]) -> Option<FxHashMap<&'t str, usize>> {
-    let (mut kept, mut defined) = (FxHashMap::default(), FxHashSet::default());
-    for (at, part) in parts.iter().enumerate() {
-        for symbol in part.globals.iter().chain(&part.functions) {
-            let owner = kept.entry(symbol.name).or_insert(at);
-            if symbol.is_defined {
-                defined.insert(symbol.name).then_some(())?;
-                *owner = at;
+            Some(_) => {
+                return Err(unsupported(format_args!("the type `{name}` differs between parts")));
             }
         }
     }
-    Some(kept)
+    Ok(lines)
+}
+
+/// For each symbol, the part that defines it, or else the first that declares it.
+fn kept_symbols<'t>(parts: &[Printed<'t>]) -> Merged<FxHashMap<&'t str, usize>> {
+    let (mut kept, mut definitions) = (FxHashMap::default(), FxHashMap::default());
+    for (at, part) in parts.iter().enumerate() {
+        for &Symbol { name, is_defined, text } in part.globals.iter().chain(&part.functions) {
+            let owner = kept.entry(name).or_insert(at);
+            if !is_defined {
+                continue;
+            }
+            match definitions.insert(name, text) {
+                None => *owner = at,
+                // The emitter adds this function to each part that uses `real(3)`.
+                Some(earlier) if name[1..] == *BFLOAT_NARROWING && earlier == text => {}
+                Some(_) => {
+                    return Err(unsupported(format_args!(
+                        "the symbol `{name}` is defined in two parts"
+                    )));
+                }
+            }
+        }
+    }
+    Ok(kept)
+}
+
+fn concatenated_lists<'t>(parts: &[Printed<'t>]) -> Vec<List<'t>> {
+    let mut lists: Vec<List> = Vec::new();
+    for list in parts.iter().flat_map(|part| &part.lists) {
+        match lists.iter_mut().find(|earlier| earlier.name == list.name) {
+            Some(earlier) => {
+                earlier.length += list.length;
+                earlier.elements.extend([", ", &list.elements]);
+            }
+            None => lists.push(list.clone()),
+        }
+    }
+    lists
+}
+
+impl<'t> List<'t> {
+    /// `text` is what follows [`APPENDING`].
+    fn read(name: &'t str, text: &'t str) -> Option<Self> {
+        let (length, text) = text.split_once(" x ")?;
+        let (element_type, text) = text.split_once("] [")?;
+        let (elements, rest) = text.rsplit_once(']')?;
+        Some(Self {
+            name,
+            length: length.parse().ok()?,
+            element_type,
+            elements: elements.into(),
+            rest,
+        })
+    }
 }
 
 impl<'t> Printed<'t> {
@@ -161,8 +229,12 @@ impl<'t> Printed<'t> {
                     [b'!', b'0'..=b'9', ..] => printed.nodes.push(line),
                     [b'@', ..] => {
                         let (name, rest) = name_and_rest(line)?;
-                        let is_defined = !rest.starts_with(" = external ");
-                        printed.globals.push(Symbol { name, is_defined, text: line });
+                        if let Some(list) = rest.strip_prefix(APPENDING) {
+                            printed.lists.push(List::read(name, list)?);
+                        } else {
+                            let is_defined = !rest.starts_with(" = external ");
+                            printed.globals.push(Symbol { name, is_defined, text: line });
+                        }
                     }
                     _ => return None,
                 },
@@ -173,7 +245,7 @@ impl<'t> Printed<'t> {
     }
 }
 
-/// Parts a text that starts with `@` after its name.
+/// Splits `@name rest` into the name and the rest.
 fn name_and_rest(text: &str) -> Option<(&str, &str)> {
     let length = match text.strip_prefix("@\"") {
         Some(quoted) => quoted.find('"')? + "@\"\"".len(),
@@ -183,24 +255,25 @@ fn name_and_rest(text: &str) -> Option<(&str, &str)> {
 }
 
 impl Numbers {
-    /// Appends `text` with its new numbers, and a newline. LLVM never escapes a quote by another.
-    fn apply(&self, mut text: &str, joined: &mut String) -> Option<()> {
+    /// Appends `text` with its new numbers, and a newline. Strings are skipped; LLVM writes a quote
+    /// inside one as `\22`.
+    fn apply(&self, mut text: &str, merged: &mut String) -> Option<()> {
         while let Some(at) = memchr::memchr3(b'#', b'!', b'"', text.as_bytes()) {
             let (before, after) = text.split_at(at + 1);
-            *joined += before;
+            *merged += before;
             let digits = after.bytes().take_while(u8::is_ascii_digit).count();
             let length = if before.ends_with('"') { after.find('"')? + 1 } else { digits };
             let (token, rest) = after.split_at(length);
             match (before.as_bytes()[at], token.parse::<usize>()) {
-                (b'#', Ok(group)) => *joined += &self.groups.get(group)?.to_string(),
+                (b'#', Ok(group)) => *merged += &self.groups.get(group)?.to_string(),
                 (b'!', Ok(node)) if node >= self.shared_nodes => {
-                    *joined += &(node + self.node_shift).to_string();
+                    *merged += &(node + self.node_shift).to_string();
                 }
-                _ => *joined += token,
+                _ => *merged += token,
             }
             text = rest;
         }
-        joined.extend([text, "\n"]);
+        merged.extend([text, "\n"]);
         Some(())
     }
 }
@@ -211,10 +284,10 @@ mod tests {
 
     const HEADER: &str = "; ModuleID = 'm'\nsource_filename = \"m\"\n";
 
-    fn joined(parts: [&str; 2]) -> Option<String> {
-        let text = join(&parts.map(|part| format!("{HEADER}{part}").into_bytes()))?;
+    fn merged(parts: [&str; 2]) -> Merged<String> {
+        let text = merge(&parts.map(|part| format!("{HEADER}{part}").into_bytes()))?;
         let text = String::from_utf8(text).unwrap().replace(HEADER, "");
-        Some(text.lines().filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n"))
+        Ok(text.lines().filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n"))
     }
 
     #[test]
@@ -255,13 +328,26 @@ attributes #1 = { noinline }
 !0 = !{i32 1}
 !1 = !{i32 2}
 !2 = distinct !{!2, !\"!1\"}";
-        assert_eq!(joined([first, second]).unwrap(), expected);
+        assert_eq!(merged([first, second]).unwrap(), expected);
     }
 
     #[test]
-    fn what_cannot_be_joined_is_declined() {
-        assert_eq!(joined(["@x = global i8 0\n"; 2]), None);
-        assert_eq!(joined(["%t = type { i8 }\n", "%t = type { i16 }\n"]), None);
-        assert_eq!(joined(["", "module asm \"nop\"\n"]), None);
+    fn lists_of_constructors_are_concatenated() {
+        let entry = |name| format!("{{ i32, ptr, ptr }} {{ i32 101, ptr @{name}, ptr null }}");
+        let list = |length, entries| {
+            format!(
+                "@llvm.global_ctors = appending global [{length} x {{ i32, ptr, ptr }}] [{entries}]"
+            )
+        };
+        let both = list(2, format!("{}, {}", entry("f"), entry("g")));
+        assert_eq!(merged([&list(1, entry("f")), &list(1, entry("g"))]).unwrap(), both);
+    }
+
+    #[rstest::rstest]
+    #[case(["@x = global i8 0\n"; 2], "the symbol `@x` is defined in two parts")]
+    #[case(["%t = type { i8 }\n", "%t = type { i16 }\n"], "the type `%t` differs between parts")]
+    #[case(["", "module asm \"nop\"\n"], "LLVM has printed more than types, symbols and metadata")]
+    fn a_refusal_names_its_cause(#[case] parts: [&str; 2], #[case] reason: &str) {
+        assert_eq!(merged(parts).unwrap_err().summary(), (true, reason.into()));
     }
 }

@@ -13,14 +13,15 @@ const CALL_COST: u32 = 6;
 pub(super) struct Node {
     /// The number of a function's operations.
     pub weight: usize,
-    /// About the least that LLVM's inliner could make of a function, in instructions.
+    /// A low estimate of the function's size for LLVM's inliner, in instructions.
     pub cost: u32,
-    /// The positions of the definitions that it names. The descriptions of types, which the emitter
-    /// finds by itself, are not among them.
+    /// The positions of the definitions that it names. Type descriptions, which the emitter
+    /// looks up by itself, are not included.
     pub references: Vec<usize>,
     /// Some call of it must be inlined, at any level of optimisation.
     pub must_inline: bool,
-    /// Something other than a call or a function's own code has its address.
+    /// Its address may be compared: a global's value holds it, or it is a function that is used
+    /// other than by a call.
     pub has_identity: bool,
 }
 

@@ -1,20 +1,24 @@
-//! Divides a lowered module into parts that LLVM can compile side by side.
+//! Splits a lowered module into parts that LLVM can compile in parallel.
 //!
-//! The parts follow from the module and the options alone, never from the number of threads. Each
-//! definition has its home in one part. The others declare it, or hold a copy for LLVM to inline or
-//! fold. Most globals have their home in one last part that holds no code.
+//! The parts depend only on the module and the options, never on the number of threads. Each
+//! definition is written out by one part, called its home. The other parts declare it, or hold a copy
+//! for LLVM to inline or fold. The home of most globals is the last part, which holds no code.
 
 mod graph;
 mod ties;
 
-use firabi_ir::{Function, Item, Module, Name};
+use std::sync::OnceLock;
+
+use firabi_ir::{Body, Function, Item, Module, Name};
 use firabi_passes::Layouts;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use graph::{Node, linkage};
 use ties::{INLINE_COST, Sharing, Ties};
 
-/// Operations in a part. LLVM then takes at least ten times as long over it as to set up for it.
+/// The number of operations in a part. At this size, compiling a part takes LLVM at least ten times
+/// as long as setting up for it.
 const PART_WEIGHT: usize = 8_000;
 const OPTIMIZED_PART_WEIGHT: usize = 3_000;
 const MOST_PARTS: usize = 64;
@@ -26,18 +30,36 @@ pub(crate) struct Needs {
     pub debug_info: bool,
 }
 
-/// What a part makes of a symbol that the module defines.
+impl Needs {
+    fn part_weight(self) -> usize {
+        if self.optimize { OPTIMIZED_PART_WEIGHT } else { PART_WEIGHT }
+    }
+}
+
+/// Whether the module has enough operations for two parts.
+pub(crate) fn is_large(module: &Module, needs: Needs) -> bool {
+    let values: usize = module.functions().map(|it| it.body.value_count()).sum();
+    let operations = |item: &Item| match item {
+        Item::Function(function) => function.body.walk(Body::ROOT).len(),
+        _ => 0,
+    };
+    // Counting values is cheap, and rules out most modules.
+    values >= needs.part_weight()
+        && module.items.par_iter().map(operations).sum::<usize>() >= 2 * needs.part_weight()
+}
+
+/// How a part emits a symbol that the module defines.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Role {
     Definition,
-    /// A definition that other parts may count on, so LLVM must not drop it.
+    /// A definition that other parts may refer to, so LLVM must not drop it.
     KeptDefinition,
     /// A definition that LLVM may use and must not write out.
     Copy,
     Declaration,
-    /// The declaration of what is local to the joined output.
+    /// The declaration of a symbol that is local to the merged output.
     LocalDeclaration,
-    /// The part has no way to name it.
+    /// It is local to another part, so this one cannot refer to it.
     OutOfReach,
 }
 
@@ -51,7 +73,7 @@ pub(crate) struct Partition<'m> {
 struct Division {
     needs: Needs,
     sharing: Vec<Sharing>,
-    /// By position. The number of the part of data is that of `code.len()`.
+    /// The home of each item, by position. The data part's number is `code.len()`.
     homes: Vec<usize>,
     code: Vec<Members>,
 }
@@ -59,7 +81,7 @@ struct Division {
 #[derive(Default)]
 struct Members {
     weight: usize,
-    /// In order: what is at home here, and the functions of which it holds copies.
+    /// The items whose home this is, and the functions that are copied into it, in order.
     positions: Vec<usize>,
 }
 
@@ -70,6 +92,7 @@ pub(crate) struct Part<'a> {
     pub weight: usize,
     /// Emitted whether used or not, in order.
     roots: Vec<usize>,
+    missed: OnceLock<Name>,
 }
 
 impl<'m> Partition<'m> {
@@ -80,43 +103,33 @@ impl<'m> Partition<'m> {
         Self { items: &module.items, positions, division: None }
     }
 
-    /// `None` if the module is too small to divide, or too closely tied.
-    pub fn divided(module: &'m Module, layouts: &Layouts, needs: Needs) -> Option<Self> {
-        let part_weight = if needs.optimize { OPTIMIZED_PART_WEIGHT } else { PART_WEIGHT };
-        let values: usize = module.functions().map(|it| it.body.value_count()).sum();
-        // Most modules are spared the search for references.
-        if values < part_weight {
-            return None;
-        }
+    /// Splits a module that [`is_large`]. The error says why that is not worthwhile.
+    pub fn split(module: &'m Module, layouts: &Layouts, needs: Needs) -> Result<Self, String> {
         let whole = Self::whole(module);
         let nodes = graph::nodes(module, &whole.positions);
         let mut ties = Ties::new(module, &nodes, layouts, needs);
-        let (homes, mut code) = distribute(&nodes, &mut ties, part_weight)?;
+        let (homes, mut code) = distribute(&module.items, &nodes, &mut ties, needs.part_weight())?;
         for members in &mut code {
             add_copies(&mut members.positions, &nodes, &ties.sharing);
         }
         let division = Division { needs, sharing: ties.sharing, homes, code };
-        Some(Self { division: Some(division), ..whole })
+        Ok(Self { division: Some(division), ..whole })
     }
 
     /// The parts that hold the functions, in the module's order. A whole module has one.
     pub fn code(&self) -> Vec<Part<'_>> {
         let Some(division) = &self.division else {
             let roots = (0..self.items.len()).filter(|&at| is_always_emitted(&self.items[at]));
-            return vec![Part { partition: self, number: 0, weight: 0, roots: roots.collect() }];
+            return vec![self.part(0, 0, roots.collect())];
         };
-        let part = |(number, members): (usize, &Members)| Part {
-            partition: self,
-            number,
-            weight: members.weight,
-            roots: members.positions.clone(),
-        };
+        let part =
+            |(number, it): (usize, &Members)| self.part(number, it.weight, it.positions.clone());
         division.code.iter().enumerate().map(part).collect()
     }
 
-    /// The part of data, given the globals that the compiled code turned out to use.
-    pub fn data(&self, used: impl Iterator<Item = Name>) -> Option<Part<'_>> {
-        let division = self.division.as_ref()?;
+    /// The data part of a split module. `used` lists the globals that the compiled code refers to.
+    pub fn data(&self, used: impl Iterator<Item = Name>) -> Part<'_> {
+        let division = self.division.as_ref().expect("the module is split");
         let number = division.code.len();
         let exported = (0..self.items.len()).filter(|&at| is_always_emitted(&self.items[at]));
         let mut roots: Vec<_> = exported
@@ -126,7 +139,11 @@ impl<'m> Partition<'m> {
             .collect();
         roots.sort_unstable();
         roots.dedup();
-        Some(Part { partition: self, number, weight: 0, roots })
+        self.part(number, 0, roots)
+    }
+
+    fn part(&self, number: usize, weight: usize, roots: Vec<usize>) -> Part<'_> {
+        Part { partition: self, number, weight, roots, missed: OnceLock::new() }
     }
 }
 
@@ -140,7 +157,7 @@ impl<'a> Part<'a> {
         self.roots.iter().map(|&at| &self.partition.items[at])
     }
 
-    /// Those whose bodies it holds.
+    /// The functions whose bodies this part holds.
     pub fn functions(&self) -> impl Iterator<Item = &'a Function> {
         self.roots().filter_map(|item| match item {
             Item::Function(function) if !function.is_declaration() => Some(function),
@@ -148,12 +165,40 @@ impl<'a> Part<'a> {
         })
     }
 
+    /// Whether this part's compile unit gives the addresses of the variables in a global.
     pub fn is_home_of(&self, name: Name) -> bool {
-        matches!(self.role(name), Role::Definition | Role::KeptDefinition)
+        let Partition { positions, division, .. } = self.partition;
+        let sharing = division.as_ref().zip(positions.get(&name)).map(|(it, &at)| it.sharing[at]);
+        sharing == Some(Sharing::DebugCopied)
+            || matches!(self.planned_role(name), Role::Definition | Role::KeptDefinition)
     }
 
-    /// What the module only declares has the role of a definition: it is emitted as it stands.
+    /// The globals that this part copies, if it uses them, only to attach debug information to.
+    pub fn debug_copies(&self) -> impl Iterator<Item = Name> {
+        let sharing = self.partition.division.iter().flat_map(|division| &division.sharing);
+        let copies = self.partition.items.iter().zip(sharing);
+        let names = copies.filter(|it| *it.1 == Sharing::DebugCopied).filter_map(|it| it.0.name());
+        names.filter(|&name| self.planned_role(name) == Role::Copy)
+    }
+
+    /// The role of a symbol that the emitter is about to declare or define.
     pub fn role(&self, name: Name) -> Role {
+        let role = self.planned_role(name);
+        if role == Role::OutOfReach {
+            self.missed.get_or_init(|| name);
+        }
+        role
+    }
+
+    /// The first symbol for which [`Self::role`] gave [`Role::OutOfReach`]. That happens only if
+    /// the emitter needs a local symbol that no operation names, such as a type description with
+    /// internal linkage. flang makes no such symbols.
+    pub fn missed(&self) -> Option<Name> {
+        self.missed.get().copied()
+    }
+
+    /// A symbol that the module only declares has the role of a definition: it is emitted unchanged.
+    fn planned_role(&self, name: Name) -> Role {
         let Partition { items, positions, division } = self.partition;
         let (Some(division), Some(&at)) = (division, positions.get(&name)) else {
             return Role::Definition;
@@ -171,15 +216,15 @@ impl<'a> Part<'a> {
                 Role::KeptDefinition
             }
             _ if is_home => Role::Definition,
-            Sharing::Copied if is_held => Role::Copy,
+            Sharing::Copied | Sharing::DebugCopied if is_held => Role::Copy,
             _ if linkage == "internal" => Role::LocalDeclaration,
             _ => Role::Declaration,
         }
     }
 }
 
-/// Most of a module's bytes can be descriptions of other modules' types. Whoever uses one of those
-/// has a copy, so only the ones used here are emitted.
+/// Most of a module's bytes can be descriptions of other modules' types. Every object that uses one
+/// has its own copy, so only those that are used here are emitted.
 fn is_always_emitted(item: &Item) -> bool {
     match item {
         Item::Function(_) => true,
@@ -190,13 +235,14 @@ fn is_always_emitted(item: &Item) -> bool {
     }
 }
 
-/// Fills parts with clusters in the module's order, since neighbours tend to call each other. Gives
+/// Fills parts with clusters in the module's order, since neighbours tend to call each other. Returns
 /// the home of each item, and the parts.
 fn distribute(
+    items: &[Item],
     nodes: &[Node],
     ties: &mut Ties,
     part_weight: usize,
-) -> Option<(Vec<usize>, Vec<Members>)> {
+) -> Result<(Vec<usize>, Vec<Members>), String> {
     let clusters: Vec<_> = (0..nodes.len()).map(|at| ties.cluster(at)).collect();
     let mut weights = vec![0; nodes.len()];
     for at in (0..nodes.len()).filter(|&at| ties.sharing[at] != Sharing::Repeated) {
@@ -204,9 +250,17 @@ fn distribute(
     }
     let total: usize = weights.iter().sum();
     let count = (total / part_weight).min(MOST_PARTS);
-    let heaviest = weights.iter().copied().max()?;
-    if count < 2 || total - heaviest < part_weight {
-        return None;
+    if count < 2 {
+        return Err("too little is left once its small local procedures are inlined".to_owned());
+    }
+    let heaviest = (0..nodes.len()).max_by_key(|&at| weights[at]).expect("some item has weight");
+    if total - weights[heaviest] < part_weight {
+        let members = (0..nodes.len()).filter(|&at| clusters[at] == heaviest);
+        let largest = members.max_by_key(|&at| nodes[at].weight).and_then(|at| items[at].name());
+        let largest = largest.expect("a cluster with weight has a function");
+        return Err(format!(
+            "most of the code is in `{largest}`, or shares local procedures or variables with it"
+        ));
     }
 
     let mut code: Vec<Members> = Vec::new();
@@ -217,15 +271,16 @@ fn distribute(
             if code.last().is_none_or(|last| last.weight + weights[at] / 2 > total / count) {
                 code.push(Members::default());
             }
-            code.last_mut()?.weight += weights[at];
-            homes[at] = Some(code.len() - 1);
+            let last = code.len() - 1;
+            code[last].weight += weights[at];
+            homes[at] = Some(last);
         }
         homes[at] = homes[clusters[at]];
         if let Some(home) = homes[at] {
             code[home].positions.push(at);
         }
     }
-    Some((homes.into_iter().map(|home| home.unwrap_or(code.len())).collect(), code))
+    Ok((homes.into_iter().map(|home| home.unwrap_or(code.len())).collect(), code))
 }
 
 /// Adds the functions that LLVM might inline into `positions`, directly or through one another.
@@ -240,7 +295,7 @@ fn add_copies(positions: &mut Vec<usize>, nodes: &[Node], sharing: &[Sharing]) {
                 Sharing::Repeated => Some(budgets[&caller]),
                 Sharing::Copied if nodes[callee].must_inline => Some(budgets[&caller]),
                 Sharing::Copied => budgets[&caller].checked_sub(nodes[callee].cost),
-                Sharing::Declared | Sharing::Private => None,
+                Sharing::Declared | Sharing::DebugCopied | Sharing::Private => None,
             };
             if let Some(budget) =
                 budget.filter(|new| budgets.get(&callee).is_none_or(|it| it < new))
