@@ -1,15 +1,16 @@
-//! Living within a limit on the address space, as batch systems set with `ulimit -v` or `ulimit -d`.
+//! Fits stacks and threads into a limit on the address space, which batch systems set with
+//! `ulimit -v` or `ulimit -d`.
 //!
-//! Memory that is only reserved costs nothing otherwise, but counts in full against such a limit.
+//! Memory that is reserved but unused is normally free, but it counts in full against such a limit.
 
 /// The parser, the passes and LLVM recurse on nested input. Only the pages in use cost memory.
 const LARGEST_STACK_BYTES: usize = 256 << 20;
 const SMALLEST_STACK_BYTES: usize = 8 << 20;
 
-/// About what our code and LLVM's libraries take.
+/// The approximate size of firabi's code and LLVM's libraries.
 const CODE_BYTES: usize = 320 << 20;
 
-/// How many bytes the heap and the stacks may have between them, if there is a limit.
+/// The bytes that are left for the heap and the stacks together, if there is a limit.
 pub(crate) fn room() -> Option<usize> {
     let limit = |resource| {
         let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: 0 };
@@ -27,7 +28,7 @@ pub(crate) fn stack_bytes() -> usize {
     share.clamp(SMALLEST_STACK_BYTES, LARGEST_STACK_BYTES)
 }
 
-/// How many threads may compile side by side. Their stacks take a quarter of the room at most.
+/// The maximum number of compiling threads. Their stacks take at most a quarter of [`room`].
 pub(crate) fn most_threads() -> usize {
     room().map_or(usize::MAX, |room| (room / 4 / stack_bytes()).saturating_sub(1).max(1))
 }

@@ -12,10 +12,11 @@ use crate::llvm::parts::Job;
 use crate::timings::Timings;
 use crate::{Emit, Error, Inlining, OptLevel, Options, threads};
 
-/// The module's attribute for the triple that the library's passes have committed it to.
+/// The module attribute that holds the triple for which a library `Pipeline` has lowered the
+/// module.
 pub(crate) const LOWERED_FOR: &str = "firabi.target";
 
-/// Compiles FIR text to the form that `options.emit` names.
+/// Compiles FIR text to the output that `options.emit` selects.
 pub fn compile(fir: &[u8], options: &Options) -> Result<Vec<u8>, Error> {
     compile_timed(fir, options, &mut Timings::default()).map(|compiled| compiled.bytes)
 }
@@ -33,14 +34,14 @@ pub(crate) fn compile_timed(
     compile_stream(StreamParser::default(), fir, options, timings)
 }
 
-/// Compiles FIR text of which `parser` may have read a part.
+/// Compiles FIR text, whose beginning `parser` may already have read.
 pub(crate) fn compile_stream(
     parser: StreamParser,
     fir: &[u8],
     options: &Options,
     timings: &mut Timings,
 ) -> Result<Compiled, Error> {
-    // A wrong name is reported before a long file is read.
+    // Report an unknown pass before parsing a long file.
     requested_passes(options)?;
     threads::spread(fir.len(), || {
         compile_module(read_rest(parser, fir, timings)?, options, timings)
@@ -81,14 +82,14 @@ pub(crate) fn compile_module(
 
     let job = Job { module: &module, target: &target, options, emit_options: &emit_options };
     if let Some(bytes) = job.compile_in_parts(timings)? {
-        // Nobody need wait for this.
+        // Free the module in the background.
         rayon::spawn(move || drop(module));
         return Ok(Compiled { bytes, target });
     }
     let context = Context::create();
     let lowered =
         timings.measure("emit", || emit::lower(&module, &context, &target, &emit_options))?;
-    // LLVM is about to need the memory.
+    // Free the module now, since LLVM is about to need the memory.
     drop(module);
     let bytes = backend.finish(&lowered, timings)?;
     Ok(Compiled { bytes, target })
@@ -103,7 +104,7 @@ pub(crate) fn transform(
     let requested = requested_passes(options)?;
     threads::spread(fir.len(), || {
         let mut module = read(fir, timings)?;
-        // A plain round trip works even for a target that firabi does not know.
+        // Parsing and printing alone work even for a target that firabi does not know.
         if !options.passes.is_empty() || options.target.is_some() {
             let target = target_of(&module, options)?;
             run(&requested, &mut module, &target, options, timings)?;

@@ -13,7 +13,7 @@ pub enum Error {
     /// The FIR is wrong, or asks for something that firabi cannot do.
     #[error(transparent)]
     Input(#[from] InputError),
-    /// The options name something that does not exist, or do not fit the target.
+    /// The options name something that does not exist, or are invalid for the target.
     #[error("{0}")]
     Options(String),
     /// A bug in firabi.
@@ -21,7 +21,7 @@ pub enum Error {
     Internal(String),
 }
 
-/// A fault in the FIR, and where it is.
+/// An error in the FIR, and its position.
 #[derive(Debug, thiserror::Error)]
 #[error("{message}")]
 #[non_exhaustive]
@@ -30,7 +30,7 @@ pub struct InputError {
     pub message: String,
     /// The byte offset in the FIR text.
     pub offset: Option<usize>,
-    /// The Fortran that this FIR came from, if the FIR says.
+    /// The position in the Fortran source, if the FIR records it.
     pub fortran: Option<FortranPosition>,
 }
 

@@ -1,4 +1,4 @@
-//! What the crate `firabi-capi` needs besides. Not part of the library's interface.
+//! Extra functions for the crate `firabi-capi`. They are not part of the library's interface.
 
 use firabi_ir::Module;
 
@@ -10,8 +10,8 @@ pub fn on_llvm_fatal_error(handler: fn(&str) -> !) {
     crate::llvm::backend::on_fatal_error(handler);
 }
 
-/// [`emit`](crate::emit), sure to use only the threads of rayon's current pool. That handler has to
-/// know the thread that it is called on.
+/// Like [`emit`](crate::emit), but uses only the threads of rayon's current pool. The handler of
+/// [`on_llvm_fatal_error`] must know the thread that it is called on.
 pub fn emit_on_current_pool(module: Module, options: &Options) -> Result<Vec<u8>, Error> {
     firabi_ir::verify(&module)?;
     Ok(crate::compile::compile_module(module, options, &mut Timings::default())?.bytes)

@@ -1,6 +1,6 @@
 //! The back half of a Fortran compiler: from the FIR that flang prints to native code.
 //!
-//! [`compile`] takes FIR text all the way:
+//! [`compile`] compiles FIR text in one call:
 //!
 //! ```
 //! use firabi::{Emit, Options};
@@ -16,8 +16,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! A front end takes it in steps. It builds a module with [`ir`] or reads one with [`parse`], may
-//! run a [`Pipeline`] on it, and hands it to [`emit`]:
+//! A front end can work in steps. It builds a module with [`ir`] or reads one with [`parse`], may
+//! run a [`Pipeline`] on it, and passes it to [`emit`]:
 //!
 //! ```
 //! use firabi::ir::{Function, Item, Module, OpKind, Type};
@@ -37,13 +37,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! `examples/toy` is a whole front end for a small language. [`abi`] says how values are laid out
-//! and how they travel; it is the crate `firabi-abi`, which needs no LLVM.
+//! `examples/toy` is a complete front end for a small language. [`abi`] says how values are laid
+//! out and passed; it is the crate `firabi-abi`, which needs no LLVM.
 //!
 //! The default feature `commands` builds the programs `firabi` and `firabi-fc`. A crate that needs
 //! only the library can turn it off, which drops the dependencies on clap, libclang and mimalloc.
 #![warn(missing_docs)]
-// Only the commands reach some options and helpers. The default build still finds dead code.
+// Some options and helpers are used only by the commands. The default build still reports dead
+// code.
 #![cfg_attr(not(feature = "commands"), allow(dead_code, unused_imports))]
 
 mod address_space;

@@ -22,8 +22,8 @@ pub fn parse(fir: &[u8]) -> Result<Module, Error> {
     compile::read(fir, &mut Timings::default())
 }
 
-/// Verifies a module, runs the passes that it still needs, and gives the form that `options.emit`
-/// names.
+/// Verifies a module, runs the passes that it still needs, and returns the output that
+/// `options.emit` selects.
 ///
 /// ```
 /// let module = firabi::parse(b"func.func @nothing() { return }")?;
@@ -86,10 +86,11 @@ impl<'a> Pipeline<'a> {
         self
     }
 
-    /// Adds a pass of your own. The module is verified after it, and `name` is for that error.
+    /// Adds a pass of your own. The module is verified after it, and an error from that check
+    /// mentions `name`.
     ///
     /// A pass that adds functions or calls belongs before `target-rewrite`. Those that are added
-    /// later travel exactly as they are written.
+    /// later are not adapted to the calling convention, and keep their signatures as written.
     #[must_use]
     pub fn then(
         mut self,
@@ -100,8 +101,8 @@ impl<'a> Pipeline<'a> {
         self
     }
 
-    /// Verifies the module and runs the passes; `options.passes` plays no part. After an error the
-    /// module may be half changed, and is good only for dropping.
+    /// Verifies the module and runs the passes; `options.passes` is ignored. After an error the
+    /// module may be partly transformed, and must be discarded.
     ///
     /// Lowering commits the module to its target. Give later pipelines and [`emit`] the same
     /// processor and ABI; another triple is an error.

@@ -1,4 +1,4 @@
-//! What to make of a FIR module, and how.
+//! The options of a compilation.
 
 use firabi_passes::{Inlining, Remarks};
 
@@ -12,18 +12,19 @@ pub struct Options {
     pub opt_level: OptLevel,
     /// The target triple. The default is the module's, then the host's.
     pub target: Option<String>,
-    /// Passes to run first, by name. Whatever of the pipeline is still needed follows them.
+    /// Passes to run first, by name. The rest of the pipeline follows them, as far as it is still
+    /// needed.
     pub passes: Vec<String>,
     /// Which calls to inline. The default is [`Inlining::Auto`] from `-O1` on or when `passes` names
     /// `inline`, and otherwise none.
     pub inlining: Option<Inlining>,
-    /// Where to say why each call was or was not inlined.
+    /// Collects the reason why each call was or was not inlined.
     pub remarks: Option<Remarks>,
-    /// Makes the code of the module's `gpu.module`, and nothing for the host.
+    /// Compiles only the module's `gpu.module`, and no host code.
     pub device_only: bool,
     /// The GPU, such as `sm_80` or `gfx90a`. The default is the `gpu.module`'s own, then `sm_80`.
     pub gpu_arch: Option<String>,
-    /// The name by which the output refers to its source.
+    /// The source file name that is recorded in the output.
     pub source_name: String,
     /// Runs the verifier after every pass.
     pub verify_each: bool,
@@ -46,7 +47,8 @@ impl Options {
         self.codegen.abi = Some(name.to_owned());
     }
 
-    /// Where reals travel, and who computes with them.
+    /// Whether reals are passed in floating-point registers, and whether hardware or software
+    /// computes with them.
     pub fn set_float_abi(&mut self, float_abi: firabi_abi::FloatAbi) {
         self.codegen.float_abi = Some(float_abi);
     }
@@ -114,26 +116,28 @@ impl OptLevel {
     }
 }
 
-/// The settings that only the commands' flags reach. The defaults are flang's.
+/// The settings that are set by the commands' flags. The defaults are flang's.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Codegen {
     pub no_underscoring: bool,
     pub stack_arrays: bool,
     pub heap_arrays: bool,
-    /// Whether source positions are only for messages, and not for a debugger.
+    /// Whether unused variables may be removed, since source positions serve only messages and no
+    /// debugger.
     pub drops_unused_variables: bool,
     pub limited_complex_range: bool,
-    /// All arithmetic heeds the rounding mode, and raises exactly its own exceptions.
+    /// All arithmetic respects the rounding mode, and raises exactly the exceptions that the source
+    /// does.
     pub strict_float: bool,
     pub debug_info: DebugInfo,
     pub dwarf_version: Option<u8>,
-    /// `None` is what the target's C compiler does.
+    /// `None` selects the default of the target's C compiler.
     pub relocation: Option<Relocation>,
     pub code_model: Option<CodeModel>,
     /// LLVM's name for the calling convention, from `-mabi`.
     pub abi: Option<String>,
     pub float_abi: Option<firabi_abi::FloatAbi>,
-    /// Takes the place of the module's CPU and its features.
+    /// Overrides the module's CPU and its features.
     pub cpu: Option<String>,
     /// LLVM's features, applied after the module's.
     pub features: Vec<String>,
@@ -170,7 +174,8 @@ pub(crate) enum DebugInfo {
 pub(crate) enum Relocation {
     /// At the address that the linker chose.
     Static,
-    /// Anywhere. `large` lifts the limit that some targets put on the size of the offset table.
+    /// At any address. `large` lifts the limit that some targets put on the size of the global
+    /// offset table.
     PositionIndependent { large: bool, executable: bool },
 }
 

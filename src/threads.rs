@@ -1,4 +1,5 @@
-//! The threads of one compilation: no more than its size can use, or than make's jobserver allows.
+//! The thread pool of one compilation. Its size is limited by the size of the input and by make's
+//! jobserver.
 
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -10,13 +11,14 @@ use rayon::ThreadPoolBuilder;
 
 use crate::address_space;
 
-/// With less FIR than this for each, a thread costs more to start than it saves.
+/// With less FIR than this per thread, starting a thread costs more than it saves.
 const FIR_BYTES_PER_THREAD: usize = 64 << 10;
 
-/// How often a thread that has no token asks again. Make's other jobs end one by one.
+/// How often a thread without a token asks again. Tokens become free as make's other jobs finish.
 const RETRY_INTERVAL: Duration = Duration::from_millis(10);
 
-/// Gives a token that is returned when it is dropped, or none for now. An error means none ever.
+/// Tries to acquire a token, which is released when dropped. `None` means that none is free now,
+/// and an error that none ever will be.
 type Jobserver = dyn Fn() -> io::Result<Option<Box<dyn Send>>> + Send + Sync;
 
 /// Unset outside a parallel make, and in the library.
@@ -26,7 +28,7 @@ static JOBSERVER: OnceLock<Box<Jobserver>> = OnceLock::new();
 static TOKENS: Mutex<Vec<Token>> = Mutex::new(Vec::new());
 
 struct Token {
-    /// Whether the work that it was taken for has ended.
+    /// Whether the compilation that acquired it has ended.
     has_ended: Arc<AtomicBool>,
     _acquired: Box<dyn Send>,
 }
@@ -42,17 +44,18 @@ pub(crate) fn join_make() {
     let jobserver: Box<Jobserver> = match found.client.map_err(|error| error.kind()) {
         Ok(client) => Box::new(move || Ok(client.try_acquire()?.map(|it| Box::new(it) as _))),
         Err(FromEnvErrorKind::NoEnvVar | FromEnvErrorKind::NoJobserver) => return,
-        // Make runs several jobs, and has not given this one the means to ask for more.
+        // Make is running in parallel, but has not given this job access to the jobserver.
         Err(_) => Box::new(|| Err(io::ErrorKind::NotConnected.into())),
     };
     let _ = JOBSERVER.set(jobserver);
 }
 
-/// For a process that must end at once: make would miss the tokens for the rest of the build.
+/// Releases all tokens before an abrupt exit. Otherwise make would lose them for the rest of the
+/// build.
 pub(crate) fn return_tokens() {
     let mut held = tokens();
     held.clear();
-    // A thread that is waiting for one would take it straight back.
+    // Keep the lock, or a waiting thread would acquire a token again at once.
     std::mem::forget(held);
 }
 
@@ -60,13 +63,13 @@ fn tokens() -> MutexGuard<'static, Vec<Token>> {
     TOKENS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// About how long the module would be as text.
+/// An estimate of the module's size as text, in bytes.
 pub(crate) fn fir_bytes_of(module: &Module) -> usize {
     const BYTES_PER_VALUE: usize = 64;
     module.functions().map(|function| BYTES_PER_VALUE * function.body.value_count()).sum()
 }
 
-/// Runs `work` on a pool of threads that suits so many bytes of FIR.
+/// Runs `work` on a thread pool whose size suits this much FIR.
 pub(crate) fn spread<T: Send>(fir_bytes: usize, work: impl FnOnce() -> T + Send) -> T {
     let useful = (1 + fir_bytes / FIR_BYTES_PER_THREAD).min(address_space::most_threads());
     run_on(ThreadPoolBuilder::new(), useful, JOBSERVER.get().map(|it| &**it), work)
@@ -103,7 +106,8 @@ fn run_on<T: Send>(
     }
 }
 
-/// Stops the waiting for tokens and returns those that are held, after a panic too.
+/// When dropped, even by a panic, stops threads from waiting for tokens and releases the tokens
+/// that are held.
 #[derive(Default)]
 struct End(Arc<AtomicBool>);
 
@@ -118,7 +122,7 @@ impl Drop for End {
 fn wait_for_token(jobserver: Option<&Jobserver>, has_ended: &Arc<AtomicBool>) -> bool {
     let Some(try_acquire) = jobserver else { return true };
     loop {
-        // Held while asking, so that no token arrives after the last has been returned.
+        // The lock is held while asking, so that no token is acquired after all have been released.
         let mut held = tokens();
         if has_ended.load(Ordering::SeqCst) {
             return false;
@@ -144,7 +148,8 @@ mod tests {
 
     use super::*;
 
-    /// How many of six threads take part in work that goes on until `expected` of them have.
+    /// Counts how many of six threads take part in work that continues until `expected` of them
+    /// have.
     fn threads_used(useful: usize, jobserver: Option<Box<Jobserver>>, expected: usize) -> usize {
         let jobserver = jobserver.map(|jobserver| &*Box::leak(jobserver));
         run_on(ThreadPoolBuilder::new().num_threads(6), useful, jobserver, || {

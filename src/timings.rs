@@ -23,7 +23,8 @@ impl Timings {
         result
     }
 
-    /// Shares the time that several threads took among their stages, by the time spent in each.
+    /// Divides `took`, the elapsed time of parallel jobs, among their stages in proportion to the
+    /// time spent in each.
     pub fn record_parallel<'a>(&mut self, jobs: impl Iterator<Item = &'a Self>, took: Duration) {
         let mut sums: Vec<(&str, Duration)> = Vec::new();
         for (stage, spent) in jobs.flat_map(|job| &job.stages) {

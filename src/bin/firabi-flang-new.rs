@@ -1,6 +1,7 @@
-//! `firabi-fc` under a name that fpm, which goes by the name alone, takes for flang.
+//! An alias of `firabi-fc` for fpm, which identifies a compiler by its name and takes this one for
+//! flang.
 //!
-//! It runs the `firabi-fc` beside it, which saves building a second copy of the compiler.
+//! It runs the `firabi-fc` in the same folder, so the compiler need not be built twice.
 
 use std::os::unix::process::CommandExt;
 use std::process::{Command, ExitCode};

@@ -1,4 +1,4 @@
-//! The one message that a bug of ours gives.
+//! The message for an internal compiler error.
 
 use std::backtrace::{Backtrace, BacktraceStatus};
 use std::panic::PanicHookInfo;
@@ -9,14 +9,14 @@ use firabi_ir::Activity;
 use super::Reporter;
 use crate::process::print_error_stream;
 
-/// `EX_SOFTWARE`, so that scripts can tell a bug of ours from a fault in their input.
+/// `EX_SOFTWARE`, so that scripts can tell a bug in firabi from an error in their input.
 pub(super) const STATUS: u8 = 70;
 
 pub(super) const ADVICE: &str = "Please report it with the command line and the FIR that causes it. \
     If the input is Fortran, add -save-temps to the command, which keeps the FIR in a .fir file.";
 
 pub(super) fn report(what: &str, Activity { stage, item }: Activity) {
-    // Several workers may trip over the same bug.
+    // Several threads may hit the same bug.
     static ONCE: Once = Once::new();
     ONCE.call_once(|| {
         let stage = stage.map(|stage| format!(", in `{stage}`")).unwrap_or_default();
@@ -49,7 +49,7 @@ mod tests {
 
     const ROLE: &str = "FIRABI_TEST_PLAYS_A_COMMAND";
 
-    /// Gives the passes what the verifier would have kept from them.
+    /// Runs a pass on IR that the verifier would have rejected.
     fn panic_in_a_pass() -> Result<(), Failure> {
         let fir = b"func.func @twice(%z: complex<f32>) -> complex<f32> {
           %0 = fir.addc %z, %z : complex<f32>
@@ -77,7 +77,7 @@ mod tests {
         Ok(())
     }
 
-    /// The test runs itself again, and then plays a command that has the bug.
+    /// The test starts itself again as a child process, which acts as a command with the bug.
     #[rstest]
     #[case::panic(panic_in_a_pass, "this is a bug in firabi, in `complex` on `twice`: ")]
     #[case::crash(overflow_the_stack, "this is a bug in firabi, in `emit` on `deep`: SIGSEGV")]

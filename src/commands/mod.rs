@@ -34,8 +34,8 @@ pub fn has_memory_limit() -> bool {
     crate::address_space::room().is_some()
 }
 
-/// Runs the body of a command. However that ends, the user gets a message and an exit status, and
-/// no temporary file or child process stays.
+/// Runs the body of a command. However it ends, the user gets a message and an exit status, and no
+/// temporary file or child process is left behind.
 pub(crate) fn run(work: fn() -> Result<(), Failure>) -> ExitCode {
     threads::join_make();
     std::panic::set_hook(Box::new(bug::report_panic));
@@ -52,7 +52,7 @@ pub(crate) fn run(work: fn() -> Result<(), Failure>) -> ExitCode {
         signals::announce_finish();
         outcome.ok()
     };
-    // Given back for the message and the tidying up, since a crash may be for lack of memory.
+    // Freed after a crash, to leave room for the message and the cleanup if memory has run out.
     let spare_memory = std::hint::black_box(Vec::<u8>::with_capacity(SPARE_BYTES));
     let thread = std::thread::Builder::new().stack_size(crate::address_space::stack_bytes());
     let outcome = match Events::watch().and_then(|events| Ok((events, thread.spawn(work)?))) {
@@ -80,11 +80,12 @@ pub(crate) fn run(work: fn() -> Result<(), Failure>) -> ExitCode {
     }
 }
 
-/// Tidies up for a process that is about to end while its threads still work.
+/// Cleans up before the process exits while its threads are still running.
 fn abandon() {
-    // They would complain of the programs and files that they lose.
+    // Those threads would report errors about the children and files that disappear.
     error_stream::fall_silent();
-    // First, since a sender that loses patience with the rest will send SIGKILL.
+    // This comes first, since whoever sent the signal may follow it with SIGKILL if the rest takes
+    // too long.
     threads::return_tokens();
     children::stop_all();
     scratch::remove_all();

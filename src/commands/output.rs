@@ -1,4 +1,4 @@
-//! Reading inputs, and writing outputs so that a failed run leaves the old file alone.
+//! Reads inputs, and writes outputs so that a failed run leaves the old file unchanged.
 
 use std::fs;
 use std::io::{self, Read, Write};
@@ -52,7 +52,7 @@ impl Destination {
         }
         Ok(match path {
             _ if !path.is_symlink() => Self::Replace(path.to_owned()),
-            // Such as /dev/stdout, whose file somebody else holds open.
+            // Such as /dev/stdout, which leads to a file that another process has open.
             _ if path.starts_with("/dev") || path.starts_with("/proc") => {
                 Self::InPlace(path.to_owned())
             }
@@ -83,7 +83,8 @@ impl Destination {
             Self::Replace(path) => (path.as_path(), folder_of(path).to_owned()),
             Self::StandardOutput => (Path::new("a.out"), std::env::temp_dir()),
         };
-        // A folder, so that the file has its final name: linkers record it, and derive others from it.
+        // Stage the file in a folder, so that it has its final name: linkers record that name, and
+        // derive others from it.
         let failure = Failure::io("write", path);
         let staging = Scratch::folder_in(&folder).map_err(&failure)?;
         let staged = staging.path().join(path.file_name().unwrap_or_default());

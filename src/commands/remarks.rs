@@ -12,7 +12,8 @@ use crate::Options;
 use crate::process::print_error_stream;
 
 impl Reporter {
-    /// A remark points at the Fortran where `fir`, which came from `file`, names it.
+    /// Prints the remarks. Each has its Fortran position if `fir` records one, and otherwise its
+    /// position in `fir`, the content of `file`.
     pub fn remarks(self, options: &Options, file: &Path, fir: &[u8]) {
         let Some(remarks) = &options.remarks else { return };
         let first = if fir.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };

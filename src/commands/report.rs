@@ -31,7 +31,8 @@ pub(crate) struct Reporter {
 }
 
 impl Reporter {
-    /// Makes this the form of the messages that can come at any moment, and of the command's last.
+    /// Makes this the process's reporter, for asynchronous messages such as crashes and for the
+    /// command's final error.
     pub fn choose(self) -> Self {
         *CHOSEN.get_or_init(|| self)
     }
@@ -46,7 +47,7 @@ impl Reporter {
         Failure::Reported { status: bug::STATUS }
     }
 
-    /// Tells the user of `failure`, unless that has been done.
+    /// Prints `failure`, unless it has already been reported.
     pub fn failure(self, failure: Failure) -> Failure {
         match failure {
             Failure::Message(message) => self.error(&message, None, None),
@@ -61,7 +62,8 @@ impl Reporter {
         self.error(&error.message, Some(place), error.fortran.as_ref().map(Place::in_fortran))
     }
 
-    /// Reports an error in the FIR that the front end made of `file`, which the user never sees.
+    /// Reports an error in the FIR that the front end generated from `file`. The user never sees
+    /// that FIR.
     pub fn error_in_fortran(self, error: &Error, file: &Path) -> Failure {
         let place = match error {
             Error::Input(error) if let Some(position) = &error.fortran => {

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicI32, Ordering};
 
 use firabi_ir::Activity;
 
-/// Signals from outside that would end the process.
+/// The signals that other processes send, and that terminate the process by default.
 fn interruptions() -> impl Iterator<Item = c_int> {
     use libc::*;
     #[cfg(target_os = "linux")]
@@ -31,7 +31,7 @@ const CRASHES: [(c_int, &str); 6] = [
 /// No signal has this number.
 const FINISHED: u8 = 0;
 
-/// The end of the pipe that handlers write to. It stays open.
+/// The write end of the pipe by which handlers notify the main thread. It is never closed.
 static NOTICES: AtomicI32 = AtomicI32::new(-1);
 static INTERRUPTED_BY: AtomicI32 = AtomicI32::new(0);
 static CRASHED_IN: OnceLock<Activity> = OnceLock::new();
@@ -52,11 +52,11 @@ impl Events {
         // `crashed` never returns, so it must not run on this thread.
         mask_crashes(libc::SIG_BLOCK);
         IS_WATCHING.set(true);
-        // One that a profiler handles does not end the process.
+        // A signal that already has a handler, such as a profiler's, is not fatal.
         let is_fatal = |&signal: &c_int| disposition(signal) == libc::SIG_DFL;
         interruptions().filter(is_fatal).for_each(|signal| handle(signal, interrupted));
         CRASHES.into_iter().for_each(|(signal, _)| handle(signal, crashed));
-        // A write past the limit on a file's size then fails as one to a full disk does.
+        // A write past the file size limit then fails with an error, like a write to a full disk.
         handle(libc::SIGXFSZ, passed_over);
         Ok(Self(reader))
     }
@@ -76,7 +76,7 @@ impl Events {
     }
 }
 
-/// Undoes the mask that the working thread inherits from the one that watches.
+/// Unblocks the crash signals. The working thread inherits their mask from the main thread.
 pub(super) fn begin_work() {
     mask_crashes(libc::SIG_UNBLOCK);
 }
@@ -114,7 +114,7 @@ fn disposition(signal: c_int) -> libc::sighandler_t {
     }
 }
 
-/// A signal that the parent has us ignore, as `nohup` does, stays ignored.
+/// Installs a handler. A signal that the parent left ignored, as `nohup` does, stays ignored.
 fn handle(signal: c_int, handler: extern "C" fn(c_int)) {
     if disposition(signal) == libc::SIG_IGN {
         return;
@@ -123,7 +123,8 @@ fn handle(signal: c_int, handler: extern "C" fn(c_int)) {
     unsafe {
         let mut action: libc::sigaction = std::mem::zeroed();
         action.sa_sigaction = handler as libc::sighandler_t;
-        // Rust gives each thread a second stack, which outlasts an overflow of the first.
+        // Rust gives each thread an alternate signal stack, so handlers run even after a stack
+        // overflow.
         action.sa_flags = libc::SA_RESTART | libc::SA_ONSTACK;
         libc::sigaction(signal, &action, std::ptr::null_mut());
     }
@@ -140,7 +141,8 @@ extern "C" fn interrupted(signal: c_int) {
 }
 
 extern "C" fn crashed(signal: c_int) {
-    // `abort` gets past the mask. Nobody would be left to end the process.
+    // `abort` unblocks its signal, so it can reach the main thread. That thread must exit here,
+    // since no other would end the process.
     if IS_WATCHING.get() {
         const MESSAGE: &str = "firabi: error: out of memory\n";
         // SAFETY: the buffer is the message, and a handler may make both calls.

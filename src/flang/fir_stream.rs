@@ -8,7 +8,8 @@ use firabi_ir::StreamParser;
 use super::Flang;
 use crate::process::Failure;
 
-/// flang writes 4 KB at a time. It is not worth parsing so little.
+/// The minimum amount of new text to parse. flang writes 4 KB at a time, which is too little to be
+/// worth it.
 const PARSED_AT_ONCE: usize = 64 << 10;
 const READ_AT_ONCE: usize = 64 << 10;
 const RESERVED_BYTES: usize = 256 << 20;
@@ -20,15 +21,15 @@ pub(crate) struct FirStream<'a> {
 }
 
 impl<'a> FirStream<'a> {
-    /// The child's standard output is a pipe.
+    /// The child's standard output must be a pipe.
     pub fn new(flang: &'a Flang, child: Child) -> Self {
         Self { flang, child }
     }
 
-    /// Hands the text to `work` as soon as the module is whole, which is well before flang has
-    /// freed its memory and ended. The result counts only if flang then ends well.
+    /// Calls `work` as soon as the module's text is complete, which is well before flang has freed
+    /// its memory and exited. The result is discarded unless flang then exits successfully.
     ///
-    /// Unless `parses_early`, nothing of ours has looked at the text by then.
+    /// If `parses_early` is false, none of the text is parsed before `work` is called.
     pub fn consume<T>(
         mut self,
         parses_early: bool,
@@ -57,7 +58,8 @@ fn read_module(output: &mut impl Read, parses: bool) -> io::Result<(StreamParser
     let reserved = if crate::address_space::room().is_some() { 0 } else { RESERVED_BYTES };
     while !is_whole(&fir) {
         if parses && fir.len() - parsed >= PARSED_AT_ONCE {
-            // Growing by steps would hold a long text twice. Only the pages in use cost memory.
+            // Reserve once, since each reallocation would hold a long text twice. Only the pages in
+            // use cost memory.
             let _ = fir.try_reserve(reserved.saturating_sub(fir.len()));
             parser.advance(&fir);
             parsed = fir.len();
@@ -72,8 +74,8 @@ fn read_module(output: &mut impl Read, parses: bool) -> io::Result<(StreamParser
     Ok((parser, fir))
 }
 
-/// Only the module's own closing brace starts a line. Source positions are printed in place, since
-/// the front end is asked for that, and so nothing follows that line.
+/// Whether the text is complete. Only the module's own closing brace starts a line. Nothing follows
+/// that line, since the front end is told to print source positions inline.
 fn is_whole(fir: &[u8]) -> bool {
     let Some(lines) = fir.strip_suffix(b"\n").map(<[u8]>::trim_ascii_end) else { return false };
     memchr::memrchr(b'\n', lines).is_some_and(|last| lines[last..].starts_with(b"\n}"))

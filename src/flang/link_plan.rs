@@ -1,7 +1,7 @@
 //! The linker's command line as flang's driver would write it.
 //!
-//! That driver takes as long to start as the linker takes over a small program. So it is asked for
-//! the line while the sources compile, and we run the linker ourselves.
+//! Starting that driver takes as long as linking a small program. So firabi asks it for the command
+//! line while the sources compile, and then runs the linker itself.
 
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
@@ -12,7 +12,7 @@ use super::Flang;
 use crate::process::child_memory;
 use crate::process::{Failure, Supervised};
 
-/// Stands for the output, whose path is not known yet.
+/// A placeholder for the output, whose path is not known yet.
 const OUTPUT: &str = "firabi-planned-output";
 
 pub(crate) struct LinkPlan {
@@ -20,7 +20,7 @@ pub(crate) struct LinkPlan {
 }
 
 impl LinkPlan {
-    /// `None` if flang would do more than run one program, or would have something to say.
+    /// `None` if flang would do more than run one program, or would print a warning or an error.
     pub fn ask(flang: &Flang, arguments: &[OsString]) -> Option<Self> {
         let answer = flang.plan(&[arguments, &["-o".into(), OUTPUT.into()]].concat()).ok()?;
         answer.status.success().then(|| Self::read(&answer.stderr))?
@@ -37,7 +37,7 @@ impl LinkPlan {
             .then(|| Self { words: words.into_iter().map(OsString::from_vec).collect() })
     }
 
-    /// `None` if the linker cannot be started, which flang is left to explain.
+    /// `None` if the linker cannot be started. The caller then runs flang, which reports why.
     pub fn run(&self, output: &Path) -> Option<Result<(), Failure>> {
         let (linker, arguments) = self.words.split_first()?;
         let arguments =

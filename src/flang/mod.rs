@@ -24,7 +24,7 @@ const RUNTIME_LIBRARIES: [&str; 2] = ["libflang_rt.runtime.a", "libflang_rt.runt
 const ADVICE: &str = "Install flang 22 (on Debian and Ubuntu: apt-get install flang-22), or set \
                       FIRABI_FLANG to its path";
 
-/// Whether commands are shown.
+/// Whether commands are printed (`-v`), or printed and not run (`-###`).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Echo {
     #[default]
@@ -36,7 +36,7 @@ pub(crate) enum Echo {
 pub(crate) struct Flang {
     pub path: PathBuf,
     pub echo: Echo,
-    /// What `path` lies in, if that is not flang's own installation.
+    /// Keeps the temporary installation alive, if `path` is in one.
     _installation: Option<Installation>,
 }
 
@@ -90,7 +90,7 @@ impl Flang {
         child.transpose().map_err(Failure::io("run", &self.path))
     }
 
-    /// Asks flang's driver what it would do. That changes nothing, so it is never shown or skipped.
+    /// Asks flang's driver what it would run. That has no side effects, so it ignores [`Echo`].
     pub fn plan(&self, arguments: &[OsString]) -> Result<Output, Failure> {
         let output = Command::new(&self.path).arg("-###").args(arguments).ask();
         output.map_err(Failure::io("run", &self.path))
@@ -116,7 +116,7 @@ impl Flang {
     }
 }
 
-/// A line that a shell, and flang in a response file, read back as `words`.
+/// Quotes `words` as one line, both for a shell and for flang's response files.
 pub(crate) fn quoted_line<'a>(words: impl Iterator<Item = &'a OsStr>) -> Vec<u8> {
     let mut line = Vec::new();
     for word in words {
@@ -139,8 +139,8 @@ fn candidates() -> impl Iterator<Item = PathBuf> {
     CANDIDATES.into_iter().map(PathBuf::from).chain(beside_llvm)
 }
 
-/// The first candidate that is flang 22 and has its runtime library. One without is the last resort,
-/// since it can still compile. The error says what was found instead.
+/// The first candidate that is flang 22 and has its runtime library. A flang 22 without the library
+/// is the last resort, since it can still compile. The error says what was found instead.
 fn search(candidates: impl Iterator<Item = PathBuf>) -> Result<PathBuf, String> {
     let mut complaint = "cannot find flang 22, which firabi needs".to_owned();
     let mut last_resort = None;
@@ -159,7 +159,7 @@ fn has_runtime(flang: &Path) -> bool {
     let real = flang.canonicalize().unwrap_or_default();
     let lib = real.ancestors().nth(2).unwrap_or(Path::new("/")).join("lib");
     let holds_it = |folder: &Path| RUNTIME_LIBRARIES.iter().any(|it| folder.join(it).is_file());
-    // Asking is slow, but only a wrapper or an unusual installation needs it.
+    // Running flang is slow, but only a wrapper or an unusual installation needs it.
     let is_on_the_link_line = || {
         let answer = ask(flang, &["-###", "-lm"]).map(|it| it.stderr).unwrap_or_default();
         let job = answer.split(|&byte| byte == b'\n').rfind(|line| line.starts_with(b" \""));
@@ -177,7 +177,8 @@ fn check(program: &OsStr) -> Result<PathBuf, String> {
     let path = which::which(program).map_err(|_| "is not a program")?;
     let real = path.canonicalize().map_err(|error| format!("cannot be opened: {error}"))?;
     let name = real.file_name().unwrap_or_default();
-    // Asking would double the time that a small file takes, and LLVM installs it under this name.
+    // Trust the name under which LLVM installs it. Running `--version` would double the time for a
+    // small file.
     if name == "flang-22" {
         return Ok(path);
     }
@@ -193,7 +194,8 @@ fn check(program: &OsStr) -> Result<PathBuf, String> {
 }
 
 fn ask(path: &Path, question: &[&str]) -> std::io::Result<Output> {
-    // A script that only runs firabi then fails, and does not ask itself for ever.
+    // If `path` is a script that runs firabi, this setting makes it fail instead of recursing
+    // forever.
     Command::new(path).args(question).env(SETTING, "/").ask()
 }
 

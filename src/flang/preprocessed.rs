@@ -8,7 +8,7 @@
 use std::io::Read;
 use std::path::Path;
 
-/// How `-E` breaks a line so that it is good in both source forms.
+/// How `-E` continues a line. It is valid in both fixed and free form.
 const CONTINUATION: &[u8] = b"&\n     &";
 const LAST_COLUMN: usize = 72;
 const MARGIN: usize = 6;
@@ -75,8 +75,8 @@ fn undouble(statement: &[u8]) -> Vec<u8> {
     result
 }
 
-/// The length of the Hollerith constant whose `H` follows `before`, or 0 if that `H` starts none.
-/// Its characters are not doubled, and a quote among them opens nothing.
+/// The length of the Hollerith constant whose `H` follows `before`, or 0 if that `H` does not start
+/// one. Backslashes in such a constant are not doubled, and a quote in it does not open a string.
 fn hollerith_length(before: &[u8]) -> usize {
     let digits = before.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
     let (context, count) = before.split_at(before.len() - digits);

@@ -1,4 +1,5 @@
-//! From `--target`, `-march` and their like to the front end's flags for triple, CPU and features.
+//! Translates `--target`, `-march` and similar flags to the front end's flags for the triple, CPU
+//! and features.
 
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
@@ -20,7 +21,8 @@ pub(crate) fn for_front_end(
     // flang knows fewer spellings of a triple than we do.
     let mut rest = without_triple(flags);
     if rest.is_empty() {
-        // The back end then takes the platform's baseline, which every one of its machines runs.
+        // The back end then uses the target's baseline CPU, whose code runs on every machine of
+        // that target.
         return Ok(vec!["-triple".into(), target.llvm_triple().into()]);
     }
     if rest.len() < flags.len() {
@@ -41,7 +43,7 @@ fn without_triple(flags: &[OsString]) -> Vec<OsString> {
     rest
 }
 
-/// The usual case, worked out here because asking flang costs as much as parsing a small file.
+/// Handles the usual case without flang's driver, which takes as long as parsing a small file.
 fn for_x86_64_host(flags: &[OsString]) -> Option<Vec<String>> {
     if !cfg!(all(target_arch = "x86_64", target_os = "linux")) {
         return None;

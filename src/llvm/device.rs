@@ -11,7 +11,8 @@ use crate::options::Codegen;
 use crate::timings::Timings;
 use crate::{Emit, Error, OptLevel, Options};
 
-/// For `--device-only`. Several modules become one, which they can if they are for the same GPU.
+/// For `--device-only`. Several `gpu.module`s are merged into one, so they must be for the same
+/// GPU.
 pub(crate) fn compile_device(
     mut module: Module,
     host: &Target,
@@ -35,7 +36,8 @@ pub(crate) fn compile_device(
     Ok((bytes, target))
 }
 
-/// Replaces each `gpu.module` by its PTX, in the global that `gpu-launches` has left for it.
+/// Compiles each `gpu.module` to PTX, and stores that in the global that the pass `gpu-launches`
+/// created for it.
 pub(crate) fn embed_devices(
     module: &mut Module,
     host: &Target,

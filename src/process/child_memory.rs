@@ -8,8 +8,8 @@ const SETTING: &str = "GLIBC_TUNABLES";
 /// many small objects, and lose about a tenth of their time without these.
 const TUNABLES: &str = "glibc.malloc.hugetlb=1:glibc.malloc.tcache_count=2000";
 
-/// Leaves alone whatever the user has set, and a program that is short of memory. Other C libraries
-/// ignore the variable.
+/// Tunes the allocator, unless the user has set the variable or the address space is limited. Other
+/// C libraries ignore the variable.
 pub(crate) fn tune(command: &mut Command) -> &mut Command {
     let is_left_alone =
         std::env::var_os(SETTING).is_some() || crate::address_space::room().is_some();

@@ -7,14 +7,14 @@ use std::process::{Child, Command, ExitStatus, Output, Stdio};
 use std::sync::{PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
-/// How long a program has to tidy up before it is killed.
+/// How long a child has to clean up after SIGTERM, before it gets SIGKILL.
 const GRACE: Duration = Duration::from_secs(1);
 const POLL: Duration = Duration::from_millis(2);
 
-/// Read while a program starts, and written for good once none may.
+/// Locked for reading while a child starts. [`stop_all`] locks it for writing and never unlocks it.
 static STARTING: RwLock<()> = RwLock::new(());
 
-/// [`Command`]'s ways to run, but none starts a program once [`stop_all`] has begun.
+/// Like [`Command`]'s own methods, except that none starts a program once [`stop_all`] has begun.
 pub(crate) trait Supervised {
     fn start(&mut self) -> io::Result<Child>;
 
@@ -38,18 +38,19 @@ impl Supervised for Command {
     }
 }
 
-/// Ends our children and theirs. They share our process group, so that the terminal reaches them,
-/// and so they have to be found one by one.
+/// Terminates all descendant processes. They share our process group so that the terminal's signals
+/// reach them, and must therefore be signalled one by one.
 pub(crate) fn stop_all() {
     adopt_orphans();
-    // A thread that crashes as it starts a program never lets go.
+    // A thread that crashes while starting a program never releases the lock, hence the timeout.
     let start = Instant::now();
     while STARTING.try_write().map(std::mem::forget).is_err() && start.elapsed() < GRACE {
         std::thread::sleep(POLL);
     }
     let (this, start) = (std::process::id(), Instant::now());
     let mut family = HashSet::from([this]);
-    // A list of processes can miss one that starts meanwhile, so it cannot say when all are gone.
+    // A scan of `/proc` can miss a process that starts meanwhile, so `waitpid` decides when all are
+    // gone.
     while has_children() && start.elapsed() < 2 * GRACE {
         let (running, mut found) = (running_processes(), Vec::new());
         while let Some(&(child, _)) =
@@ -68,7 +69,7 @@ pub(crate) fn stop_all() {
     }
 }
 
-/// Each with its parent.
+/// The id of each running process, with that of its parent.
 fn running_processes() -> Vec<(u32, u32)> {
     let describe = |entry: std::fs::DirEntry| {
         let process = entry.file_name().to_str()?.parse().ok()?;
@@ -86,7 +87,7 @@ fn send(signal: c_int, process: u32) {
     unsafe { libc::kill(process as libc::pid_t, signal) };
 }
 
-/// From now on a program whose parent dies becomes our child, and so can still be found.
+/// Makes orphaned descendants our own children from now on, so that they can still be found.
 fn adopt_orphans() {
     #[cfg(target_os = "linux")]
     // SAFETY: this option takes one integer and no pointer.
@@ -95,7 +96,7 @@ fn adopt_orphans() {
     }
 }
 
-/// Reaps those that have ended, so whoever else waits for one gets an error.
+/// Reaps the children that have exited, so any other thread that waits for one gets an error.
 fn has_children() -> bool {
     loop {
         // SAFETY: the pointer to the status may be null.

@@ -5,9 +5,9 @@ use std::path::Path;
 
 #[derive(Debug)]
 pub(crate) enum Failure {
-    /// The user has yet to be told.
+    /// A message that has not been printed yet.
     Message(String),
-    /// The user has been told, by us or by a tool that we ran.
+    /// The error has been printed, by firabi or by a tool that it ran.
     Reported { status: u8 },
 }
 

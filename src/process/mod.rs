@@ -12,7 +12,7 @@ pub(crate) use error_stream::{print_error_stream, program_name};
 pub(crate) use failure::Failure;
 pub(crate) use scratch::Scratch;
 
-/// Ends the process without destroying LLVM's globals, which other threads may be using.
+/// Exits without running the destructors of LLVM's globals, which other threads may be using.
 pub(crate) fn exit_at_once(status: u8) -> ! {
     // SAFETY: it has no preconditions.
     unsafe { libc::_exit(status.into()) }

@@ -1,4 +1,4 @@
-//! Temporary files and folders, which go even if we must end early.
+//! Temporary files and folders, which are removed even after a crash or a signal.
 
 use std::fs::{self, File};
 use std::io;
@@ -9,11 +9,11 @@ use super::Failure;
 
 static LIVE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
-/// A path that is removed, with all that it holds, when this is dropped.
+/// A file or folder that is removed, with its contents, when this is dropped.
 pub(crate) struct Scratch(PathBuf);
 
 impl Scratch {
-    /// A folder among the system's temporary files.
+    /// Creates a folder in the system's temporary directory.
     pub fn folder() -> Result<Self, Failure> {
         let parent = std::env::temp_dir();
         Self::folder_in(&parent).map_err(Failure::io("make a folder in", &parent))
@@ -26,7 +26,7 @@ impl Scratch {
         Ok(Self(path))
     }
 
-    /// It has the permissions of any new file, and not those of a private one.
+    /// Creates a file with the default permissions, not the private ones of a usual temporary file.
     pub fn file_in(parent: &Path) -> io::Result<(Self, File)> {
         let mut live = live();
         let (file, path) = names().make_in(parent, |path| File::create_new(path))?.keep()?;
@@ -47,7 +47,7 @@ impl Drop for Scratch {
     }
 }
 
-/// Removes them all. A thread that wants another waits for good.
+/// Removes all temporary files and folders. A thread that then tries to create one blocks forever.
 pub(crate) fn remove_all() {
     let live = live();
     live.iter().for_each(|path| remove(path));

@@ -8,7 +8,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[unsafe(link_section = ".preinit_array")]
 #[used]
 static BEFORE_ANY_ALLOCATION: extern "C" fn() = {
-    /// mimalloc reserves a gigabyte at a time, which under a limit can leave nothing for stacks.
+    /// mimalloc reserves a gigabyte at a time. Under a memory limit, that can leave no room for
+    /// stacks.
     extern "C" fn reserve_in_small_steps_under_a_limit() {
         const STEP_IN_KIB: std::ffi::c_long = 32 << 10;
         if firabi::commands::has_memory_limit() {

@@ -1,4 +1,4 @@
-//! Reads a command line into an [`Invocation`], by the flag table.
+//! Parses a command line into an [`Invocation`], using the flag table.
 
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
@@ -16,12 +16,12 @@ use crate::process::Failure;
 pub(super) fn parse(words: impl Iterator<Item = OsString>) -> Result<Invocation, Failure> {
     let expanded = response_files::expand(words)?;
     let mut invocation = Invocation::default();
-    // Here a flag of the front end means what it means on the command line, and is refused alike.
+    // `-Xflang` is dropped: the flag after it is accepted or refused as if it stood alone.
     let mut words = expanded.into_iter().filter(|word| word != "-Xflang");
     let mut only_files = false;
     while let Some(word) = words.next() {
         if word.is_empty() {
-            // As flang does: a script may pass a variable that holds no flags in quotes.
+            // Ignored, as in flang: a script may pass a quoted variable that is empty.
         } else if only_files || word == "-" || !word.as_bytes().starts_with(b"-") {
             let input = classify(word.into(), invocation.language)?;
             invocation.inputs.push(input);
@@ -47,7 +47,7 @@ pub(super) fn parse(words: impl Iterator<Item = OsString>) -> Result<Invocation,
 }
 
 pub(super) fn classify(path: PathBuf, language: Option<Language>) -> Result<Input, Failure> {
-    // No tool that we run may take the file for a flag or a response file.
+    // Prefix `./` where a tool might take the file's name for a flag or a response file.
     let looks_special = matches!(path.as_os_str().as_bytes(), [b'-', _, ..] | [b'@', ..]);
     let path = if looks_special { Path::new(".").join(path) } else { path };
     let refuse = |why| Err(Failure::message(format!("cannot compile '{}': {why}", path.display())));
@@ -108,7 +108,7 @@ fn apply_flag(
     Ok(())
 }
 
-/// The entry with the longest name that fits `word`, and that name.
+/// The entry with the longest name that matches `word`, and that name.
 fn look_up(word: &OsStr) -> Option<(&'static Flag, &'static str)> {
     flag_table::flags()
         .flat_map(|flag| flag.names().map(move |name| (flag, name)))

@@ -12,7 +12,7 @@ pub(super) struct FloatingPoint {
     pub reciprocals: bool,
     pub trapping: bool,
     pub rounding: bool,
-    /// Whether a multiply and an add may be fused, if a flag has said.
+    /// Whether a multiply and an add may be fused. `None` if no flag has set it.
     contract: Option<bool>,
     /// The last `-ffp-contract`, which `-fno-fast-math` goes back to.
     explicit_contract: Option<bool>,
@@ -41,8 +41,8 @@ impl FloatingPoint {
         (self.no_infinities, self.no_nans) = (on, on);
     }
 
-    /// Whether arithmetic is strict, once all flags are read. That cancels the relaxations, wherever
-    /// they stood.
+    /// Returns whether arithmetic is strict; call it after all flags are read. Strictness cancels
+    /// the fast-math flags, wherever they are on the command line.
     pub fn settle_strictness(&mut self) -> bool {
         let is_strict = self.trapping || self.rounding;
         if is_strict {
@@ -111,7 +111,8 @@ impl FloatingPoint {
         flags
     }
 
-    /// The attributes by which LLVM's code generator learns the same. Each has the value `true`.
+    /// The function attributes that give LLVM's code generator the same settings. Each has the
+    /// value `true`.
     pub fn function_attributes(&self) -> Vec<&'static str> {
         let attributes = [
             (self.no_infinities, "no-infs-fp-math"),

@@ -1,4 +1,4 @@
-//! The `flang -fc1` command line, and the things that we ask of it.
+//! Builds the `flang -fc1` command line, and runs the front end's actions.
 
 use std::ffi::OsString;
 use std::io::IsTerminal;
@@ -12,18 +12,20 @@ use crate::flang::{preprocessed, target_flags};
 use crate::options::DebugInfo;
 use crate::process::Failure;
 
-/// Makes the FIR say where each operation came from. It can nearly double the text.
+/// Prints each operation's source position in the FIR. That can nearly double the text.
 pub(super) const SOURCE_POSITIONS: [&str; 4] =
     ["-mmlir", "--mlir-print-debuginfo", "-mmlir", "--mlir-print-local-scope"];
 
-/// Spares the printer two walks over a module that has just been verified.
+/// Saves flang's printer two walks over the module, which has just been verified.
 const QUICK_PRINTING: [&str; 4] =
     ["-mmlir", "--mlir-print-assume-verified", "-mmlir", "--mlir-print-local-scope"];
 
-/// A source without these words has no statement whose failure to allocate must name its line.
+/// Only a source with one of these words can have a statement that must report its line when an
+/// allocation fails.
 const ALLOCATING_WORDS: [&str; 4] = ["allocat", "include", "repeat", "spread"];
 
-/// Whether the program's own messages need source positions. A pipe can be read only once.
+/// Whether the compiled program's error messages need source positions. Assumed for a pipe, which
+/// can be read only once.
 fn may_fail_to_allocate(source: &Source) -> bool {
     let text = source.path.is_file().then(|| std::fs::read(&source.path).ok()).flatten();
     text.is_none_or(|mut text| {
@@ -71,7 +73,8 @@ impl<'a> FrontEnd<'a> {
         self.flags.iter().find_map(|flag| flag.to_str()?.strip_prefix("-mabi="))
     }
 
-    /// This and the other actions return nothing when commands are only shown.
+    /// Starts generating FIR. This and the other actions return `None` under `-###`, which only
+    /// prints commands.
     pub fn fir(&self, source: &Source) -> Result<Option<FirStream<'_>>, Failure> {
         let options = &self.invocation.options;
         let positions = options.codegen.debug_info != DebugInfo::None
@@ -81,7 +84,8 @@ impl<'a> FrontEnd<'a> {
         Ok(child.map(|child| FirStream::new(&self.flang, child)))
     }
 
-    /// For a second look at a source whose warnings the user has seen.
+    /// Generates the FIR again, with source positions. Warnings are suppressed, since the user has
+    /// seen them.
     pub fn fir_with_positions(&self, source: &Source) -> Option<Vec<u8>> {
         self.flang.output(self.emit_fir(source, true).ok()?, Stdio::null()).ok().flatten()
     }
@@ -105,7 +109,7 @@ impl<'a> FrontEnd<'a> {
         Ok(text.map(|text| preprocessed::undo_backslash_doubling(&text)))
     }
 
-    /// For one who runs the front end in a way of their own.
+    /// The `-fc1` command, for a caller that runs flang itself.
     pub fn command(&self, action: &[&str], source: &Source) -> Result<Command, Failure> {
         let mut command = Command::new(&self.flang.path);
         command.args(self.command_line(action, source)?);

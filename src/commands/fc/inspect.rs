@@ -1,4 +1,4 @@
-//! The front end for commands that only look at Fortran, and leave no files behind.
+//! Runs the front end for commands that only inspect Fortran. It leaves no files behind.
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -17,8 +17,8 @@ type Answer = Result<Vec<u8>, String>;
 
 pub(crate) struct Inspector<'a> {
     front_end: FrontEnd<'a>,
-    /// The front end runs here. It looks for modules in its working folder before any other, so
-    /// those that it writes here hide any stale ones of a build.
+    /// The front end's working directory. It is searched for modules first, so the modules that are
+    /// written here hide any stale ones from a build.
     folder: &'a Path,
 }
 
@@ -29,7 +29,7 @@ impl Inspector<'_> {
         target: &Target,
         work: impl FnOnce(&Inspector) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
-        // Only with a source among its inputs is the front end told the target.
+        // The front end gets the target's flags only if there is a source among the inputs.
         flags.extend([format!("--target={target}").into(), "-w".into(), "any.f90".into()]);
         let invocation = arguments::parse(flags.into_iter())?;
         let folder = Scratch::folder()?;
@@ -46,7 +46,7 @@ impl Inspector<'_> {
         self.run(&[&["-emit-fir", "-o", "-"][..], &SOURCE_POSITIONS].concat(), path)
     }
 
-    /// For free-form source that we wrote ourselves.
+    /// The FIR of free-form source that firabi has generated.
     pub fn fir_of_text(&self, text: &str) -> Result<Vec<u8>, Failure> {
         let failure = Failure::io("write in", self.folder);
         let mut file =
@@ -55,7 +55,7 @@ impl Inspector<'_> {
         self.run(&["-emit-fir", "-ffree-form", "-o", "-"], file.path())?.map_err(Failure::Message)
     }
 
-    /// The table of symbols of a source that has been through [`Self::fir`].
+    /// The symbol table of a source. [`Self::fir`] must have been called on it first.
     pub fn symbols(&self, path: &Path) -> Result<String, Failure> {
         let dump = self.run(&["-fdebug-dump-symbols"], path)?.map_err(Failure::Message)?;
         Ok(String::from_utf8_lossy(&dump).into_owned())

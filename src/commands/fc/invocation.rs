@@ -13,7 +13,7 @@ use crate::{Emit, Options};
 
 #[derive(Debug, Default)]
 pub(super) struct Invocation {
-    /// Asked instead of any compiling.
+    /// A query such as `--version`, which is answered instead of compiling.
     pub question: Option<Question>,
     pub stage: Stage,
     pub emit_llvm: bool,
@@ -23,9 +23,9 @@ pub(super) struct Invocation {
     /// From `-x`, for the files that follow it.
     pub language: Option<Language>,
 
-    /// Words that go on the front end's command line as they are.
+    /// Arguments that are passed to the front end unchanged.
     pub front_end: Vec<OsString>,
-    /// `None` colours the front end's messages on a terminal.
+    /// Whether the front end's messages are coloured. `None` colours them only on a terminal.
     pub color: Option<bool>,
     pub fixed_line_length: Option<OsString>,
     pub wrap_integers: bool,
@@ -48,7 +48,8 @@ pub(super) struct Invocation {
     pub quiet: bool,
     /// gfortran's warning flags, which flang accepts but has no use for.
     pub idle_warning_flags: Vec<String>,
-    /// Why no source can be compiled with these flags, though they are good for linking.
+    /// The error to give if a source is compiled. It is set by flags that are valid only for
+    /// linking.
     pub link_only: Option<String>,
 }
 
@@ -85,7 +86,7 @@ pub(super) struct Source {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Language {
-    /// The front end goes by the file's name for its source form and for preprocessing.
+    /// The file's extension decides the source form, and whether it is preprocessed.
     Fortran,
     /// Preprocessed whatever its name.
     FortranWithCpp,
@@ -156,7 +157,7 @@ impl Invocation {
         )
     }
 
-    /// What each source is compiled to.
+    /// The kind of output that each source is compiled to.
     pub fn emit(&self) -> Emit {
         match (self.stage, self.emit_llvm || self.options.codegen.lto) {
             (Stage::Assembly, true) => Emit::LlvmIr,
@@ -166,7 +167,8 @@ impl Invocation {
         }
     }
 
-    /// Under `-flto` alone, bitcode goes by the name of what it stands in for.
+    /// With `-flto` but no `-emit-llvm`, the output has the extension of an object or of assembly,
+    /// although it holds LLVM IR.
     pub fn output_extension(&self) -> &'static str {
         match self.stage {
             _ if self.emit_llvm => self.emit(),
@@ -176,7 +178,7 @@ impl Invocation {
         .extension()
     }
 
-    /// The flags for compiling that the link must know of too.
+    /// The compilation flags that the link needs too.
     pub fn link_settings(&self) -> Vec<OsString> {
         let codegen = &self.options.codegen;
         let mut flags = self.target_flags.clone();
@@ -195,7 +197,7 @@ impl Invocation {
         flags
     }
 
-    /// Refuses requests that make no sense as a whole.
+    /// Refuses missing inputs, and combinations of flags and inputs that make no sense.
     pub fn check(&self) -> Result<(), Failure> {
         let refuse = |why: &str| Err(Failure::message(why));
         if let Some(missing) = self.files().find(|file| !is_standard_stream(file) && !file.exists())

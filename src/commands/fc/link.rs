@@ -17,7 +17,7 @@ use crate::process::{Failure, Scratch};
 /// A longer command line goes in a response file. Systems allow at least twice this.
 const MAX_COMMAND_LINE_BYTES: usize = 64 << 10;
 
-/// Makes a program of one object.
+/// Links one object into a program.
 pub(crate) fn link_program(compiled: &Compiled, destination: &Destination) -> Result<(), Failure> {
     let flang = Flang::find(Echo::Off)?;
     let mut linker = Linker::new(&flang, compiled.target.clone())?;
@@ -36,7 +36,7 @@ pub(super) struct Linker<'a> {
     target: Target,
     scratch: Scratch,
     scratch_files: usize,
-    /// Where the archive of quad-precision maths is to go.
+    /// Where the archive of quad-precision maths will be written.
     quad_math: Option<PathBuf>,
     arguments: Vec<OsString>,
     output_name: PathBuf,
@@ -61,12 +61,12 @@ impl<'a> Linker<'a> {
         })
     }
 
-    /// What a dependency file or a map is to call the output.
+    /// Sets the output's name as it should appear in a dependency file or a link map.
     pub fn name_output(&mut self, name: &Path) {
         self.output_name = name.to_owned();
     }
 
-    /// A place for a file that lasts until the link is over.
+    /// A path for a temporary file that lasts until the link is over.
     pub fn scratch_file(&mut self, name: &Path) -> PathBuf {
         // Sources in different folders may have the same name.
         self.scratch_files += 1;
@@ -78,11 +78,12 @@ impl<'a> Linker<'a> {
     }
 
     pub fn add_file(&mut self, path: &Path) {
-        // Passed this way, nothing can make flang compile the file.
+        // With `-Xlinker`, flang never tries to compile the file.
         self.add_flags(["-Xlinker".into(), path.into()]);
     }
 
-    /// Adds what flang's runtime may lack. It must follow everything that could need it.
+    /// Adds the functions that flang's runtime may lack. Call it after adding every input that
+    /// could need them.
     pub fn add_runtime_support(&mut self) {
         if crate::llvm::backend::is_x86_64_glibc(&self.target) {
             // CMake reads our link line, and would put any `.a` on it into all later links.
@@ -92,7 +93,8 @@ impl<'a> Linker<'a> {
         }
     }
 
-    /// Gets ready for the link while `make_inputs` writes the files that are still missing.
+    /// Links. The linker's command line is prepared while `make_inputs` writes the inputs that are
+    /// still missing.
     pub fn run(
         mut self,
         destination: &Destination,

@@ -1,7 +1,8 @@
-//! Files in which the linker says what it read and wrote, such as a dependency file or a map.
+//! Corrects the linker's reports of what it read and wrote, such as a dependency file or a link
+//! map.
 //!
-//! It reads temporary files of ours and writes the output under a temporary name. Left in a
-//! dependency file, such names would make the build tool link again every time.
+//! The linker reads our temporary objects, and writes the output under a temporary name. If those
+//! names stayed in a dependency file, the build tool would link again every time.
 
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
@@ -20,7 +21,7 @@ enum Kind {
     Other,
 }
 
-/// Each option, and the fewest letters that GNU ld takes for it.
+/// Each option, and the length of the shortest abbreviation that GNU ld accepts.
 const OPTIONS: [(&str, usize, Kind); 4] = [
     ("dependency-file", 4, Kind::Dependencies),
     ("Map", 2, Kind::Map),
@@ -30,7 +31,7 @@ const OPTIONS: [(&str, usize, Kind); 4] = [
 
 pub(super) struct LinkReports(Vec<(Kind, PathBuf)>);
 
-/// The names that the linker was given, and the one that the user gave.
+/// The temporary paths that the linker was given, and the output path that the user gave.
 pub(super) struct Names<'a> {
     pub scratch_folder: &'a Path,
     pub staged_output: &'a Path,
@@ -38,7 +39,7 @@ pub(super) struct Names<'a> {
 }
 
 impl LinkReports {
-    /// Those that these arguments of flang's driver ask for.
+    /// The reports that these arguments of flang's driver request.
     pub fn asked_for_by(arguments: &[OsString]) -> Self {
         let (words, mut reports) = (linker_words(arguments), Vec::new());
         for (at, word) in words.iter().enumerate() {
@@ -80,7 +81,7 @@ impl LinkReports {
     }
 }
 
-/// What `-Wl,` and `-Xlinker` hand on, with the linker's own response files read.
+/// The arguments that `-Wl,` and `-Xlinker` pass to the linker, with its response files expanded.
 fn linker_words(arguments: &[OsString]) -> Vec<OsString> {
     let (mut arguments, mut words) = (arguments.iter(), Vec::new());
     while let Some(argument) = arguments.next() {
@@ -90,7 +91,8 @@ fn linker_words(arguments: &[OsString]) -> Vec<OsString> {
             words.extend(list.split(|&byte| byte == b',').map(|it| OsStr::from_bytes(it).into()));
         }
     }
-    // A pipe can be read only once, and the linker explains a file that cannot be read.
+    // Expand only regular files. A pipe can be read only once, and the linker reports a file that
+    // cannot be read.
     let is_file = |word: &OsString| matches!(word.as_bytes(), [b'@', name @ ..] if Path::new(OsStr::from_bytes(name)).is_file());
     let expand = |word| match is_file(&word) {
         true => response_files::expand([word]).unwrap_or_default(),
@@ -99,7 +101,8 @@ fn linker_words(arguments: &[OsString]) -> Vec<OsString> {
     words.into_iter().flat_map(expand).collect()
 }
 
-/// GNU ld also takes a folder, and a name in which `%` stands for the output.
+/// The path of the link map. GNU ld also accepts a folder, or a name in which `%` stands for the
+/// output.
 fn map_file(named: &Path, output: &Path) -> PathBuf {
     let text = named.as_os_str().as_bytes();
     let mut path = OsString::from_vec(replace(text, Path::new("%"), output));
@@ -114,7 +117,8 @@ fn map_file(named: &Path, output: &Path) -> PathBuf {
 
 /// A dependency file has one rule that lists every input, and then an empty rule for each.
 fn without_files_in(folder: &Path, text: &[u8]) -> Vec<u8> {
-    // Linkers escape the rest of the path in different ways. This part is random and plain.
+    // Match only the folder's own name, which is random and needs no escaping. Linkers escape the
+    // rest of the path in different ways.
     let marker = folder.file_name().unwrap_or_default().as_bytes();
     let is_lasting = |part: &&[u8]| memmem::find(part, marker).is_none();
     let (rule, rest) = text.split_at(memmem::find(text, b"\n\n").unwrap_or(text.len()));

@@ -1,4 +1,5 @@
-//! `firabi-fc`: flang's command line, flang's front end, our back end, then the linker.
+//! `firabi-fc`: takes flang's command line, and runs flang's front end, firabi's back end and the
+//! linker.
 
 mod arguments;
 mod flag_table;
@@ -38,7 +39,7 @@ pub fn main() -> ExitCode {
     })
 }
 
-/// The name of the output for `input` when no `-o` gives one. It lies in the current folder.
+/// The default output for `input` when there is no `-o`. It is in the current folder.
 pub(crate) fn output_name(input: &Path, extension: &str) -> PathBuf {
     Path::new(input.file_name().unwrap_or_default()).with_extension(extension)
 }
@@ -76,7 +77,8 @@ fn run(invocation: &Invocation) -> Result<(), Failure> {
     }
 }
 
-/// Build systems identify a compiler by these answers, and must take us for flang.
+/// Answers a query such as `--version`. Build systems identify a compiler by these answers, and
+/// must recognise flang.
 fn answer(question: &Question, invocation: &Invocation, flang: &Flang) -> Result<(), Failure> {
     let flag = match question {
         Question::ForFlang(flag) => flag.clone(),
@@ -90,8 +92,8 @@ fn answer(question: &Question, invocation: &Invocation, flang: &Flang) -> Result
     Ok(())
 }
 
-/// Goes through the sources in order, since one may use the modules of those before it. Like flang,
-/// it carries on after a failure, so that one run shows every error.
+/// Processes the sources in order, since one may use the modules of earlier ones. Like flang, it
+/// continues after a failure, so that one run shows every error.
 fn for_each_source(
     invocation: &Invocation,
     mut work: impl FnMut(&Source) -> Result<(), Failure>,

@@ -1,9 +1,9 @@
 //! The quad-precision maths entry points that Debian's build of flang's runtime lacks.
 //!
-//! flang calls them for `real(10)` too, where it has no function of that kind: `abs` of a
-//! `complex(10)` is `_FortranACAbsF128`. glibc has them all under other names, which our own
-//! objects call. For flang's objects, every link gets an archive of functions that forward there.
-//! The linker takes it only if something needs it.
+//! flang also calls them for `real(10)` where it has no function of that kind: `abs` of a
+//! `complex(10)` is `_FortranACAbsF128`. glibc has them all under other names, which firabi's
+//! objects call directly. For objects that flang compiled, every link gets an archive of functions
+//! that forward to glibc. The linker uses the archive only if something needs it.
 
 use std::fmt::Write;
 
@@ -53,7 +53,8 @@ pub(super) fn archive(target: &Target) -> Result<Vec<u8>, Error> {
     Ok(single_member_archive(&object, &symbols))
 }
 
-/// FIR, and the symbols that it defines. They are weak, as a program may have some of its own.
+/// The FIR of the forwarding functions, and their names. They are weak, since a program may define
+/// some itself.
 fn forwarding_functions() -> (String, Vec<String>) {
     let (mut fir, mut symbols) = (String::new(), Vec::new());
     for (arguments, result, names) in FAMILIES {

@@ -21,7 +21,7 @@ fn expand_into(
     for word in words {
         let path =
             word.as_bytes().strip_prefix(b"@").map(|name| Path::new(OsStr::from_bytes(name)));
-        // A word such as the `@rpath/lib` of Apple's linker names no file, and stays.
+        // A word that names no file, such as the `@rpath/lib` of Apple's linker, is kept as it is.
         let Some(path) = path.filter(|path| path.exists()) else {
             expanded.push(word);
             continue;
@@ -40,7 +40,7 @@ fn expand_into(
     Ok(())
 }
 
-/// Follows a byte order mark, if there is one.
+/// Converts to UTF-8 according to the byte order mark, if there is one.
 fn decode(bytes: Vec<u8>) -> Option<Vec<u8>> {
     let (unit, rest): (fn([u8; 2]) -> u16, _) = match &bytes[..] {
         [0xef, 0xbb, 0xbf, rest @ ..] => return Some(rest.to_vec()),

@@ -1,4 +1,4 @@
-//! One source, through the front end and then through us.
+//! Compiles one source: first flang's front end, then firabi.
 
 use std::path::Path;
 use std::time::Instant;
@@ -25,7 +25,7 @@ impl<'a> Translator<'a> {
         Self { front_end, invocation }
     }
 
-    /// The code for `source`, or nothing if commands are only shown.
+    /// The output for `source`, or `None` under `-###`, which only prints commands.
     pub fn translate(&self, source: &Source) -> Result<Option<Vec<u8>>, Failure> {
         let (mut timings, options) = (Timings::default(), self.options(source));
         let start = Instant::now();
@@ -36,7 +36,8 @@ impl<'a> Translator<'a> {
         };
         let (fir, compiled): (_, Result<_, Failure>) = if source.language != Language::Fir {
             let Some(stream) = self.front_end.fir(source)? else { return Ok(None) };
-            // The FIR must be saved before a bug of ours can strike.
+            // With `-save-temps`, save the FIR before parsing it, so that it is there if firabi
+            // crashes.
             stream.consume(self.invocation.keep_fir.is_none(), compile)?
         } else if self.invocation.echo != Echo::Only {
             let fir = read_input(&source.path)?;
@@ -51,7 +52,7 @@ impl<'a> Translator<'a> {
         Ok(Some(compiled.bytes))
     }
 
-    /// Checks what the front end has made, and saves it if that is asked for.
+    /// Checks the constants that the front end has folded, and saves the FIR under `-save-temps`.
     fn check_and_keep(&self, source: &Source, fir: &[u8]) -> Result<(), Failure> {
         if source.language == Language::Fir {
             return Ok(());
@@ -86,7 +87,7 @@ impl<'a> Translator<'a> {
     fn options(&self, source: &Source) -> Options {
         let mut options = self.invocation.options.clone();
         options.source_name = source.path.to_string_lossy().into_owned();
-        // Sources are compiled side by side, and each reports its own.
+        // Each source collects and reports its own remarks.
         options.remarks = options.remarks.map(|_| Remarks::default());
         options.codegen.abi = options.codegen.abi.or(self.front_end.abi().map(str::to_owned));
         options.codegen.drops_unused_variables =
@@ -103,8 +104,8 @@ impl<'a> Translator<'a> {
         if source.language == Language::Fir {
             return reporter.error_in_fir(&error, &source.path, fir);
         }
-        // Source positions slow every compilation down, so they are fetched only now. A pipe cannot
-        // be read a second time.
+        // Source positions slow every compilation down, so they are requested only after an error,
+        // by running the front end again. A pipe cannot be read a second time.
         let lacks_position = matches!(&error, Error::Input(error) if error.fortran.is_none());
         let located = (lacks_position && source.path.is_file())
             .then(|| crate::compile(&self.front_end.fir_with_positions(source)?, options).err())

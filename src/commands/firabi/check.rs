@@ -1,4 +1,4 @@
-//! `firabi check`: calls that do not fit their definitions.
+//! `firabi check`: finds calls that do not match their definitions.
 
 use std::path::PathBuf;
 

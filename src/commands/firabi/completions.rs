@@ -1,4 +1,4 @@
-//! `firabi completions`: a script with which a shell completes one of our commands.
+//! `firabi completions`: prints a shell completion script for `firabi` or `firabi-fc`.
 
 use clap::CommandFactory;
 
@@ -53,8 +53,8 @@ fn for_firabi(shell: Shell) -> Vec<u8> {
     script
 }
 
-/// clap cannot describe flang's flags. A word that starts with a dash is one of them, and any other is
-/// a file.
+/// The script for `firabi-fc`, whose flags clap cannot describe. A word that starts with a dash is
+/// completed as a flag, and any other as a file.
 fn for_driver(shell: Shell) -> String {
     let (open, whole): (Vec<_>, Vec<_>) = fc::accepted_flags().partition(|flag| flag.1);
     let [open, whole] =

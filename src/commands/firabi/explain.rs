@@ -1,4 +1,4 @@
-//! `firabi explain`: how the arguments and results of procedures travel.
+//! `firabi explain`: shows how procedures pass their arguments and results.
 
 use std::path::PathBuf;
 

@@ -59,7 +59,7 @@ pub fn main() -> ExitCode {
     })
 }
 
-/// What messages and outputs call an input.
+/// The name of an input in messages and outputs.
 fn display_name(input: &Path) -> &Path {
     if commands::is_standard_stream(input) { Path::new("<stdin>") } else { input }
 }

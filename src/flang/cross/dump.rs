@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-/// One line of the parse tree, with those below it.
+/// One line of the parse tree, with the lines of its descendants.
 #[derive(Clone, Copy)]
 pub struct Node<'a>(&'a [&'a str]);
 
@@ -20,7 +20,8 @@ impl<'a> Node<'a> {
         })
     }
 
-    /// The same, each with the name of the innermost program unit around it, if that has one.
+    /// Like [`Self::all`], with the name of the innermost enclosing program unit, if that has a
+    /// name.
     pub fn all_in_units(lines: &'a [&'a str]) -> impl Iterator<Item = (Self, Option<&'a str>)> {
         const FIRST_STATEMENTS: [&str; 6] = [
             "FunctionStmt",
@@ -48,7 +49,8 @@ impl<'a> Node<'a> {
         Self::all(&self.0[1..])
     }
 
-    /// Whether the node is, or leads straight to, a `kind`.
+    /// Whether the node's line names `kind`. One line can hold a chain of nodes that each have one
+    /// child.
     pub fn is(self, kind: &str) -> bool {
         let kinds = self.0[0].split(" = ").next().unwrap_or_default();
         kinds.split([' ', '|']).any(|word| word == kind)
@@ -84,7 +86,7 @@ pub struct Variable<'a> {
     pub name: &'a str,
     pub offset: u64,
     pub size: u64,
-    /// From the type's name on.
+    /// The rest of the line, starting at the type's name.
     pub ty: &'a str,
     pub value: Option<&'a str>,
 }
@@ -102,14 +104,15 @@ impl<'a> Variable<'a> {
         })
     }
 
-    /// The offset and the size in what comes before a symbol's first colon.
+    /// Parses the offset and the size from the text before a symbol's first colon.
     pub fn place(head: &str) -> Option<(u64, u64)> {
         let number = |key| head.split_once(key)?.1.split(' ').next()?.parse().ok();
         number(" offset=").zip(number(" size="))
     }
 }
 
-/// From lines such as `cast, INTRINSIC (Function): Use from transfer in m`: each new name's old one.
+/// Maps the local name of each renamed intrinsic to its original name, from lines such as
+/// `cast, INTRINSIC (Function): Use from transfer in m`.
 pub fn renamed_intrinsics<'a>(lines: &[&'a str]) -> HashMap<&'a str, &'a str> {
     let names = |line: &&'a str| {
         let (head, source) = line.trim_start().split_once(": Use from ")?;

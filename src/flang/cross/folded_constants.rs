@@ -1,6 +1,7 @@
-//! Refuses constants that the front end has computed by its host's byte order or layout.
+//! Refuses constants that the front end has folded with its host's byte order or layout.
 //!
-//! In the FIR they are plain numbers, so they are looked for in a dump of the front end's state.
+//! In the FIR they are plain numbers, so this module looks for them in a dump of the parse tree and
+//! symbols.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -11,7 +12,8 @@ use super::dump::{Node, Variable, kinds, renamed_intrinsics};
 use super::scopes::{Measure, Scopes};
 use crate::{Error, FortranPosition, InputError};
 
-/// Only a source with one of these words needs the dump. A `use` can bring any of them in renamed.
+/// Only a source with one of these words needs the dump. `use` is among them because it can import
+/// an intrinsic under another name.
 const WORDS: [&str; 8] =
     ["transfer", "sizeof", "storage_size", "equivalence", "data", "common", "include", "use"];
 
@@ -60,7 +62,7 @@ fn folded_call<'a>(lines: &'a [&'a str], is_big: bool, scopes: &Scopes) -> Optio
             return None;
         }
         let misjudged = |text, by| scopes.may_be_misjudged(text, unit, by);
-        // The length of such a result follows from the sizes of its source and its mold.
+        // The length of the result of `transfer` depends on the sizes of its source and its mold.
         let counts_a_transfer = || {
             let selectors = scopes.selectors(argument, unit);
             let mut texts = selectors.into_iter().chain([argument]);
@@ -89,7 +91,7 @@ fn regroups_bytes(from: &str, to: &str) -> bool {
     widths.next().is_some_and(|first| widths.any(|width| width != first))
 }
 
-/// `DATA i /4Habcd/`
+/// Finds text that initialises a number, as in `DATA i /4Habcd/`.
 fn text_as_number<'a>(lines: &'a [&'a str]) -> Option<Fault<'a>> {
     let variables = lines.iter().filter_map(|line| Variable::parse(line));
     let may_hold_text =
@@ -108,7 +110,8 @@ fn text_as_number<'a>(lines: &'a [&'a str]) -> Option<Fault<'a>> {
     Some(Fault { word: "data", nth, why: "it puts text into a number in little-endian order" })
 }
 
-/// The values of variables that share storage are merged into one array, named `.F18.n`.
+/// Finds equivalenced variables whose initial values depend on byte order. The front end merges
+/// those values into one array, named `.F18.n`.
 fn overlaid<'a>(lines: &[&'a str]) -> Option<Fault<'a>> {
     let is_wrong = |scope: &[&str]| {
         let sets = scope.iter().find_map(|line| line.split_once("Equivalence Sets: "))?.1;
@@ -131,7 +134,8 @@ fn overlaid<'a>(lines: &[&'a str]) -> Option<Fault<'a>> {
     })
 }
 
-/// flang aligns an 8-byte member to 8, and C on these targets to 4.
+/// Finds a `BIND(C)` COMMON block that C lays out differently. flang aligns an 8-byte member to 8
+/// bytes, and C on these targets to 4.
 fn padded_common<'a>(lines: &[&'a str], symbols: &Scopes) -> Option<Fault<'a>> {
     let is_wrong = |scope: &[&str], block: &str| {
         let members = block.rsplit(": ").next().unwrap_or_default().split(' ');

@@ -1,7 +1,9 @@
-//! Intrinsic modules in which `c_ptr`, `c_long`, `c_size_t` and their like are the target's.
+//! Adapts the intrinsic modules, so that `c_ptr`, `c_long`, `c_size_t` and similar types have the
+//! target's sizes.
 //!
-//! flang 22 reads its intrinsic modules only from `../include/flang` beside its own executable,
-//! with links resolved. So a copy of the executable is run from a folder that has ours.
+//! flang 22 reads its intrinsic modules only from `../include/flang`, relative to its executable
+//! after symbolic links are resolved. So firabi runs a copy of the executable from a folder that
+//! has the adapted modules.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -15,13 +17,13 @@ use crate::process::Scratch;
 const MODULES: &str = "include/flang";
 const HEADER_END: &str = "!mod$ v1 sum:";
 
-/// flang, installed once more with other modules. It is removed when this is dropped.
+/// A temporary copy of flang with adapted modules. It is removed when this is dropped.
 pub struct Installation {
     pub program: PathBuf,
     _folder: Scratch,
 }
 
-/// `None` where flang's own modules serve.
+/// `None` if flang's own modules are right for the target.
 pub fn install(flang: &Path, target: &Target) -> io::Result<Option<Installation>> {
     let changes = changes(target);
     if changes.is_empty() {
@@ -54,7 +56,8 @@ pub fn install(flang: &Path, target: &Target) -> io::Result<Option<Installation>
 /// Each piece of a module's text that is wrong for `target`, with its replacement.
 fn changes(target: &Target) -> Vec<(String, String)> {
     let (pointer, long) = (target.pointer_bits() / 8, target.long_bits() / 8);
-    // The front end has no other kind that could be `long double`, and then refuses its own.
+    // The front end offers only the kinds 8 and 10 for `long double`. Where neither is right, the
+    // kind stays 10, which the front end refuses for that target.
     let long_double = if target.long_double() == FloatKind::Double { 8 } else { 10 };
     let kinds = [
         ("c_long", 8, long),
@@ -77,8 +80,8 @@ fn changes(target: &Target) -> Vec<(String, String)> {
     changes
 }
 
-/// A module starts with its checksum and names those of the modules that it uses, so each change
-/// brings more.
+/// Applies the changes. A module file starts with its checksum and lists the checksums of the
+/// modules that it uses, so changing one module also changes its users.
 fn edit(mut texts: Vec<&mut String>, mut changes: Vec<(String, String)>) {
     while !changes.is_empty() {
         let mut new_sums = Vec::new();

@@ -1,5 +1,5 @@
-//! flang's front end was built for a 64-bit little-endian host, and assumes one in places that the
-//! FIR no longer shows. The pass `host-assumptions` deals with those that it does show.
+//! flang's front end assumes a 64-bit little-endian target, like its host. This module handles the
+//! assumptions that cannot be seen in the FIR, and the pass `host-assumptions` those that can.
 
 mod dump;
 pub(crate) mod folded_constants;

@@ -4,7 +4,7 @@ use firabi_abi::{FloatKind, Layout, Target, Type};
 
 use super::dump::Variable;
 
-/// Ends a chain of names or types that leads back to itself.
+/// A depth limit, which stops the recursion on a cycle of names or types.
 const DEEPEST: usize = 256;
 
 pub type ScopeId = usize;
@@ -42,7 +42,7 @@ pub struct Scopes<'a> {
     target: &'a Target,
     /// For each scope, whether it is a derived type that has another size on the target.
     resized: Vec<bool>,
-    /// The same, or whether any of its components lies elsewhere.
+    /// For each scope, whether it is resized or has a component at another offset on the target.
     rearranged: Vec<bool>,
 }
 
@@ -67,8 +67,9 @@ impl<'a> Scopes<'a> {
         this
     }
 
-    /// Whether `expression`, in a program unit of this name, may be or hold a value of a derived type
-    /// that the front end has measured wrongly. Where the dump leaves doubt, it may.
+    /// Whether `expression`, in the program unit of this name, may be or contain a value of a
+    /// derived type that the front end has laid out wrongly. If the dump is ambiguous, the answer
+    /// is yes.
     pub fn may_be_misjudged(&self, expression: &str, unit: Option<&str>, by: Measure) -> bool {
         let wrong = if by == Measure::Size { &self.resized } else { &self.rearranged };
         let is_wrong = |declared| match declared {
@@ -119,7 +120,8 @@ impl<'a> Scopes<'a> {
         selectors
     }
 
-    /// Whether the variable on this very line of the dump has a type that is laid out wrongly.
+    /// Whether the variable on this line has a type that is laid out wrongly. `line` must be a
+    /// slice of the dump, since it is compared by address.
     pub fn declares_misjudged(&self, line: &str) -> bool {
         let mut symbols = self.scopes.iter().flat_map(|scope| &scope.symbols);
         symbols.find(|it| std::ptr::eq(it.line, line)).is_none_or(|it| match self.declared(*it) {
@@ -133,7 +135,7 @@ impl<'a> Scopes<'a> {
         0..self.scopes.len()
     }
 
-    /// The scope, and then those around it.
+    /// The scope, and then its enclosing scopes.
     fn outwards(&self, id: ScopeId) -> impl Iterator<Item = ScopeId> {
         std::iter::successors(Some(id), |&id| self.scopes[id].parent)
     }
@@ -155,8 +157,8 @@ impl<'a> Scopes<'a> {
         self.ids_in(unit).filter_map(|id| self.look_up(id, name, 0)).collect()
     }
 
-    /// The dump does not say which of a unit's constructs a statement is in, or which of two units of
-    /// one name.
+    /// Every scope that a statement of `unit` may be in. The dump does not say which construct
+    /// holds a statement, and does not distinguish two units with the same name.
     fn ids_in(&self, unit: Option<&str>) -> impl Iterator<Item = ScopeId> {
         const UNITS: [&str; 4] = ["Module", "Subprogram", "MainProgram", "BlockData"];
         let is_in_unit = move |&id: &ScopeId| {
@@ -193,7 +195,7 @@ impl<'a> Scopes<'a> {
         let details = symbol.details;
         let ty = match details.split(' ').next().unwrap_or_default() {
             "DerivedType" | "Generic" => return self.derived_type(symbol.scope, symbol.name),
-            // The symbol that this stands for is found too.
+            // The symbol that this one refers to is checked separately.
             "HostAssoc" | "CommonBlockDetails" => return Declared::Intrinsic,
             "ProcEntity" if symbol.line.contains(" INTRINSIC") => return Declared::Intrinsic,
             "ProcEntity" => details.strip_prefix("ProcEntity "),
@@ -208,7 +210,7 @@ impl<'a> Scopes<'a> {
             "INTEGER" | "UNSIGNED" | "REAL" | "COMPLEX" | "LOGICAL" | "CHARACTER" => {
                 Declared::Intrinsic
             }
-            // These spell their type as some other scope does.
+            // These name their type as another scope does, so it cannot be looked up in this one.
             _ if !details.starts_with("ObjectEntity") => self.only_type_named(name),
             "TYPE" | "CLASS" => self.derived_type(symbol.scope, name),
             _ => Declared::Unknown,
@@ -305,7 +307,8 @@ fn read<'a>(lines: &[&'a str]) -> Vec<Scope<'a>> {
     scopes
 }
 
-/// What a type such as `COMPLEX(8)` or `CHARACTER(3_4,1)` is an array of.
+/// The scalar element of a type such as `COMPLEX(8)` or `CHARACTER(3_4,1)`, which is laid out as an
+/// array.
 fn scalar_type(ty: &str) -> Option<Type> {
     let (category, rest) = ty.split_once('(')?;
     let kind: u32 = rest.split(')').next()?.rsplit(',').next()?.parse().ok()?;
@@ -322,15 +325,15 @@ fn scalar_type(ty: &str) -> Option<Type> {
 /// A variable, function or type that an expression names, and the components that it selects.
 struct Reference<'a> {
     names: Vec<&'a str>,
-    /// Whether it is all of the expression.
+    /// Whether it is the whole expression.
     is_whole: bool,
 }
 
-/// Those of `o%in(i)%x+f(a=p)` are `o%in%x`, `i`, `f` and `p`.
+/// The references in an expression. Those of `o%in(i)%x+f(a=p)` are `o%in%x`, `i`, `f` and `p`.
 fn references(expression: &str) -> Vec<Reference<'_>> {
     let is_name = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '$';
     let mut references: Vec<Reference> = Vec::new();
-    // For each open parenthesis and for the text outside all, the reference that a `%` continues.
+    // For the outermost level and each open parenthesis, the reference that a `%` would continue.
     let (mut open, mut is_whole, mut rest) = (vec![None::<usize>], true, expression);
     while let Some(first) = rest.chars().next() {
         let length = match first {

@@ -7,7 +7,8 @@ use inkwell::llvm_sys::{LLVMDbgRecordKind, LLVMTypeKind, LLVMValueKind, core, de
 use inkwell::module::Module;
 use inkwell::values::{AsValueRef, BasicValueEnum, InstructionValue, MetadataValue, PointerValue};
 
-/// Metadata of any kind, with the constant that it wraps, or else null.
+/// A metadata node of any kind, and the constant that it wraps. The constant is null if there is
+/// none.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Node<'ctx>(LLVMMetadataRef, LLVMValueRef, PhantomData<&'ctx ()>);
 
@@ -29,7 +30,8 @@ impl<'ctx> Node<'ctx> {
     }
 }
 
-/// `value` is live or null. Gives `None` unless it is a defined address or integer.
+/// `value` must be live or null. Returns `None` unless it is a pointer or an integer, and not
+/// `undef`.
 fn word<'ctx>(value: LLVMValueRef) -> Option<BasicValueEnum<'ctx>> {
     use LLVMTypeKind::{LLVMIntegerTypeKind, LLVMPointerTypeKind};
     // SAFETY: each call follows the tests that it needs.
@@ -41,7 +43,7 @@ fn word<'ctx>(value: LLVMValueRef) -> Option<BasicValueEnum<'ctx>> {
     }
 }
 
-/// The operands of a tuple, less any that are null.
+/// The operands of a tuple, except those that are null.
 pub(super) fn operands(tuple: MetadataValue<'_>) -> Vec<Node<'_>> {
     // SAFETY: the tuple is live, and LLVM writes as many operands as it has counted.
     unsafe {
@@ -64,7 +66,8 @@ pub(super) struct Sighting<'ctx> {
     pub location: Node<'ctx>,
     /// The inlined call that it is in.
     pub call: Node<'ctx>,
-    /// `None` unless the variable is simply this address or integer.
+    /// `None` unless the variable's value is this pointer or integer itself, with an empty
+    /// expression.
     pub value: Option<BasicValueEnum<'ctx>>,
 }
 
@@ -84,7 +87,7 @@ impl<'ctx> Declarer<'ctx> {
         }
     }
 
-    /// The records that come just before an instruction.
+    /// The `#dbg_value` records that come just before an instruction.
     pub fn sightings(&self, instruction: InstructionValue<'ctx>) -> Vec<Sighting<'ctx>> {
         let mut found = Vec::new();
         // SAFETY: the instruction is live, and only a variable's record is asked for its parts. One

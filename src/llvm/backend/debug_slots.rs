@@ -19,11 +19,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::debug_records::{Declarer, Node, Sighting, operands};
 
-/// Lists `!{tracker, bytes, variable, steps, variable, steps, ...}`. `bytes` is the least size of
-/// what the tracker points to, and `steps` lead from the slot to a variable.
+/// The named metadata that lists `!{tracker, bytes, variable, steps, variable, steps, ...}`.
+/// `bytes` is the minimum size of what the tracker points to. Each `steps` is the DWARF expression
+/// that leads from the slot to its variable.
 pub(crate) const TRACKERS: &str = "firabi.debug.trackers";
 
-/// Lists `!{global}` for each variable with a fixed address that the optimiser must leave whole.
+/// The named metadata that lists `!{global}` for each global that the optimiser must not split or
+/// remove.
 pub(crate) const WHOLE_GLOBALS: &str = "firabi.debug.whole";
 
 /// Adds a global to [`WHOLE_GLOBALS`].
@@ -39,7 +41,7 @@ pub(super) fn whole_globals<'ctx>(module: &Module<'ctx>) -> Vec<PointerValue<'ct
 
 struct Tracker<'ctx> {
     bytes: u64,
-    /// Pairs of a variable and its steps.
+    /// Pairs of a variable and its DWARF expression.
     variables: Vec<Node<'ctx>>,
 }
 
@@ -47,7 +49,7 @@ struct Tracker<'ctx> {
 struct Instance<'t, 'ctx> {
     tracker: &'t Tracker<'ctx>,
     location: Node<'ctx>,
-    /// The address from each of these instructions on.
+    /// Each instruction at which the address changes, and the new address.
     changes: Vec<(InstructionValue<'ctx>, Option<BasicValueEnum<'ctx>>)>,
 }
 
@@ -129,15 +131,16 @@ fn slot_bytes(instruction: InstructionValue, data: &TargetData) -> Option<u64> {
 /// The new stack slots of one function.
 struct Slots<'ctx> {
     builder: Builder<'ctx>,
-    /// What was the function's first instruction.
+    /// The function's first instruction before any slot was added.
     start: InstructionValue<'ctx>,
     null: BasicValueEnum<'ctx>,
-    /// Those that hold one address throughout, by that address.
+    /// The slots that hold one address throughout the function, each with that address.
     fixed: Vec<(BasicValueEnum<'ctx>, PointerValue<'ctx>)>,
 }
 
 impl<'ctx> Slots<'ctx> {
-    /// A slot that follows these changes. The usual case costs one store, on entry.
+    /// Returns a slot that is updated at each of these changes. The usual case costs one store, on
+    /// entry.
     fn follow(
         &mut self,
         changes: &[(InstructionValue<'ctx>, Option<BasicValueEnum<'ctx>>)],
@@ -180,7 +183,7 @@ impl<'ctx> Slots<'ctx> {
     ) -> Result<(), BuilderError> {
         self.builder.position_before(&before);
         self.builder.unset_current_debug_location();
-        // Only the debugger reads it. This fails only for an instruction that is no access.
+        // Volatile, since only the debugger reads it. `set_volatile` cannot fail on a store.
         _ = self.builder.build_store(slot, address)?.set_volatile(true);
         Ok(())
     }

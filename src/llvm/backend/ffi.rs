@@ -1,4 +1,4 @@
-//! What the back end needs from LLVM and the C library that has no safe interface.
+//! Safe wrappers for the functions of LLVM and the C library that the back end needs.
 
 use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
@@ -22,8 +22,8 @@ thread_local! {
 
 /// Runs `work`, and returns with its result the errors that LLVM reported meanwhile.
 ///
-/// Left alone, LLVM exits on the first one. Once they are collected it carries on and reports
-/// success, so the result is good only if the list is empty.
+/// By default, LLVM exits on the first error. With a handler it continues and reports success, so
+/// the result is valid only if the list is empty.
 pub(super) fn collecting_errors<T>(
     context: ContextRef,
     work: impl FnOnce() -> T,
@@ -48,7 +48,8 @@ pub(super) fn collecting_errors<T>(
     (result, ERRORS.take())
 }
 
-/// Has `handler` end the process where LLVM would abort it. Only the first call has an effect.
+/// Installs `handler` for LLVM's fatal errors, on which LLVM would abort. Only the first call has
+/// an effect.
 pub(crate) fn on_fatal_error(handler: fn(&str) -> !) {
     static HANDLER: OnceLock<fn(&str) -> !> = OnceLock::new();
 

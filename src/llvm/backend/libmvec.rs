@@ -1,7 +1,7 @@
 //! `-fveclib=libmvec`: lets LLVM's vectorisers call glibc's vector maths functions.
 //!
-//! LLVM's C interface cannot select a vector library, so this attaches to each scalar function the
-//! attribute that selecting one would have led to.
+//! LLVM's C interface cannot select a vector library. So this gives each scalar function the
+//! attribute `vector-function-abi-variant`, as selecting one would.
 
 use firabi_abi::Target;
 use inkwell::attributes::AttributeLoc;
@@ -22,7 +22,8 @@ pub(super) fn check_target(target: &Target) -> Result<(), Error> {
     Err(Error::Options(format!("-fveclib=libmvec needs x86-64 with glibc, not {target}")))
 }
 
-/// Gives the vector functions, which must stay declared until the vectorisers have run.
+/// Declares the vector functions and returns them. They must stay declared until the vectorisers
+/// have run.
 pub(super) fn offer<'ctx>(
     module: &Module<'ctx>,
     machine: &TargetMachine,
@@ -57,7 +58,8 @@ pub(super) fn offer<'ctx>(
     declared
 }
 
-/// LLVM does not say which features a CPU implies, so see how it adds eight integers.
+/// LLVM does not say which features a CPU implies, so this compiles an addition of eight integers
+/// and looks at the instruction.
 fn has_avx2(machine: &TargetMachine) -> bool {
     let context = Context::create();
     let probe = context.create_module("probe");

@@ -1,4 +1,4 @@
-//! What link-time optimisation would get wrong, and how a module is kept from it.
+//! Workarounds for what link-time optimisation would get wrong.
 
 use firabi_abi::Target;
 use firabi_ir::Item;
@@ -13,7 +13,8 @@ use crate::{Emit, Error, Options};
 /// The options for an ordinary object, if the module cannot be linked as bitcode. Linkers take any
 /// mixture of the two.
 ///
-/// The symbol table of a bitcode file has 32 bits for the size of a common symbol, and drops the rest.
+/// That is the case with a COMMON block of 4 GiB or more: a bitcode file's symbol table truncates
+/// the size of a common symbol to 32 bits.
 pub(crate) fn native_instead(
     module: &firabi_ir::Module,
     target: &Target,
@@ -34,9 +35,9 @@ pub(crate) fn native_instead(
     }))
 }
 
-/// Keeps the functions with alias facts from being inlined by a `forceinline` call in another file,
-/// which overrides their `noinline`. LLVM inlines nothing that calls `llvm.localescape`, which without
-/// arguments does nothing else.
+/// Prevents a `forceinline` call in another file, which overrides `noinline`, from inlining the
+/// functions that carry aliasing information. LLVM never inlines a function that calls
+/// `llvm.localescape`, and without arguments that call has no other effect.
 pub(super) fn seal_alias_boundaries(module: &Module) {
     let builder = module.get_context().create_builder();
     for function in module.get_functions() {

@@ -58,7 +58,7 @@ fn make(target: &Target, settings: TargetMachineOptions) -> Option<TargetMachine
         .create_target_machine_from_options(&triple, settings)
 }
 
-/// For a target that has been prepared.
+/// [`prepare`] must have been called for the target.
 pub(super) fn create(target: &Target, options: &Options) -> Result<TargetMachine, Error> {
     let settings = settings(target, target.cpu())
         .set_level(match options.opt_level {
@@ -78,7 +78,8 @@ pub(super) fn create(target: &Target, options: &Options) -> Result<TargetMachine
     Ok(machine)
 }
 
-/// What was asked for, where the target gives a choice.
+/// The relocation model: the requested one if the target allows a choice, and otherwise the
+/// target's default.
 pub(super) fn relocation(target: &Target, options: &Options) -> Relocation {
     let always = Relocation::PositionIndependent { large: true, executable: false };
     match (target.object_format(), options.codegen.relocation) {
@@ -121,7 +122,8 @@ fn refuse_unknown_names(
 ) -> Result<(), Error> {
     let refuse =
         |kind, name| Err(Error::Options(format!("LLVM has no {kind} '{name}' for {target}")));
-    // LLVM would print its lists for the first, and cannot be given the second.
+    // For `help`, LLVM would print its lists of CPUs and features. A name with a NUL cannot be
+    // passed to it.
     if cpu == "help" || cpu.contains('\0') {
         return refuse("CPU", cpu);
     }

@@ -47,7 +47,8 @@ impl<'a> Backend<'a> {
         Ok(Self { target, tune_cpu: tune_cpu.map(str::to_owned), options, machine })
     }
 
-    /// Another for settings that [`Self::new`] has accepted: no two threads can share one.
+    /// A back end for one part, since threads cannot share one. [`Self::new`] must have accepted
+    /// the settings.
     pub fn for_part(target: &'a Target, options: &'a Options) -> Result<Self, Error> {
         Ok(Self { target, tune_cpu: None, options, machine: machine::create(target, options)? })
     }
@@ -71,7 +72,7 @@ impl<'a> Backend<'a> {
         .collect()
     }
 
-    /// Verifies, optimises and writes out a module fresh from the emitter.
+    /// Verifies, optimises and writes out a module that the emitter has just made.
     pub fn finish(&self, module: &Module, timings: &mut Timings) -> Result<Vec<u8>, Error> {
         module_flags::add(module, self.target, self.options);
         self.favour_size(module);
@@ -114,7 +115,7 @@ impl<'a> Backend<'a> {
         module
             .run_passes(&pipeline, &self.machine, tuning)
             .map_err(|error| Error::Internal(format!("LLVM rejects {pipeline}: {error}")))?;
-        // The linker's optimiser is still to come.
+        // The linker will optimise the module further.
         if codegen.lto {
             lto::seal_alias_boundaries(module);
             return Ok(());
@@ -164,7 +165,8 @@ fn verify(module: &Module) -> Result<(), Error> {
     )))
 }
 
-/// LLVM buffers what it prints to a file, and not to a string, which makes it twice as fast.
+/// Prints through a temporary file. LLVM buffers output to a file but not to a string, so this is
+/// twice as fast.
 fn print(module: &Module) -> Vec<u8> {
     let through_file = || {
         // A file without a name cannot be left behind.

@@ -1,4 +1,5 @@
-//! The settings that travel inside an LLVM module, so that link-time optimisation sees them too.
+//! The settings that are stored in an LLVM module as flags, so that link-time optimisation sees
+//! them too.
 
 use firabi_abi::Target;
 use inkwell::module::Module;
@@ -9,8 +10,8 @@ use crate::Options;
 use crate::options::Relocation;
 
 /// What LLVM does when it links modules that differ in a flag, numbered as in its language
-/// reference. Linking with clang's or flang's bitcode needs the same choice as theirs, and LLVM's C
-/// interface has no name for the last two.
+/// reference. To link with clang's or flang's bitcode, each flag needs the same behaviour as
+/// theirs. LLVM's C interface has no names for `Max` and `Min`.
 #[derive(Clone, Copy)]
 enum Merge {
     Error = 1,

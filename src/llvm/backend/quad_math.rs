@@ -1,4 +1,4 @@
-//! Sends calls of the runtime's quad-precision maths straight to glibc.
+//! Redirects calls of the runtime's quad-precision maths functions to glibc.
 //!
 //! Debian's build of flang's runtime lacks these entry points. Without such calls, an object links
 //! even when a C compiler does the linking.

@@ -1,13 +1,16 @@
-/* Finalises, frees and copies records that own long chains of others, with no recursion.
+/* Finalises, frees and copies records that own long chains of other records, such as linked lists,
+ * without recursion.
  *
- * flang's runtime recurses, with up to kilobytes of stack for each link. So the pass `long-chains`
- * puts these functions round its calls. They leave a short chain to the runtime. A long one they walk
- * with a stack on the heap, by the runtime's own descriptions of the types and in its order.
+ * flang's runtime recurses, and uses up to kilobytes of stack for each link. So the pass
+ * `long-chains` wraps its calls in these functions. They leave a short chain to the runtime. They
+ * walk a long chain themselves with a stack on the heap, using the runtime's type descriptions and
+ * keeping its order.
  *
  * They also take over an assignment whose two sides share memory, which the runtime gets wrong.
  *
- * Some have the runtime allocate or free the outermost object, so that it still reports errors. For
- * that call the descriptor names no type, which makes the object plain bytes to the runtime. */
+ * Some functions let the runtime allocate or free the outermost object, so that it still reports
+ * errors. They hide the descriptor's type for that call, so the runtime treats the object as plain
+ * bytes. */
 
 #include "descriptor.h"
 
@@ -42,7 +45,7 @@ struct component {
   uint64_t offset, length[2];
   const struct type *type;
   uint64_t skipped[12];
-  /* The lower and the upper one of each dimension. */
+  /* The lower and upper bound of each dimension. */
   const struct bound *bounds;
   uint64_t rest[11];
 };
@@ -65,13 +68,13 @@ struct type {
   uint8_t has_parent, no_initialization, no_destruction, no_finalization, no_defined_assignment;
 };
 
-/* How the runtime's state for an array constructor starts. */
+/* The first fields of the runtime's state for an array constructor. */
 struct constructor {
   struct descriptor *array;
   int64_t count;
 };
 
-/* How the runtime's store for the right-hand sides of a `forall` or `where` starts. */
+/* The first fields of the runtime's storage for the right-hand sides of a `forall` or `where`. */
 struct value_stack {
   uint64_t room, count;
   struct descriptor **values;
@@ -88,7 +91,7 @@ enum { DATA = 1, ALLOCATABLE = 3 };
 enum { SCALAR_ASSIGNMENT = 1, ELEMENTAL_ASSIGNMENT };
 enum { ELEMENTAL_FINAL = 7, ANY_RANK_FINAL, SCALAR_FINAL };
 
-/* What a walk does. The pass knows the first two. */
+/* What a walk does. The pass `long-chains` relies on the values of the first two. */
 enum work {
   FINALIZE = 1,
   FREE,
@@ -99,7 +102,7 @@ enum work {
   FINALIZE_PARTS,
 };
 
-/* The runtime is trusted with records that are nested this deep. */
+/* Records that are nested up to this deep are left to the runtime. */
 enum { SHORT = 64 };
 
 /* Records of one type. */
@@ -109,7 +112,7 @@ struct records {
   const struct type *type;
   size_t count;
   ptrdiff_t stride;
-  /* That of the object that they make up, which chooses the final subroutine. */
+  /* The rank of the object that they make up, which selects the final subroutine. */
   size_t rank;
   /* Gives the strides if the records are not evenly spaced, and is null otherwise. */
   const struct descriptor *section;
@@ -119,7 +122,7 @@ struct records {
 struct frame {
   struct records records;
   size_t component, element;
-  /* The memory of the allocatable component that the records are, or null. */
+  /* If the records are an allocatable component, its memory. Otherwise null. */
   void *owned;
 };
 
@@ -205,8 +208,9 @@ static void call_final(const struct records *records) {
   for (size_t at = 0; final && at < records->count; at++) final(element_of(records, at));
 }
 
-/* Moves on to the next component that is allocated or holds records, and gives false at the end. The
- * parent comes last, as one object for all the elements. `owner` is null for a part that is in place. */
+/* Advances to the next component that is allocated or holds records, and returns false at the end.
+ * The parent component comes last, as one object for all the elements. `owner` is set to null for a
+ * component that is stored inline. */
 SHARED static bool advance(struct frame *frame, struct records *next, struct descriptor **owner) {
   const struct records *whole = &frame->records;
   const struct type *type = whole->type;
@@ -265,7 +269,7 @@ SHARED static bool owns_long_chain(const struct descriptor *object, const struct
   return false;
 }
 
-/* Does the work for an allocated component itself. Gives whether to go on into its records. */
+/* Does the work for an allocated component itself. Returns whether to descend into its records. */
 static bool visit_owned(enum work work, struct descriptor *owner, struct records *records) {
   if (work == UNSHARE) {
     owner->base = allocate(records->count, owner->element_bytes);
@@ -284,7 +288,8 @@ static bool visit_owned(enum work work, struct descriptor *owner, struct records
   return true;
 }
 
-/* Visits the records and all that they own, depth first. Gives whether it found what it looked for. */
+/* Visits the records and all that they own, depth first. Returns whether FIND_ASSIGNMENT found a
+ * defined assignment. */
 RARE static bool walk(const struct records *outermost, enum work work) {
   struct frame *frames = NULL;
   struct records next = *outermost;
@@ -316,7 +321,8 @@ RARE static bool walk(const struct records *outermost, enum work work) {
   return is_found;
 }
 
-/* `work` is FINALIZE, FREE or both. Gives false, and does nothing, if only the runtime can do it. */
+/* `work` is FINALIZE, FREE or both. Returns false, and does nothing, if only the runtime can do
+ * it. */
 RARE static bool destroy(const struct descriptor *object, size_t work) {
   struct records records;
   find_records(object, &records);
@@ -326,7 +332,7 @@ RARE static bool destroy(const struct descriptor *object, size_t work) {
   return true;
 }
 
-/* Gives 1 if the runtime need not be called. */
+/* Returns 1 if the runtime need not be called. */
 SHARED size_t firabi_destroy_chain(const struct descriptor *object, size_t work) {
   return owns_long_chain(object, NULL) && destroy(object, work);
 }
@@ -337,7 +343,8 @@ static const struct type *hide_type(struct descriptor *object) {
   return type;
 }
 
-/* Whether a pointer's target ends in the word by which the runtime knows what it has allocated. */
+/* Whether a pointer's target is followed by the footer word with which the runtime marks its
+ * allocations. */
 static bool is_whole_target(const struct descriptor *pointer) {
   struct records records;
   find_records(pointer, &records);
@@ -364,7 +371,8 @@ SHARED static const struct type *lone_parent(const struct type *type) {
   return type->components[0].type;
 }
 
-/* Finalisation has got as far as the final subroutine of `reached`, the variable's type or an ancestor. */
+/* Finalises and frees the components. Final subroutines have run up to that of `reached`, which is
+ * the variable's type or an ancestor. */
 SHARED static const struct type *destroy_parts(struct descriptor *variable, const struct type *reached) {
   if (!variable->base) return NULL;
   struct records records;
@@ -385,11 +393,13 @@ SHARED static const struct type *destroy_if_long(struct descriptor *variable,
   return destroy(variable, FINALIZE | FREE) ? hide_type(variable) : NULL;
 }
 
-/* Finalises a variable that is about to be deallocated, and frees its components. Gives the type that
- * it has then hidden, or null if it has done nothing. `moved` is the source of `move_alloc`, or null.
+/* Finalises a variable that is about to be deallocated, and frees its components. Returns the type
+ * that it then hides from the runtime, or null if it has done nothing. `moved` is the source of
+ * `move_alloc`, or null.
  *
- * The final subroutine of a pointer's target may deallocate the next one of a list. That recursion is
- * the program's own, so all that can be done is to keep this frame small, and the runtime's out of it. */
+ * The final subroutine of a pointer's target may deallocate the next node of a list. That recursion
+ * is the program's own, so this function can only keep its frame small and the runtime's frames off
+ * the stack. */
 SHARED const struct type *firabi_before_deallocate(struct descriptor *variable,
                                                    const struct descriptor *moved) {
   if (!is_finalized_target(variable)) return destroy_if_long(variable, moved);
@@ -402,12 +412,13 @@ SHARED const struct type *firabi_before_deallocate(struct descriptor *variable,
   return destroy_parts(variable, reached);
 }
 
-/* `move_alloc` may have brought another type in. */
+/* Restores the hidden type, unless `move_alloc` has given the variable a new value and type. */
 SHARED void firabi_after_deallocate(struct descriptor *variable, const struct type *hidden) {
   if (hidden && !variable->base) *type_field(variable) = hidden;
 }
 
-/* For `allocate` with `source=`, which uses no defined assignment. Gives the hidden type, or null. */
+/* For `allocate` with `source=`, which uses no defined assignment. Returns the hidden type, or
+ * null. */
 SHARED const struct type *firabi_before_source(struct descriptor *variable,
                                                const struct descriptor *source) {
   bool is_long = type_of(variable) == type_of(source) && owns_long_chain(source, NULL);
@@ -423,7 +434,7 @@ SHARED void firabi_after_source(struct descriptor *variable, const struct type *
   if (status == 0) walk(&records, UNSHARE);
 }
 
-/* For a value of an array constructor. Gives the hidden type, or null. */
+/* For a value of an array constructor. Returns the hidden type, or null. */
 SHARED const struct type *firabi_before_item(const struct constructor *constructor,
                                              const struct descriptor *item) {
   bool is_long = type_of(constructor->array) && owns_long_chain(item, NULL);
@@ -450,7 +461,7 @@ static struct descriptor *copy_descriptor(union any_descriptor *room, const stru
   return &room->descriptor;
 }
 
-/* Gives 1 if the runtime need not be called. */
+/* Returns 1 if the runtime need not be called. */
 SHARED size_t firabi_push_chain(struct value_stack *stack, const struct descriptor *value) {
   if (!owns_long_chain(value, NULL)) return 0;
   union any_descriptor room;
@@ -468,7 +479,8 @@ SHARED void firabi_free_pushed_chains(const struct value_stack *stack) {
   for (size_t at = 0; at < stack->count; at++) firabi_destroy_chain(stack->values[at], FREE);
 }
 
-/* The pass knows these too. A temporary owns nothing yet, and ignores defined assignments. */
+/* The pass `long-chains` relies on these values. A temporary owns nothing yet, and ignores defined
+ * assignments. */
 enum assignment { KEEPS_TYPE, TAKES_TYPE, TO_TEMPORARY };
 
 static bool conforms(const struct descriptor *to, const struct descriptor *from) {
@@ -507,8 +519,8 @@ RARE static struct records clone(const struct records *value, size_t count, size
   return copy;
 }
 
-/* The value is copied in full before the variable is finalised, since either may be a part of the other.
- * Gives false, and does nothing, if only the runtime can do the assignment. */
+/* The value is copied in full before the variable is finalised, since either may be a part of the
+ * other. Returns false, and does nothing, if only the runtime can do the assignment. */
 RARE static bool assign(struct descriptor *to, const struct descriptor *from, enum assignment kind) {
   struct records old;
   struct records value;
@@ -546,8 +558,9 @@ RARE static bool assign(struct descriptor *to, const struct descriptor *from, en
   return true;
 }
 
-/* The runtime makes all the calls of final subroutines and defined assignments, as it does when it
- * takes such a copy itself. The copy is no Fortran object, and so is not finalised. */
+/* Has the runtime assign from a deep copy. It calls all final subroutines and defined assignments,
+ * as it does when it makes such a copy itself. The copy is not a Fortran object, so it is not
+ * finalised. */
 RARE static void assign_from_copy(struct descriptor *to, const struct descriptor *from,
                                   enum assignment kind, const char *file, int line) {
   struct records value;
@@ -596,8 +609,9 @@ static bool overlaps(const struct descriptor *to, const struct descriptor *from)
   return value.start <= (uintptr_t)to && (uintptr_t)to < value.end && !is_plain(type_of(from));
 }
 
-/* These two give 1 if the runtime need not be called. In `x(2:3) = x(1:2)` it would leak components.
- * The first is for a type that cannot own a record of its own kind. */
+/* This function and the next return 1 if the runtime need not be called. In `x(2:3) = x(1:2)` the
+ * runtime would leak components. This one is for a type that cannot own a record of the same
+ * type. */
 SHARED size_t firabi_assign_overlap(struct descriptor *to, const struct descriptor *from, size_t kind,
                                     const char *file, size_t line) {
   return overlaps(to, from) && assign_safely(to, from, kind, file, line);

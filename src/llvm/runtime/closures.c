@@ -13,9 +13,9 @@
 struct closure {
   void *link;
   void *target;
-  /* What callers are given. */
+  /* The function pointer that callers receive. */
   void *code;
-  /* The next that belongs to the same invocation of the host. */
+  /* The next closure of the same invocation of the host. */
   struct closure *next;
   _Atomic uintptr_t is_taken;
   /* For ABIs whose function pointers lead to an entry point, a TOC and a link. */
@@ -33,20 +33,21 @@ struct memory {
 
 extern const struct platform {
   const struct memory *memory;
-  /* The flag of `mmap` for memory that no file is behind. */
+  /* The target's value of `MAP_ANONYMOUS`. */
   size_t map_anonymous;
-  /* Machine code that enters the closure whose address it holds at the offset `closure_at`. Its
-   * size is zero where a descriptor does that instead. */
+  /* Machine code that calls the closure whose address is stored in it at the offset `closure_at`.
+   * Its size is zero on ABIs that use a function descriptor instead. */
   const char *thunk;
   size_t thunk_bytes;
   size_t closure_at;
 } firabi_platform;
 
-/* Closures with a thunk each. A block is never freed once others can see it. */
+/* An array of closures, with a thunk for each. A block is never freed once other threads can see
+ * it. */
 struct block {
-  /* There are 2 to the power of this many. */
+  /* The base-2 logarithm of the number of closures. */
   size_t order;
-  /* Changes after a collision, so that no sequence of probes can stay full. */
+  /* Changes after a collision, so that searches do not keep probing the same taken closures. */
   _Atomic uintptr_t salt;
   char *thunks;
   struct closure closures[];
@@ -58,7 +59,7 @@ enum { FIRST_ORDER = 8, PROBES = 32, WORD_BITS = 8 * sizeof(uintptr_t) };
 static struct block *_Atomic firabi_newest_block;
 
 static bool firabi_try_to_take(struct closure *closure) {
-  /* Reading first leaves a busy closure in its owner's cache. */
+  /* Loading before the exchange leaves a taken closure's cache line with its owner. */
   return !atomic_load_explicit(&closure->is_taken, memory_order_relaxed) &&
          !atomic_exchange_explicit(&closure->is_taken, 1, memory_order_acquire);
 }
@@ -94,7 +95,8 @@ static void firabi_grow(struct block *full) {
   }
 }
 
-/* Probes at random, so that threads seldom meet and a full block is found out in constant time. */
+/* Probes at random, so that threads seldom contend and a full block is detected in constant
+ * time. */
 static struct closure *firabi_probe(struct block *block, uintptr_t seed) {
   const uintptr_t golden_ratio = 0x9E3779B97F4A7C15ULL >> (64 - WORD_BITS);
   uintptr_t hash = seed + atomic_load_explicit(&block->salt, memory_order_relaxed);
@@ -128,9 +130,9 @@ __attribute__((noinline)) static struct closure *firabi_take_from_block(void *li
   }
 }
 
-/* Returns the code address that calls `target` with `link`, which lasts until `list` is closed.
- * `fixed` are `count` closures whose code is already in the object. Several threads may share one
- * list, since the internal procedures of one invocation may run on several. */
+/* Returns a code address that calls `target` with `link`. It is valid until `list` is closed.
+ * `fixed` points to `count` closures whose code is already in the object. Several threads may share
+ * one list, since the internal procedures of one invocation may run on several threads. */
 __attribute__((noinline)) void *firabi_open_closure(struct closure *_Atomic *list, void *link,
                                                     void *target, struct closure *fixed,
                                                     size_t count) {
@@ -153,7 +155,7 @@ __attribute__((noinline)) void *firabi_open_closure(struct closure *_Atomic *lis
   return made->code;
 }
 
-/* For when the host returns, by which time no other thread may use its closures. */
+/* Called when the host returns. By then no other thread may use its closures. */
 void firabi_close_closures(struct closure **list) {
   for (struct closure *closure = *list; closure;) {
     struct closure *next = closure->next;
@@ -200,7 +202,8 @@ static void firabi_unix_unmap(void *start, size_t bytes) { munmap(start, bytes);
 static char *firabi_unix_seal(char *code, size_t bytes) {
   __builtin___clear_cache(code, code + bytes);
   if (!mprotect(code, bytes, PROT_READ | PROT_EXEC)) return code;
-  /* A system that never runs memory that was once writable may still run a file. */
+  /* A system that refuses to execute memory that was once writable may still execute a mapped
+   * file. */
   void *stream = tmpfile();
   if (!stream || !fwrite(code, bytes, 1, stream) || fflush(stream)) firabi_give_up();
   char *copy = firabi_mmap(bytes, PROT_READ | PROT_EXEC, 0, fileno(stream));

@@ -1,5 +1,5 @@
-/* Failures to allocate. This takes only `malloc`, `write` and `exit` from the C library, so code that
- * needs no Fortran runtime still links without one. */
+/* Reports failed allocations. This file uses only `malloc`, `write` and `exit` from the C library,
+ * so code that needs no Fortran runtime still links without one. */
 
 #include "descriptor.h"
 
@@ -45,9 +45,10 @@ __attribute__((noinline)) void *firabi_allocate(size_t bytes, const char *messag
   return memory;
 }
 
-/* The runtime lets the size of an allocation wrap round. So a request that exceeds the address space
- * gets other bounds, which nearly fill it, and the runtime fails as for any lack of memory. The bounds
- * of what is not allocated mean nothing, and what is allocated has a size that fits. */
+/* The runtime does not check the size of an allocation for overflow. So a request that exceeds the
+ * address space gets new bounds that nearly fill it, and the runtime fails as for any lack of
+ * memory. That is safe: the bounds of an unallocated object mean nothing, and the size of an
+ * allocated one does not overflow. */
 __attribute__((noinline)) void firabi_prevent_wrapping(struct descriptor *wanted) {
   const size_t most = SIZE_MAX - ROOM_FOR_FOOTER;
   size_t bytes = wanted->element_bytes;

@@ -86,7 +86,7 @@ pub(crate) fn link<'ctx>(
             function.add_attribute(AttributeLoc::Function, attribute);
         }
     }
-    // Parts that are joined as text must not define the same name.
+    // Parts that are merged as text must not define the same name.
     let make_local = |symbol: GlobalValue| {
         symbol.set_linkage(Linkage::Internal);
         if part > 0 {
@@ -100,7 +100,7 @@ pub(crate) fn link<'ctx>(
         |it: &GlobalValue| !it.is_declaration() && it.get_linkage() == Linkage::External;
     let exported: Vec<_> = symbols(&support).filter(is_exported).collect();
     let names: Vec<_> = exported.iter().map(|it| it.get_name().to_owned()).collect();
-    // LLVM's linker takes such a symbol only if something refers to it.
+    // LLVM's linker copies a `linkonce_odr` symbol only if something refers to it.
     exported.iter().for_each(|symbol| symbol.set_linkage(Linkage::LinkOnceODR));
     module.link_in_module(support).map_err(|error| error.to_string())?;
     for symbol in symbols(module).filter(|it| it.get_linkage() == Linkage::LinkOnceODR) {

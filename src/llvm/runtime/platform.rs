@@ -1,8 +1,9 @@
-//! What `closures.c` must know of a target: how to get memory, and the machine code of a thunk.
+//! The target-specific data of `closures.c`: how to allocate executable memory, and the machine
+//! code of a thunk.
 //!
-//! A thunk finds its closure, whose first two words are the link and the target. It puts the link
-//! where the pass `closure-entries` expects it and jumps to the target. It changes only registers
-//! that no call preserves and that carry no argument, and it leaves the stack pointer alone.
+//! A thunk loads the address of its closure, whose first two words are the host link and the target
+//! function. It puts the link where the pass `closure-entries` expects it, and jumps to the target.
+//! It changes only caller-saved registers that carry no argument, and never the stack pointer.
 
 use firabi_abi::{Arch, Endianness, FloatAbi, Os, Target};
 

@@ -145,7 +145,8 @@ const OPTIMISATION: &[Flag] = &[
     flag("-fversion-loops-for-stride -fno-version-loops-for-stride", Nothing, &[],
         "No effect: loops are versioned from -O1 on"),
     flag("-fno-fat-lto-objects", Nothing, &[], "The default"),
-    // LLVM's C interface passes over an unknown option in silence. The front end complains of it.
+    // LLVM's C interface silently ignores an unknown option, so the front end gets it too and
+    // reports it.
     flag("-mllvm -mllvm=", JoinedOrWord("OPTION"),
         &[FrontEndAs("-mllvm"), Store(|i, option| i.llvm_options.push(option.display().to_string()))],
         "Set one of LLVM's options"),

@@ -20,7 +20,7 @@ pub(super) struct Flag {
     /// Their names, separated by spaces.
     names: &'static str,
     pub takes: Takes,
-    /// Done in order. None is needed for a flag that asks for what happens anyway.
+    /// Performed in order. It is empty for a flag that asks for what happens anyway.
     pub actions: &'static [Action],
     pub help: &'static str,
 }
@@ -43,22 +43,22 @@ pub(super) enum Takes {
 }
 
 pub(super) enum Action {
-    /// Goes to the front end as written. Its effect arrives in the FIR.
+    /// Passed to the front end unchanged. Its effect shows in the FIR.
     FrontEnd,
-    /// Its value goes to the front end after this name.
+    /// Its value is passed to the front end after this flag.
     FrontEndAs(&'static str),
-    /// Helps to choose the target, its CPU and its features.
+    /// One of the flags that select the target, its CPU and its features.
     Target,
-    /// Goes to the link as written, in its place among the files.
+    /// Passed to the linker unchanged, keeping its position among the input files.
     Linker,
     /// flang prints the answer, and nothing is compiled.
     AskFlang,
     Set(fn(&mut Invocation)),
     /// Takes any value, such as a path.
     Store(fn(&mut Invocation, &OsStr)),
-    /// Takes some values, and says why not for the others.
+    /// Accepts some values, and returns the reason for refusing any other.
     Parse(fn(&mut Invocation, &str) -> Result<(), &'static str>),
-    /// A warning that the front end does not have. The user is told so.
+    /// A warning flag that the front end does not support. The user gets a warning about that.
     IdleWarning,
     /// Refused for this reason when there is a source to compile.
     RefuseToCompile(&'static str),

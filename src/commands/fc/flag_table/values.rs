@@ -1,4 +1,4 @@
-//! The flags whose values need more than a line to read.
+//! Parsers for the flag values that are too complex for one line of the table.
 
 use super::super::invocation::{Invocation, KeepFir, Language};
 use crate::OptLevel;
@@ -137,7 +137,7 @@ pub(super) fn instrument_functions(invocation: &mut Invocation) {
     invocation.add_function_attribute("instrument-function-exit", "__cyg_profile_func_exit");
 }
 
-/// The options of flang's MLIR layer that have done their work by the time it prints FIR.
+/// The options of flang's MLIR layer that take effect before it prints FIR.
 const FRONT_END_MLIR_OPTIONS: [&str; 7] = [
     "array-constructor-initial-buffer-size",
     "flang-inline-matmul-as-elemental",

@@ -1,4 +1,5 @@
-//! What each symbol of a lowered module refers to, and how much work it is for LLVM.
+//! The reference graph of a lowered module's symbols, and an estimate of how much work each is for
+//! LLVM.
 
 use firabi_ir::{Attr, AttrKind, Attrs, Body, Item, Module, Name, OpKind};
 use firabi_passes::alias_attributes::BOUNDARY;
@@ -47,7 +48,7 @@ pub(super) fn nodes(module: &Module, positions: &FxHashMap<Name, usize>) -> Vec<
     nodes
 }
 
-/// What one item finds out about another.
+/// A property of a symbol that is found while scanning one of its users.
 enum Mark {
     MustInline,
     HasIdentity,
@@ -96,7 +97,8 @@ fn asks_for_inlining(attrs: &Attrs) -> bool {
     attrs.iter().any(|(name, value)| name.as_str().ends_with(WORD) || has_flag(value))
 }
 
-/// Memory operations count for nothing, since most are on variables that end up in registers.
+/// An operation's cost for the inliner. Memory operations are free, since most are on variables
+/// that end up in registers.
 fn cost(kind: OpKind) -> u32 {
     use OpKind as K;
     match kind {

@@ -32,7 +32,8 @@ pub(super) enum Sharing {
 
 pub(super) struct Ties {
     pub sharing: Vec<Sharing>,
-    /// For each item, an earlier one of its cluster, or itself if it is the first.
+    /// A union-find forest: for each item, an earlier one of its cluster, or itself if it is the
+    /// first.
     parents: Vec<usize>,
 }
 
