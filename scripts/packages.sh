@@ -1,12 +1,19 @@
 # shellcheck shell=bash
+# shellcheck disable=SC2034 # The scripts that source this file use its lists.
 # The Debian packages that firabi needs, and how to get them. Other scripts source this file.
 
 build_packages=(flang-22 llvm-22-dev gcc g++ libc6-dev)
 
+# For the tests that run by default.
 test_packages=(
     "${build_packages[@]}"
-    clang-22 clang-tidy-22 llvm-22-tools mlir-22-tools lld-22 shellcheck
-    gfortran cmake make ninja-build gdb time pkgconf valgrind python3 python3-venv fish zsh
+    clang-22 llvm-22-tools lld-22 cmake make ninja-build gdb time pkgconf valgrind python3
+)
+
+# For the tests that are marked `#[ignore]` too.
+all_test_packages=(
+    "${test_packages[@]}"
+    fish zsh python3-venv
     # To run other targets' code against their own C compilers.
     qemu-user nodejs gcc-mingw-w64-x86-64-win32 wine wine64
     gcc-aarch64-linux-gnu libc6-dev-arm64-cross
@@ -20,7 +27,9 @@ test_packages=(
     gcc-sparc64-linux-gnu libc6-dev-sparc64-cross
 )
 
-# NVIDIA's assembler, which judges our PTX. Debian's main archive lacks it.
+lint_packages=(clang-tidy-22 shellcheck python3-venv)
+
+# NVIDIA's assembler, which checks our PTX. Debian's main archive lacks it.
 install_ptxas() {
     local version=12.9.86 cache=${XDG_CACHE_HOME:-$HOME/.cache}/firabi
     local environment=$cache/nvcc-$version

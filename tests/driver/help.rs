@@ -37,13 +37,20 @@ const ZSH: &str = r#"cp completions _${LINE%% *}; zmodload zsh/zpty; zpty shell 
     echo "${seen##*begin}""#;
 
 #[rstest]
-#[case("firabi tar", "targets")]
-#[case("firabi compile --message-format j", "json")]
-#[case("firabi-fc -fstack-arr", "-fstack-arrays")]
+#[case::bash("bash", BASH)]
+#[ignore = "needs fish"]
+#[case::fish("fish", FISH)]
+#[ignore = "needs zsh"]
+#[case::zsh("zsh", ZSH)]
 fn shells_complete(
-    #[values(("bash", BASH), ("fish", FISH), ("zsh", ZSH))] (shell, script): (&str, &str),
-    #[case] line: &str,
-    #[case] completed: &str,
+    #[case] shell: &str,
+    #[case] script: &str,
+    #[values(
+        ("firabi tar", "targets"),
+        ("firabi compile --message-format j", "json"),
+        ("firabi-fc -fstack-arr", "-fstack-arrays")
+    )]
+    (line, completed): (&str, &str),
 ) {
     let sandbox = Sandbox::with(&[("script", script)]);
     let command = line.split(' ').next().unwrap();

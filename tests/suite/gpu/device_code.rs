@@ -1,4 +1,4 @@
-//! What `--device-only` makes, before the vendors' own tools.
+//! Checks the output of `--device-only` with the vendors' own tools.
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -8,33 +8,42 @@ use rstest::rstest;
 use super::{device_only, source};
 use crate::tools::{firabi, llvm_tool, succeed, succeed_on};
 
-/// Where `scripts/test` puts it.
+/// The copy that `scripts/test --all` installs.
 fn ptxas() -> Command {
     let variable = |name| std::env::var_os(name).filter(|it| !it.is_empty()).map(PathBuf::from);
     let cache = variable("XDG_CACHE_HOME").or_else(|| Some(variable("HOME")?.join(".cache")));
     Command::new(cache.unwrap().join("firabi/ptxas"))
 }
 
-#[rstest]
-#[case("examples/gpu/attributions.fir", "fill")]
-#[case("examples/gpu/reduction.cuf", "_QMreduction_kernelsPsum_squares")]
-#[case("tests/gpu/kernels.cuf", "_QMkernelsPreverse")]
-#[case("llvm-fixtures/gpu/operations.fir", "portable")]
-fn the_vendors_tools_accept_it(
-    #[case] path: &str,
-    #[case] kernel: &str,
-    #[values("-O0", "-O2")] level: &str,
-) {
-    let folder = &tempfile::tempdir().unwrap();
-    succeed(&mut device_only(folder.path(), path, &[level, "-S", "-o", "a.ptx"]));
-    succeed(ptxas().current_dir(folder).args(["-arch=sm_80", "--entry", kernel, "a.ptx"]));
+/// Source files, each with one of its kernels.
+const KERNELS: [(&str, &str); 4] = [
+    ("examples/gpu/attributions.fir", "fill"),
+    ("examples/gpu/reduction.cuf", "_QMreduction_kernelsPsum_squares"),
+    ("tests/gpu/kernels.cuf", "_QMkernelsPreverse"),
+    ("llvm-fixtures/gpu/operations.fir", "portable"),
+];
 
-    let amd = [level, "-Xfirabi", "--gpu-arch=gfx90a", "-c", "-o", "a.o"];
-    succeed(&mut device_only(folder.path(), path, &amd));
-    let link = ["-shared", "--no-undefined", "a.o", "-o", "a.hsaco"];
-    succeed(llvm_tool("ld.lld").current_dir(folder).args(link));
-    let symbols = succeed(llvm_tool("llvm-nm").current_dir(folder).args(["-D", "a.hsaco"]));
-    assert!(symbols.contains(&format!(" {kernel}.kd\n")), "no kernel descriptor in {symbols}");
+#[rstest]
+#[ignore = "needs NVIDIA's ptxas"]
+fn ptxas_assembles_nvidia_code(#[values("-O0", "-O2")] level: &str) {
+    for (path, kernel) in KERNELS {
+        let folder = &tempfile::tempdir().unwrap();
+        succeed(&mut device_only(folder.path(), path, &[level, "-S", "-o", "a.ptx"]));
+        succeed(ptxas().current_dir(folder).args(["-arch=sm_80", "--entry", kernel, "a.ptx"]));
+    }
+}
+
+#[rstest]
+fn lld_links_amd_code(#[values("-O0", "-O2")] level: &str) {
+    for (path, kernel) in KERNELS {
+        let folder = &tempfile::tempdir().unwrap();
+        let amd = [level, "-Xfirabi", "--gpu-arch=gfx90a", "-c", "-o", "a.o"];
+        succeed(&mut device_only(folder.path(), path, &amd));
+        let link = ["-shared", "--no-undefined", "a.o", "-o", "a.hsaco"];
+        succeed(llvm_tool("ld.lld").current_dir(folder).args(link));
+        let symbols = succeed(llvm_tool("llvm-nm").current_dir(folder).args(["-D", "a.hsaco"]));
+        assert!(symbols.contains(&format!(" {kernel}.kd\n")), "no kernel descriptor in {symbols}");
+    }
 }
 
 #[test]
