@@ -20,6 +20,7 @@ mod other_makers;
 mod outputs;
 mod parts;
 mod preprocessing;
+mod readme;
 mod response_files;
 mod sandbox;
 mod surroundings;
