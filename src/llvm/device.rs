@@ -1,8 +1,8 @@
 //! Compiles each `gpu.module` for its own target: as the whole output, or into the host's object.
 
 use firabi_abi::Target;
-use firabi_ir::{Attr, Item, Location, Module, Type, TypeKind};
-use firabi_passes::{IMAGE_OF, Layouts};
+use firabi_ir::{Attr, Item, Location, Module, Type, TypeKind, key};
+use firabi_passes::Layouts;
 use inkwell::context::Context;
 
 use crate::llvm::backend::Backend;
@@ -50,10 +50,10 @@ pub(crate) fn embed_devices(
         ptx.push(0);
         for item in &mut module.items {
             if let Item::Global(image) = item
-                && image.attrs.symbol(IMAGE_OF) == device.name
+                && image.attrs.read(key::IMAGE_OF) == device.name
             {
                 image.ty = Type::new(TypeKind::Char { kind: 1, len: Some(ptx.len() as u64) });
-                image.attrs.set("initVal", Attr::string(&ptx));
+                image.attrs.write(key::INITIAL_VALUE, Attr::string(&ptx));
             }
         }
     }

@@ -6,6 +6,7 @@ use std::mem::MaybeUninit;
 use std::str::FromStr;
 
 use firabi::abi::Target;
+use firabi::ir::key;
 use firabi::{OptLevel, Options};
 
 use super::error::{FIRABI_BAD_OPTION, FirabiError};
@@ -67,7 +68,7 @@ pub extern "C" fn firabi_context_set_option(
         let refuse = |why| {
             Failure::new(FIRABI_BAD_OPTION, format!("cannot set `{name}` to `{value}`: {why}"))
         };
-        let is_lowered = |&root: &_| table.root(root).tree.module().attrs.has("firabi.target");
+        let is_lowered = |&root: &_| table.root(root).tree.module().attrs.holds(key::LOWERED_FOR);
         if TARGET_OPTIONS.contains(&name) && table.roots_in(context).iter().any(is_lowered) {
             return Err(refuse("a module in this context is already lowered".to_owned()));
         }

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use firabi_ir::{Body, Function, Name, Op, OpKind, Result, Type, TypeKind};
+use firabi_passes::names::FortranName;
 use firabi_passes::{Layouts, PassedFor, c_float};
 
 use super::data::{Class, Data, Field, Kind};
@@ -15,8 +16,10 @@ use crate::commands::interop::{calls, spelling};
 pub(super) fn read(unit: &Unit, layouts: &Layouts) -> Result<Source> {
     let mut source = Source::default();
     // The callers of a module procedure in other files have its true interface, from the module.
+    let is_in_module =
+        |name: Name| FortranName::parse(name.as_str()).is_some_and(|it| it.module.is_some());
     let external: HashMap<_, _> = unit::procedures(&unit.module)
-        .filter(|function| function.is_declaration() && !function.name.as_str().starts_with("_QM"))
+        .filter(|function| function.is_declaration() && !is_in_module(function.name))
         .map(|function| (function.name, function))
         .collect();
     for function in unit::procedures(&unit.module).filter(|it| !it.is_declaration()) {
@@ -25,7 +28,7 @@ pub(super) fn read(unit: &Unit, layouts: &Layouts) -> Result<Source> {
     let mut seen = HashSet::new();
     for body in unit.module.functions().map(|function| &function.body) {
         let uses = body.use_counts();
-        for op in body.walk(Body::ROOT).into_iter().map(|op| &body[op]) {
+        for op in body.all_ops() {
             let Some(callee) = calls::callee(body, op).and_then(|name| external.get(&name)) else {
                 continue;
             };
@@ -94,12 +97,11 @@ fn call(unit: &Unit, name: Name, body: &Body, op: &Op, layouts: &Layouts) -> Res
 fn mark_unread_lengths(side: &mut Side, procedure: &Procedure, function: &Function) -> Result<()> {
     let (body, leading) = (&function.body, procedure::leading_arguments(function)?);
     let uses = body.use_counts();
-    let ops = body.walk(Body::ROOT);
+    let ops: Vec<_> = body.all_ops().collect();
     for (slot, value) in side.parameters.iter_mut().zip(&procedure.arguments) {
         let Role::Length(index) = value.role else { continue };
         let string = function.arguments()[leading + index];
-        let mut users =
-            ops.iter().map(|&op| &body[op]).filter(|op| op.uses().any(|it| it == string));
+        let mut users = ops.iter().filter(|op| op.uses().any(|it| it == string));
         slot.is_needed =
             users.any(|op| op.kind != OpKind::UnboxChar || uses[op.results[1].index()] > 0);
     }

@@ -5,11 +5,10 @@ use std::fmt::Write;
 
 use firabi_abi::FloatKind as CFloat;
 use firabi_ir::{FloatKind, Type, TypeKind};
-use firabi_passes::Layouts;
+use firabi_passes::{Layouts, names};
 
 use super::c_names::{Names, identifier};
 use crate::commands::interop::procedure::is_c_funptr;
-use crate::commands::interop::spelling;
 
 /// Writes declarations, and collects the structs that they need.
 pub(super) struct CTypes<'a> {
@@ -124,7 +123,7 @@ impl<'a> CTypes<'a> {
             return tag.clone();
         }
         let record = ty.record();
-        let tag = self.names.claim(record.map_or("tuple", spelling::record_name));
+        let tag = self.names.claim(record.map_or("tuple", names::of_record_with_kinds));
         self.tags.insert(ty, tag.clone());
         let Ok(layout) = self.layouts.of(ty) else {
             let _ = writeln!(self.definitions, "struct {tag};\n");

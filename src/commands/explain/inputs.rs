@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::path::Path;
 
 use firabi_abi::Target;
-use firabi_ir::{Attr, Function, Item, Location, Module, Name};
+use firabi_ir::{Function, Item, Location, Module, Name, key};
 
 use super::{Explained, Request, explain_unit};
 use crate::commands::fc::Inspector;
@@ -57,8 +57,7 @@ impl<'a> Inputs<'a> {
     }
 
     pub fn default_target(&self) -> Result<Target, Failure> {
-        let stated =
-            self.fir.iter().find_map(|unit| unit.module.attrs.string("llvm.target_triple"));
+        let stated = self.fir.iter().find_map(|unit| unit.module.attrs.read(key::TARGET_TRIPLE));
         parse_target(stated.unwrap_or(&host_triple()))
     }
 
@@ -112,7 +111,7 @@ fn declare(name: &str, ty: &[u8], is_bind_c: bool) -> firabi_ir::Result<Module> 
     let (inputs, results) = firabi_ir::parse_type(ty)?.signature().ok_or_else(not_a_function)?;
     let mut function = Function::declaration(Name::new(name), inputs.to_vec(), results.to_vec());
     if is_bind_c {
-        function.attrs.set("fir.bindc_name", Attr::string(name));
+        function.attrs.write(key::BINDC_NAME, function.name.as_str());
     }
     let mut module = Module::default();
     module.items.push(Item::Function(function));

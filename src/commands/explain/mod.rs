@@ -14,10 +14,10 @@ use std::sync::Arc;
 
 use firabi_abi::Target;
 use firabi_ir::{Item, Module};
-use firabi_passes::Layouts;
+use firabi_passes::{Layouts, names};
 use inkwell::context::Context;
 
-use super::interop::procedure::{Procedure, unique_name};
+use super::interop::procedure::Procedure;
 use super::interop::symbols::Symbols;
 use super::interop::unit::{self, Unit};
 use super::interop::{FrontEndFlags, calls, parse_target};
@@ -132,7 +132,9 @@ fn explain_module(
     symbols: &Symbols,
 ) -> firabi_ir::Result<Vec<Explained>> {
     let procedures: Vec<_> = unit::procedures(module)
-        .map(|function| Procedure::new(function, &layouts, symbols.dummies(unique_name(function))))
+        .map(|function| {
+            Procedure::new(function, &layouts, symbols.dummies(names::of_function(function)))
+        })
         .collect::<Result<_, _>>()?;
     let declarations = llvm_declarations(&procedures, layouts.target())?;
     let mut all = Vec::new();

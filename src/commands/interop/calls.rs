@@ -1,7 +1,10 @@
 //! What a call in FIR reaches, and what it passes.
 
-use firabi_ir::{Attr, Body, Function, Name, Op, OpKind, Result, Type, Value};
+use firabi_ir::dialect::ProcedureFlags;
+use firabi_ir::view::{self, View};
+use firabi_ir::{Body, Function, Name, Op, OpKind, Result, Type, Value, key};
 use firabi_passes::Layouts;
+use firabi_passes::origin::origin_while;
 
 use super::procedure::{self, Dummy, Procedure};
 
@@ -23,9 +26,9 @@ pub(crate) fn actuals(body: &Body, call: &Op) -> Vec<Actual> {
 impl Actual {
     /// Without an interface, flang converts each address to the type that the first call had.
     fn of(body: &Body, value: Value) -> Self {
-        let is_address =
-            |op: &Op| op.kind == OpKind::Convert && body.ty(op.operands[0]).is_address();
-        let source = trace(body, value, is_address);
+        let source = origin_while(body, value, |op, source| {
+            op.kind == OpKind::Convert && body.ty(source).is_address()
+        });
         let is_data =
             |ty: Type| ty.pointee().is_some_and(|it| !it.is_box() && it.element() != Type::NONE);
         let (given, own) = (body.ty(value), body.ty(source));
@@ -60,8 +63,8 @@ pub(crate) fn as_called(
     let inputs = actuals.iter().map(|actual| actual.ty).collect();
     let mut function = Function::declaration(name, inputs, body.types(&call.results));
     function.location = call.location;
-    if call.attrs.has_flag("procedure_attrs", "bind_c") {
-        function.attrs.set("fir.bindc_name", Attr::string(name.as_str()));
+    if call.attrs.or_empty(key::CALL_FLAGS).contains(ProcedureFlags::BIND_C) {
+        function.attrs.write(key::BINDC_NAME, name.as_str());
     }
     let dummy = |actual: &Actual| Dummy { is_c_pointer: actual.is_c_pointer, ..Dummy::default() };
     let dummies: Vec<_> =
@@ -71,7 +74,7 @@ pub(crate) fn as_called(
 
 /// A call whose arguments do not fit the declaration goes through a converted address.
 pub(crate) fn callee(body: &Body, op: &Op) -> Option<Name> {
-    let named = || op.callee().or_else(|| function_at(body, *op.operands.first()?));
+    let named = || op.callee().or_else(|| function_at(body, op.call_target()?));
     (op.kind == OpKind::Call).then(named)?
 }
 
@@ -80,47 +83,50 @@ pub(crate) fn callee(body: &Body, op: &Op) -> Option<Name> {
 pub(crate) fn of_dummies(function: &Function) -> Result<Vec<(usize, &Op)>> {
     let body = &function.body;
     let dummies = function.arguments().iter().skip(procedure::leading_arguments(function)?);
-    let ops = body.walk(Body::ROOT).into_iter().map(|op| &body[op]);
     let indirect: Vec<_> =
-        ops.filter(|op| op.kind == OpKind::Call && op.callee().is_none()).collect();
+        body.all_ops().filter_map(|op| Some((code_source(body, op.call_target()?), op))).collect();
     let first_call = |(index, &dummy): (usize, &Value)| {
-        Some((index, *indirect.iter().find(|call| code_source(body, call.operands[0]) == dummy)?))
+        indirect.iter().find(|(target, _)| *target == dummy).map(|&(_, call)| (index, call))
     };
     Ok(dummies.enumerate().filter_map(first_call).collect())
 }
 
-/// Goes back through the first operands of the operations that `passes_on` accepts.
-fn trace(body: &Body, value: Value, passes_on: impl Fn(&Op) -> bool) -> Value {
-    let source = |&value: &Value| {
-        body.defining_op(value).filter(|op| passes_on(op)).map(|op| op.operands[0])
-    };
-    // The bound ends a cycle, which dead blocks may hold.
-    std::iter::successors(Some(value), source).take(body.value_count()).last().unwrap_or(value)
+/// The origin of a value through operations of these kinds, and through any step that `other` takes.
+fn origin_through(
+    body: &Body,
+    value: Value,
+    kinds: &[OpKind],
+    other: impl Fn(Value) -> Option<Value>,
+) -> Value {
+    let origin = |value| origin_while(body, value, |op, _| kinds.contains(&op.kind));
+    let origins = std::iter::successors(Some(origin(value)), |&value| other(value).map(origin));
+    // Unreachable blocks may define values in a cycle.
+    origins.take(body.value_count()).last().unwrap_or(value)
 }
 
+/// Where the address of a procedure comes from.
 fn code_source(body: &Body, value: Value) -> Value {
-    trace(body, value, |op| {
-        matches!(op.kind, OpKind::Convert | OpKind::BoxAddr | OpKind::EmboxProc)
+    origin_through(body, value, &[OpKind::Convert, OpKind::BoxAddr], |value| {
+        Some(body.made_by::<view::EmboxProc>(value)?.procedure)
     })
 }
 
 fn function_at(body: &Body, value: Value) -> Option<Name> {
-    let source =
-        body.defining_op(code_source(body, value)).filter(|op| op.kind == OpKind::AddressOf)?;
-    source.attrs.symbol("symbol").filter(|_| body.ty(source.result()).signature().is_some())
+    let source = code_source(body, value);
+    let view::AddressOf { symbol } = body.made_by(source)?;
+    body.ty(source).signature().map(|_| symbol)
 }
 
 /// For a value that is read from a temporary of flang's, what was written there.
 fn only_store(body: &Body, value: Value) -> Option<Value> {
     let variable = |address| {
-        trace(body, address, |op| matches!(op.kind, OpKind::CoordinateOf | OpKind::Declare))
+        origin_through(body, address, &[OpKind::Declare], |value| {
+            Some(body.made_by::<view::CoordinateOf>(value)?.base)
+        })
     };
-    let load = body.defining_op(value).filter(|op| op.kind == OpKind::Load)?;
-    let temporary = variable(load.operands[0]);
-    body.defining_op(temporary)
-        .filter(|op| op.kind == OpKind::Alloca && !op.attrs.has("uniq_name"))?;
-    let ops = body.walk(Body::ROOT).into_iter().map(|op| &body[op]);
-    let mut stores =
-        ops.filter(|op| op.kind == OpKind::Store && variable(op.operands[1]) == temporary);
-    stores.next().filter(|_| stores.next().is_none()).map(|store| store.operands[0])
+    let temporary = variable(body.made_by::<view::Load>(value)?.address);
+    body.defined_as(temporary, OpKind::Alloca).filter(|op| !op.attrs.holds(key::UNIQUE_NAME))?;
+    let stores = body.all_ops().filter_map(view::Store::of);
+    let mut stores = stores.filter(|store| variable(store.address) == temporary);
+    stores.next().filter(|_| stores.next().is_none()).map(|store| store.value)
 }

@@ -1,8 +1,10 @@
 //! A FIR function in Fortran's terms, with how each of its values travels.
 
 use firabi_abi::{Argument, Return};
-use firabi_ir::{Body, Function, Op, OpKind, Result, Type, TypeKind};
-use firabi_passes::{Layouts, Passed, PassedFor, Passing};
+use firabi_ir::dialect::{Linkage, ProcedureFlags, VariableFlags};
+use firabi_ir::view::{self, View};
+use firabi_ir::{Function, Op, Result, Type, TypeKind, key};
+use firabi_passes::{Layouts, Passed, PassedFor, Passing, names};
 
 pub(crate) struct Procedure {
     pub name: String,
@@ -86,7 +88,8 @@ impl Procedure {
             |it: &&Passed<_>| matches!(it.purpose, PassedFor::Argument(at) if at >= leading);
         let listed =
             if arguments.iter().filter(is_dummy).count() == listed.len() { listed } else { &[] };
-        let declares = dummy_declarations(&function.body);
+        let declares: Vec<_> =
+            function.body.all_ops().filter(|op| op.attrs.holds(key::DUMMY_POSITION)).collect();
 
         let purposes: Vec<_> = arguments.iter().map(|passed| passed.purpose).collect();
         let argument = |passed: Passed<Argument>| {
@@ -121,11 +124,11 @@ impl Procedure {
             Value { role: Role::Result, dummy, ty, form, passed }
         });
         Ok(Self {
-            name: own_name(unique_name(function), 'P').to_owned(),
+            name: names::own(names::of_function(function)).to_owned(),
             symbol: function.name.as_str(),
             is_definition: !function.is_declaration(),
             is_bind_c: is_bind_c(function),
-            is_internal: ["internal", "private"].contains(&function.linkage()),
+            is_internal: function.known_linkage().is_some_and(Linkage::is_local),
             arguments: arguments.into_iter().map(argument).collect(),
             result,
             declaration,
@@ -154,30 +157,16 @@ pub(crate) fn leading_arguments(function: &Function) -> Result<usize> {
 }
 
 pub(crate) fn is_bind_c(function: &Function) -> bool {
-    function.attrs.has_flag("fir.proc_attrs", "bind_c") || function.attrs.has("fir.bindc_name")
+    function.attrs.or_empty(key::FUNCTION_FLAGS).contains(ProcedureFlags::BIND_C)
+        || function.attrs.holds(key::BINDC_NAME)
 }
 
 pub(crate) fn is_c_funptr(ty: Type) -> bool {
-    is_c_pointer(ty) && ty.record().is_some_and(|it| it.name().as_str().ends_with("funptr"))
+    is_c_pointer(ty) && ty.record().map(names::of_record) == Some("c_funptr")
 }
 
 pub(crate) fn is_c_pointer(ty: Type) -> bool {
     ty.record().is_some_and(|record| record.is_c_pointer())
-}
-
-/// The name that the front end gave to a function.
-pub(crate) fn unique_name(function: &Function) -> &'static str {
-    function.attrs.string("fir.internal_name").unwrap_or(function.name.as_str())
-}
-
-/// What follows the capital `tag` in one of flang's names: `solve` for `_QMgridPsolve` and `P`.
-pub(crate) fn own_name(unique: &str, tag: char) -> &str {
-    unique.rsplit_once(tag).filter(|_| unique.starts_with("_Q")).map_or(unique, |(_, own)| own)
-}
-
-fn dummy_declarations(body: &Body) -> Vec<&Op> {
-    let ops = body.walk(Body::ROOT).into_iter().map(|op| &body[op]);
-    ops.filter(|op| op.kind == OpKind::Declare && op.attrs.has("dummy_arg_no")).collect()
 }
 
 /// The argument at a position of a function's type, and the type that its body declares it with.
@@ -189,15 +178,15 @@ fn describe(
 ) -> (Dummy, Option<Type>) {
     let attrs = &function.argument_attrs()[at];
     let mut dummy = listed.cloned().unwrap_or_default();
-    dummy.name = attrs.string("fir.bindc_name").map_or(dummy.name, str::to_owned);
-    dummy.is_optional = attrs.has("fir.optional");
+    dummy.name = attrs.read(key::BINDC_NAME).map_or(dummy.name, str::to_owned);
+    dummy.is_optional = attrs.holds(key::OPTIONAL_ARGUMENT);
     let is_its_own = |op: &&&Op| {
-        op.attrs.string("uniq_name").is_some_and(|unique| own_name(unique, 'E') == dummy.name)
+        view::Declare::of(op).and_then(|it| it.name).map(names::own) == Some(&dummy.name)
     };
     let declare = declares.iter().find(is_its_own);
-    if let Some(declare) = declare {
-        dummy.is_value = declare.attrs.has_flag("fortran_attrs", "value");
-        dummy.is_read_only = declare.attrs.has_flag("fortran_attrs", "intent_in");
+    if let Some(view::Declare { flags, .. }) = declare.map(|op| op.view()) {
+        dummy.is_value = flags.contains(VariableFlags::VALUE);
+        dummy.is_read_only = flags.contains(VariableFlags::INTENT_IN);
     }
     let declared = declare.map(|declare| function.body.ty(declare.result()));
     dummy.is_c_funptr |= declared.is_some_and(|ty| is_c_funptr(ty.entity()));

@@ -1,8 +1,9 @@
 //! FIR's types as Fortran writes them.
 
-use firabi_ir::{PointerKind, Record, Type, TypeKind};
+use firabi_ir::{PointerKind, Type, TypeKind};
+use firabi_passes::names;
 
-use super::procedure::{Form, Role, Value, own_name};
+use super::procedure::{Form, Role, Value};
 
 /// The declaration of an argument or result, such as `real(8), dimension(:), optional`.
 pub(crate) fn of_value<W>(value: &Value<W>) -> String {
@@ -41,7 +42,7 @@ pub(crate) fn of_type(ty: Type) -> String {
         // The signature says nothing of its length or its shape.
         TypeKind::BoxChar { kind: 1 } => "character".to_owned(),
         TypeKind::BoxChar { kind } => format!("character(kind={kind})"),
-        TypeKind::Record(record) => format!("{keyword}({})", record_name(record)),
+        TypeKind::Record(record) => format!("{keyword}({})", names::of_record_with_kinds(record)),
         TypeKind::None => format!("{keyword}(*)"),
         TypeKind::BoxProc(_) => "procedure, pointer".to_owned(),
         _ => element.to_string(),
@@ -64,10 +65,6 @@ pub(crate) fn of_type(ty: Type) -> String {
         };
     }
     text
-}
-
-pub(crate) fn record_name(record: Record) -> &'static str {
-    own_name(record.name().as_str(), 'T').trim_start_matches("__builtin_")
 }
 
 fn character(kind: u8, len: Option<u64>) -> String {

@@ -3,6 +3,8 @@
 
 use std::collections::HashMap;
 
+use firabi_passes::names;
+
 use super::procedure::Dummy;
 
 #[derive(Default)]
@@ -55,8 +57,8 @@ impl Symbols {
                     let label = words.iter().find_map(|word| word.strip_prefix("bindName:"));
                     let unique = match (label, scope.module) {
                         (Some(label), _) => label.to_owned(),
-                        _ if is_global || has("EXTERNAL") => format!("_QP{name}"),
-                        (_, Some(module)) => format!("_QM{module}P{name}"),
+                        _ if is_global || has("EXTERNAL") => names::procedure(None, name),
+                        (_, Some(_)) => names::procedure(scope.module, name),
                         _ => continue,
                     };
                     if let Some(module) = scope.module.filter(|it| own_modules.contains(it))

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use firabi_abi::Target;
-use firabi_ir::{Diagnostic, Function, Location, Module};
+use firabi_ir::{Diagnostic, Function, Location, Module, key};
 use firabi_passes::{Layouts, PassOptions, Pipeline, names};
 
 use crate::commands::Reporter;
@@ -50,9 +50,8 @@ impl Unit {
             return Err(self.report(self.module.location.error(why)));
         }
         // A signature holds nothing that flang has folded by its layout, so any target will do.
-        for stated in ["llvm.data_layout", "dlti.dl_spec"] {
-            self.module.attrs.remove(stated);
-        }
+        self.module.attrs.erase(key::DATA_LAYOUT);
+        self.module.attrs.erase(key::DATA_LAYOUT_ENTRIES);
         let mut options = PassOptions::default();
         options.underscoring = underscoring;
         let naming = Pipeline::named(&["external-names"]).expect("a pass");
@@ -92,13 +91,15 @@ pub(crate) fn position(file: &Path, line: u32, column: u32) -> FortranPosition {
 
 /// The functions that the program's author wrote or calls, without those that flang adds.
 pub(crate) fn procedures(module: &Module) -> impl Iterator<Item = &Function> {
-    let has_program = module.functions().any(|function| function.name.as_str() == "_QQmain");
+    let has_program = module.function(names::MAIN_PROGRAM).is_some();
     module.functions().filter(move |function| {
-        let name = function.name.as_str();
-        let is_added = function.attrs.has("fir.runtime")
-            || names::is_intrinsic(function.name)
-            || ["_QQ", "_Fortran", "fir."].iter().any(|prefix| name.starts_with(prefix))
-            || has_program && name == "main";
+        let name = function.name;
+        let is_added = function.attrs.holds(key::RUNTIME)
+            || names::is_intrinsic(name)
+            || names::is_generated(name)
+            || names::is_runtime(name)
+            || name.as_str().starts_with("fir.")
+            || has_program && names::is_main(name);
         !is_added
     })
 }

@@ -1,20 +1,20 @@
 //! The addresses of elements and components.
 
-use firabi_ir::{Op, OpKind, PathStep, Type, TypeKind, Value};
-use firabi_passes::UNIT_STRIDE;
+use firabi_ir::{Op, OpKind, PathStep, Type, TypeKind, Value, key, view};
+use firabi_passes::shapes;
 use inkwell::values::{IntValue, PointerValue};
 
 use super::function::Emitter;
 use super::{Emitted, Failure, ffi};
 
-/// The operands of a `fir.shape`, `fir.shape_shift` or `fir.shift`. Either list may be empty.
+/// A [`shapes::Shape`] as LLVM values. Either list may be empty.
 #[derive(Default)]
 pub struct Shape<'ctx> {
     pub lower_bounds: Vec<IntValue<'ctx>>,
     pub extents: Vec<IntValue<'ctx>>,
 }
 
-/// The operands of a `fir.slice`. All are empty where there is none.
+/// A [`shapes::Slice`] as LLVM values. The default stands for no slice.
 #[derive(Default)]
 pub struct Slice<'a, 'ctx> {
     pub subscripts: Vec<Subscript<'ctx>>,
@@ -98,56 +98,35 @@ impl<'a, 'ctx> Emitter<'a, 'ctx> {
         }
     }
 
-    fn source_of(&self, value: Value) -> Emitted<&'a Op> {
-        let is_source = |op: &&Op| {
-            matches!(op.kind, OpKind::Shape | OpKind::ShapeShift | OpKind::Shift | OpKind::Slice)
-        };
-        let source = self.body.defining_op(value).filter(is_source);
-        source.ok_or_else(|| {
-            Failure(format!(
-                "its `{}` must come straight from the operation that makes it",
-                self.ty(value)
-            ))
-        })
+    fn not_decoded(&self, value: Value) -> Failure {
+        let ty = self.ty(value);
+        Failure(format!("its `{ty}` must come straight from the operation that makes it"))
     }
 
     pub fn shape(&self, value: Option<Value>) -> Emitted<Shape<'ctx>> {
-        let Some(op) = value.map(|value| self.source_of(value)).transpose()? else {
-            return Ok(Shape::default());
-        };
-        let every = |first, step| {
-            op.operands
-                .iter()
-                .skip(first)
-                .step_by(step)
-                .map(|&value| self.index(value))
-                .collect::<Emitted<_>>()
-        };
-        Ok(match op.kind {
-            OpKind::Shape => Shape { lower_bounds: Vec::new(), extents: every(0, 1)? },
-            OpKind::Shift => Shape { lower_bounds: every(0, 1)?, extents: Vec::new() },
-            _ => Shape { lower_bounds: every(0, 2)?, extents: every(1, 2)? },
-        })
+        let Some(value) = value else { return Ok(Shape::default()) };
+        let shape = shapes::Shape::of(self.body, value).ok_or_else(|| self.not_decoded(value))?;
+        let all =
+            |values: &[Value]| values.iter().map(|&it| self.index(it)).collect::<Emitted<_>>();
+        Ok(Shape { lower_bounds: all(&shape.lower_bounds)?, extents: all(&shape.extents)? })
     }
 
     pub fn slice(&self, value: Option<Value>) -> Emitted<Slice<'a, 'ctx>> {
-        let Some(op) = value.map(|value| self.source_of(value)).transpose()? else {
-            return Ok(Slice::default());
-        };
-        let pair =
-            |values: &[Value]| Ok::<_, Failure>([self.index(values[0])?, self.index(values[1])?]);
-        let subscript = |triple: &[Value]| {
-            let is_scalar =
-                self.body.defining_op(triple[1]).is_some_and(|op| op.kind == OpKind::Undefined);
-            Ok(Subscript {
-                first: self.index(triple[0])?,
-                range: if is_scalar { None } else { Some(pair(&triple[1..])?) },
+        let Some(value) = value else { return Ok(Slice::default()) };
+        let slice = shapes::Slice::of(self.body, value).ok_or_else(|| self.not_decoded(value))?;
+        let pair = |one, other| Ok::<_, Failure>([self.index(one)?, self.index(other)?]);
+        let subscript = |subscript| {
+            Ok(match subscript {
+                shapes::Subscript::Scalar(at) => Subscript { first: self.index(at)?, range: None },
+                shapes::Subscript::Range { first, last, step } => {
+                    Subscript { first: self.index(first)?, range: Some(pair(last, step)?) }
+                }
             })
         };
         Ok(Slice {
-            subscripts: op.group(0).chunks(3).map(subscript).collect::<Emitted<_>>()?,
-            path: op.group(1),
-            substring: op.optional(2).map(|_| pair(op.group(2))).transpose()?,
+            subscripts: slice.subscripts.into_iter().map(subscript).collect::<Emitted<_>>()?,
+            path: slice.path,
+            substring: slice.substring.map(|it| pair(it.offset, it.length)).transpose()?,
         })
     }
 
@@ -173,9 +152,9 @@ impl<'a, 'ctx> Emitter<'a, 'ctx> {
     }
 
     pub fn array_coor(&self, op: &Op) -> Emitted<PointerValue<'ctx>> {
-        let (base, base_type) = (self.value(op.operands[0])?, self.ty(op.operands[0]));
-        let (shape, slice) = (self.shape(op.optional(1))?, self.slice(op.optional(2))?);
-        let (array, indices) = (base_type.entity(), op.group(3));
+        let view::ArrayCoor { base, shape, slice, indices, lengths } = op.view();
+        let (base, base_type) = (self.value(base)?, self.ty(base));
+        let (shape, slice, array) = (self.shape(shape)?, self.slice(slice)?, base_type.entity());
         if !base_type.is_box() && base_type.pointee() != Some(array) {
             return Err(Failure(format!("it cannot index a `{base_type}`")));
         }
@@ -191,7 +170,7 @@ impl<'a, 'ctx> Emitter<'a, 'ctx> {
                 position =
                     self.add(self.multiply(position, step)?, self.subtract(first, lower_bound)?)?;
             }
-            if base_type.is_box() && dimension == 0 && op.attrs.has(UNIT_STRIDE) {
+            if base_type.is_box() && dimension == 0 && op.attrs.holds(key::UNIT_STRIDE) {
                 along_first = Some(position);
                 continue;
             } else if base_type.is_box() {
@@ -208,7 +187,7 @@ impl<'a, 'ctx> Emitter<'a, 'ctx> {
         } else if let TypeKind::Char { len: None, .. } = element.kind() {
             self.advance(
                 base.pointer()?,
-                self.multiply(offset, self.element_size(element, op.group(4))?)?,
+                self.multiply(offset, self.element_size(element, lengths)?)?,
                 true,
             )?
         } else {
@@ -235,8 +214,8 @@ impl<'a, 'ctx> Emitter<'a, 'ctx> {
     }
 
     pub fn coordinate_of(&self, op: &Op) -> Emitted<PointerValue<'ctx>> {
-        let (base, base_type, path) =
-            (self.value(op.operands[0])?, self.ty(op.operands[0]), op.path());
+        let view::CoordinateOf { base, .. } = op.view();
+        let (base, base_type, path) = (self.value(base)?, self.ty(base), op.path());
         let Some(pointee) = base_type.pointee() else {
             let ty = base_type.entity();
             let (subscripts, rest) = path
@@ -268,11 +247,9 @@ impl<'a, 'ctx> Emitter<'a, 'ctx> {
         let PathStep::Operand(value) = step else {
             return self.step_index(step).ok()?.get_zero_extended_constant()?.try_into().ok();
         };
-        match self.body.defining_op(value) {
-            Some(op) if op.kind == OpKind::FieldIndex => {
-                ty.record()?.field_index(op.attrs.string("field_id")?)
-            }
-            _ => self.int(value).ok()?.get_zero_extended_constant()?.try_into().ok(),
+        match self.body.defined_as(value, OpKind::FieldIndex) {
+            Some(op) => ty.record()?.field_index(op.view::<view::FieldIndex>().name?),
+            None => self.int(value).ok()?.get_zero_extended_constant()?.try_into().ok(),
         }
     }
 

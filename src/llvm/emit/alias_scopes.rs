@@ -3,8 +3,8 @@
 //! Each is declared by `llvm.experimental.noalias.scope.decl`, so that LLVM makes new ones wherever it
 //! copies the code: in its own inliner, and when it unrolls a loop.
 
-use firabi_ir::{Attr, Body, Op, OpKind, Type};
-use firabi_passes::alias_attributes::{APART, DECLARED, WITHIN};
+use firabi_ir::view::{self, View};
+use firabi_ir::{Attr, Body, Op, OpKind, Type, key};
 use inkwell::intrinsics::Intrinsic;
 use inkwell::values::{InstructionOpcode, InstructionValue, MetadataValue};
 use rustc_hash::FxHashMap;
@@ -25,21 +25,25 @@ pub struct AliasScopes<'ctx> {
 /// descriptor in place where it can, so those who look into one do the load's work.
 fn access_behind<'a>(body: &'a Body, op: &'a Op) -> Option<&'a Op> {
     use OpKind as K;
-    let access = match op.kind {
-        K::Load | K::Store => op,
-        K::BoxAddr | K::BoxDims | K::BoxElementSize | K::ArrayCoor | K::CoordinateOf | K::Rebox
-            if body.ty(op.operands[0]).is_box() =>
-        {
-            body.defining_op(op.operands[0]).filter(|source| source.kind == K::Load)?
-        }
+    let base = match op.kind {
+        K::Load | K::Store => return Some(op).filter(has_scopes),
+        K::BoxAddr | K::BoxElementSize => op.view::<view::Query>().descriptor,
+        K::BoxDims => op.view::<view::BoxDims>().descriptor,
+        K::Rebox => op.view::<view::Rebox>().descriptor,
+        K::ArrayCoor => op.view::<view::ArrayCoor>().base,
+        K::CoordinateOf => op.view::<view::CoordinateOf>().base,
         _ => return None,
     };
-    (access.attrs.has(APART) || access.attrs.has(WITHIN)).then_some(access)
+    body.defined_as(base, K::Load).filter(|load| body.ty(base).is_box() && has_scopes(load))
+}
+
+fn has_scopes(access: &&Op) -> bool {
+    access.attrs.holds(key::APART_FROM_SCOPES) || access.attrs.holds(key::WITHIN_SCOPES)
 }
 
 impl<'a, 'ctx> Emitter<'a, 'ctx> {
     pub fn declare_scopes(&mut self, op: &Op) -> Emitted<()> {
-        let Some(scopes) = op.attrs.get(DECLARED).and_then(Attr::as_ints) else { return Ok(()) };
+        let Some(scopes) = op.attrs.read(key::DECLARED_SCOPES) else { return Ok(()) };
         let context = self.unit.context;
         let declaration = Intrinsic::find("llvm.experimental.noalias.scope.decl")
             .and_then(|intrinsic| intrinsic.get_declaration(self.unit.llvm, &[]))
@@ -83,17 +87,19 @@ impl<'a, 'ctx> Emitter<'a, 'ctx> {
         // Aggregates and descriptors pass through slots that belong to no scope, and a store of one
         // may read memory of any scope. So only their reads are marked, and only as apart.
         let ty =
-            self.ty(if access.kind == OpKind::Load { access.result() } else { op.operands[0] });
+            self.ty(view::Store::of(access).map_or_else(|| access.result(), |store| store.value));
+        let [within, apart] =
+            [key::WITHIN_SCOPES, key::APART_FROM_SCOPES].map(|it| access.attrs.raw(it));
         let is_direct = !ty.is_box() && !matches!(self.unit.holding(ty), Holding::Aggregate);
         for instruction in std::iter::successors(first, |it| it.get_next_instruction()) {
             match (instruction.get_opcode(), op.kind) {
                 (InstructionOpcode::Load | InstructionOpcode::Store, _) if is_direct => {
-                    self.attach(instruction, "alias.scope", access.attrs.get(WITHIN))?;
-                    self.attach(instruction, "noalias", access.attrs.get(APART))?;
+                    self.attach(instruction, "alias.scope", within)?;
+                    self.attach(instruction, "noalias", apart)?;
                 }
                 (_, OpKind::Store) => {}
                 (InstructionOpcode::Load, _) | (InstructionOpcode::Call, OpKind::Load) => {
-                    self.attach(instruction, "noalias", access.attrs.get(APART))?;
+                    self.attach(instruction, "noalias", apart)?;
                 }
                 _ => {}
             }

@@ -1,12 +1,13 @@
 //! Operations on scalars: `arith`, and the `math` that LLVM has intrinsics for.
 
-use firabi_ir::{FloatPredicate, IntPredicate, Op, OpKind as K};
-use firabi_passes::float_attributes::{HONORS_NANS, OPAQUE};
+use firabi_ir::dialect::Overflow;
+use firabi_ir::view::{self, View};
+use firabi_ir::{FloatPredicate, IntPredicate, Op, OpKind as K, key};
 use inkwell::values::{BasicValue, BasicValueEnum, InstructionOpcode as Opcode};
 
 use super::Emitted;
 use super::attributes::set_fast_math;
-use super::function::Emitter;
+use super::function::{Emitter, only_operand};
 
 /// How one kind of operation is emitted.
 enum Recipe {
@@ -90,28 +91,28 @@ impl<'ctx> Emitter<'_, 'ctx> {
     /// `None` if `op` is not arithmetic.
     pub fn arithmetic(&self, op: &Op) -> Emitted<Option<BasicValueEnum<'ctx>>> {
         let b = &self.builder;
-        let operand = |at: usize| self.value(op.operands[at])?.scalar();
-        let operands = || (0..op.operands.len()).map(operand).collect::<Emitted<Vec<_>>>();
+        let scalar = |value| self.value(value)?.scalar();
+        let operand = || scalar(only_operand(op));
+        let operands = || op.operands.iter().copied().map(scalar).collect::<Emitted<Vec<_>>>();
         let result_type = || self.unit.value_type(self.ty(op.result()));
         let resized = |is_signed| {
-            self.resize(
-                self.int(op.operands[0])?,
-                self.ty(op.result()).int_bits().unwrap_or(64),
-                is_signed,
-            )
+            let bits = self.ty(op.result()).int_bits().unwrap_or(64);
+            self.resize(self.int(only_operand(op))?, bits, is_signed)
         };
         let value = match (recipe(op.kind), op.kind) {
             (Some(Recipe::Binary(opcode)), _) => {
-                let value = b.build_binop(opcode, operand(0)?, operand(1)?, "")?;
+                let view::Binary { left, right } = op.view();
+                let value = b.build_binop(opcode, scalar(left)?, scalar(right)?, "")?;
                 set_wrapping(op, value);
                 value
             }
             (Some(Recipe::FloatBinary(opcode, name)), _) => {
-                self.operate(name, &[operand(0)?, operand(1)?], result_type()?, |both| {
+                let view::Binary { left, right } = op.view();
+                self.operate(name, &[scalar(left)?, scalar(right)?], result_type()?, |both| {
                     Ok(b.build_binop(opcode, both[0], both[1], "")?)
                 })?
             }
-            (Some(Recipe::Cast(name)), _) => self.cast(name, operand(0)?, result_type()?)?,
+            (Some(Recipe::Cast(name)), _) => self.cast(name, operand()?, result_type()?)?,
             (Some(Recipe::Intrinsic(name)), _) => {
                 let ty = result_type()?;
                 self.operate(&name["llvm.".len()..], &operands()?, ty, |operands| {
@@ -119,57 +120,57 @@ impl<'ctx> Emitter<'_, 'ctx> {
                 })?
             }
             (Some(Recipe::TotalIntrinsic(name)), _) => {
-                let arguments = [operand(0)?, self.unit.context.bool_type().const_zero().into()];
+                let arguments = [operand()?, self.unit.context.bool_type().const_zero().into()];
                 self.intrinsic_value(name, &[result_type()?], &arguments)?
             }
-            (_, K::Bitcast) => match (operand(0)?, result_type()?) {
+            (_, K::Bitcast) => match (operand()?, result_type()?) {
                 (BasicValueEnum::FloatValue(x), ty) if ty.is_int_type() => {
                     let bits = self.bits_of(x)?;
-                    if op.attrs.has(OPAQUE) { self.obscure(bits)? } else { bits }.into()
+                    if op.attrs.holds(key::OPAQUE) { self.obscure(bits)? } else { bits }.into()
                 }
                 (value, ty) => b.build_bit_cast(value, ty, "")?,
             },
-            (_, K::FPowI) if self.ty(op.operands[1]).int_bits() == Some(32) => {
-                let types = [result_type()?, operand(1)?.get_type()];
+            (_, K::FPowI)
+                if let view::Power { exponent, .. } = op.view()
+                    && self.ty(exponent).int_bits() == Some(32) =>
+            {
+                let types = [result_type()?, scalar(exponent)?.get_type()];
                 self.operate("powi", &operands()?, types[0], |operands| {
                     self.intrinsic_value("llvm.powi", &types, operands)
                 })?
             }
             (_, K::IsFpClass) => {
-                let classes = op.attrs.int("bit").ok_or("it needs the classes to test for")?;
-                let kind = self.ty(op.operands[0]).float_kind().ok_or("it needs a float")?;
+                let view::IsFpClass { operand, classes } = op.view();
+                let classes = classes.ok_or("it needs the classes to test for")?;
+                let kind = self.ty(operand).float_kind().ok_or("it needs a float")?;
                 self.honor_special_values();
-                self.is_in_classes(self.float(op.operands[0])?, kind, classes as u64)?.into()
+                self.is_in_classes(self.float(operand)?, kind, classes as u64)?.into()
             }
             (_, K::ExtSI | K::TruncI | K::IndexCast) => resized(true)?.into(),
             (_, K::ExtUI | K::IndexCastUI) => resized(false)?.into(),
-            (_, K::ExtF | K::TruncF) => self
-                .float_cast(self.float(op.operands[0])?, result_type()?.into_float_type())?
-                .into(),
-            (_, K::NegF) => b.build_float_neg(self.float(op.operands[0])?, "")?.into(),
+            (_, K::ExtF | K::TruncF) => {
+                let ty = result_type()?.into_float_type();
+                self.float_cast(self.float(only_operand(op))?, ty)?.into()
+            }
+            (_, K::NegF) => b.build_float_neg(self.float(only_operand(op))?, "")?.into(),
             (_, K::CmpI) => {
+                let view::Binary { left, right } = op.view();
                 let predicate = int_predicate(IntPredicate::of(op).ok_or("it needs a predicate")?);
-                b.build_int_compare(
-                    predicate,
-                    self.int(op.operands[0])?,
-                    self.int(op.operands[1])?,
-                    "",
-                )?
-                .into()
+                b.build_int_compare(predicate, self.int(left)?, self.int(right)?, "")?.into()
             }
             (_, K::CmpF) => {
+                let view::Binary { left, right } = op.view();
                 let predicate =
                     float_predicate(FloatPredicate::of(op).ok_or("it needs a predicate")?);
-                if op.attrs.has(HONORS_NANS) {
+                if op.attrs.holds(key::HONORS_NANS) {
                     self.honor_special_values();
                 }
-                let [left, right] = [self.float(op.operands[0])?, self.float(op.operands[1])?];
-                self.compare_floats(predicate, left, right)?.into()
+                self.compare_floats(predicate, self.float(left)?, self.float(right)?)?.into()
             }
             _ => return Ok(None),
         };
-        // A cast that changes nothing gives back its operand, whose own flags must stay.
-        if value != operand(0)? {
+        // A cast that changes nothing returns its operand, whose own flags must stay.
+        if view::Unary::of(op).is_none() || value != operand()? {
             set_fast_math(op, value);
         }
         Ok(Some(value))
@@ -177,18 +178,16 @@ impl<'ctx> Emitter<'_, 'ctx> {
 }
 
 fn set_wrapping(op: &Op, value: BasicValueEnum) {
-    let Some((flags, instruction)) =
-        op.attrs.get("overflowFlags").zip(value.as_instruction_value())
+    let Some((flags, instruction)) = op.attrs.read(key::OVERFLOW).zip(value.as_instruction_value())
     else {
         return;
     };
-    for flag in flags.flags() {
-        // It is an error only for an instruction that cannot have the flag.
-        _ = match flag {
-            "nsw" => instruction.set_no_signed_wrap_flag(true),
-            "nuw" => instruction.set_no_unsigned_wrap_flag(true),
-            _ => Ok(()),
-        };
+    // These fail only for an instruction that cannot have the flag.
+    if flags.contains(Overflow::NSW) {
+        _ = instruction.set_no_signed_wrap_flag(true);
+    }
+    if flags.contains(Overflow::NUW) {
+        _ = instruction.set_no_unsigned_wrap_flag(true);
     }
 }
 

@@ -1,38 +1,48 @@
 //! FIR's `llvm.*` attributes as LLVM's own, for functions and calls alike.
 
 use firabi_abi::Arch;
+use firabi_ir::dialect::{FastMath, InlineDirective, Property};
+use firabi_ir::key::{self, Key};
 use firabi_ir::{Attr, Attrs, Function, Op, Type};
-use firabi_passes::alias_attributes::BOUNDARY;
 use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::types::AnyType;
 use inkwell::values::{BasicValue, FastMathFlags};
 
 use super::{Emitted, Failure, Unit, limits};
 
-const FAST_MATH: [(&str, FastMathFlags); 8] = [
-    ("reassoc", FastMathFlags::AllowReassoc),
-    ("nnan", FastMathFlags::NoNaNs),
-    ("ninf", FastMathFlags::NoInfs),
-    ("nsz", FastMathFlags::NoSignedZeros),
-    ("arcp", FastMathFlags::AllowReciprocal),
-    ("contract", FastMathFlags::AllowContract),
-    ("afn", FastMathFlags::ApproxFunc),
-    ("fast", FastMathFlags::all()),
+const FAST_MATH: [(FastMath, FastMathFlags); 7] = [
+    (FastMath::REASSOC, FastMathFlags::AllowReassoc),
+    (FastMath::NNAN, FastMathFlags::NoNaNs),
+    (FastMath::NINF, FastMathFlags::NoInfs),
+    (FastMath::NSZ, FastMathFlags::NoSignedZeros),
+    (FastMath::ARCP, FastMathFlags::AllowReciprocal),
+    (FastMath::CONTRACT, FastMathFlags::AllowContract),
+    (FastMath::AFN, FastMathFlags::ApproxFunc),
 ];
 
 /// Copies `op`'s fast-math flags to `value`, if it is an instruction that can have them.
 pub fn set_fast_math<'ctx>(op: &Op, value: impl BasicValue<'ctx>) {
-    let Some(stated) = op.attrs.get("fastmath").or(op.attrs.get("fastmathFlags")) else { return };
-    if let Some(instruction) = value.as_instruction_value() {
-        let known = stated.flags().filter_map(|word| FAST_MATH.iter().find(|flag| flag.0 == word));
+    let stated = op.fast_math();
+    if !stated.is_empty()
+        && let Some(instruction) = value.as_instruction_value()
+    {
+        let flags = FAST_MATH.iter().filter(|flag| stated.contains(flag.0)).map(|flag| flag.1);
         // It is an error only for an instruction that cannot have them.
-        _ = instruction.set_fast_math_flags(known.map(|flag| flag.1).collect());
+        _ = instruction.set_fast_math_flags(flags.collect());
     }
 }
 
-/// The word of `#fir.inline_attrs<...>`, which also names a function's flag, and LLVM's own.
-const INLINING: [(&str, &str); 3] =
-    [("no_inline", "noinline"), ("always_inline", "alwaysinline"), ("inline_hint", "inlinehint")];
+/// LLVM's inlining attributes, each with the directive and the flags that ask for it. They exclude
+/// each other, and the first that is asked for wins.
+const INLINING: [(Property, InlineDirective, [Key<()>; 2]); 3] = [
+    (Property::NoInline, InlineDirective::NEVER, [key::NO_INLINE, key::LLVM_NO_INLINE]),
+    (
+        Property::AlwaysInline,
+        InlineDirective::ALWAYS,
+        [key::ALWAYS_INLINE, key::LLVM_ALWAYS_INLINE],
+    ),
+    (Property::InlineHint, InlineDirective::HINT, [key::INLINE_HINT, key::LLVM_INLINE_HINT]),
+];
 
 /// LLVM's attribute, which only a function with alias facts has.
 pub const NO_TAIL_CALLS: &str = "disable-tail-calls";
@@ -56,9 +66,9 @@ impl Unit<'_, '_> {
         let result = results.iter().zip([AttributeLoc::Return]).filter(|_| results.len() == 1);
         for (attrs, place) in arguments.chain(result) {
             for (name, value) in attrs.iter() {
-                // WebAssembly has no registers to spare one of, so the link is a plain argument.
-                if let Some(name) = name.as_str().strip_prefix("llvm.")
-                    && (name != "nest" || self.layouts.target().arch() != Arch::Wasm32)
+                // WebAssembly has no register for the host link, so there it is a plain argument.
+                if (name != key::NEST.name() || self.layouts.target().arch() != Arch::Wasm32)
+                    && let Some(name) = name.as_str().strip_prefix("llvm.")
                 {
                     add(place, self.parameter_attribute(name, value)?);
                 }
@@ -100,19 +110,16 @@ impl Unit<'_, '_> {
 
     /// What a function or a call says about being inlined.
     pub fn inlining_attribute(&self, attrs: &Attrs) -> Option<Attribute> {
-        let is_stated = |word: &str| {
-            // LLVM refuses a function that has both this and `alwaysinline`.
-            word == "no_inline" && attrs.array("passthrough").contains(&Attr::string("noinline"))
-                || attrs.iter().any(|(name, value)| match name.as_str() {
-                    "inline_attr" | "fir.inline_attr" => value.flags().any(|flag| flag == word),
-                    name => name.strip_prefix("llvm.").unwrap_or(name) == word,
-                })
-        };
-        INLINING.iter().find(|known| is_stated(known.0)).map(|known| self.attribute(known.1, 0))
+        let (stated, ..) = INLINING.into_iter().find(|&(property, directive, flags)| {
+            attrs.inline_directive().contains(directive)
+                || flags.into_iter().any(|flag| attrs.holds(flag))
+                || property == Property::NoInline && attrs.passed_through().any(|it| it == property)
+        })?;
+        Some(self.attribute(stated.word(), 0))
     }
 
     pub fn function_attributes(&self, function: &Function) -> Vec<Attribute> {
-        let mut attributes = match function.attrs.has(BOUNDARY) {
+        let mut attributes = match function.attrs.holds(key::ALIAS_BOUNDARY) {
             // A tail call of itself would become a loop, as inlining might make one.
             true => vec![
                 self.attribute("noinline", 0),
@@ -120,22 +127,20 @@ impl Unit<'_, '_> {
             ],
             false => self.inlining_attribute(&function.attrs).into_iter().collect(),
         };
-        let passed_through =
-            function.attrs.array("passthrough").iter().filter_map(|word| word.as_str());
-        let is_known = |word: &&str| {
-            ["returns_twice", "strictfp", "noreturn", "nounwind", "cold", "willreturn"]
-                .contains(word)
+        let is_copied = |property: &Property| {
+            use Property::{Cold, NoReturn, NoUnwind, ReturnsTwice, StrictFp, WillReturn};
+            matches!(property, ReturnsTwice | NoReturn | NoUnwind | Cold | WillReturn)
+                || *property == StrictFp && !self.layouts.target().is_gpu()
         };
-        let applies = |word: &&str| *word != "strictfp" || !self.layouts.target().is_gpu();
-        let words = passed_through.clone().filter(is_known).filter(applies);
-        attributes.extend(words.map(|it| self.attribute(it, 0)));
-        if function.attrs.has(firabi_passes::float_attributes::NO_ESTIMATES) {
+        let copied = function.attrs.passed_through().filter(is_copied);
+        attributes.extend(copied.map(|property| self.attribute(property.word(), 0)));
+        if function.attrs.holds(key::NO_ESTIMATES) {
             attributes.push(self.context.create_string_attribute("reciprocal-estimates", "none"));
         }
-        if passed_through.into_iter().any(|word| word == "readonly") {
+        if function.attrs.passed_through().any(|property| property == Property::ReadOnly) {
             attributes.push(self.attribute("memory", READS_ONLY));
         }
-        if let Some(bytes) = function.attrs.int(firabi_passes::INLINED_STACK) {
+        if let Some(bytes) = function.attrs.read(key::INLINED_STACK) {
             let bytes = bytes.to_string();
             attributes.push(self.context.create_string_attribute("inline-max-stacksize", &bytes));
         }

@@ -1,6 +1,7 @@
 //! Blocks and the edges between them. A block's arguments become phis.
 
-use firabi_ir::{Attr, Block, Op, OpKind, Successor};
+use firabi_ir::view::{self, View};
+use firabi_ir::{Attr, Block, Op, Successor};
 use inkwell::basic_block::BasicBlock;
 use inkwell::values::{BasicValueEnum, PhiValue};
 use rustc_hash::FxHashSet;
@@ -111,10 +112,10 @@ impl<'ctx> Emitter<'_, 'ctx> {
 
     pub fn branch(&self, op: &Op) -> Emitted<()> {
         let branch = match &op.successors[..] {
-            [yes, no] if op.kind == OpKind::CondBranch => {
+            [yes, no] if let Some(view::CondBranch { condition }) = view::CondBranch::of(op) => {
                 let is_shared = yes.block == no.block;
                 let (yes, no) = (self.edge(yes, is_shared)?, self.edge(no, is_shared)?);
-                self.builder.build_conditional_branch(self.int(op.operands[0])?, yes, no)?
+                self.builder.build_conditional_branch(self.int(condition)?, yes, no)?
             }
             edges => self.builder.build_unconditional_branch(self.edge(&edges[0], false)?)?,
         };
@@ -122,9 +123,10 @@ impl<'ctx> Emitter<'_, 'ctx> {
     }
 
     pub fn switch(&self, op: &Op) -> Emitted<()> {
-        let (selector, ty) = (self.int(op.operands[0])?, self.ty(op.operands[0]));
+        let view::Switch { selector, tags } = op.view();
+        let (selector, ty) = (self.int(selector)?, self.ty(selector));
         let (mut cases, mut default, mut seen) = (Vec::new(), None, FxHashSet::default());
-        for (tag, edge) in op.attrs.array("case_tags").iter().zip(&op.successors) {
+        for (tag, edge) in tags.iter().zip(&op.successors) {
             // LLVM wants no value twice. One that the selector's type cannot hold never matches.
             match tag.as_int() {
                 Some(value)

@@ -1,6 +1,7 @@
 //! Calls and returns.
 
-use firabi_ir::{Op, Value};
+use firabi_ir::{Op, Value, key, view};
+use firabi_passes::names;
 use inkwell::attributes::AttributeLoc;
 use inkwell::values::{BasicMetadataValueEnum, BasicValue, BasicValueEnum, FunctionValue};
 
@@ -19,7 +20,7 @@ impl<'ctx> Emitter<'_, 'ctx> {
         let arguments: Vec<BasicMetadataValueEnum> = values.iter().map(|&it| it.into()).collect();
         let call = match op.callee().map(|name| self.unit.symbol(name)).transpose()? {
             Some(Symbol::Function(callee)) => {
-                if op.callee().is_some_and(|name| name.as_str().starts_with("llvm.")) {
+                if op.callee().is_some_and(names::is_intrinsic) {
                     self.check_intrinsic_call(callee, &values)?;
                     if self.is_strict && self.strict_intrinsic(op, callee, &values)? {
                         return Ok(());
@@ -32,15 +33,11 @@ impl<'ctx> Emitter<'_, 'ctx> {
                     &self.body.types(op.call_arguments()),
                     &self.body.types(&op.results),
                 )?;
-                self.builder.build_indirect_call(
-                    ty,
-                    self.pointer(op.operands[0])?,
-                    &arguments,
-                    "",
-                )?
+                let target = self.pointer(op.call_target().ok_or("its callee is no function")?)?;
+                self.builder.build_indirect_call(ty, target, &arguments, "")?
             }
         };
-        if op.attrs.has("arg_attrs") || op.attrs.has("res_attrs") {
+        if op.attrs.holds(key::ARGUMENT_ATTRS) || op.attrs.holds(key::RESULT_ATTRS) {
             self.unit.signature_attributes(
                 &op.argument_attrs(),
                 &op.result_attrs(),
@@ -49,8 +46,8 @@ impl<'ctx> Emitter<'_, 'ctx> {
                 },
             )?;
         }
-        if let Some(attribute) =
-            op.attrs.get("inline_attr").and_then(|_| self.unit.inlining_attribute(&op.attrs))
+        if op.attrs.holds(key::CALL_INLINING)
+            && let Some(attribute) = self.unit.inlining_attribute(&op.attrs)
         {
             call.add_attribute(AttributeLoc::Function, attribute);
         }
@@ -95,8 +92,8 @@ impl<'ctx> Emitter<'_, 'ctx> {
         Ok(true)
     }
 
-    pub fn return_op(&self, op: &Op) -> Emitted<()> {
-        let returned = match self.packed(&op.operands)?[..] {
+    pub fn return_op(&self, view::Yield { values }: view::Yield) -> Emitted<()> {
+        let returned = match self.packed(values)?[..] {
             [] => None,
             [only] => Some(only),
             ref several => Some(self.structure(several)?),

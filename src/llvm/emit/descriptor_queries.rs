@@ -1,14 +1,14 @@
 //! Reading descriptors, and the address and length of a `boxchar`.
 
 use firabi_abi::DescriptorField;
-use firabi_ir::{Op, OpKind, Type, TypeKind, Value};
+use firabi_ir::{Op, OpKind, Type, TypeKind, Value, view};
 use firabi_passes::Layouts;
 use inkwell::IntPredicate;
 use inkwell::values::{IntValue, PointerValue};
 
 use super::Emitted;
 use super::descriptors::{ALLOCATABLE, Element, POINTER};
-use super::function::Emitter;
+use super::function::{Emitter, only_operand};
 use super::memory::Place;
 use super::type_tags::Contents;
 use super::values::Val;
@@ -145,93 +145,105 @@ impl<'ctx> Emitter<'_, 'ctx> {
         Ok(self.resize(value, self.ty(result).int_bits().unwrap_or(64), true)?.into())
     }
 
+    fn compare_with(
+        &self,
+        predicate: IntPredicate,
+        value: IntValue<'ctx>,
+        constant: i64,
+    ) -> Emitted<Val<'ctx>> {
+        Ok(self
+            .builder
+            .build_int_compare(predicate, value, self.index_constant(constant), "")?
+            .into())
+    }
+
+    /// An address, or the one that a `boxchar` or a character function holds beside its length.
+    fn held_address(&self, value: Value) -> Emitted<PointerValue<'ctx>> {
+        match self.value(value)? {
+            Val::Pair([address, _]) => Val::Scalar(address).pointer(),
+            value => value.pointer(),
+        }
+    }
+
     /// `None` if `op` is not a query with one result.
     pub fn descriptor_query(&self, op: &Op) -> Emitted<Option<Val<'ctx>>> {
+        use IntPredicate::{EQ, NE};
         use OpKind as K;
         let layout = self.unit.layouts.descriptor();
-        let (subject, ty) = (|| self.value(op.operands[0]), || self.ty(op.operands[0]));
-        let integer = |field| self.as_result(self.field(&subject()?, field)?, op.result());
-        let test = |predicate, value, constant| {
-            self.builder.build_int_compare(predicate, value, self.index_constant(constant), "")
-        };
-        // A `boxchar` and a character function are present when their address is.
-        let address = || {
-            subject()
-                .and_then(|value| value.pair().map_or(value, |parts| parts[0].into()).pointer())
-        };
+        let queried = || op.view::<view::Query>().descriptor;
+        let subject = || self.value(queried());
+        let field = |field| self.field(&subject()?, field);
         Ok(Some(match op.kind {
-            K::BoxAddr if ty().is_box() => self.base_address(&subject()?)?.into(),
-            K::BoxAddr => address()?.into(),
-            K::IsPresent => self
-                .builder
-                .build_int_compare(
-                    IntPredicate::NE,
-                    address()?,
-                    address()?.get_type().const_null(),
-                    "",
-                )?
-                .into(),
-            K::BoxCharLen => self.as_result(subject()?.pair()?[1].into_int_value(), op.result())?,
+            K::BoxAddr if self.ty(queried()).is_box() => self.base_address(&subject()?)?.into(),
+            K::BoxAddr => self.held_address(queried())?.into(),
             K::BoxElementSize => self.as_result(self.element_bytes(&subject()?)?, op.result())?,
-            K::BoxTypeCode => integer(layout.type_code)?,
-            K::BoxRank => integer(layout.rank)?,
-            K::BoxTypeDesc => self.description(&subject()?, ty())?.into(),
-            K::BoxIsArray => {
-                test(IntPredicate::NE, self.field(&subject()?, layout.rank)?, 0)?.into()
+            K::BoxTypeCode => self.as_result(field(layout.type_code)?, op.result())?,
+            K::BoxRank => self.as_result(field(layout.rank)?, op.result())?,
+            K::BoxTypeDesc => self.description(&subject()?, self.ty(queried()))?.into(),
+            K::BoxIsArray => self.compare_with(NE, field(layout.rank)?, 0)?,
+            K::BoxIsAlloc => self.compare_with(EQ, field(layout.attribute)?, ALLOCATABLE)?,
+            K::BoxIsPointer => self.compare_with(EQ, field(layout.attribute)?, POINTER)?,
+            K::BoxOffset => self.box_offset(op.view())?.into(),
+            K::IsPresent => {
+                let address = self.held_address(only_operand(op))?;
+                let null = address.get_type().const_null();
+                self.builder.build_int_compare(NE, address, null, "")?.into()
             }
-            K::BoxIsAlloc => {
-                test(IntPredicate::EQ, self.field(&subject()?, layout.attribute)?, ALLOCATABLE)?
-                    .into()
+            K::BoxCharLen => {
+                let [_, length] = self.value(only_operand(op))?.pair()?;
+                self.as_result(length.into_int_value(), op.result())?
             }
-            K::BoxIsPointer => {
-                test(IntPredicate::EQ, self.field(&subject()?, layout.attribute)?, POINTER)?.into()
-            }
-            K::BoxOffset if matches!(ty().entity().kind(), TypeKind::BoxChar { .. }) => subject()?,
-            K::BoxOffset if op.attrs.int("field") == Some(0) => {
-                self.field_place(&subject()?, layout.base_addr)?.address.into()
-            }
-            K::BoxOffset => self.description_place(&subject()?, ty())?.address.into(),
             K::AssumedSizeExtent => self.index_constant(ASSUMED_SIZE).into(),
             K::IsAssumedSizeExtent => {
-                test(IntPredicate::EQ, self.index(op.operands[0])?, ASSUMED_SIZE)?.into()
+                self.compare_with(EQ, self.index(only_operand(op))?, ASSUMED_SIZE)?
             }
             _ => return Ok(None),
         }))
     }
 
-    pub fn embox_char(&self, op: &Op) -> Emitted<Val<'ctx>> {
-        let length = self.resize(
-            self.int(op.operands[1])?,
-            self.unit.layouts.target().pointer_bits(),
-            true,
-        )?;
-        Ok(Val::Pair([self.pointer(op.operands[0])?.into(), length.into()]))
+    fn box_offset(
+        &self,
+        view::BoxOffset { address, field }: view::BoxOffset,
+    ) -> Emitted<PointerValue<'ctx>> {
+        let (descriptor, ty) = (self.value(address)?, self.ty(address));
+        Ok(match (ty.entity().kind(), field) {
+            (TypeKind::BoxChar { .. }, _) => descriptor.pointer()?,
+            (_, 0) => {
+                self.field_place(&descriptor, self.unit.layouts.descriptor().base_addr)?.address
+            }
+            _ => self.description_place(&descriptor, ty)?.address,
+        })
     }
 
-    /// `fir.unboxchar` and `fir.box_dims`, which have several results.
-    pub fn unbox(&mut self, op: &Op) -> Emitted<()> {
-        let mut subject = self.value(op.operands[0])?;
-        if let Val::Pair([address, length]) = subject {
-            self.define(op.results[0], address.into());
-            self.define(op.results[1], self.as_result(length.into_int_value(), op.results[1])?);
-            return Ok(());
-        }
-        let index = self.index(op.operands[1])?;
+    pub fn embox_char(
+        &self,
+        view::EmboxChar { address, length }: view::EmboxChar,
+    ) -> Emitted<Val<'ctx>> {
+        let length =
+            self.resize(self.int(length)?, self.unit.layouts.target().pointer_bits(), true)?;
+        Ok(Val::Pair([self.pointer(address)?.into(), length.into()]))
+    }
+
+    pub fn unbox_char(&mut self, op: &Op) -> Emitted<()> {
+        let [address, length] = self.value(only_operand(op))?.pair()?;
+        self.define(op.results[0], address.into());
+        self.define(op.results[1], self.as_result(length.into_int_value(), op.results[1])?);
+        Ok(())
+    }
+
+    pub fn box_dims(&mut self, op: &Op) -> Emitted<()> {
+        let view::BoxDims { descriptor, dimension } = op.view();
+        let (mut subject, index) = (self.value(descriptor)?, self.index(dimension)?);
         let known = index.get_zero_extended_constant().filter(|&dimension| dimension < 256);
         if known.is_none() {
-            // Dimension n lies where dimension 0 of a descriptor further on would.
-            let skipped = self.multiply(
-                index,
-                self.index_constant(self.unit.layouts.descriptor().dimension_size as i64),
-            )?;
-            subject = self.advance(subject.pointer()?, skipped, true)?.into();
+            // Advance the descriptor's address by `index` dimensions, and read dimension 0 there.
+            let size = self.index_constant(self.unit.layouts.descriptor().dimension_size as i64);
+            subject = self.advance(subject.pointer()?, self.multiply(index, size)?, true)?.into();
         }
         for (which, &result) in op.results.iter().enumerate() {
             if self.use_counts[result.index()] > 0 {
-                self.define(
-                    result,
-                    self.dimension_field(&subject, known.unwrap_or(0) as usize, which)?.into(),
-                );
+                let value = self.dimension_field(&subject, known.unwrap_or(0) as usize, which)?;
+                self.define(result, value.into());
             }
         }
         Ok(())

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use firabi_abi::DescriptorField;
-use firabi_ir::{Op, PointerKind, Type, TypeKind};
+use firabi_ir::{Op, PointerKind, Type, TypeKind, key, view};
 use firabi_passes::{Layouts, type_code};
 use inkwell::IntPredicate;
 use inkwell::values::{BasicValueEnum, IntValue, PointerValue};
@@ -80,32 +80,29 @@ impl<'ctx> Emitter<'_, 'ctx> {
     }
 
     pub fn embox(&self, op: &Op) -> Emitted<Val<'ctx>> {
+        let view::Embox { address, shape, slice, lengths, mold } = op.view();
         let (result, array) =
-            (self.ty(op.result()), self.ty(op.operands[0]).pointee().unwrap_or(Type::NONE));
-        let (shape, slice) = (self.shape(op.optional(1))?, self.slice(op.optional(2))?);
+            (self.ty(op.result()), self.ty(address).pointee().unwrap_or(Type::NONE));
+        let (has_shape, shape, slice) = (shape.is_some(), self.shape(shape)?, self.slice(slice)?);
         let (offset, part) = self.within_element(array.element(), &slice)?;
         // A string's length may be known only to the result's type.
         let is_sized = |ty: Type| {
-            !matches!(ty.kind(), TypeKind::Char { len: None, .. }) || !op.group(3).is_empty()
+            !matches!(ty.kind(), TypeKind::Char { len: None, .. }) || !lengths.is_empty()
         };
         let size_of = |ty: Type| {
-            self.element_size(
-                if is_sized(ty) { ty } else { result.entity().element() },
-                op.group(3),
-            )
+            self.element_size(if is_sized(ty) { ty } else { result.entity().element() }, lengths)
         };
-        let source = op.optional(4).filter(|_| is_polymorphic(result));
-        let (element, extra) = match source {
-            Some(source) => (
-                self.dynamic_element(&self.value(source)?, self.ty(source))?,
-                self.extra(&self.value(source)?)?,
+        let (element, extra) = match mold.filter(|_| is_polymorphic(result)) {
+            Some(mold) => (
+                self.dynamic_element(&self.value(mold)?, self.ty(mold))?,
+                self.extra(&self.value(mold)?)?,
             ),
             None => {
-                let allocator = op.attrs.int("allocator_idx").unwrap_or(0) as i64 & 7;
+                let allocator = i64::from(op.attrs.or_empty(key::ALLOCATOR) & 7);
                 let declared = result.entity().element();
                 let is_own_length = matches!(declared.kind(), TypeKind::Char { .. })
                     && slice.path.is_empty()
-                    && !op.group(3).is_empty();
+                    && !lengths.is_empty();
                 let size = size_of(if is_own_length { declared } else { part })?;
                 (
                     self.sliced_element(result, part, size, &slice)?,
@@ -118,7 +115,7 @@ impl<'ctx> Emitter<'_, 'ctx> {
         } else {
             size_of(array.element())?
         };
-        let rank = if op.optional(1).is_some() {
+        let rank = if has_shape {
             shape.extents.len()
         } else {
             result.rank().unwrap_or(0).min(array.extents().len())
@@ -126,14 +123,15 @@ impl<'ctx> Emitter<'_, 'ctx> {
         let extents: Vec<_> =
             (0..rank).map(|at| self.extent(&shape, array, at)).collect::<Emitted<_>>()?;
         let dimensions = self.laid_out(&shape, &extents, stride)?;
-        let base = self.advance(self.pointer(op.operands[0])?, offset, false)?;
+        let base = self.advance(self.pointer(address)?, offset, false)?;
         self.finish(result, base, element, extra, dimensions, &slice)
     }
 
     pub fn rebox(&self, op: &Op) -> Emitted<Val<'ctx>> {
-        let (source, source_type, result) =
-            (self.value(op.operands[0])?, self.ty(op.operands[0]), self.ty(op.result()));
-        let (shape, slice) = (self.shape(op.optional(1))?, self.slice(op.optional(2))?);
+        let view::Rebox { descriptor, shape, slice } = op.view();
+        let (source, source_type) = (self.value(descriptor)?, self.ty(descriptor));
+        let (result, is_sliced) = (self.ty(op.result()), slice.is_some());
+        let (shape, slice) = (self.shape(shape)?, self.slice(slice)?);
         let (offset, part) = self.within_element(source_type.entity().element(), &slice)?;
         let element = if !slice.path.is_empty() {
             self.sliced_element(result, part, self.element_size(part, &[])?, &slice)?
@@ -146,7 +144,7 @@ impl<'ctx> Emitter<'_, 'ctx> {
             self.sliced_element(result, part, size, &slice)?
         };
         let rank = source_type.rank().ok_or("it cannot take a descriptor of assumed rank")?;
-        let dimensions = if shape.extents.is_empty() || op.optional(2).is_some() {
+        let dimensions = if shape.extents.is_empty() || is_sliced {
             let kept = |at| {
                 Ok([
                     self.lower_bound(&shape, at),

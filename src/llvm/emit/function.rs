@@ -2,9 +2,9 @@
 
 use std::cell::Cell;
 
-use firabi_ir::{Block, Body, Diagnostic, Flow, Function, Op, OpId, OpKind, Type, Value};
-use firabi_passes::alias_attributes::BOUNDARY;
-use firabi_passes::float_attributes::PINNED;
+use firabi_ir::{
+    Block, Body, Diagnostic, Flow, Function, Op, OpId, OpKind, Type, Value, key, view,
+};
 use inkwell::builder::Builder;
 use inkwell::values::{FunctionValue, IntValue};
 
@@ -40,6 +40,11 @@ pub struct Emitter<'a, 'ctx> {
     pub upcoming: &'a [OpId],
 }
 
+/// The operand of a [`view::Unary`].
+pub fn only_operand(op: &Op) -> Value {
+    op.view::<view::Unary>().operand
+}
+
 pub fn emit<'a, 'ctx>(unit: &'a Unit<'a, 'ctx>, function: &'a Function) -> Result<(), Diagnostic> {
     let located = |failure: Failure| failure.at(function.location);
     let Symbol::Function(declared) = unit.symbol(function.name).map_err(located)? else {
@@ -57,7 +62,7 @@ pub fn emit<'a, 'ctx>(unit: &'a Unit<'a, 'ctx>, function: &'a Function) -> Resul
         let value = emitter.unpack(parameter, function.body.ty(argument)).map_err(located)?;
         emitter.define(argument, value);
     }
-    if function.attrs.has(BOUNDARY) {
+    if function.attrs.holds(key::ALIAS_BOUNDARY) {
         emitter.keep_loads_from_callers().map_err(located)?;
     }
     emitter.attributions(function).map_err(located)?;
@@ -119,35 +124,36 @@ impl<'a, 'ctx> Emitter<'a, 'ctx> {
             }
             K::DummyScope if !self.is_constant => return self.declare_scopes(op),
             K::DummyScope | K::UseStatement | K::HasValue => return Ok(()),
-            K::NoReassoc if op.attrs.has(PINNED) => {
-                self.pin(self.float(op.operands[0])?.into())?.into()
+            K::NoReassoc if op.attrs.holds(key::PINNED) => {
+                self.pin(self.float(only_operand(op))?.into())?.into()
             }
-            K::Declare | K::VolatileCast | K::NoReassoc => self.value(op.operands[0])?,
-            K::Constant => self.constant(op)?,
+            K::VolatileCast | K::NoReassoc => self.value(only_operand(op))?,
+            K::Declare => self.value(op.view::<view::Declare>().address)?,
+            K::Constant => {
+                self.scalar_attr(op.view::<view::Constant>().value, self.ty(op.result()))?
+            }
             K::Undefined => self.filled(self.ty(op.result()), false)?,
             K::ZeroBits | K::Absent => self.filled(self.ty(op.result()), true)?,
             K::StringLit => self.string(op)?,
-            K::AddressOf => {
-                self.unit.address_of(op.attrs.symbol("symbol").ok_or("it names no symbol")?)?.into()
-            }
-            K::TypeDesc => {
-                self.unit.type_description(op.attrs.ty("in_type").unwrap_or(Type::NONE))?.into()
-            }
+            K::AddressOf => self.unit.address_of(op.view::<view::AddressOf>().symbol)?.into(),
+            K::TypeDesc => self.unit.type_description(op.view::<view::TypeDesc>().ty)?.into(),
             K::ExtractValue => self.extract_value(op)?,
             K::InsertValue | K::InsertOnRange => self.insert_value(op)?,
             K::Select => self.select(op)?,
-            K::Convert => self.convert(
-                self.value(op.operands[0])?,
-                self.ty(op.operands[0]),
-                self.ty(op.result()),
-            )?,
+            K::Convert => {
+                let view::Convert { source } = op.view();
+                self.convert(self.value(source)?, self.ty(source), self.ty(op.result()))?
+            }
             K::ArrayCoor => self.array_coor(op)?.into(),
             K::CoordinateOf => self.coordinate_of(op)?.into(),
             K::Embox => self.embox(op)?,
             K::Rebox => self.rebox(op)?,
-            K::EmboxChar => self.embox_char(op)?,
-            K::EmboxProc if op.operands.len() == 1 => self.value(op.operands[0])?,
-            K::BoxDims | K::UnboxChar => return self.unbox(op),
+            K::EmboxChar => self.embox_char(op.view())?,
+            K::EmboxProc if let view::EmboxProc { procedure, host_link: None } = op.view() => {
+                self.value(procedure)?
+            }
+            K::UnboxChar => return self.unbox_char(op),
+            K::BoxDims => return self.box_dims(op),
             _ => match self.descriptor_query(op)? {
                 Some(value) => value,
                 None => match self.arithmetic(op)? {
@@ -167,13 +173,23 @@ impl<'a, 'ctx> Emitter<'a, 'ctx> {
             _ if self.is_constant => Err("it cannot be part of a global's value".into()),
             K::Alloca => self.alloca(op),
             K::Load => self.load_op(op),
-            K::Store | K::SaveResult => self.store_op(op),
-            K::Copy | K::MemCpy | K::MemMove | K::MemSet => self.block_move(op),
-            K::StackSave | K::StackRestore | K::LifetimeStart | K::LifetimeEnd | K::Prefetch => {
-                self.memory_hint(op)
+            K::Store => {
+                let view::Store { value, address } = op.view();
+                self.store_op(op, value, address)
             }
+            K::SaveResult => {
+                let view::SaveResult { value, address, .. } = op.view();
+                self.store_op(op, value, address)
+            }
+            K::Copy => self.copy_value(op),
+            K::MemCpy | K::MemMove | K::MemSet => self.copy_or_fill_bytes(op),
+            K::StackSave => self.stack_save(op),
+            K::StackRestore => self.stack_restore(op.view()),
+            K::LifetimeStart => self.lifetime("llvm.lifetime.start", op.view()),
+            K::LifetimeEnd => self.lifetime("llvm.lifetime.end", op.view()),
+            K::Prefetch => self.prefetch(op.view()),
             K::Call => self.call(op),
-            K::Return | K::GpuReturn => self.return_op(op),
+            K::Return | K::GpuReturn => self.return_op(op.view()),
             K::Branch | K::CondBranch => self.branch(op),
             K::Switch | K::SelectRank => self.switch(op),
             K::Unreachable => Ok(self.builder.build_unreachable().map(drop)?),

@@ -3,11 +3,15 @@
 use std::rc::Rc;
 
 use firabi_abi::{Arch, Endianness, Layout, ObjectFormat};
-use firabi_ir::{Activity, Attr, AttrKind, Dense, Diagnostic, Global, Type, TypeKind};
+use firabi_ir::dialect::Linkage;
+use firabi_ir::view::{self, View};
+use firabi_ir::{Activity, Attr, AttrKind, Dense, Diagnostic, Global, Type, TypeKind, key};
+use firabi_passes::names;
 use inkwell::values::{BasicValue, FunctionValue, GlobalValue};
 
 use super::function::Emitter;
 use super::image::Image;
+use super::symbols::supported_linkage;
 use super::values::Val;
 use super::{Emitted, Failure, Unit, ffi};
 
@@ -41,12 +45,12 @@ fn evaluate<'a, 'ctx>(
         .get_first_basic_block()
         .unwrap_or_else(|| unit.context.append_basic_block(scratch, ""));
     emitter.builder.position_at_end(block);
-    let image = match (global.attrs.get("initVal"), global.body.entry()) {
+    let image = match (global.attrs.raw(key::INITIAL_VALUE), global.body.entry()) {
         (Some(value), _) => emitter.image_of_attr(value, global.ty),
         (None, Some(entry)) => {
             emitter.operations(entry)?;
-            let value = global.body.terminator(entry).map(|end| end.operands[0]);
-            value.map_or(Ok(Rc::default()), |value| {
+            let end = global.body.terminator(entry).and_then(view::HasValue::of);
+            end.map_or(Ok(Rc::default()), |view::HasValue { value }| {
                 emitter.image_of(&emitter.value(value)?, emitter.ty(value))
             })
         }
@@ -61,10 +65,10 @@ fn define<'ctx>(
     image: &Image<'ctx>,
     is_used: bool,
 ) -> Emitted<GlobalValue<'ctx>> {
-    let layout = unit.layouts.of(global.ty)?;
+    let (layout, stated) = (unit.layouts.of(global.ty)?, supported_linkage(global.linkage())?);
     let is_wasm = unit.layouts.target().object_format() == ObjectFormat::Wasm;
     // Zeros that may change take no room in an object file, except in WebAssembly's.
-    if is_wasm || !image.is_zero() || global.attrs.has("constant") {
+    if is_wasm || !image.is_zero() || global.attrs.holds(key::CONSTANT) {
         image.check_written(unit, layout.size)?;
     }
     // A plain number keeps its type even when it is zero.
@@ -77,24 +81,24 @@ fn define<'ctx>(
     let defined = unit.llvm.add_global(value.get_type(), None, global.name.as_str());
     defined.set_initializer(&value);
     // Other compilers assume more of a COMMON block than they give it, so BLOCK DATA is generous.
-    let is_block_data = !is_used && global.linkage() == "external" && is_common_block(global);
+    let is_block_data = !is_used && stated == Linkage::External && is_common_block(global);
     let generous = if is_block_data { array_alignment(layout) } else { 1 };
     defined.set_alignment(assumed_alignment(unit, global, layout).max(generous));
     if unit.layouts.target().object_format() == ObjectFormat::Coff && defined.get_alignment() > 8192
     {
         return Err("a COFF object aligns to at most 8192 bytes".into());
     }
-    let linkage = match global.linkage() {
+    let linkage = match stated {
         // WebAssembly has no common symbols, and of several weak ones keeps any, not the largest.
-        "common" if is_wasm && global.name.as_str() == "__BLNK__" => {
+        Linkage::Common if is_wasm && global.name.as_str() == names::BLANK_COMMON => {
             return Err("WebAssembly has no blank COMMON; give the block a name".into());
         }
         // A linker prefers another object's common symbol to a weak one, and would lose the value.
-        "common" if !image.is_zero() => "external",
-        "common" if is_wasm => "weak",
-        stated => stated,
+        Linkage::Common if !image.is_zero() => Linkage::External,
+        Linkage::Common if is_wasm => Linkage::Weak,
+        _ => stated,
     };
-    defined.set_constant(global.attrs.has("constant") && linkage != "common");
+    defined.set_constant(global.attrs.holds(key::CONSTANT) && linkage != Linkage::Common);
     unit.set_linkage(defined, linkage, global.name).map(|()| defined)
 }
 
@@ -106,15 +110,17 @@ pub fn assumed_alignment(unit: &Unit, global: &Global, layout: Layout) -> u32 {
     let target = unit.layouts.target();
     let c_aligns_arrays =
         target.arch() == Arch::X86_64 && target.object_format() != ObjectFormat::Coff;
-    let is_ours = match global.linkage() {
-        "internal" | "private" => true,
-        "external" => !global.is_declaration() && !is_common_block(global),
+    let is_ours = match global.known_linkage() {
+        Some(Linkage::Internal | Linkage::Private) => true,
+        Some(Linkage::External) => !global.is_declaration() && !is_common_block(global),
         // An interoperable array. Where C would define it, its own rule holds.
-        "common" => c_aligns_arrays && !is_common_block(global) && !global.ty.extents().is_empty(),
+        Some(Linkage::Common) => {
+            c_aligns_arrays && !is_common_block(global) && !global.ty.extents().is_empty()
+        }
         _ => false,
     };
     let is_array = !global.ty.is_box() && global.ty.member(0).is_none();
-    let stated = global.attrs.int("alignment").unwrap_or(1) as u32;
+    let stated = global.attrs.read(key::ALIGNMENT).unwrap_or(1) as u32;
     let wanted = match is_ours && is_array {
         true => array_alignment(layout).max(super::memory::shared_align(global.ty) as u32),
         false => 1,
@@ -130,7 +136,7 @@ fn array_alignment(layout: Layout) -> u32 {
 /// flang gives a COMMON block the type of a tuple if it has a value, and else that of bytes.
 fn is_common_block(global: &Global) -> bool {
     matches!(global.ty.kind(), TypeKind::Tuple(_))
-        || global.linkage() == "common" && global.ty.element() == Type::I8
+        || global.known_linkage() == Some(Linkage::Common) && global.ty.element() == Type::I8
 }
 
 impl Unit<'_, '_> {

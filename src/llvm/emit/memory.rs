@@ -1,10 +1,12 @@
 //! Stack slots, loads, stores and copies.
 
 use firabi_abi::Layout;
-use firabi_ir::{Effects, Op, OpKind, Type, TypeKind, Value};
-use firabi_passes::{ALIGN, KEEPS_TYPE};
+use firabi_ir::view::{self, View};
+use firabi_ir::{Effects, Op, OpKind, Type, TypeKind, Value, key};
 use inkwell::types::BasicTypeEnum;
-use inkwell::values::{BasicValue, BasicValueEnum, InstructionValue, IntValue, PointerValue};
+use inkwell::values::{
+    BasicValue, BasicValueEnum, InstructionOpcode, InstructionValue, IntValue, PointerValue,
+};
 
 use super::function::Emitter;
 use super::type_tags::Contents;
@@ -34,10 +36,6 @@ impl<'ctx> Place<'ctx> {
             .and(access.set_alignment(self.align as u32))
             .map_err(|error| Failure(error.to_string()))
     }
-}
-
-fn stated_align(op: &Op) -> Option<u64> {
-    op.attrs.int(ALIGN).map(|align| align as u64)
 }
 
 /// The storage of an `equivalence` is an array of bytes, which may hold whatever fits in it.
@@ -207,7 +205,7 @@ impl<'ctx> Emitter<'_, 'ctx> {
                     .map_or(1, |layout| layout.align),
             )
         };
-        let align = stated_align(op).map_or_else(natural, Ok)?;
+        let align = op.attrs.read(key::ALIGN).map_or_else(natural, Ok)?;
         let contents = ty.pointee().map_or(Contents::Unknown, Contents::of);
         Ok(Place {
             address: self.pointer(address)?,
@@ -218,12 +216,13 @@ impl<'ctx> Emitter<'_, 'ctx> {
     }
 
     pub fn alloca(&mut self, op: &Op) -> Emitted<()> {
-        let ty = op.attrs.ty("in_type").unwrap_or(Type::NONE);
+        let view::Allocation { lengths, extents, ty } = op.view();
         // The part of fixed size, and how many of it there are.
         let (unit_type, mut count) = match *ty.element().kind() {
-            TypeKind::Char { kind, len: None } => {
-                (Type::int(8 * u32::from(kind)), self.index(op.group(0)[0])?)
-            }
+            TypeKind::Char { kind, len: None } => (
+                Type::int(8 * u32::from(kind)),
+                self.index(*lengths.first().ok_or("it needs a length")?)?,
+            ),
             _ if ty.extents().contains(&None) => (ty.element(), self.index_constant(1)),
             _ => (ty, self.index_constant(1)),
         };
@@ -232,11 +231,11 @@ impl<'ctx> Emitter<'_, 'ctx> {
                 count = self.multiply(count, self.index_constant(extent as i64))?;
             }
         }
-        for &extent in op.group(1) {
+        for &extent in extents {
             count = self.multiply(count, self.index(extent)?)?;
         }
         let layout = self.unit.layouts.of(unit_type)?;
-        let align = stated_align(op).unwrap_or(1).max(layout.align).max(shared_align(ty));
+        let align = op.attrs.read(key::ALIGN).unwrap_or(1).max(layout.align).max(shared_align(ty));
         let place = match count.get_sign_extended_constant() {
             Some(1) if ty.is_box() => self.descriptor_slot(Layout::new(layout.size, align))?,
             Some(1) => self.slot_of(self.unit.memory_type(unit_type)?, align)?,
@@ -258,7 +257,8 @@ impl<'ctx> Emitter<'_, 'ctx> {
     }
 
     pub fn load_op(&mut self, op: &Op) -> Emitted<()> {
-        let (place, ty) = (self.accessed(op, op.operands[0])?, self.ty(op.result()));
+        let view::Load { address } = op.view();
+        let (place, ty) = (self.accessed(op, address)?, self.ty(op.result()));
         let mut value = self.view(place, ty)?;
         let is_in_place = ty.is_box() || matches!(value, Val::Memory(_));
         if is_in_place && (place.is_volatile || !self.is_used_up_before_any_write(op.result())) {
@@ -311,10 +311,9 @@ impl<'ctx> Emitter<'_, 'ctx> {
         left == 0
     }
 
-    pub fn store_op(&self, op: &Op) -> Emitted<()> {
-        let (value, ty) = (self.value(op.operands[0])?, self.ty(op.operands[0]));
-        let place = self.accessed(op, op.operands[1])?;
-        if !ty.is_box() || !op.attrs.has(KEEPS_TYPE) {
+    pub fn store_op(&self, op: &Op, value: Value, address: Value) -> Emitted<()> {
+        let (value, ty, place) = (self.value(value)?, self.ty(value), self.accessed(op, address)?);
+        if !ty.is_box() || !op.attrs.holds(key::KEEPS_TYPE) {
             return self.store(&value, ty, place);
         }
         let (source, layout) =
@@ -324,65 +323,54 @@ impl<'ctx> Emitter<'_, 'ctx> {
         self.copy(dimensions(place)?, dimensions(source)?, self.dimension_bytes(&value, ty)?, true)
     }
 
-    pub fn block_move(&self, op: &Op) -> Emitted<()> {
-        if op.kind == OpKind::Copy {
-            let (from, to) =
-                (self.accessed(op, op.operands[0])?, self.accessed(op, op.operands[1])?);
-            let size =
-                self.unit.layouts.of(self.ty(op.operands[0]).pointee().unwrap_or(Type::NONE))?.size;
-            return self.copy(
-                to,
-                from,
-                self.index_constant(size as i64),
-                !op.attrs.has("no_overlap"),
-            );
+    pub fn copy_value(&self, op: &Op) -> Emitted<()> {
+        let view::CopyValue { from, to, no_overlap } = op.view();
+        let size = self.unit.layouts.of(self.ty(from).pointee().unwrap_or(Type::NONE))?.size;
+        let (from, to) = (self.accessed(op, from)?, self.accessed(op, to)?);
+        self.copy(to, from, self.index_constant(size as i64), !no_overlap)
+    }
+
+    pub fn copy_or_fill_bytes(&self, op: &Op) -> Emitted<()> {
+        let is_volatile = op.attrs.or_empty(key::IS_VOLATILE);
+        let bytes = |at| self.pointer(at).map(|it| Place { is_volatile, ..Place::new(it, 1) });
+        if let Some(view::FillBytes { to, byte, size }) = view::FillBytes::of(op) {
+            return self.fill(bytes(to)?, self.resize(self.int(byte)?, 8, false)?, self.int(size)?);
         }
-        let is_volatile = op.attrs.int("isVolatile").is_some_and(|flag| flag != 0);
-        let bytes = |at: usize| {
-            self.pointer(op.operands[at])
-                .map(|address| Place { is_volatile, ..Place::new(address, 1) })
-        };
-        let size = self.int(op.operands[2])?;
-        match op.kind {
-            OpKind::MemSet => {
-                self.fill(bytes(0)?, self.resize(self.int(op.operands[1])?, 8, false)?, size)
-            }
-            _ => self.copy(bytes(0)?, bytes(1)?, size, op.kind == OpKind::MemMove),
+        let view::CopyBytes { to, from, size } = op.view();
+        self.copy(bytes(to)?, bytes(from)?, self.int(size)?, op.kind == OpKind::MemMove)
+    }
+
+    pub fn stack_save(&mut self, op: &Op) -> Emitted<()> {
+        let address_space = self.unit.layouts.target().address_spaces().alloca;
+        let ty = self.unit.value_type(Type::new(TypeKind::OpaquePointer { address_space }))?;
+        let saved = self.intrinsic_value("llvm.stacksave", &[ty], &[])?;
+        self.define(op.result(), saved.into());
+        Ok(())
+    }
+
+    pub fn stack_restore(&self, view::StackRestore { saved }: view::StackRestore) -> Emitted<()> {
+        self.call_on_address("llvm.stackrestore", saved, &[])
+    }
+
+    pub fn prefetch(&self, prefetch: view::Prefetch) -> Emitted<()> {
+        let view::Prefetch { address, is_write, is_data, locality } = prefetch;
+        let locality = locality.unwrap_or(3).clamp(0, 3) as u64;
+        self.call_on_address("llvm.prefetch", address, &[is_write.into(), locality, is_data.into()])
+    }
+
+    /// LLVM accepts lifetime markers only on an `alloca` itself. Without them the slot is always live.
+    pub fn lifetime(&self, intrinsic: &'static str, marker: view::Lifetime) -> Emitted<()> {
+        match self.pointer(marker.address)?.as_instruction().map(InstructionValue::get_opcode) {
+            Some(InstructionOpcode::Alloca) => self.call_on_address(intrinsic, marker.address, &[]),
+            _ => Ok(()),
         }
     }
 
-    pub fn memory_hint(&mut self, op: &Op) -> Emitted<()> {
-        let stack_space = self.unit.layouts.target().address_spaces().alloca;
-        let stack_pointer = self
-            .unit
-            .value_type(Type::new(TypeKind::OpaquePointer { address_space: stack_space }))?;
-        if op.kind == OpKind::StackSave {
-            let saved = self.intrinsic_value("llvm.stacksave", &[stack_pointer], &[])?;
-            self.define(op.result(), saved.into());
-            return Ok(());
-        }
-        let address = self.pointer(op.operands[0])?;
-        let mut arguments = vec![address.into()];
-        let name = match op.kind {
-            OpKind::StackRestore => "llvm.stackrestore",
-            OpKind::Prefetch => {
-                let locality = op.attrs.int("localityHint").unwrap_or(3).clamp(0, 3) as u64;
-                let flags = [op.attrs.has("rw").into(), locality, op.attrs.has("cacheType").into()];
-                arguments.extend(flags.map(|flag| {
-                    self.unit.context.i32_type().const_int(flag, false).as_basic_value_enum()
-                }));
-                "llvm.prefetch"
-            }
-            // LLVM takes lifetimes only of a slot itself, and without them it lives throughout.
-            _ if address.as_instruction().is_none_or(|source| {
-                source.get_opcode() != inkwell::values::InstructionOpcode::Alloca
-            }) =>
-            {
-                return Ok(());
-            }
-            OpKind::LifetimeStart => "llvm.lifetime.start",
-            _ => "llvm.lifetime.end",
-        };
+    /// Calls an intrinsic that takes an address and then 32-bit constants.
+    fn call_on_address(&self, name: &'static str, address: Value, flags: &[u64]) -> Emitted<()> {
+        let (address, int) = (self.pointer(address)?, self.unit.context.i32_type());
+        let flags = flags.iter().map(|&flag| int.const_int(flag, false).into());
+        let arguments: Vec<_> = std::iter::once(address.into()).chain(flags).collect();
         self.intrinsic(name, &[address.get_type().into()], &arguments).map(drop)
     }
 }

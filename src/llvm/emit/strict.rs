@@ -5,6 +5,7 @@
 //! can neither fold it, nor merge it with another, nor move it past a call or out of a branch.
 
 use firabi_abi::Arch;
+use firabi_passes::names;
 use inkwell::FloatPredicate;
 use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::types::{BasicTypeEnum, IntType};
@@ -62,8 +63,10 @@ impl<'ctx> Emitter<'_, 'ctx> {
         }
         let mut operands = operands.to_vec();
         // LLVM folds an exact operation on constants, though its result may be subnormal.
-        if operands[0].is_float_value() && self.unit.module_has("_FortranASetUnderflowMode") {
-            operands[0] = self.pin(operands[0])?;
+        if let [first @ BasicValueEnum::FloatValue(_), ..] = &mut operands[..]
+            && self.unit.module_has(&names::runtime_symbol("SetUnderflowMode"))
+        {
+            *first = self.pin(*first)?;
         }
         match self.constrained(name, &operands, result, None)? {
             Some(value) => Ok(value),

@@ -3,7 +3,8 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 
-use firabi_ir::{Function, Global, Item, Name};
+use firabi_ir::dialect::Linkage as Stated;
+use firabi_ir::{Function, Global, Item, Name, key};
 use firabi_passes::names;
 use inkwell::GlobalVisibility;
 use inkwell::attributes::AttributeLoc;
@@ -39,19 +40,30 @@ impl<'a, 'ctx> Symbols<'a, 'ctx> {
     }
 }
 
-fn linkage(word: &str) -> Emitted<Linkage> {
-    Ok(match word {
-        "external" => Linkage::External,
-        "internal" => Linkage::Internal,
-        "private" => Linkage::Private,
-        "common" => Linkage::Common,
-        "weak" => Linkage::WeakAny,
-        "weak_odr" => Linkage::WeakODR,
-        "linkonce" => Linkage::LinkOnceAny,
-        "linkonce_odr" => Linkage::LinkOnceODR,
-        "available_externally" => Linkage::AvailableExternally,
-        _ => return Err(Failure(format!("the linkage `{word}` is not supported"))),
-    })
+/// Whether this module gives the global storage. A COMMON block has some even without a value.
+pub fn is_defined(global: &Global) -> bool {
+    !global.is_declaration() || global.known_linkage() != Some(Stated::External)
+}
+
+/// The linkage that a function or global states, or an error if it cannot be emitted.
+pub fn supported_linkage(word: &str) -> Emitted<Stated> {
+    let known = Stated::named(word).filter(|&it| it != Stated::ExternWeak);
+    known.ok_or_else(|| Failure(format!("the linkage `{word}` is not supported")))
+}
+
+fn llvm_linkage(stated: Stated) -> Linkage {
+    match stated {
+        Stated::External => Linkage::External,
+        Stated::Internal => Linkage::Internal,
+        Stated::Private => Linkage::Private,
+        Stated::Common => Linkage::Common,
+        Stated::Weak => Linkage::WeakAny,
+        Stated::WeakOdr => Linkage::WeakODR,
+        Stated::LinkOnce => Linkage::LinkOnceAny,
+        Stated::LinkOnceOdr => Linkage::LinkOnceODR,
+        Stated::AvailableExternally => Linkage::AvailableExternally,
+        Stated::ExternWeak => Linkage::ExternalWeak,
+    }
 }
 
 impl<'a, 'ctx> Unit<'a, 'ctx> {
@@ -86,19 +98,15 @@ impl<'a, 'ctx> Unit<'a, 'ctx> {
         let mut candidates = own.into_iter().flat_map(|name| [names::without_dots(name), name]);
         match candidates.find(|&name| self.symbols.part.item(name).is_some()) {
             Some(name) => self.address_of(name),
-            // The types that descriptions are made of have none themselves.
-            None if record.name().as_str().starts_with("_QM__fortran_type_info") => {
-                Ok(self.pointer_type().const_null())
-            }
+            None if names::is_part_of_descriptions(record) => Ok(self.pointer_type().const_null()),
             None => Err(Failure(format!("the module lacks the runtime's description of `{ty}`"))),
         }
     }
 
     fn declare_function(&self, function: &Function) -> Emitted<FunctionValue<'ctx>> {
-        let name = function.name.as_str();
         let ty = self.function_type(function.inputs(), function.results())?;
-        let declared = self.llvm.add_function(name, ty, None);
-        if name.starts_with("llvm.") {
+        let declared = self.llvm.add_function(function.name.as_str(), ty, None);
+        if names::is_intrinsic(function.name) {
             return Ok(declared);
         }
         self.signature_attributes(
@@ -113,7 +121,8 @@ impl<'a, 'ctx> Unit<'a, 'ctx> {
         }
         self.mark_device_function(function, declared)?;
         if !function.is_declaration() {
-            self.set_linkage(declared.as_global_value(), function.linkage(), function.name)?;
+            let linkage = supported_linkage(function.linkage())?;
+            self.set_linkage(declared.as_global_value(), linkage, function.name)?;
         }
         Ok(declared)
     }
@@ -121,8 +130,7 @@ impl<'a, 'ctx> Unit<'a, 'ctx> {
     /// An LLVM global cannot change its type, and the value's type is not known yet. So this one
     /// stands in until `globals.rs` has the value, unless it is defined elsewhere.
     fn declare_global(&self, global: &'a Global) -> Emitted<GlobalValue<'ctx>> {
-        let is_defined = !global.is_declaration() || global.linkage() != "external";
-        let role = self.symbols.part.role(global.name);
+        let (is_defined, role) = (is_defined(global), self.symbols.part.role(global.name));
         if is_defined && matches!(role, Role::Definition | Role::KeptDefinition | Role::Copy) {
             let stand_in = self.llvm.add_global(self.context.i8_type(), None, "");
             self.symbols.uninitialized.borrow_mut().push_back((global.name, stand_in));
@@ -135,11 +143,11 @@ impl<'a, 'ctx> Unit<'a, 'ctx> {
             global.name.as_str(),
         );
         declared.set_alignment(layout.map_or(1, |layout| layout.align as u32));
-        declared.set_constant(global.attrs.has("constant"));
+        declared.set_constant(global.attrs.holds(key::CONSTANT));
         if let Some(layout) = layout.filter(|_| is_defined) {
             declared.set_alignment(super::globals::assumed_alignment(self, global, layout));
         }
-        self.set_linkage(declared, "external", global.name)?;
+        self.set_linkage(declared, Stated::External, global.name)?;
         Ok(declared)
     }
 
@@ -154,22 +162,28 @@ impl<'a, 'ctx> Unit<'a, 'ctx> {
         self.symbols.declared.borrow_mut().insert(name, Symbol::Global(finished));
     }
 
-    /// `word` is the linkage in the whole module, which the symbol's role in this part may change.
-    pub fn set_linkage(&self, symbol: GlobalValue<'ctx>, word: &str, name: Name) -> Emitted<()> {
+    /// `stated` is the linkage in the whole module, which the symbol's role in this part may change.
+    pub fn set_linkage(
+        &self,
+        symbol: GlobalValue<'ctx>,
+        stated: Stated,
+        name: Name,
+    ) -> Emitted<()> {
         let role = self.symbols.part.role(name);
-        symbol.set_linkage(match (role, linkage(word)?) {
+        symbol.set_linkage(match (role, llvm_linkage(stated)) {
             (Role::OutOfReach, _) => return Err(Failure(format!("`{name}` is in another part"))),
             (Role::Declaration | Role::LocalDeclaration, _) => Linkage::External,
             (Role::Copy, _) => Linkage::AvailableExternally,
             (Role::KeptDefinition, Linkage::LinkOnceAny) => Linkage::WeakAny,
             (Role::KeptDefinition, Linkage::LinkOnceODR) => Linkage::WeakODR,
-            (_, stated) => stated,
+            (_, linkage) => linkage,
         });
         if role == Role::LocalDeclaration {
             symbol.set_visibility(GlobalVisibility::Hidden);
         }
         let is_written = matches!(role, Role::Definition | Role::KeptDefinition);
-        if is_written && word.starts_with("linkonce") && self.layouts.target().has_comdats() {
+        let is_link_once = matches!(stated, Stated::LinkOnce | Stated::LinkOnceOdr);
+        if is_written && is_link_once && self.layouts.target().has_comdats() {
             symbol.set_comdat(self.llvm.get_or_insert_comdat(name.as_str()));
         }
         Ok(())

@@ -5,6 +5,7 @@
 
 use std::rc::Rc;
 
+use firabi_ir::view::{self, View};
 use firabi_ir::{Attr, AttrKind, Op, OpKind, Type, TypeKind, Value};
 use inkwell::module::Linkage;
 use inkwell::types::BasicTypeEnum;
@@ -126,10 +127,6 @@ impl<'ctx> Emitter<'_, 'ctx> {
         Ok(self.builder.build_bit_cast(int, llvm_type, "")?)
     }
 
-    pub fn constant(&self, op: &Op) -> Emitted<Val<'ctx>> {
-        self.scalar_attr(op.attrs.get("value").unwrap_or(Attr::UNIT), self.ty(op.result()))
-    }
-
     pub fn scalar_attr(&self, attr: Attr, ty: Type) -> Emitted<Val<'ctx>> {
         match *attr.kind() {
             AttrKind::Int { value, .. } if ty.float_kind().is_none() => {
@@ -161,27 +158,25 @@ impl<'ctx> Emitter<'_, 'ctx> {
         let TypeKind::Char { kind, len: Some(len) } = *ty.kind() else {
             return Err("it needs a length".into());
         };
-        let mut codes: Vec<u128> =
-            match op.attrs.get("value").or(op.attrs.get("xlist")).map(Attr::kind) {
-                Some(AttrKind::String(bytes)) if len != 1 && bytes.len() as u64 == len => {
-                    return Ok(Val::Image(Rc::new(Image::of_bytes(bytes.to_vec()))));
-                }
-                Some(AttrKind::String(bytes)) => bytes.iter().map(|&byte| byte.into()).collect(),
-                Some(AttrKind::Dense(dense))
-                    if dense.count() == len && dense.is_splat() && len > 1 =>
-                {
-                    self.unit.layouts.of(ty)?;
-                    let code = self.unit.encode(dense.scalars(), kind.into(), kind.into());
-                    let mut image = Image::default();
-                    image.write(0, kind.into(), Rc::new(Image::of_bytes(code)), len);
-                    return Ok(Val::Image(Rc::new(image)));
-                }
-                Some(AttrKind::Dense(dense)) if dense.count() == len => dense.scalars().collect(),
-                Some(AttrKind::Array(codes)) => {
-                    codes.iter().filter_map(|code| code.as_int()).map(|code| code as u128).collect()
-                }
-                _ => return Err("its text does not have the length of its type".into()),
-            };
+        let view::StringLit { text, codes, .. } = op.view();
+        let mut codes: Vec<u128> = match text.or(codes).map(Attr::kind) {
+            Some(AttrKind::String(bytes)) if len != 1 && bytes.len() as u64 == len => {
+                return Ok(Val::Image(Rc::new(Image::of_bytes(bytes.to_vec()))));
+            }
+            Some(AttrKind::String(bytes)) => bytes.iter().map(|&byte| byte.into()).collect(),
+            Some(AttrKind::Dense(dense)) if dense.count() == len && dense.is_splat() && len > 1 => {
+                self.unit.layouts.of(ty)?;
+                let code = self.unit.encode(dense.scalars(), kind.into(), kind.into());
+                let mut image = Image::default();
+                image.write(0, kind.into(), Rc::new(Image::of_bytes(code)), len);
+                return Ok(Val::Image(Rc::new(image)));
+            }
+            Some(AttrKind::Dense(dense)) if dense.count() == len => dense.scalars().collect(),
+            Some(AttrKind::Array(codes)) => {
+                codes.iter().filter_map(|code| code.as_int()).map(|code| code as u128).collect()
+            }
+            _ => return Err("its text does not have the length of its type".into()),
+        };
         codes.truncate(len as usize);
         if len == 1 {
             return Ok(self.number(codes.first().copied().unwrap_or(0), ty)?.into());
@@ -243,10 +238,11 @@ impl<'ctx> Emitter<'_, 'ctx> {
     }
 
     pub fn select(&self, op: &Op) -> Emitted<Val<'ctx>> {
-        let (condition, ty) = (self.int(op.operands[0])?, self.ty(op.result()));
+        let view::Select { condition, yes, no } = op.view();
+        let (condition, ty) = (self.int(condition)?, self.ty(op.result()));
         let choose =
             |yes: BasicValueEnum<'ctx>, no| self.builder.build_select(condition, yes, no, "");
-        Ok(match (self.value(op.operands[1])?, self.value(op.operands[2])?) {
+        Ok(match (self.value(yes)?, self.value(no)?) {
             (Val::Scalar(yes), Val::Scalar(no)) => {
                 let chosen = choose(yes, no)?;
                 super::attributes::set_fast_math(op, chosen);
@@ -264,34 +260,40 @@ impl<'ctx> Emitter<'_, 'ctx> {
     }
 
     /// The type and byte offset of the member that an insertion or extraction names.
-    fn member(&self, op: &Op) -> Emitted<(Type, u64)> {
-        let (ty, steps) = op.member_path(self.ty(op.operands[0])).ok_or("it names no member")?;
+    fn member(&self, op: &Op, whole: Type) -> Emitted<(Type, u64)> {
+        let (ty, steps) = op.member_path(whole).ok_or("it names no member")?;
         // With the whole within the target's limit, no offset can overflow.
-        self.unit.layouts.of(self.ty(op.operands[0]))?;
+        self.unit.layouts.of(whole)?;
         let offsets = steps.iter().map(|&(outer, index)| self.unit.layouts.offset(outer, index));
         Ok((ty, offsets.sum::<Result<_, _>>()?))
     }
 
     pub fn extract_value(&self, op: &Op) -> Emitted<Val<'ctx>> {
-        let (ty, offset) = self.member(op)?;
-        match self.value(op.operands[0])? {
+        let view::ExtractValue { aggregate, .. } = op.view();
+        let (ty, offset) = self.member(op, self.ty(aggregate))?;
+        match self.value(aggregate)? {
             Val::Scalar(character) => Ok(Val::Scalar(character)),
             Val::Pair(parts) => Ok(Val::Scalar(parts[usize::from(offset > 0)])),
             _ if self.is_constant => Err("it cannot be part of a global's value".into()),
-            whole => self.view(
-                self.offset_place(self.place_of(&whole, self.ty(op.operands[0]))?, offset)?,
-                ty,
-            ),
+            whole => self
+                .view(self.offset_place(self.place_of(&whole, self.ty(aggregate))?, offset)?, ty),
         }
     }
 
     pub fn insert_value(&mut self, op: &Op) -> Emitted<Val<'ctx>> {
-        let (ty, member) = (self.ty(op.result()), self.value(op.operands[1])?);
-        let mut whole = self.value(op.operands[0])?;
-        let is_last_use = self.use_counts[op.operands[0].index()] == 1;
+        let (aggregate, value) = match view::InsertOnRange::of(op) {
+            Some(view::InsertOnRange { array, value, .. }) => (array, value),
+            None => {
+                let view::InsertValue { aggregate, value, .. } = op.view();
+                (aggregate, value)
+            }
+        };
+        let (ty, member) = (self.ty(op.result()), self.value(value)?);
+        let mut whole = self.value(aggregate)?;
+        let is_last_use = self.use_counts[aggregate.index()] == 1;
         if is_last_use {
             // A long chain of insertions then changes one image in place.
-            self.values[op.operands[0].index()] = None;
+            self.values[aggregate.index()] = None;
         }
         if let (Val::Image(image), true) =
             (&mut whole, self.is_constant || op.kind == OpKind::InsertOnRange)
@@ -302,16 +304,13 @@ impl<'ctx> Emitter<'_, 'ctx> {
                 false => Ok(whole),
             };
         }
-        let (member_type, offset) = self.member(op)?;
+        let (member_type, offset) = self.member(op, ty)?;
         match &mut whole {
             Val::Scalar(character) => *character = member.scalar()?,
             Val::Pair(parts) => parts[usize::from(offset > 0)] = member.scalar()?,
             _ => {
-                let is_own = is_last_use
-                    && self
-                        .body
-                        .defining_op(op.operands[0])
-                        .is_some_and(|op| op.kind == OpKind::InsertValue);
+                let is_own =
+                    is_last_use && self.body.defined_as(aggregate, OpKind::InsertValue).is_some();
                 let slot = if is_own {
                     self.place_of(&whole, ty)?
                 } else {
@@ -325,22 +324,22 @@ impl<'ctx> Emitter<'_, 'ctx> {
     }
 
     fn insert_constant(&self, op: &Op, image: &mut Image<'ctx>, member: &Val<'ctx>) -> Emitted<()> {
-        if op.kind == OpKind::InsertValue {
-            let (ty, offset) = self.member(op)?;
+        let whole = self.ty(op.result());
+        let Some(view::InsertOnRange { range, .. }) = view::InsertOnRange::of(op) else {
+            let (ty, offset) = self.member(op, whole)?;
             image.write(offset, self.unit.layouts.of(ty)?.size, self.image_of(member, ty)?, 1);
             return Ok(());
-        }
-        let array = self.ty(op.result());
-        self.unit.layouts.of(array)?;
-        let bounds = op.attrs.get("coor").and_then(Attr::as_ints).unwrap_or_default();
+        };
+        self.unit.layouts.of(whole)?;
+        let bounds = range.as_ints().unwrap_or_default();
         let position = |end: usize| {
-            let dimensions = bounds.chunks(2).zip(array.extents()).rev();
+            let dimensions = bounds.chunks(2).zip(whole.extents()).rev();
             dimensions
                 .fold(0, |outer, (pair, extent)| outer * extent.unwrap_or(0) + pair[end] as u64)
         };
-        let size = self.unit.layouts.of(array.element())?.size;
+        let size = self.unit.layouts.of(whole.element())?.size;
         let count = (position(1) + 1).saturating_sub(position(0));
-        image.write(position(0) * size, size, self.image_of(member, array.element())?, count);
+        image.write(position(0) * size, size, self.image_of(member, whole.element())?, count);
         Ok(())
     }
 }

@@ -1,6 +1,8 @@
 //! Hangs the nodes on functions, instructions and globals.
 
-use firabi_ir::{Function, Module, Op, OpId, OpKind, Type, TypeKind, Value};
+use firabi_ir::dialect::VariableFlags;
+use firabi_ir::view::Declare;
+use firabi_ir::{Function, Module, OpId, OpKind, Type, TypeKind, Value};
 use firabi_passes::Layouts;
 use inkwell::context::Context;
 use inkwell::module::FlagBehavior;
@@ -109,11 +111,12 @@ impl<'ctx> Emitter<'_, 'ctx> {
             ffi::set_location(&self.builder, location.map(|node| module.node(node)));
         }
         let Some((location, locals)) = annotations.locals.get(&id) else { return Ok(()) };
+        let declare = &self.body[id].view();
         for &Local { node, part } in locals {
             let is_kept = part == Part::Address && annotations.inlined_arguments.contains(&id);
-            let copy = if is_kept { self.lasting_address(&self.body[id])? } else { None };
-            let Some(source) = copy.or_else(|| self.source(&self.body[id], part)) else { continue };
-            let (record, operand, steps) = self.record(&self.body[id], source)?;
+            let copy = if is_kept { self.lasting_address(declare)? } else { None };
+            let Some(source) = copy.or_else(|| self.source(declare, part)) else { continue };
+            let (record, operand, steps) = self.record(declare, source)?;
             let (variable, location) = (module.node(node), module.node(*location));
             module.recorder.append(&self.builder, record, operand, &steps, variable, location);
         }
@@ -122,9 +125,9 @@ impl<'ctx> Emitter<'_, 'ctx> {
 
     /// Keeps an inlined call's argument in memory, where LLVM would otherwise dissolve it. That
     /// costs about what passing it did, and little beside the loop in the call.
-    fn lasting_address(&self, declare: &Op) -> Emitted<Option<Source<'ctx>>> {
-        let Ok(from) = self.pointer(declare.operands[0]) else { return Ok(None) };
-        let (ty, word) = (self.ty(declare.operands[0]), self.unit.pointer_type());
+    fn lasting_address(&self, declare: &Declare) -> Emitted<Option<Source<'ctx>>> {
+        let Ok(from) = self.pointer(declare.address) else { return Ok(None) };
+        let (ty, word) = (self.ty(declare.address), self.unit.pointer_type());
         let word_bytes = u64::from(self.unit.layouts.target().pointer_bits() / 8);
         // Setting this fails only for an instruction that is no access.
         let keep = |store: InstructionValue| _ = store.set_volatile(true);
@@ -133,7 +136,7 @@ impl<'ctx> Emitter<'_, 'ctx> {
             return Ok(None);
         }
         // LLVM drops the stores to a descriptor that nothing reads, so this one is a copy.
-        let is_present = !declare.attrs.has_flag("fortran_attrs", "optional");
+        let is_present = !declare.flags.contains(VariableFlags::OPTIONAL);
         let Some(rank) = ty.rank().filter(|_| is_present) else { return Ok(None) };
         let words = self.unit.layouts.descriptor().lower_bound(rank as u32).offset / word_bytes;
         let copy = self.slot_of(word.array_type(words as u32).into(), word_bytes)?.address;
@@ -151,8 +154,8 @@ impl<'ctx> Emitter<'_, 'ctx> {
     }
 
     /// `None` leaves the variable without a value: `-g` is no reason to refuse a program.
-    fn source(&self, declare: &Op, part: Part) -> Option<Source<'ctx>> {
-        let memory = |steps| Some(Source::Memory(self.pointer(declare.operands[0]).ok()?, steps));
+    fn source(&self, declare: &Declare, part: Part) -> Option<Source<'ctx>> {
+        let memory = |steps| Some(Source::Memory(self.pointer(declare.address).ok()?, steps));
         let number = |value: Option<&Value>, scale: u8| {
             let scale = self.index_constant(scale.into());
             let scaled = self.multiply(self.index(*value?).ok()?, scale).ok()?;
@@ -160,16 +163,18 @@ impl<'ctx> Emitter<'_, 'ctx> {
             Some(Source::Value(self.resize(scaled, bits, true).ok()?.into()))
         };
         match part {
-            Part::Address => Some(Source::Value(self.pointer(declare.operands[0]).ok()?.into())),
+            Part::Address => Some(Source::Value(self.pointer(declare.address).ok()?.into())),
             Part::Storage => memory(Vec::new()),
             Part::Described => memory(vec![DW_OP_DEREF]),
             Part::DescribedLength => {
                 memory(vec![DW_OP_PLUS_UCONST, self.unit.layouts.descriptor().elem_len.offset])
             }
-            Part::LowerBound(at) => number(stated_shape(self.body, declare).0.get(at), 1),
-            Part::Extent(at) => number(stated_shape(self.body, declare).1.get(at), 1),
+            Part::LowerBound(at) => {
+                number(stated_shape(self.body, declare).lower_bounds.get(at), 1)
+            }
+            Part::Extent(at) => number(stated_shape(self.body, declare).extents.get(at), 1),
             Part::Length => match *stored_type(self.body, declare).element().kind() {
-                TypeKind::Char { kind, .. } => number(declare.group(2).first(), kind),
+                TypeKind::Char { kind, .. } => number(declare.lengths.first(), kind),
                 _ => None,
             },
         }
@@ -179,7 +184,7 @@ impl<'ctx> Emitter<'_, 'ctx> {
     /// Other code keeps it in a stack slot, where it outlasts its last use.
     fn record(
         &self,
-        declare: &Op,
+        declare: &Declare,
         source: Source<'ctx>,
     ) -> Emitted<(Record, BasicValueEnum<'ctx>, Vec<u64>)> {
         let (value, steps) = match (source, self.unit.options.optimize) {
@@ -204,9 +209,8 @@ impl<'ctx> Emitter<'_, 'ctx> {
     }
 
     /// A descriptor that LLVM has cut into registers is of no use to a debugger.
-    fn is_own_slot(&self, declare: &Op, address: PointerValue<'ctx>) -> bool {
-        let source = self.body.defining_op(declare.operands[0]);
-        source.is_some_and(|op| op.kind == OpKind::Alloca)
+    fn is_own_slot(&self, declare: &Declare, address: PointerValue<'ctx>) -> bool {
+        self.body.defined_as(declare.address, OpKind::Alloca).is_some()
             && !(self.unit.options.optimize && stored_type(self.body, declare).is_box())
             && address.as_instruction().is_some_and(|slot| {
                 slot.get_opcode() == InstructionOpcode::Alloca

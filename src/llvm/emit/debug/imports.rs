@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use firabi_ir::{Attr, Op};
+use firabi_ir::dialect::Renaming;
+use firabi_ir::view;
+use firabi_passes::names::FortranName;
 use rustc_hash::FxHashMap;
-
-use super::names::FortranName;
 
 #[derive(Default)]
 pub struct Imports {
@@ -25,18 +25,18 @@ pub struct Visible {
 }
 
 impl Imports {
-    pub fn add_use(&mut self, op: &Op) {
-        let (only, renames) = (op.attrs.array("only_symbols"), op.attrs.array("renames"));
+    pub fn add_use(&mut self, view::UseStatement { module, only, renames }: view::UseStatement) {
         if only.is_empty() && renames.is_empty() {
-            self.modules.extend(op.attrs.string("module_name"));
+            self.modules.insert(module);
         }
         self.listed.extend(only.iter().filter_map(|it| Some((it.as_symbol()?.as_str(), None))));
-        self.listed.extend(renames.iter().copied().filter_map(renaming));
+        let renames = renames.iter().copied().filter_map(Renaming::of);
+        self.listed.extend(renames.map(|it| (it.unique_name, Some(it.new_name))));
     }
 
     /// The names under which `USE` statements list a variable, if any does.
     pub fn names_of(&self, unique_name: &'static str) -> Option<Vec<&'static str>> {
-        let own = FortranName::parse(unique_name)?.own;
+        let own = FortranName::in_source(unique_name)?.own;
         let listed = self.listed.range((unique_name, None)..).take_while(|it| it.0 == unique_name);
         Some(listed.map(|it| it.1.unwrap_or(own)).collect::<Vec<_>>()).filter(|it| !it.is_empty())
     }
@@ -47,11 +47,14 @@ impl Imports {
     pub fn visible(&self, own_module: Option<&str>) -> FxHashMap<&'static str, Visible> {
         let mut claims = FxHashMap::<_, Vec<_>>::default();
         for &unique_name in &self.declared {
-            let Some(name) = FortranName::parse(unique_name) else { continue };
+            let Some(name) = FortranName::in_source(unique_name) else { continue };
             let listed = self.names_of(unique_name);
             let is_used = name.module.is_some_and(|module| self.modules.contains(module));
-            let rank =
-                (listed.is_some(), is_used, (name.module == own_module).then(|| name.depth()));
+            let rank = (
+                listed.is_some(),
+                is_used,
+                (name.module == own_module).then(|| name.modules().count()),
+            );
             for claimed in listed.unwrap_or(vec![name.own]) {
                 claims.entry(claimed).or_default().push((rank, unique_name));
             }
@@ -64,10 +67,4 @@ impl Imports {
         };
         claims.into_iter().filter_map(settle).collect()
     }
-}
-
-/// Reads `#fir.use_rename<"new", @unique>`.
-fn renaming(attr: Attr) -> Option<(&'static str, Option<&'static str>)> {
-    let (new_name, unique_name) = attr.body()?.split_once(',')?;
-    Some((unique_name.trim().strip_prefix('@')?, Some(new_name.trim().trim_matches('"'))))
 }

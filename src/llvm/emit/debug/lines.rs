@@ -1,6 +1,7 @@
 //! Gives each operation of a function its line, in its scope, at its inlined call.
 
-use firabi_ir::{Function, Op, OpId, OpKind, SourcePosition};
+use firabi_ir::view::{self, View};
+use firabi_ir::{Function, Op, OpId, OpKind, SourcePosition, key};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Describer;
@@ -55,7 +56,7 @@ impl<'a> Describer<'a> {
         let is_inlined_argument = |step: &&Step| {
             step.frame > 0
                 && outline.frames[step.frame].has_loop
-                && step.op.attrs.has("dummy_arg_no")
+                && step.op.attrs.holds(key::DUMMY_POSITION)
         };
         let inlined_arguments =
             outline.steps.iter().filter(is_inlined_argument).map(|it| it.id).collect();
@@ -92,8 +93,8 @@ impl Walk<'_, '_> {
 
     fn declare(&mut self, step: &Step) -> Option<(Node, Vec<Local>)> {
         let (procedure, body) = (self.frames[step.frame].procedure, &self.function.body);
-        if step.op.kind == OpKind::UseStatement {
-            self.describer.use_statement(procedure, step.op);
+        if let Some(statement) = view::UseStatement::of(step.op) {
+            self.describer.use_statement(procedure, statement);
         }
         let variable = step.variable?;
         if variable.name.is_in_procedure() {

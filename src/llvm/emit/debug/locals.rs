@@ -1,6 +1,8 @@
 //! Arguments, and variables that last for one call.
 
-use firabi_ir::{Body, Op, OpKind, Type, TypeKind, Value};
+use firabi_ir::view::Declare;
+use firabi_ir::{Body, OpKind, Type, TypeKind, Value, key};
+use firabi_passes::shapes::Shape;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Describer;
@@ -42,22 +44,14 @@ pub struct Locals {
 }
 
 /// The type of the memory that a `fir.declare` names.
-pub fn stored_type(body: &Body, declare: &Op) -> Type {
-    let ty = body.ty(declare.operands[0]);
+pub fn stored_type(body: &Body, declare: &Declare) -> Type {
+    let ty = body.ty(declare.address);
     ty.pointee().unwrap_or(ty)
 }
 
 /// The lower bounds and the extents that a `fir.declare` states.
-pub fn stated_shape(body: &Body, declare: &Op) -> (Vec<Value>, Vec<Value>) {
-    let Some(shape) = declare.optional(1).and_then(|shape| body.defining_op(shape)) else {
-        return Default::default();
-    };
-    match shape.kind {
-        OpKind::Shape => (Vec::new(), shape.operands.to_vec()),
-        OpKind::Shift => (shape.operands.to_vec(), Vec::new()),
-        OpKind::ShapeShift => shape.operands.chunks_exact(2).map(|it| (it[0], it[1])).unzip(),
-        _ => Default::default(),
-    }
+pub fn stated_shape(body: &Body, declare: &Declare) -> Shape {
+    declare.shape.and_then(|shape| Shape::of(body, shape)).unwrap_or_default()
 }
 
 pub fn constant_bound(body: &Body, value: Value) -> Option<Bound> {
@@ -82,21 +76,22 @@ impl Describer<'_> {
         step: &Step,
         variable: Variable,
     ) -> Vec<Local> {
-        let stored = stored_type(body, step.op);
-        let key = (scope, variable.unique_name, stored);
-        if let Some(known) = self.locals.variables.get(&key) {
+        let declare = &step.op.view();
+        let stored = stored_type(body, declare);
+        let identity = (scope, variable.unique_name, stored);
+        if let Some(known) = self.locals.variables.get(&identity) {
             return known.clone();
         }
-        let (bounds, mut locals) = self.bounds(scope, body, step.op);
+        let (bounds, mut locals) = self.bounds(scope, body, declare);
         let (shown, part) = match *stored.kind() {
             TypeKind::Box { inner, .. } if inner.record().is_some() => (inner, Part::Described),
             _ => (stored, Part::Storage),
         };
         let Some(ty) = self.type_of(shown, &bounds) else { return Vec::new() };
-        let argument = (step.op.attrs.int("dummy_arg_no").and_then(|at| u16::try_from(at).ok()))
-            .filter(|&at| {
-                variable.until.is_none() && self.locals.arguments.insert((procedure, at))
-            });
+        let argument =
+            (step.op.attrs.read(key::DUMMY_POSITION).and_then(|at| u16::try_from(at).ok())).filter(
+                |&at| variable.until.is_none() && self.locals.arguments.insert((procedure, at)),
+            );
         let text = format!(
             "!DILocalVariable(name: {}{}, scope: {scope}, {}, type: {ty})",
             quoted(variable.name.own),
@@ -113,7 +108,7 @@ impl Describer<'_> {
         }
         self.scopes[procedure].retained.extend(locals.iter().map(|local| local.node));
         locals.extend(trackers);
-        self.locals.variables.insert(key, locals.clone());
+        self.locals.variables.insert(identity, locals.clone());
         locals
     }
 
@@ -162,7 +157,7 @@ impl Describer<'_> {
     }
 
     /// Also gives the variables that hold the bounds that are known only at run time.
-    fn bounds(&mut self, scope: Node, body: &Body, declare: &Op) -> (Bounds, Vec<Local>) {
+    fn bounds(&mut self, scope: Node, body: &Body, declare: &Declare) -> (Bounds, Vec<Local>) {
         let stored = stored_type(body, declare);
         let mut locals = Vec::new();
         let mut variable = |part| {
@@ -172,13 +167,13 @@ impl Describer<'_> {
         };
 
         let mut bounds = Bounds::default();
-        let (lower, extents) = stated_shape(body, declare);
-        for (at, &value) in lower.iter().enumerate() {
+        let Shape { lower_bounds, extents } = stated_shape(body, declare);
+        for (at, &value) in lower_bounds.iter().enumerate() {
             let constant = constant_bound(body, value);
             bounds.lower.push(constant.unwrap_or_else(|| variable(Part::LowerBound(at))));
         }
         for (at, (&value, fixed)) in extents.iter().zip(stored.extents()).enumerate() {
-            if body.defining_op(value).is_some_and(|op| op.kind == OpKind::AssumedSizeExtent) {
+            if body.defined_as(value, OpKind::AssumedSizeExtent).is_some() {
                 break;
             }
             let fixed = fixed.map(|extent| Bound::Constant(extent as i64));
@@ -187,7 +182,7 @@ impl Describer<'_> {
         if has_described_length(stored) {
             bounds.length = Some(variable(Part::DescribedLength));
         } else if matches!(stored.element().kind(), TypeKind::Char { len: None, .. }) {
-            bounds.length = declare.optional(2).map(|_| variable(Part::Length));
+            bounds.length = declare.lengths.first().map(|_| variable(Part::Length));
         }
         (bounds, locals)
     }

@@ -9,7 +9,6 @@ mod ffi;
 mod imports;
 mod lines;
 mod locals;
-mod names;
 mod outline;
 mod scopes;
 mod statics;

@@ -1,13 +1,15 @@
 //! Finds the source's structure in a lowered function: inlined calls, the specification part of
 //! each procedure, and the constructs that have variables of their own.
 
+use firabi_ir::dialect::VariableFlags;
+use firabi_ir::view::{self, View};
 use firabi_ir::{
     Body, Definition, Function, Op, OpId, OpKind, Origin, OriginKind, SourcePosition, TypeKind,
-    Value,
+    Value, key,
 };
+use firabi_passes::names::FortranName;
+use firabi_passes::origin::origin_while;
 use rustc_hash::{FxHashMap, FxHashSet};
-
-use super::names::FortranName;
 
 pub struct Outline<'a> {
     /// The function itself comes first, and a caller before its callees.
@@ -40,7 +42,7 @@ pub struct Step<'a> {
 #[derive(Clone, Copy)]
 pub struct Variable {
     pub unique_name: &'static str,
-    pub name: FortranName,
+    pub name: FortranName<'static>,
     /// For a variable of a construct such as `BLOCK` or `ASSOCIATE`, the last step that needs it.
     pub until: Option<usize>,
     /// Whether another variable of the same procedure has the same name in the source.
@@ -49,7 +51,7 @@ pub struct Variable {
 
 type Key = Option<(&'static [u8], u32, u32)>;
 
-fn key(position: Option<SourcePosition>) -> Key {
+fn hashable(position: Option<SourcePosition>) -> Key {
     position.map(|position| (position.file, position.line, position.column))
 }
 
@@ -84,7 +86,7 @@ impl<'a> Outline<'a> {
                 // One statement may call a procedure twice.
                 if header.is_some() && header == position {
                     frame = self.open(procedure, caller, at);
-                    calls.insert((caller, key(at), procedure), frame);
+                    calls.insert((caller, hashable(at), procedure), frame);
                 }
                 self.frames[frame].header = self.frames[frame].header.or(position);
             }
@@ -108,7 +110,7 @@ impl<'a> Outline<'a> {
         };
         let name = name.as_str().unwrap_or_default();
         let called =
-            *calls.entry((frame, key(at), name)).or_insert_with(|| self.open(name, frame, at));
+            *calls.entry((frame, hashable(at), name)).or_insert_with(|| self.open(name, frame, at));
         firabi_ir::recurse(|| self.enter(inner, called, calls))
     }
 
@@ -185,7 +187,8 @@ impl<'a> Outline<'a> {
     fn find_setup(&mut self, body: &Body) {
         let mut last_declaration = vec![0; self.frames.len()];
         let mut ends = vec![None; self.frames.len()];
-        let headers = self.frames.iter().enumerate().map(|(at, frame)| (at, key(frame.header)));
+        let headers =
+            self.frames.iter().enumerate().map(|(at, frame)| (at, hashable(frame.header)));
         let mut declarations: FxHashSet<_> = headers.collect();
         for (at, step) in self.steps.iter().enumerate() {
             if step.frame > 0 || step.op.kind.is_return() {
@@ -199,12 +202,12 @@ impl<'a> Outline<'a> {
             // A scalar of implicit type has the position of an executable statement.
             let ty = body.ty(step.op.result());
             if ty.pointee().is_none_or(|stored| !is_number(stored.kind())) {
-                declarations.insert((step.frame, key(step.position)));
+                declarations.insert((step.frame, hashable(step.position)));
             }
         }
         let mut has_begun = vec![false; self.frames.len()];
         for (at, step) in self.steps.iter_mut().enumerate() {
-            let is_at_declaration = declarations.contains(&(step.frame, key(step.position)));
+            let is_at_declaration = declarations.contains(&(step.frame, hashable(step.position)));
             has_begun[step.frame] |= at > last_declaration[step.frame]
                 && !is_at_declaration
                 && !matches!(
@@ -235,35 +238,31 @@ fn is_number(kind: &TypeKind) -> bool {
     matches!(kind, Int { .. } | Float(_) | Complex(_) | Logical { .. })
 }
 
-fn declared_name(op: &Op) -> Option<(&'static str, FortranName)> {
-    let unique = op.attrs.string("uniq_name").filter(|_| op.kind == OpKind::Declare)?;
-    Some((unique, FortranName::parse(unique)?))
+fn declared_name(op: &Op) -> Option<(&'static str, FortranName<'static>)> {
+    let unique = view::Declare::of(op)?.name?;
+    Some((unique, FortranName::in_source(unique)?))
 }
 
-pub fn unconverted(body: &Body, mut value: Value) -> Value {
-    while let Some(op) = body.defining_op(value)
-        && matches!(op.kind, OpKind::Convert | OpKind::VolatileCast)
-    {
-        value = op.operands[0];
-    }
-    value
+/// The address before any casts.
+pub fn unconverted(body: &Body, address: Value) -> Value {
+    origin_while(body, address, |op, _| matches!(op.kind, OpKind::Convert | OpKind::VolatileCast))
 }
 
 /// False for an associate name or the index of a `DO CONCURRENT`, which only this sets apart.
 fn has_own_storage(body: &Body, declare: &Op) -> bool {
-    let (is_dummy, is_overlaid) = (declare.optional(3).is_some(), declare.optional(4).is_some());
-    if is_dummy || is_overlaid || declare.attrs.has_flag("fortran_attrs", "host_assoc") {
+    let view::Declare { address, dummy_scope, storage, name, flags, .. } = declare.view();
+    if dummy_scope.or(storage).is_some()
+        || flags.contains(VariableFlags::HOST_ASSOC)
+        || declare.attrs.holds(key::OWN_STORAGE)
+    {
         return true;
     }
-    if declare.attrs.has(firabi_passes::OWN_STORAGE) {
-        return true;
-    }
-    let memory = unconverted(body, declare.operands[0]);
+    let memory = unconverted(body, address);
     let Definition::Result(source) = body.definition(memory) else {
         // A result, in the caller's storage.
         return body.entry().is_some_and(|entry| body.arguments(entry).contains(&memory));
     };
-    let attrs = &body[source].attrs;
-    let own_name = attrs.symbol("symbol").map(|name| name.as_str()).or(attrs.string("uniq_name"));
-    body[source].kind != OpKind::Declare && own_name == declare.attrs.string("uniq_name")
+    let source = &body[source];
+    let symbol = view::AddressOf::of(source).map(|it| it.symbol.as_str());
+    source.kind != OpKind::Declare && symbol.or(source.attrs.read(key::UNIQUE_NAME)) == name
 }

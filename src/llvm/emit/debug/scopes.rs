@@ -1,10 +1,11 @@
 //! Files, modules and procedures.
 
-use firabi_ir::{Body, Function, Item, Module, OpKind, SourcePosition, Type};
+use firabi_ir::dialect::Linkage;
+use firabi_ir::{Body, Function, Item, Module, OpKind, SourcePosition, Type, key, view};
+use firabi_passes::names::{self, FortranName, MAIN_PROGRAM};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Describer;
-use super::names::{FortranName, MAIN_PROGRAM};
 use super::text::{Node, field, list, quoted};
 use super::types::Bounds;
 
@@ -31,9 +32,9 @@ pub struct Procedure {
     symbol: &'static str,
 }
 
-/// The name that flang gave a function, by which inlined code refers to it.
-fn unique_name(function: &Function) -> &'static str {
-    function.attrs.string("fir.internal_name").unwrap_or(function.name.as_str())
+/// The module or submodule that declares a name, such as `grid::solvers`, which gdb can parse.
+pub fn owner(name: FortranName) -> Option<String> {
+    name.module.map(|_| name.modules().collect::<Vec<_>>().join("::"))
 }
 
 impl<'a> Scopes<'a> {
@@ -41,16 +42,18 @@ impl<'a> Scopes<'a> {
         let mut definitions = FxHashMap::default();
         for function in module.functions().filter(|function| !function.is_declaration()) {
             definitions.insert(function.name.as_str(), function);
-            definitions.entry(unique_name(function)).or_insert(function);
+            definitions.entry(names::of_function(function)).or_insert(function);
         }
         let defined = module.items.iter().filter_map(|item| match item {
-            Item::Function(function) if !function.is_declaration() => Some(unique_name(function)),
+            Item::Function(function) if !function.is_declaration() => {
+                Some(names::of_function(function))
+            }
             Item::Global(global) if !global.is_declaration() => Some(global.name.as_str()),
             _ => None,
         });
-        let owners = |name: FortranName| [name.module.map(str::to_owned), name.owner()];
+        let owners = |name: FortranName| [name.module.map(str::to_owned), owner(name)];
         let defined_modules =
-            defined.filter_map(FortranName::parse).flat_map(owners).flatten().collect();
+            defined.filter_map(FortranName::in_source).flat_map(owners).flatten().collect();
         let (files, by_name, procedures) = Default::default();
         Self { definitions, defined_modules, files, by_name, procedures }
     }
@@ -81,8 +84,10 @@ impl<'a> Scopes<'a> {
     /// The module that a procedure belongs to.
     pub fn module_of(&self, id: ProcedureId) -> Option<&'static str> {
         let symbol = self[id].symbol;
-        FortranName::parse(self.definitions.get(symbol).map_or(symbol, |it| unique_name(it)))?
-            .module
+        FortranName::in_source(
+            self.definitions.get(symbol).map_or(symbol, |it| names::of_function(it)),
+        )?
+        .module
     }
 
     /// Whether this is the `main` that flang writes to start the runtime. It has no line of its own.
@@ -144,7 +149,7 @@ impl Describer<'_> {
     fn subprogram(&mut self, id: ProcedureId) -> String {
         let Procedure { symbol, header, .. } = self.scopes[id];
         let definition = self.scopes.definitions.get(symbol).copied();
-        let parsed = FortranName::parse(definition.map_or(symbol, unique_name));
+        let parsed = FortranName::in_source(definition.map_or(symbol, names::of_function));
         let is_program = symbol == MAIN_PROGRAM;
         let name = match parsed {
             _ if is_program => program_name(definition),
@@ -165,7 +170,10 @@ impl Describer<'_> {
         );
         let flags = [
             ("DISPFlagDefinition", true),
-            ("DISPFlagLocalToUnit", definition.is_none_or(|it| it.linkage() == "internal")),
+            (
+                "DISPFlagLocalToUnit",
+                definition.is_none_or(|it| it.known_linkage() == Some(Linkage::Internal)),
+            ),
             ("DISPFlagOptimized", self.options.optimize),
             ("DISPFlagMainSubprogram", is_program),
         ];
@@ -196,7 +204,7 @@ impl Describer<'_> {
 
 /// As gfortran has it, so that a program called `main` is not taken for C's.
 fn program_name(definition: Option<&Function>) -> String {
-    let stated = definition.and_then(|function| function.attrs.string("fir.bindc_name"));
+    let stated = definition.and_then(|function| function.attrs.read(key::BINDC_NAME));
     stated.map(str::to_lowercase).filter(|name| name != "main").unwrap_or_else(|| "MAIN__".into())
 }
 
@@ -204,7 +212,8 @@ fn program_name(definition: Option<&Function>) -> String {
 fn result_type(function: &Function) -> Option<Type> {
     let body = &function.body;
     let mut ends = body.blocks(Body::ROOT).iter().filter_map(|&block| body.terminator(block));
-    let returned = *ends.find(|end| end.kind.is_return())?.operands.first()?;
-    let load = body.defining_op(returned).filter(|op| op.kind == OpKind::Load)?;
-    (body.defining_op(load.operands[0])?.kind == OpKind::Declare).then(|| body.ty(returned))
+    let view::Yield { values } = ends.find(|end| end.kind.is_return())?.view();
+    let returned = *values.first()?;
+    let view::Load { address } = body.made_by(returned)?;
+    body.defined_as(address, OpKind::Declare).map(|_| body.ty(returned))
 }

@@ -2,21 +2,22 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use firabi_ir::{Body, Global, Name, Op, SourcePosition, Type, TypeKind};
+use firabi_ir::{Body, Global, Name, SourcePosition, Type, TypeKind, key, view};
+use firabi_passes::names::{self, FortranName};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Describer;
 use super::imports::Imports;
 use super::locals::{constant_bound, stated_shape, stored_type};
-use super::names::{self, FortranName};
 use super::outline::{Step, Variable, unconverted};
-use super::scopes::ProcedureId;
+use super::scopes::{ProcedureId, owner};
 use super::text::{Node, field, quoted};
 use super::types::{Bound, Bounds, has_described_length};
+use crate::llvm::emit::symbols::is_defined;
 
 #[derive(Clone)]
 struct Static {
-    name: FortranName,
+    name: FortranName<'static>,
     symbol: Name,
     /// Where it lies in a symbol that it shares, by COMMON or EQUIVALENCE.
     offset: Option<u64>,
@@ -58,20 +59,20 @@ impl Describer<'_> {
         if until.is_some() && has_namesake {
             return false;
         }
-        let shared = step.op.optional(4);
-        let source = body.defining_op(unconverted(body, shared.unwrap_or(step.op.operands[0])));
-        let symbol = source.and_then(|op| op.attrs.symbol("symbol"));
-        let Some(symbol) = symbol.filter(|it| shared.is_some() || it.as_str() == unique_name)
+        let declare @ view::Declare { address, storage, .. } = step.op.view();
+        let source = body.made_by::<view::AddressOf>(unconverted(body, storage.unwrap_or(address)));
+        let symbol = source.map(|it| it.symbol);
+        let Some(symbol) = symbol.filter(|it| storage.is_some() || it.as_str() == unique_name)
         else {
             return false;
         };
-        let lower = stated_shape(body, step.op).0;
+        let lower = stated_shape(body, &declare).lower_bounds;
         let lower = lower.iter().map_while(|&value| constant_bound(body, value)).collect();
         let variable = Static {
             name,
             symbol,
-            offset: shared.map(|_| step.op.attrs.int("storage_offset").unwrap_or(0) as u64),
-            ty: stored_type(body, step.op),
+            offset: storage.map(|_| step.op.attrs.or_empty(key::STORAGE_OFFSET)),
+            ty: stored_type(body, &declare),
             bounds: Bounds { lower, ..Bounds::default() },
             position: step.position,
         };
@@ -84,8 +85,8 @@ impl Describer<'_> {
         true
     }
 
-    pub fn use_statement(&mut self, procedure: ProcedureId, op: &Op) {
-        self.statics.imports.entry(procedure).or_default().add_use(op);
+    pub fn use_statement(&mut self, procedure: ProcedureId, statement: view::UseStatement) {
+        self.statics.imports.entry(procedure).or_default().add_use(statement);
     }
 
     /// Gives each variable's node, with the symbol that it lies in unless it is only declared.
@@ -96,17 +97,16 @@ impl Describer<'_> {
         let others = globals().filter(|global| !declared.contains(&global.name));
         outer.extend(others.filter_map(|global| Some((global.name.as_str(), undeclared(global)?))));
 
-        let is_defined = |it: &&Global| !it.is_declaration() || it.linkage() != "external";
         let defined: FxHashSet<_> =
-            globals().filter(is_defined).map(|global| global.name).collect();
+            globals().filter(|it| is_defined(it)).map(|it| it.name).collect();
         for (&unique_name, variable) in outer.iter().filter(|it| defined.contains(&it.1.symbol)) {
-            let scope = variable.name.owner().map_or(self.unit, |it| self.fortran_module(&it));
+            let scope = owner(variable.name).map_or(self.unit, |it| self.fortran_module(&it));
             let node = self.global_variable(variable, variable.name.own, scope, true);
             self.statics.definitions.extend(node.map(|node| (unique_name, node)));
         }
         for (&(procedure, _), variable) in &inner {
             let mut scope = self.scopes[procedure].node;
-            if let Some(block) = names::common_block(variable.symbol.as_str()) {
+            if let Some(block) = names::common_block(variable.symbol) {
                 let text = format!("!DICommonBlock(scope: {scope}, name: {})", quoted(block));
                 scope = self.nodes.shared(text);
             }
@@ -169,7 +169,8 @@ impl Describer<'_> {
     }
 
     fn import_modules(&mut self, procedure: ProcedureId, imports: &Imports) {
-        let implied = imports.declared.iter().filter_map(|name| FortranName::parse(name)?.owner());
+        let implied =
+            imports.declared.iter().filter_map(|name| owner(FortranName::in_source(name)?));
         let used = imports.modules.iter().map(|&name| name.to_owned());
         // gdb searches the last first, and a submodule sorts after its ancestors.
         for name in implied.chain(used).collect::<BTreeSet<_>>() {
@@ -215,7 +216,7 @@ impl Describer<'_> {
     /// Unlike a declaration, this holds in the procedure's inlined copies too.
     fn import_declaration(&mut self, procedure: ProcedureId, unique_name: &str, variable: &Static) {
         let entity = self.statics.definitions.get(unique_name).copied().or_else(|| {
-            let module = self.fortran_module(&variable.name.owner()?);
+            let module = self.fortran_module(&owner(variable.name)?);
             variable
                 .is_whole()
                 .then(|| self.global_variable(variable, variable.name.own, module, false))?
@@ -231,7 +232,7 @@ impl Describer<'_> {
 
 /// A variable of a module that no procedure of this file sees.
 fn undeclared(global: &Global) -> Option<Static> {
-    let name = FortranName::parse(global.name.as_str()).filter(|it| !it.is_in_procedure())?;
+    let name = FortranName::in_source(global.name.as_str()).filter(|it| !it.is_in_procedure())?;
     let is_bytes = global.ty.element() == Type::I8 && global.ty != Type::I8;
     let is_common = is_bytes && name.module.is_none();
     (!is_common && !matches!(global.ty.kind(), TypeKind::Tuple(_))).then(|| Static {

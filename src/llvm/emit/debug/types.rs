@@ -1,11 +1,12 @@
 //! Fortran's types in DWARF's terms.
 
 use firabi_abi::DescriptorField;
-use firabi_ir::{Attr, Module, Op, OpKind, PointerKind, Record, SymbolOp, Type, TypeKind};
+use firabi_ir::view::{self, View};
+use firabi_ir::{Module, Name, PointerKind, Record, SymbolOp, Type, TypeKind};
+use firabi_passes::names;
 use rustc_hash::FxHashMap;
 
 use super::Describer;
-use super::names::FortranName;
 use super::text::{Node, field, list, quoted};
 
 /// A number that a type depends on.
@@ -44,9 +45,8 @@ pub struct Records<'a> {
 
 impl<'a> Records<'a> {
     pub fn new(module: &'a Module) -> Self {
-        let infos = module.symbol_ops().filter(|symbol| symbol.op.kind == OpKind::TypeInfo);
-        let definitions =
-            infos.filter_map(|info| Some((info.op.attrs.ty("type")?.record()?, info))).collect();
+        let defined = |info: &'a SymbolOp| Some((view::TypeInfo::of(&info.op)?.ty.record()?, info));
+        let definitions = module.symbol_ops().filter_map(defined).collect();
         let (nodes, unfinished, fragile) = Default::default();
         Self { definitions, nodes, unfinished, fragile }
     }
@@ -240,11 +240,9 @@ impl Describer<'_> {
         while let Some((ty, record)) = self.records.unfinished.pop() {
             let members: Vec<_> =
                 (0..record.fields().len()).filter_map(|at| self.member(ty, record, at)).collect();
-            let unique = record.name().as_str();
-            let name = FortranName::parse(unique).map_or(unique, |name| name.own);
             let text = format!(
                 "distinct !DICompositeType(tag: DW_TAG_structure_type, name: {}, elements: {}{})",
-                quoted(name.trim_start_matches("__builtin_")),
+                quoted(names::of_record(record)),
                 list(members),
                 field("size", self.bits(ty)),
             );
@@ -255,16 +253,16 @@ impl Describer<'_> {
     fn member(&mut self, whole: Type, record: Record, at: usize) -> Option<String> {
         let (name, ty) = record.fields()[at];
         let definition = self.records.definitions.get(&record).copied();
-        let component = definition.and_then(|info| component(info, name.as_str()));
-        let lower = component.and_then(|op| op.attrs.get("lower_bounds")).and_then(Attr::as_ints);
+        let lower = definition.and_then(|info| lower_bounds(info, name));
         let lower = lower.into_iter().flatten().map(Bound::Constant).collect();
-        let is_parent = definition.is_some_and(|info| info.op.attrs.ty("parent_type") == Some(ty));
+        let is_parent =
+            definition.is_some_and(|info| info.op.view::<view::TypeInfo>().parent == Some(ty));
         let scope = self.records.nodes[&record];
         Some(format!(
             "!DIDerivedType({}, scope: {scope}, baseType: {}, offset: {})",
             match at {
                 0 if is_parent => "tag: DW_TAG_inheritance".to_owned(),
-                _ => format!("tag: DW_TAG_member, name: {}", quoted(component_name(name.as_str()))),
+                _ => format!("tag: DW_TAG_member, name: {}", quoted(names::of_component(name))),
             },
             self.type_of(ty, &Bounds { lower, ..Bounds::default() })?,
             self.layouts.offset(whole, at as u64).ok()?.checked_mul(8)?,
@@ -281,12 +279,10 @@ fn string(length: Bound) -> String {
     }
 }
 
-fn component<'a>(info: &'a SymbolOp, name: &str) -> Option<&'a Op> {
-    let ops = info.body.walk(*info.op.regions.get(1)?).into_iter().map(|id| &info.body[id]);
-    ops.into_iter().find(|op| op.attrs.string("name") == Some(name))
-}
-
-/// A private component's name begins with its type's and a dot.
-fn component_name(name: &str) -> &str {
-    name.rsplit('.').next().unwrap_or(name)
+/// The lower bounds that a `fir.type_info` states for a component.
+fn lower_bounds(info: &SymbolOp, name: Name) -> Option<Vec<i64>> {
+    let view::TypeInfo { components, .. } = info.op.view();
+    let ops = info.body.walk(components).into_iter();
+    let mut components = ops.filter_map(|op| view::Component::of(&info.body[op]));
+    Some(components.find(|component| component.name == name.as_str())?.lower_bounds)
 }

@@ -6,7 +6,7 @@
 mod ffi;
 mod operations;
 
-use firabi_ir::{Function, FunctionKind, Type};
+use firabi_ir::{Attr, Function, FunctionKind, Type, key};
 use inkwell::AddressSpace;
 use inkwell::attributes::AttributeLoc;
 use inkwell::module::Linkage;
@@ -75,8 +75,8 @@ impl Emitter<'_, '_> {
             let (extents, element) = self.ty(value).memref().ok_or("it needs a `memref`")?;
             let ty = extents.iter().fold(element, |inner, &extent| Type::array(inner, extent));
             let layout = self.unit.layouts.of(ty)?;
-            let stated = u32::try_from(attrs.int("llvm.align").unwrap_or(1)).ok();
-            let align = (stated.filter(|align| align.is_power_of_two()))
+            let stated = attrs.raw(key::POINTEE_ALIGN).and_then(Attr::as_int).unwrap_or(1);
+            let align = (u32::try_from(stated).ok().filter(|align| align.is_power_of_two()))
                 .ok_or("the alignment of an attribution is not a power of two")?
                 .max(layout.align as u32);
             if u32::try_from(layout.size).is_err() {

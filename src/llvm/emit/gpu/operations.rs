@@ -1,11 +1,12 @@
 //! The `gpu` and `nvvm` operations inside device code, and atomic updates.
 
 use firabi_abi::Arch;
-use firabi_ir::{Attr, Name, Op, OpKind as K};
+use firabi_ir::dialect::{GridDimension, MemoryScope};
+use firabi_ir::{Name, Op, OpKind as K, view};
 use inkwell::values::{BasicValueEnum, IntValue};
 use inkwell::{AtomicOrdering, AtomicRMWBinOp};
 
-use super::super::function::Emitter;
+use super::super::function::{Emitter, only_operand};
 use super::super::memory::Place;
 use super::super::{Emitted, Failure};
 use super::ffi;
@@ -36,10 +37,10 @@ impl<'ctx> Emitter<'_, 'ctx> {
             K::GpuDynamicShared => self.unit.dynamic_shared_memory()?.into(),
             K::GpuBarrier | K::NvvmBarrier => return self.barrier(),
             K::NvvmWarpBarrier => {
-                let mask = self.resize(self.int(op.operands[0])?, 32, false)?;
+                let mask = self.resize(self.int(only_operand(op))?, 32, false)?;
                 return self.intrinsic("llvm.nvvm.bar.warp.sync", &[], &[mask.into()]).map(drop);
             }
-            K::NvvmFence => return self.intrinsic(fence(op)?, &[], &[]).map(drop),
+            K::NvvmFence => return self.intrinsic(fence(op.view())?, &[], &[]).map(drop),
             _ if name.starts_with("nvvm.read.") => {
                 let bits = self.ty(op.result()).int_bits().unwrap_or(32);
                 self.resize(self.register(format!("llvm.{name}"))?, bits, false)?.into()
@@ -59,10 +60,12 @@ impl<'ctx> Emitter<'_, 'ctx> {
     }
 
     fn grid_query(&self, op: &Op) -> Emitted<IntValue<'ctx>> {
-        let stated = op.attrs.get("dimension").and_then(Attr::body);
-        let axis = stated.and_then(|text| text.split_whitespace().nth(1)).unwrap_or("");
-        let at = ["x", "y", "z"].iter().position(|&known| known == axis);
-        let at = at.ok_or("its dimension must be x, y or z")? as u64;
+        let view::GridQuery { dimension } = op.view();
+        let (axis, at) = match dimension.ok_or("its dimension must be x, y or z")? {
+            GridDimension::X => ("x", 0),
+            GridDimension::Y => ("y", 1),
+            GridDimension::Z => ("z", 2),
+        };
         let nvidia = |register| self.register(format!("llvm.nvvm.read.ptx.sreg.{register}.{axis}"));
         let amd = |register| self.register(format!("llvm.amdgcn.{register}.id.{axis}"));
         match (op.kind, self.is_amd()) {
@@ -128,17 +131,16 @@ impl<'ctx> Emitter<'_, 'ctx> {
             Some("acq_rel") => AtomicOrdering::AcquireRelease,
             _ => AtomicOrdering::SequentiallyConsistent,
         };
-        let (address, value) =
-            (self.pointer(op.operands[0])?, self.value(op.operands[1])?.scalar()?);
+        let view::AtomicRmw { address, value } = op.view();
+        let (address, value) = (self.pointer(address)?, self.value(value)?.scalar()?);
         Ok(ffi::atomic_update(&self.builder, update, address, value, ordering))
     }
 }
 
-fn fence(op: &Op) -> Emitted<&'static str> {
-    match op.attrs.get("scope").and_then(Attr::body) {
-        Some("cta") => Ok("llvm.nvvm.membar.cta"),
-        Some("gpu") => Ok("llvm.nvvm.membar.gl"),
-        Some("sys") => Ok("llvm.nvvm.membar.sys"),
-        _ => Err("its scope must be cta, gpu or sys".into()),
-    }
+fn fence(view::Fence { scope }: view::Fence) -> Emitted<&'static str> {
+    Ok(match scope.ok_or("its scope must be cta, gpu or sys")? {
+        MemoryScope::Block => "llvm.nvvm.membar.cta",
+        MemoryScope::Device => "llvm.nvvm.membar.gl",
+        MemoryScope::System => "llvm.nvvm.membar.sys",
+    })
 }
