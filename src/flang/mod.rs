@@ -208,7 +208,7 @@ fn version_banner(path: &Path) -> std::io::Result<String> {
 mod tests {
     use super::*;
 
-    /// The commands' own tests cannot hide the flang 22 that they need.
+    /// This is a unit test because the commands' tests need flang 22, and so cannot hide it.
     #[test]
     fn the_search_passes_over_other_programs_and_names_them() {
         let search = |names: &[&str]| search(names.iter().map(PathBuf::from));

@@ -1,4 +1,4 @@
-//! Parses C with libclang, which is loaded only when there is some.
+//! Parses C with libclang, which is loaded only if there is a C source.
 
 use std::path::Path;
 use std::process::Command;
@@ -46,7 +46,7 @@ impl CReader {
         let not_text = |word: &std::ffi::OsStr| {
             Failure::message(format!("clang needs names in UTF-8, and '{}' is not", word.display()))
         };
-        // Old C, which calls what it has not declared, is only warned about.
+        // Silence warnings, such as those for the undeclared functions that old C calls.
         let mut flags = vec![format!("--target={target}"), "-Wno-everything".to_owned()];
         flags.push(format!("-resource-dir={}", self.resources));
         // For `<flang/ISO_Fortran_binding.h>`.
@@ -58,7 +58,7 @@ impl CReader {
 
         let index = Index::new(&self.library, false, false);
         let read = |path: &&Path| {
-            // libclang would not say why it cannot.
+            // Read the file first, because libclang does not say why it cannot open one.
             read_input(path)?;
             let absolute = std::path::absolute(path).map_err(Failure::io("read", path))?;
             absolute.to_str().ok_or_else(|| not_text(absolute.as_os_str()))?;

@@ -64,7 +64,8 @@ fn definition(function: Entity, target: &Target) -> Option<Side> {
     side(function, function.get_type()?, parameters, &received, target)
 }
 
-/// The calls that a parameter's type promises. `void (*)(void)` is for any function.
+/// The call that a function pointer parameter's type implies. `void (*)(void)` accepts any
+/// function.
 fn called_through(parameter: Entity, target: &Target) -> Option<Side> {
     let ty = c_types::pointee_of(parameter.get_type()?)?;
     let types = ty.get_argument_types().filter(|types| !types.is_empty())?;
@@ -153,7 +154,7 @@ fn slot(ty: Type, purpose: Purpose, target: &Target) -> Slot {
     }
 }
 
-/// `None` for a function that other files cannot reach, or whose C++ name holds its types.
+/// `None` for a function that other files cannot reach, or whose name is mangled by C++.
 fn symbol(function: Entity, target: &Target) -> Option<String> {
     let symbol = function
         .get_mangled_name()
@@ -164,7 +165,7 @@ fn symbol(function: Entity, target: &Target) -> Option<String> {
     Some(symbol.to_owned())
 }
 
-/// With the name and the position of `declaration`, and no symbol yet.
+/// A side with the name and the position of `declaration`. The caller sets its symbol.
 fn side(
     declaration: Entity,
     ty: Type,
@@ -191,7 +192,7 @@ fn side(
     })
 }
 
-/// Says how the values travel, up to the first one for which that is not certain.
+/// Records how each value is passed, up to the first one for which that is not certain.
 fn add_travel(
     parameters: &mut [Slot],
     result: Option<&mut Slot>,

@@ -1,4 +1,4 @@
-//! clang's types as the bytes that they stand for, and as `firabi-abi` names them.
+//! Converts clang's types to their memory layout, and to `firabi-abi`'s types.
 
 use clang::{Entity, EntityKind, Type, TypeKind};
 use firabi_abi::{FloatKind, Target, Type as CType};
@@ -123,14 +123,15 @@ fn data(ty: Type, target: &Target) -> Option<Data> {
     })
 }
 
-/// A type that travels as this argument or result does, if one is certain to.
+/// A type that is passed the same way as this argument or result. `None` if that is not certain.
 pub(super) fn travelling(ty: Type, target: &Target) -> Option<CType> {
     if pointee_of(ty).is_some() {
         return Some(CType::POINTER);
     }
     let ty = ty.get_canonical_type();
     exact(ty, target).or_else(|| {
-        // Whatever its unions and bit-fields, a record is plain words if integers fill it.
+        // A record that is filled with integers is passed as plain words, even if it has unions or
+        // bit-fields.
         let (size, align) = (ty.get_sizeof().ok()?, ty.get_alignof().ok()?);
         let members: Vec<_> = ty
             .get_fields()?

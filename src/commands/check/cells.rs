@@ -1,4 +1,5 @@
-//! Whether two sides agree on the place of each scalar, however they group and order them.
+//! Checks that caller and callee agree on the location of each scalar, however they group and order
+//! them.
 
 use firabi_abi::{Location, Place, Target};
 
@@ -6,7 +7,7 @@ use super::data::Leaf;
 use super::shapes;
 use super::side::{Purpose, Shape, Slot};
 
-/// Where one byte of a value travels.
+/// Where one byte of a value is passed.
 #[derive(PartialEq)]
 enum Spot {
     /// With the byte's position among those that the register holds.
@@ -30,7 +31,7 @@ fn spot(location: &Location, offset: u64) -> Option<Spot> {
 struct Cell<'a> {
     spot: Spot,
     slot: &'a Slot,
-    /// `None` for an address, be it the argument itself or that of its copy.
+    /// `None` for an address, whether it is the argument itself or points to a copy of it.
     leaf: Option<Leaf<'a>>,
 }
 
@@ -53,8 +54,8 @@ fn cells(slots: &[Slot]) -> Option<Vec<Cell<'_>>> {
     Some(cells)
 }
 
-/// Whether every value reaches a parameter that takes it rightly, and no parameter goes without.
-/// That can be so for lists that differ: a complex number on one side, and two reals on the other.
+/// Whether every value reaches a compatible parameter, and every parameter gets a value. That can
+/// be true of lists that differ: a complex number on one side, and two reals on the other.
 pub(super) fn all_arrive(sent: &[Slot], taken: &[Slot], target: &Target) -> bool {
     let (Some(sent), Some(taken)) = (cells(sent), cells(taken)) else { return false };
     let meets = |from: &Cell, to: &Cell| {
@@ -70,7 +71,7 @@ pub(super) fn all_arrive(sent: &[Slot], taken: &[Slot], target: &Target) -> bool
         && meant.all(|from| taken.iter().any(|to| meets(from, to)))
 }
 
-/// Whether two values with the same bytes are in different places. What is not known is not.
+/// Whether two values with the same bytes are in different places. False if that is not known.
 pub(super) fn lie_apart(sent: &Slot, taken: &Slot) -> bool {
     let (Some(from), Some(to)) = (&sent.travel.location, &taken.travel.location) else {
         let in_memory = sent.travel.is_in_memory.zip(taken.travel.is_in_memory);

@@ -1,4 +1,4 @@
-//! What is wrong with a call, given the definition that it reaches.
+//! Finds the mismatches between a call and its callee's definition.
 
 use firabi_abi::{Arch, Location, Os, Place, Target};
 
@@ -90,7 +90,7 @@ impl Pair<'_> {
 
     fn result(&self) -> Option<String> {
         let name = self.name;
-        // A result in memory moves the arguments, and one in the x87 stack must be taken off it.
+        // A result in memory moves the arguments, and one on the x87 stack must be popped.
         let cannot_be_dropped = |slot: &Slot| {
             self.is_strict()
                 || slot.travel.is_in_memory == Some(true)
@@ -152,7 +152,7 @@ impl Pair<'_> {
         ))
     }
 
-    /// Where only one side has `...`, or they have it in different places.
+    /// The mismatch when only one side has `...`, or the two have it in different positions.
     fn variadic(&self) -> Option<String> {
         let (call, definition) = (self.call, self.definition);
         let named = [call.named, definition.named].into_iter().flatten().min()?;
@@ -171,7 +171,8 @@ impl Pair<'_> {
             // Even the named reals move to integer registers.
             (Arch::Arm, _) | (Arch::AArch64, Os::Windows) => call.parameters.iter().any(has_reals),
             (Arch::AArch64 | Arch::X86 | Arch::S390x, _) => false,
-            // A variadic call there only adds to an ordinary one: a flag, or a second copy.
+            // There a variadic call is an ordinary call plus a flag or a second copy of the
+            // arguments.
             (Arch::X86_64 | Arch::PowerPc | Arch::PowerPc64 | Arch::PowerPc64Le, _)
                 if definition.named.is_none() =>
             {
@@ -221,11 +222,12 @@ impl Pair<'_> {
         ))
     }
 
-    /// How many of a C caller's last arguments may be lengths, for a callee that has no use for them.
+    /// How many of a C caller's last arguments may be lengths, for a callee that does not declare
+    /// them.
     fn spare_lengths(&self, sent: &[Slot], taken: &[Slot]) -> usize {
         let is_string = |slot: &&Slot| matches!(&slot.shape, Shape::Address(Pointee::Elements(data, _)) if data.size == 1);
         let is_integer = |slot: &&Slot| matches!(&slot.shape, Shape::Value(data) if data.is_scalar(Class::Integer));
-        // Only a name like Fortran's suggests Fortran's convention.
+        // Only a trailing underscore suggests that the caller follows Fortran's convention.
         match self.call.is_c && self.definition.is_c && self.call.symbol.ends_with('_') {
             true => sent
                 .iter()
@@ -264,7 +266,8 @@ impl Pair<'_> {
             };
             let is_idle =
                 !taken.is_needed && matches!(sent.shape, Shape::Value(_)) && !self.is_strict();
-            // One wrong value can displace all that follow, which is not worth saying.
+            // One wrong argument can shift all later ones, so locations are compared only until the
+            // first mismatch.
             if let Some(detail) =
                 self.difference(sent, taken, found.is_empty()).filter(|_| !is_idle)
             {

@@ -1,4 +1,4 @@
-//! The scalars that lie in some memory, which is all that two languages must agree on.
+//! The layout of data as a list of scalars, which is all that two languages must agree on.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -28,11 +28,11 @@ pub(super) struct Field {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Class {
-    /// Of either sign; a logical, a character or an enumeration too.
+    /// Signed or unsigned. Logicals, characters and enumerations count as integers.
     Integer,
     Pointer,
     Real(FloatKind),
-    /// A union, a bit-field, or whatever else may rightly be read in several ways.
+    /// A union, a bit-field, or anything else that may validly be read as several types.
     Unknown,
 }
 
@@ -86,7 +86,8 @@ impl Data {
         matches!(self.kind, Kind::Scalar(own) if own == class)
     }
 
-    /// The scalar that holds a byte, in an endless array of this. `None` for padding.
+    /// The scalar that holds the byte at `offset`, treating this as the element of an unbounded
+    /// array. `None` for padding.
     pub fn leaf_at(&self, offset: u64) -> Option<Leaf<'_>> {
         let (mut data, mut start, mut field) = (self, 0, "");
         loop {
@@ -107,7 +108,8 @@ impl Data {
         }
     }
 
-    /// Where its scalars start. Of an array, only the first two elements and the last count.
+    /// The offsets of its scalars. For an array, only the first two elements and the last are
+    /// included.
     pub fn offsets(&self) -> BTreeSet<u64> {
         let moved =
             |data: &Self, by: u64| data.offsets().into_iter().map(move |offset| by + offset);
@@ -125,7 +127,7 @@ impl Data {
         }
     }
 
-    /// The first scalar that is not what the sender has there, with what that is.
+    /// The first scalar that differs from the sender's, and the sender's scalar at that offset.
     pub fn first_difference<'a>(&'a self, sent: &'a Self) -> Option<(Leaf<'a>, Option<Leaf<'a>>)> {
         let offsets = &self.offsets() | &sent.offsets();
         offsets.range(..self.size).find_map(|&offset| {
@@ -135,7 +137,7 @@ impl Data {
                 Some(it) => {
                     it.class == Class::Unknown || it.offset == ours.offset && it.is_like(&ours)
                 }
-                // Padding that one side spells out as bytes.
+                // One side may declare the other's padding as explicit bytes.
                 None => ours.size == 1,
             };
             (!agrees).then_some((ours, theirs))

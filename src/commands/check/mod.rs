@@ -1,6 +1,7 @@
 //! `firabi check`: the calls in each source against the definitions in the others.
 //!
-//! Both languages are brought to one form, a [`Side`](side::Side), and `compare.rs` judges two of those.
+//! Calls and definitions in both languages are converted to a [`Side`](side::Side), and
+//! `compare.rs` compares two sides.
 
 mod c_reader;
 mod c_source;

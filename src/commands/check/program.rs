@@ -1,4 +1,4 @@
-//! Brings each call together with its definition, and reports what does not fit.
+//! Matches each call with its definition, and reports the mismatches.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -13,7 +13,7 @@ struct Mismatch<'a> {
     message: String,
     call: &'a Side,
     definition: &'a Side,
-    /// For a callback, the call that hands it over.
+    /// For a callback, the call that passes it.
     passed_at: Option<&'a FortranPosition>,
 }
 
@@ -65,7 +65,7 @@ pub(super) fn check(request: &Request, sources: &[Source], target: &Target) -> R
 }
 
 impl<'a> Program<'a> {
-    /// Those of a call, or if it has none, those of the callbacks that it passes.
+    /// A call's mismatches or, if it has none, those of the callbacks that it passes.
     fn mismatches(&self, call: &'a Side) -> Vec<Mismatch<'a>> {
         let Some((definition, own)) = self.best_fit(call, &call.symbol) else { return Vec::new() };
         if !own.is_empty() {
@@ -85,7 +85,8 @@ impl<'a> Program<'a> {
         pairs.filter_map(callback).flatten().map(|it| Mismatch { passed_at, ..it }).collect()
     }
 
-    /// Of several definitions the linker takes one, and which is not known here.
+    /// The definition with the fewest mismatches. If there are several, we cannot know which the
+    /// linker chooses.
     fn best_fit(&self, call: &'a Side, symbol: &str) -> Option<(&'a Side, Vec<Mismatch<'a>>)> {
         let judged = self.definitions.get(symbol)?.iter().map(|&it| (it, self.compare(call, it)));
         judged.min_by_key(|(_, mismatches)| mismatches.len())

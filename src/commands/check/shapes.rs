@@ -1,11 +1,11 @@
-//! Whether what one side sends is what the other takes it for, wherever it travels.
+//! Checks that the type one side passes is the type the other expects, regardless of its location.
 
 use firabi_abi::{Arch, Location, Part, Place, Target};
 
 use super::data::{Class, Data, Kind};
 use super::side::{Extent, Pointee, Shape, Slot};
 
-/// The error adds what the two types alone do not show, or is empty.
+/// The error gives any detail that the two type names do not show. It may be empty.
 pub(super) type Verdict = Result<(), String>;
 
 pub(super) fn compare(sent: &Slot, taken: &Slot, target: &Target) -> Verdict {
@@ -24,7 +24,7 @@ fn require(is_fine: bool) -> Verdict {
     if is_fine { Ok(()) } else { Err(String::new()) }
 }
 
-/// Whether two integers of different widths come to the same number on this target.
+/// Whether two integers of different widths give the same value on this target.
 pub(super) fn keeps_its_value(sent: &Slot, taken: &Slot, target: &Target) -> bool {
     let bits = |slot: &Slot| match &slot.shape {
         Shape::Value(data) if data.is_scalar(Class::Integer) => Some(8 * data.size as u32),
@@ -34,7 +34,7 @@ pub(super) fn keeps_its_value(sent: &Slot, taken: &Slot, target: &Target) -> boo
         return false;
     };
     if from > to {
-        // WebAssembly checks the width of every parameter, of which 32 bits is the least.
+        // WebAssembly checks the width of every parameter, and the narrowest has 32 bits.
         return sent.may_be_narrowed && from <= target.pointer_bits();
     }
     let promised = match target.arch() {
@@ -50,7 +50,7 @@ pub(super) fn keeps_its_value(sent: &Slot, taken: &Slot, target: &Target) -> boo
     sent.travel.is_extended && is_in_register && to <= promised
 }
 
-/// Whether a value is a handle: an address in an integer or a record, which only C looks behind.
+/// Whether a value is a handle: an address in an integer or a record, which only C dereferences.
 fn holds_address(data: &Data, pointee: &Pointee, target: &Target) -> bool {
     let word = u64::from(target.pointer_bits() / 8);
     let Some(leaf) = data.leaf_at(0).filter(|leaf| leaf.size == word && data.size == word) else {

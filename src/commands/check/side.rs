@@ -1,4 +1,4 @@
-//! One end of a call, in terms that Fortran and C share.
+//! The caller's or the callee's view of a call, in terms that Fortran and C share.
 
 use std::sync::Arc;
 
@@ -9,9 +9,9 @@ use crate::FortranPosition;
 
 #[derive(Default)]
 pub(super) struct Source {
-    /// Those that other sources can call.
+    /// The procedures that other sources can call.
     pub definitions: Vec<Side>,
-    /// Those of procedures that this source does not define.
+    /// The calls to procedures that this source does not define.
     pub calls: Vec<Side>,
 }
 
@@ -22,9 +22,9 @@ pub(super) struct Side {
     pub is_c: bool,
     pub is_bind_c: bool,
     pub position: Option<FortranPosition>,
-    /// The prototype or interface that a call goes by.
+    /// The prototype or interface that a call uses.
     pub declared_at: Option<FortranPosition>,
-    /// As C would declare them, hidden ones included.
+    /// In the order that C would declare them, including hidden arguments.
     pub parameters: Vec<Slot>,
     /// How many parameters come before `...`, if it has that.
     pub named: Option<usize>,
@@ -37,7 +37,7 @@ pub(super) struct Slot {
     pub purpose: Purpose,
     /// Empty if it has none.
     pub name: String,
-    /// Its type and manner in its own language, for messages.
+    /// Its type and how it is passed, in its own language's terms, for messages.
     pub description: String,
     pub shape: Shape,
     /// False for a length that the callee never reads, and for a result that the caller drops.
@@ -57,10 +57,10 @@ pub(super) enum Callback {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Purpose {
-    /// In C, every parameter is one.
+    /// An ordinary argument. In C, every parameter is one.
     Argument,
     Length,
-    /// A leading address or length.
+    /// A hidden first argument: the result's address or length.
     ResultStorage,
     Result,
 }
@@ -101,7 +101,7 @@ pub(super) enum Pointee {
     /// `void *`, a `c_ptr`, or a struct that is only declared.
     Opaque,
     Code,
-    /// What is `None` is not known until the program runs.
+    /// A field is `None` if it is known only at run time.
     Descriptor {
         rank: Option<usize>,
         element: Option<Data>,

@@ -70,7 +70,7 @@ fn declare_function(
     target: &Target,
     types: &mut CTypes,
 ) -> String {
-    // Only WebAssembly minds the lack of a length that is never read.
+    // Omitting a length that is never read is an error only on WebAssembly.
     let has_lengths = !procedure.is_bind_c || target.arch() == Arch::Wasm32;
     let is_shown = |value: &&Value<_>| has_lengths || !matches!(value.role, Role::Length(_));
     let mut names = Names::default();
@@ -109,7 +109,7 @@ fn declare<W>(value: &Value<W>, name: &str, types: &mut CTypes) -> String {
     let is_const = value.dummy.is_read_only && !value.dummy.is_value;
     match value.form {
         _ if matches!(value.role, Role::Length(_) | Role::ResultLength) => format!("size_t {name}"),
-        // An `index` travels as a `size_t` does.
+        // An `index` is passed like a `size_t`.
         Form::Value if value.ty == firabi_ir::Type::INDEX => format!("ptrdiff_t {name}"),
         Form::Value => types.by_value(value.ty, name),
         Form::CPointer if value.dummy.is_c_funptr => c_types::procedure(name),

@@ -23,7 +23,7 @@ impl<'a> CTypes<'a> {
         Self { layouts, tags: HashMap::new(), names: Names::default(), definitions: String::new() }
     }
 
-    /// The structs that have been named since the last time.
+    /// The definitions of the structs that have been used since the last call.
     pub fn take_definitions(&mut self) -> String {
         std::mem::take(&mut self.definitions)
     }
@@ -50,7 +50,7 @@ impl<'a> CTypes<'a> {
             _ => element,
         };
         let declaration = self.declare(unit, &format!("*{name}"));
-        // Before a pointer's type, `const` would speak of the wrong thing.
+        // If the element is itself a pointer, a leading `const` would qualify its target instead.
         match is_const && declaration.matches('*').count() == 1 {
             true => format!("const {declaration}"),
             false => declaration,
@@ -139,7 +139,8 @@ impl<'a> CTypes<'a> {
             let field = firabi_ir::recurse(|| self.declare(member, &names.claim(&name)));
             let _ = writeln!(fields, "    {field};");
         }
-        // The headers of two sources may both hold a type, under one name.
+        // The headers of two sources may both define this type under the same name, so it needs a
+        // guard.
         let unique = record.map_or(ty.to_string(), |record| record.name().to_string());
         let guard = identifier(&format!("FIRABI_{tag}_{unique}"));
         let packed =

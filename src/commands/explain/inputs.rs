@@ -15,7 +15,8 @@ use crate::commands::{Reporter, is_standard_stream, read_input};
 use crate::llvm::backend::host_triple;
 use crate::process::Failure;
 
-/// The procedure that names unused interfaces, and the one that it passes them to.
+/// The names of the two generated procedures: one refers to the unused interfaces, and passes them
+/// to the other.
 const PROBE: [&str; 2] = ["firabi_probe", "firabi_sink"];
 
 pub(super) struct Inputs<'a> {

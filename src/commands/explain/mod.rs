@@ -51,17 +51,17 @@ struct Report {
 
 struct Explained {
     procedure: Procedure,
-    /// Its dummy procedures by their index, as it calls them.
+    /// The interface of each dummy procedure as its calls imply it, by the dummy's index.
     callbacks: HashMap<usize, Procedure>,
     position: Option<FortranPosition>,
-    /// Those of its GPU, if it is device code.
+    /// For device code, these are the GPU's layouts.
     layouts: Arc<Layouts>,
     is_device_code: bool,
     llvm: String,
 }
 
 impl Explained {
-    /// Tells it from the other procedures of a program.
+    /// Identifies it among the procedures of a program.
     fn key(&self) -> (&'static str, bool) {
         (self.procedure.symbol, self.is_device_code)
     }
@@ -159,13 +159,13 @@ fn explain_module(
     Ok(all)
 }
 
-/// From the emitter itself, in the order of `procedures`.
+/// The LLVM declarations as the emitter makes them, in the order of `procedures`.
 fn llvm_declarations(procedures: &[Procedure], target: &Target) -> firabi_ir::Result<Vec<String>> {
     let mut module = Module::default();
     module.items = procedures.iter().map(|it| Item::Function(it.declaration.clone())).collect();
     let context = Context::create();
     let text = emit::lower(&module, &context, target, &EmitOptions::default())?.to_string();
     let lines = text.lines().filter(|line| line.starts_with("declare "));
-    // A GPU's functions end with the number of a group of attributes.
+    // Drop the attribute group number that ends a GPU function's declaration.
     Ok(lines.map(|line| line.trim_end_matches(|it| it != ')').to_owned()).collect())
 }

@@ -1,4 +1,4 @@
-//! One argument or result, as the table and the JSON both tell of it.
+//! One argument or result, as both the table and the JSON describe it.
 
 use firabi_abi::{Argument, Extension, Location, Place, Return};
 use firabi_ir::{Type, TypeKind};
@@ -10,11 +10,11 @@ use crate::commands::interop::spelling;
 
 pub(super) struct Row<'a> {
     pub role: Role,
-    /// That of the dummy argument, if it is known.
+    /// The dummy argument's name, if it is known.
     pub name: Option<&'a str>,
     pub declaration: String,
     pub fir_type: Type,
-    /// Of the data, not of its address; of the descriptor if it has one.
+    /// The size of the data, not of its address. If it has a descriptor, the size of that.
     pub size: Option<u64>,
     pub align: Option<u64>,
     pub travels: Travels,

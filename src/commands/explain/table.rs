@@ -68,7 +68,7 @@ fn table(columns: &[&Explained]) -> String {
             roles.iter().map(row),
         ));
     }
-    // With nothing under them, the headings say nothing.
+    // Omit the headings if there are no rows.
     let lines = if roles.is_empty() { 0 } else { blocks[0].len() };
     let line = |at: usize| {
         let cells: Vec<_> = blocks.iter().map(|block| block[at].as_str()).collect();
@@ -77,7 +77,7 @@ fn table(columns: &[&Explained]) -> String {
     (0..lines).map(line).collect()
 }
 
-/// Lines of one width: the caption, the headings and the rows.
+/// Lines padded to the same width: the caption, the headings and the rows.
 fn align<const N: usize>(
     caption: &str,
     headings: [&str; N],

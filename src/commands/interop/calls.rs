@@ -1,4 +1,4 @@
-//! What a call in FIR reaches, and what it passes.
+//! The callee and the actual arguments of a call in FIR.
 
 use firabi_ir::dialect::ProcedureFlags;
 use firabi_ir::view::{self, View};
@@ -8,7 +8,7 @@ use firabi_passes::origin::origin_while;
 
 use super::procedure::{self, Dummy, Procedure};
 
-/// An argument as the Fortran wrote it.
+/// An actual argument, as written in the Fortran source.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Actual {
     ty: Type,
@@ -35,7 +35,7 @@ impl Actual {
         let is_retyped =
             is_data(given) && is_data(own) && given.entity().element() != own.entity().element();
         let maker = body.defining_op(source).map(|op| op.kind);
-        // What is left of a conversion is one from an integer.
+        // Conversions between addresses have been skipped, so any that remains is from an integer.
         let is_c_pointer = given.is_address() && maker == Some(OpKind::Convert);
         Self {
             ty: if is_retyped { own } else { given },
@@ -52,7 +52,7 @@ impl Actual {
     }
 }
 
-/// The procedure as a call takes it to be.
+/// The interface that a call implies for its callee.
 pub(crate) fn as_called(
     name: Name,
     body: &Body,
@@ -78,7 +78,7 @@ pub(crate) fn callee(body: &Body, op: &Op) -> Option<Name> {
     (op.kind == OpKind::Call).then(named)?
 }
 
-/// The first call of each dummy procedure that a function calls itself, with the dummy's index.
+/// The first call that a function makes to each of its dummy procedures, with the dummy's index.
 /// Nothing else in FIR says what such a procedure takes.
 pub(crate) fn of_dummies(function: &Function) -> Result<Vec<(usize, &Op)>> {
     let body = &function.body;
@@ -117,7 +117,7 @@ fn function_at(body: &Body, value: Value) -> Option<Name> {
     body.ty(source).signature().map(|_| symbol)
 }
 
-/// For a value that is read from a temporary of flang's, what was written there.
+/// If the value is loaded from a compiler temporary that has exactly one store, the value stored.
 fn only_store(body: &Body, value: Value) -> Option<Value> {
     let variable = |address| {
         origin_through(body, address, &[OpKind::Declare], |value| {

@@ -1,4 +1,4 @@
-//! Takes Fortran sources, given in any order, through the front end.
+//! Runs the front end on Fortran sources, which may be given in any order.
 
 use std::collections::HashSet;
 use std::ffi::OsString;
@@ -11,7 +11,7 @@ use crate::commands::read_input;
 use crate::process::{Failure, print_error_stream};
 use crate::threads;
 
-/// What a build tells its compilers, as far as it can change a procedure's interface.
+/// The compiler flags that can change a procedure's interface.
 #[derive(clap::Args)]
 pub(crate) struct FrontEndFlags {
     /// Look here for included files and modules
@@ -32,7 +32,7 @@ pub(crate) struct FrontEndFlags {
 }
 
 impl FrontEndFlags {
-    /// The `-I` and `-D` flags, which hold in any working folder.
+    /// The `-I` and `-D` flags, with absolute paths so that they work in any folder.
     pub(crate) fn for_preprocessor(&self) -> Result<Vec<OsString>, Failure> {
         let mut words = Vec::new();
         for folder in &self.include {
@@ -63,7 +63,7 @@ fn absolute(path: &Path) -> Result<PathBuf, Failure> {
     std::path::absolute(path).map_err(Failure::io("find", path))
 }
 
-/// Hands the FIR of each source to `work`, and returns the results in the order of `paths`.
+/// Calls `work` with the FIR of each source, and returns the results in the order of `paths`.
 pub(crate) fn translate<T: Send>(
     inspector: &Inspector,
     paths: &[&Path],
@@ -77,7 +77,8 @@ pub(crate) fn translate<T: Send>(
     let mut is_stuck = false;
     while !pending.is_empty() {
         // The scan sees neither included files nor `#if`. So a source that fails is tried again
-        // after the others, and before giving up every source is tried, whatever it waits for.
+        // after the others, and before giving up every source is tried, even if a module that it
+        // needs is missing.
         let missing: HashSet<_> = pending.iter().flat_map(|it| it.defines.clone()).collect();
         let (ready, waiting): (Vec<_>, _) =
             pending.into_iter().partition(|it| is_stuck || !it.waits_for(&missing));
@@ -99,7 +100,7 @@ pub(crate) fn translate<T: Send>(
             }
         }
         if is_stuck && done.len() == before {
-            // Those that lack a module would only bury the error that is the cause.
+            // Hide the errors of sources that lack a module, if another error is the cause.
             let has_cause = complaints.iter().any(|(waits, _)| !waits);
             for (_, messages) in complaints.iter().filter(|(waits, _)| *waits != has_cause) {
                 print_error_stream(format_args!("{messages}"));

@@ -1,6 +1,6 @@
-//! `firabi explain` and `firabi check`, which look at procedures from the outside.
+//! `firabi explain` and `firabi check`, which examine the interfaces of procedures.
 //!
-//! Both read FIR, and ask the planner of `target-rewrite` how each value travels.
+//! Both read FIR, and ask the planner of `target-rewrite` how each value is passed.
 
 pub(super) mod calls;
 pub(super) mod fortran;

@@ -1,4 +1,4 @@
-//! A FIR function in Fortran's terms, with how each of its values travels.
+//! A FIR function in Fortran's terms, with how each argument and the result are passed.
 
 use firabi_abi::{Argument, Return};
 use firabi_ir::dialect::{Linkage, ProcedureFlags, VariableFlags};
@@ -13,7 +13,7 @@ pub(crate) struct Procedure {
     pub is_bind_c: bool,
     /// Whether no other object can call it.
     pub is_internal: bool,
-    /// As C would declare them, hidden ones included.
+    /// In the order that C would declare them, including hidden arguments.
     pub arguments: Vec<Value<Argument>>,
     pub result: Option<Value<Return>>,
     /// After `target-rewrite`.
@@ -22,9 +22,10 @@ pub(crate) struct Procedure {
 
 pub(crate) struct Value<W> {
     pub role: Role,
-    /// For a length, that of its string.
+    /// For a hidden length, this describes the character argument that it belongs to.
     pub dummy: Dummy,
-    /// The type in the function's signature. That of a string is the declared one where known.
+    /// The type in the function's signature. For a string it is the declared type, if that is
+    /// known.
     pub ty: Type,
     pub form: Form,
     pub passed: Passed<W>,
@@ -79,7 +80,8 @@ impl Form {
 }
 
 impl Procedure {
-    /// `listed` are its dummy arguments, if something other than the function says what they are.
+    /// `listed` are its dummy arguments, if they are known from elsewhere, such as the symbol
+    /// table.
     pub fn new(function: &Function, layouts: &Layouts, listed: &[Dummy]) -> Result<Self> {
         let leading = leading_arguments(function)?;
         let Passing { arguments, result, declaration, .. } = Passing::of(function, layouts)?;
@@ -136,8 +138,8 @@ impl Procedure {
     }
 }
 
-/// How many of a function's arguments stand in front of the dummy arguments: a character
-/// function's address and length.
+/// How many of a function's arguments come before the dummy arguments: a character function's
+/// address and length.
 pub(crate) fn leading_arguments(function: &Function) -> Result<usize> {
     let is_string = |ty: &Type| matches!(ty.kind(), TypeKind::BoxChar { .. });
     let refuse =

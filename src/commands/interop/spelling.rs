@@ -22,7 +22,7 @@ pub(crate) fn of_value<W>(value: &Value<W>) -> String {
     text
 }
 
-/// What a value is, or what it is the address or the descriptor of.
+/// The Fortran type of a value, or of the entity behind an address or a descriptor.
 pub(crate) fn of_type(ty: Type) -> String {
     let outer = ty.pointee().unwrap_or(ty);
     let (entity, is_described) = (ty.entity(), outer.is_box());

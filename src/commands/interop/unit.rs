@@ -42,14 +42,15 @@ impl Unit {
         }
     }
 
-    /// Names the symbols, and parts device code from the host's.
+    /// Gives the symbols their external names, and separates device code from host code.
     pub fn prepare(&mut self, target: &Target, underscoring: bool) -> Result<Layouts, Failure> {
         if self.module.has_run("target-rewrite") {
             let why =
                 "`target-rewrite` has replaced the signatures here; give the FIR from before it";
             return Err(self.report(self.module.location.error(why)));
         }
-        // A signature holds nothing that flang has folded by its layout, so any target will do.
+        // A signature has no constants that flang folded with its own data layout, so any target
+        // will do.
         self.module.attrs.erase(key::DATA_LAYOUT);
         self.module.attrs.erase(key::DATA_LAYOUT_ENTRIES);
         let mut options = PassOptions::default();
@@ -67,7 +68,8 @@ impl Unit {
         }
     }
 
-    /// The place in the Fortran if the FIR names one, else that in a FIR file.
+    /// The position in the Fortran source if the FIR has one, and otherwise the position in the FIR
+    /// file.
     pub fn position(&self, location: Location) -> Option<FortranPosition> {
         let Error::Input(error) = location.error("").into() else { return None };
         let in_fir = || {
@@ -83,7 +85,7 @@ fn read(fir: &[u8]) -> firabi_ir::Result<Module> {
     firabi_ir::verify(&module).map(|()| module)
 }
 
-/// Names a file in the working folder as its user would.
+/// Makes the path relative if the file is in the working folder.
 pub(crate) fn position(file: &Path, line: u32, column: u32) -> FortranPosition {
     let folder = std::env::current_dir().unwrap_or_default();
     FortranPosition { file: file.strip_prefix(folder).unwrap_or(file).into(), line, column }

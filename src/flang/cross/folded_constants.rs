@@ -81,7 +81,7 @@ fn folded_call<'a>(lines: &'a [&'a str], is_big: bool, scopes: &Scopes) -> Optio
 
 fn original_name<'a>(renamed: &HashMap<&'a str, &'a str>, name: &'a str) -> &'a str {
     let earlier = std::iter::successors(Some(name), |name| renamed.get(name).copied());
-    // The bound matters only if two modules swap a pair of names.
+    // The limit only prevents a cycle, when two modules swap a pair of names.
     earlier.take(renamed.len() + 1).last().unwrap_or(name)
 }
 

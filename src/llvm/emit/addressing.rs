@@ -35,7 +35,7 @@ impl<'a, 'ctx> Emitter<'a, 'ctx> {
         self.unit.context.i64_type().const_int(value as u64, true)
     }
 
-    /// Any integer, as 64 bits.
+    /// Converts an integer of any width to 64 bits.
     pub fn index(&self, value: Value) -> Emitted<IntValue<'ctx>> {
         self.resize(self.int(value)?, 64, !self.ty(value).is_unsigned())
     }
@@ -158,7 +158,7 @@ impl<'a, 'ctx> Emitter<'a, 'ctx> {
         if !base_type.is_box() && base_type.pointee() != Some(array) {
             return Err(Failure(format!("it cannot index a `{base_type}`")));
         }
-        // In bytes through a descriptor, and otherwise in elements.
+        // These count bytes if the base is a descriptor, and otherwise elements.
         let (mut offset, mut stride) = (self.index_constant(0), self.index_constant(1));
         let mut along_first = None;
         for (dimension, &index) in indices.iter().enumerate() {
@@ -253,7 +253,8 @@ impl<'a, 'ctx> Emitter<'a, 'ctx> {
         }
     }
 
-    /// Follows fields, and subscripts that count from zero, into a `ty`.
+    /// The byte offset and the type that a path of fields and zero-based subscripts reaches in
+    /// `ty`.
     fn path_offset(&self, mut ty: Type, mut path: &[PathStep]) -> Emitted<(IntValue<'ctx>, Type)> {
         let mut offset = self.index_constant(0);
         while let Some(&step) = path.first() {
@@ -287,7 +288,8 @@ impl<'a, 'ctx> Emitter<'a, 'ctx> {
                     }
                     (subscripts.len(), bytes, element)
                 }
-                // A part of a complex number, a character of a string, or a neighbour of a scalar.
+                // A part of a complex number, a character of a string, or pointer arithmetic on a
+                // scalar.
                 _ => {
                     let inner = ty.member(0).unwrap_or(ty);
                     (

@@ -14,15 +14,16 @@ use super::memory::Place;
 use super::values::Holding;
 use super::{Emitted, Failure, ffi};
 
-/// The scopes that one function has declared so far. An access is in no others.
+/// The scopes that one function has declared so far. Any other scope on an access is ignored.
 #[derive(Default)]
 pub struct AliasScopes<'ctx> {
     nodes: FxHashMap<i64, MetadataValue<'ctx>>,
     lists: FxHashMap<Attr, MetadataValue<'ctx>>,
 }
 
-/// The operation whose scopes apply to what `op` reads or writes. The emitter leaves a loaded
-/// descriptor in place where it can, so those who look into one do the load's work.
+/// The operation whose scopes apply to what `op` reads or writes. The emitter avoids copying a
+/// loaded descriptor where it can, so the operations that read its fields perform the load's
+/// accesses.
 fn access_behind<'a>(body: &'a Body, op: &'a Op) -> Option<&'a Op> {
     use OpKind as K;
     let base = match op.kind {
@@ -58,9 +59,10 @@ impl<'a, 'ctx> Emitter<'a, 'ctx> {
         Ok(())
     }
 
-    /// Starts a function that has scopes. LLVM's argument promotion moves the loads that a function
-    /// is sure to begin with into its callers, scopes and all, and one of those may be the function
-    /// itself. It is sure of nothing after a volatile store.
+    /// Emits a volatile store at the start of a function that has scopes. LLVM's argument promotion
+    /// moves the loads that a function is guaranteed to execute into its callers, with their
+    /// scopes, and one of those callers may be the function itself. LLVM treats nothing after a
+    /// volatile store as guaranteed.
     pub fn keep_loads_from_callers(&self) -> Emitted<()> {
         if !self.body.may_contain(|kind| kind == OpKind::Call) {
             return Ok(());
@@ -85,7 +87,7 @@ impl<'a, 'ctx> Emitter<'a, 'ctx> {
         let first = last.map_or(block.get_first_instruction(), |it| it.get_next_instruction());
 
         // Aggregates and descriptors pass through slots that belong to no scope, and a store of one
-        // may read memory of any scope. So only their reads are marked, and only as apart.
+        // may read memory of any scope. So only their reads get metadata, and only `noalias`.
         let ty =
             self.ty(view::Store::of(access).map_or_else(|| access.result(), |store| store.value));
         let [within, apart] =

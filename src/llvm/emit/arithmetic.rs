@@ -17,7 +17,7 @@ enum Recipe {
     Cast(&'static str),
     /// Overloaded on the type of its first operand.
     Intrinsic(&'static str),
-    /// The same, with a last operand that says no input gives poison.
+    /// Like `Intrinsic`, with an extra `false` operand so that no input gives poison.
     TotalIntrinsic(&'static str),
 }
 

@@ -1,4 +1,4 @@
-//! FIR's `llvm.*` attributes as LLVM's own, for functions and calls alike.
+//! Translates FIR's attributes to LLVM's, for both functions and calls.
 
 use firabi_abi::Arch;
 use firabi_ir::dialect::{FastMath, InlineDirective, Property};
@@ -44,7 +44,7 @@ const INLINING: [(Property, InlineDirective, [Key<()>; 2]); 3] = [
     (Property::InlineHint, InlineDirective::HINT, [key::INLINE_HINT, key::LLVM_INLINE_HINT]),
 ];
 
-/// LLVM's attribute, which only a function with alias facts has.
+/// The LLVM attribute that disables tail calls. Only functions with alias scopes get it.
 pub const NO_TAIL_CALLS: &str = "disable-tail-calls";
 
 /// `memory(read)`: LLVM 22 has six kinds of memory, with two bits each.
@@ -108,7 +108,7 @@ impl Unit<'_, '_> {
         })
     }
 
-    /// What a function or a call says about being inlined.
+    /// The inlining attribute that a function or a call asks for.
     pub fn inlining_attribute(&self, attrs: &Attrs) -> Option<Attribute> {
         let (stated, ..) = INLINING.into_iter().find(|&(property, directive, flags)| {
             attrs.inline_directive().contains(directive)
@@ -120,7 +120,8 @@ impl Unit<'_, '_> {
 
     pub fn function_attributes(&self, function: &Function) -> Vec<Attribute> {
         let mut attributes = match function.attrs.holds(key::ALIAS_BOUNDARY) {
-            // A tail call of itself would become a loop, as inlining might make one.
+            // Its code must never end up in a loop, which inlining or a recursive tail call could
+            // cause.
             true => vec![
                 self.attribute("noinline", 0),
                 self.context.create_string_attribute(NO_TAIL_CALLS, "true"),

@@ -1,5 +1,4 @@
-//! Values that LLVM cannot see through. Each is the result of empty inline assembly, which costs no
-//! instruction.
+//! Optimisation barriers. Each is the result of empty inline assembly, which costs no instruction.
 
 use firabi_abi::Arch;
 use inkwell::attributes::AttributeLoc;
@@ -14,7 +13,7 @@ use super::function::Emitter;
 const INACCESSIBLE_MEMORY: u64 = 0b11_00;
 
 impl<'ctx> Emitter<'_, 'ctx> {
-    /// What `firabi.pinned` asks for.
+    /// Hides a value from LLVM and fixes where it is computed, as `firabi.pinned` asks.
     pub fn pin(&self, value: BasicValueEnum<'ctx>) -> Emitted<BasicValueEnum<'ctx>> {
         let is_in_sse_register = self.unit.layouts.target().arch() == Arch::X86_64
             && matches!(value, BasicValueEnum::FloatValue(it)
@@ -25,8 +24,9 @@ impl<'ctx> Emitter<'_, 'ctx> {
         }
     }
 
-    /// The same bits, with no trace of where they came from. They are combined with a zero that is
-    /// hidden once, on entry, so a loop over them can still be vectorised.
+    /// Returns the same bits, but hides their origin from LLVM. They are XORed with a zero that
+    /// passes through a barrier once, on entry to the function, so a loop that uses them can still
+    /// be vectorised.
     pub fn obscure(&self, bits: IntValue<'ctx>) -> Emitted<IntValue<'ctx>> {
         if self.is_constant || self.unit.layouts.target().is_gpu() {
             return Ok(bits);
@@ -43,8 +43,8 @@ impl<'ctx> Emitter<'_, 'ctx> {
         Ok(self.builder.build_xor(bits, zero, "")?)
     }
 
-    /// The bits of a real. Of a `bfloat` they are hidden one by one: LLVM would recognise a change of
-    /// the sign bit as `fneg`, which it compiles wrongly for that type on x86.
+    /// The bits of a real. Each `bfloat` goes through a barrier of its own: LLVM would recognise a
+    /// change of the sign bit as `fneg`, which it compiles wrongly for that type on x86.
     pub fn bits_of(&self, x: FloatValue<'ctx>) -> Emitted<IntValue<'ctx>> {
         let width = x.get_type().get_bit_width();
         let bits = self.builder.build_bit_cast(x, self.unit.int_type(width)?, "")?.into_int_value();

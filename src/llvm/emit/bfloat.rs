@@ -1,8 +1,9 @@
-//! The one library function that LLVM still calls for `real(3)` after the pass `bfloat`.
+//! Defines the one library function that LLVM still calls for `real(3)` after the pass `bfloat`.
 //!
-//! Its code generator widens such a value to carry it from block to block, and narrows it again with
-//! `__truncsfbf2`, which libgcc may lack. So the module gets a private copy. Those values are exact,
-//! but link-time optimisation also binds other files' calls to the copy, so it rounds to the nearest.
+//! LLVM's code generator widens such a value when it is live across blocks, and narrows it again
+//! with `__truncsfbf2`, which libgcc may lack. So the module gets a private copy. Those values are
+//! exact, but link-time optimisation also binds other files' calls to the copy, so it rounds to the
+//! nearest.
 
 use firabi_ir::{FloatKind, Type};
 use inkwell::IntPredicate::UGT;
@@ -38,7 +39,7 @@ impl Unit<'_, '_> {
         let upper = b.build_int_truncate(upper, context.i16_type(), "")?;
         b.build_return(Some(&b.build_bit_cast(upper, context.bf16_type(), "")?))?;
 
-        // Nothing refers to it until the code generator does.
+        // Only the code generator will refer to it, so keep the optimiser from removing it.
         let kept =
             self.pointer_type().const_array(&[function.as_global_value().as_pointer_value()]);
         let list = self.llvm.add_global(kept.get_type(), None, "llvm.used");

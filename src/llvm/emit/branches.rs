@@ -14,9 +14,9 @@ use super::{Emitted, Failure};
 #[derive(Clone)]
 pub struct Target<'ctx> {
     block: BasicBlock<'ctx>,
-    /// One for each scalar that the arguments are held in.
+    /// One phi for each scalar in the block's arguments.
     phis: Vec<PhiValue<'ctx>>,
-    /// Whether it has been emitted, so that an edge to it closes a loop.
+    /// Whether it has been emitted, in which case an edge to it is a back edge.
     is_entered: bool,
 }
 
@@ -57,8 +57,9 @@ impl<'ctx> Emitter<'_, 'ctx> {
         Ok(target.block)
     }
 
-    /// Gives the block to branch to for `edge`, and feeds the target's phis. An edge that passes
-    /// arguments gets a block of its own if `is_shared`: its source may have others to that target.
+    /// Returns the block to branch to for `edge`, and adds the incoming values to the target's
+    /// phis. `is_shared` says that the source may have other edges to the same target. An edge that
+    /// passes arguments is then split.
     fn edge(&self, edge: &Successor, is_shared: bool) -> Emitted<BasicBlock<'ctx>> {
         let target =
             self.targets[edge.block.index()].as_ref().ok_or("a block cannot be reached")?;
@@ -80,8 +81,8 @@ impl<'ctx> Emitter<'_, 'ctx> {
         Ok(own.unwrap_or(target.block))
     }
 
-    /// The next trip round a loop reuses the slots that values are held in. So an aggregate that goes
-    /// round is copied, in two steps because one may take another's place.
+    /// The next iteration of a loop reuses the stack slots that hold values. So an aggregate on a
+    /// back edge is copied. It is copied twice, because the arguments may swap places.
     fn passed(&self, edge: &Successor, closes_loop: bool) -> Emitted<Vec<BasicValueEnum<'ctx>>> {
         let mut values =
             edge.arguments.iter().map(|&value| self.value(value)).collect::<Emitted<Vec<_>>>()?;
@@ -127,7 +128,8 @@ impl<'ctx> Emitter<'_, 'ctx> {
         let (selector, ty) = (self.int(selector)?, self.ty(selector));
         let (mut cases, mut default, mut seen) = (Vec::new(), None, FxHashSet::default());
         for (tag, edge) in tags.iter().zip(&op.successors) {
-            // LLVM wants no value twice. One that the selector's type cannot hold never matches.
+            // LLVM rejects duplicate cases. A value that the selector's type cannot hold never
+            // matches.
             match tag.as_int() {
                 Some(value)
                     if Attr::int(value, ty).as_int() == Some(value) && seen.insert(value) =>

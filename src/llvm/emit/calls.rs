@@ -66,7 +66,8 @@ impl<'ctx> Emitter<'_, 'ctx> {
         Ok(())
     }
 
-    /// Emits a call of an intrinsic that computes with reals, and says whether it is one.
+    /// Emits a strict call of a floating-point intrinsic. Returns false, and emits nothing, for any
+    /// other intrinsic.
     fn strict_intrinsic(
         &mut self,
         op: &Op,

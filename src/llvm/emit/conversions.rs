@@ -29,7 +29,7 @@ impl<'ctx> Emitter<'_, 'ctx> {
         )?)
     }
 
-    /// The cast that LLVM calls `name`, to or from a real.
+    /// Emits LLVM's cast instruction `name`, to or from a real.
     pub fn cast(
         &self,
         name: &str,

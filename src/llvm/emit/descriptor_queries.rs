@@ -85,7 +85,7 @@ impl<'ctx> Emitter<'_, 'ctx> {
         )
     }
 
-    /// The bytes that the dimensions take.
+    /// The size in bytes of the descriptor's dimensions.
     pub fn dimension_bytes(&self, descriptor: &Val<'ctx>, ty: Type) -> Emitted<IntValue<'ctx>> {
         let layout = self.unit.layouts.descriptor();
         let rank = match ty.rank() {
@@ -120,7 +120,7 @@ impl<'ctx> Emitter<'_, 'ctx> {
         }
         let mut place = self.description_place(descriptor, ty)?;
         if !ty.is_polymorphic() && ty.entity().element() == Type::NONE {
-            // A descriptor of `type(*)` has an addendum only if it says so.
+            // A descriptor of `type(*)` has an addendum only if its flag is set.
             let nothing = self.slot(Type::POINTER)?;
             self.store_scalar(null.into(), nothing)?;
             let flag = self.resize(self.extra(descriptor)?, 1, false)?;

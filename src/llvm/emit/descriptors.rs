@@ -25,7 +25,7 @@ pub struct Descriptor<'ctx> {
     pub base: PointerValue<'ctx>,
     pub element: Element<'ctx>,
     attribute: i64,
-    /// Whether there is an addendum, in bit 0, and the allocator above it.
+    /// Bit 0 says whether there is an addendum. The higher bits hold the allocator's index.
     pub extra: IntValue<'ctx>,
     /// The lower bound, the extent and the stride in bytes.
     pub dimensions: Vec<[IntValue<'ctx>; 3]>,
@@ -40,7 +40,7 @@ pub struct Element<'ctx> {
     pub description: PointerValue<'ctx>,
 }
 
-/// Whether a descriptor of this type takes its dynamic type from what it is made of.
+/// Whether a descriptor of this type takes its dynamic type from its source.
 fn is_polymorphic(descriptor: Type) -> bool {
     descriptor.is_polymorphic() || descriptor.entity().element() == Type::NONE
 }
@@ -59,7 +59,8 @@ impl<'ctx> Emitter<'_, 'ctx> {
         })
     }
 
-    /// The element of a `result` that is made of `part`s, each of `part_size` bytes.
+    /// The dynamic type of a descriptor of type `result`, whose elements have the type `part` and
+    /// `part_size` bytes.
     fn sliced_element(
         &self,
         result: Type,
@@ -162,7 +163,8 @@ impl<'ctx> Emitter<'_, 'ctx> {
         self.finish(result, base, element, self.extra(&source)?, dimensions, &slice)
     }
 
-    /// The dimensions of a shape laid over elements that are `stride` bytes apart.
+    /// The dimensions of an array with these extents, whose consecutive elements are `stride` bytes
+    /// apart.
     fn laid_out(
         &self,
         shape: &Shape<'ctx>,
@@ -211,7 +213,8 @@ impl<'ctx> Emitter<'_, 'ctx> {
         Ok((offset, dimensions))
     }
 
-    /// Right for any step, and for any bounds of an empty section.
+    /// The extent of `first:last:step`. It is correct for any step, and for any bounds of an empty
+    /// section.
     fn triplet_extent(
         &self,
         first: IntValue<'ctx>,
@@ -279,7 +282,7 @@ impl<'ctx> Emitter<'_, 'ctx> {
         Ok(slot.address.into())
     }
 
-    /// Every field, at its own width.
+    /// Every field of the descriptor, with its value converted to the field's width.
     pub fn fields(
         &self,
         descriptor: &Descriptor<'ctx>,

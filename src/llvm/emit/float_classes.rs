@@ -1,4 +1,5 @@
-//! `llvm.intr.is.fpclass`, behind `ieee_is_nan` and its like, as comparisons of integers.
+//! `llvm.intr.is.fpclass`, which implements `ieee_is_nan` and similar inquiries, emitted as integer
+//! comparisons.
 //!
 //! LLVM turns its own intrinsic into a comparison of reals, which signals for a signalling NaN and
 //! which fast-math folds away. It would do the same to a test of the bits if it knew their origin.
@@ -43,7 +44,8 @@ impl<'ctx> Emitter<'_, 'ctx> {
         let bits = self.bits_of(x)?;
         let mut magnitude = b.build_and(bits, number(starts[6] - 1), "")?;
         if kind == FloatKind::F80 {
-            // The x87 takes a number with an exponent but no leading one for a signalling NaN.
+            // The x87 treats a number with a non-zero exponent and no leading one bit as a
+            // signalling NaN.
             let has_one = b.build_and(bits, number(1 << 63), "")?;
             let has_one = b.build_int_compare(NE, has_one, ty.const_zero(), "")?;
             let is_small = b.build_int_compare(ULT, magnitude, number(starts[2]), "")?;
@@ -55,8 +57,9 @@ impl<'ctx> Emitter<'_, 'ctx> {
             if bound == 0 || bound == starts[6] {
                 return Ok(self.unit.context.bool_type().const_int((bound != 0).into(), false));
             }
-            // The answer is a carry into the sign bit. Vectors that lack a comparison of 64 bits have
-            // an addition, and one word is enough to show the sign.
+            // Compare by adding, and test the carry into the sign bit. Vector units that lack a
+            // 64-bit comparison still have an addition, and the top 32 bits are enough to show the
+            // sign.
             let mut sum = b.build_int_add(magnitude, number(starts[6] - bound), "")?;
             if let Some(excess @ 1..) = kind.bits().checked_sub(32) {
                 sum = self.resize(

@@ -1,4 +1,4 @@
-//! Walks a function's blocks, and hands each operation to the file that knows it.
+//! Walks a function's blocks, and dispatches each operation to the code that emits it.
 
 use std::cell::Cell;
 
@@ -25,9 +25,9 @@ pub struct Emitter<'a, 'ctx> {
     /// Appends to a block in front of all others, which holds the fixed-size stack slots.
     pub slots: Builder<'ctx>,
     pub slot_bytes: Cell<u64>,
-    /// Whether this is a global's value, where LLVM must be able to fold everything.
+    /// Whether this is a global's initialiser, where LLVM must be able to fold everything.
     pub is_constant: bool,
-    /// Whether arithmetic must heed the floating-point environment.
+    /// Whether arithmetic must respect the floating-point environment.
     pub is_strict: bool,
     pub fence_slot: Cell<Option<Place<'ctx>>>,
     pub hidden_zero: Cell<Option<IntValue<'ctx>>>,
@@ -118,7 +118,7 @@ impl<'a, 'ctx> Emitter<'a, 'ctx> {
     fn operation(&mut self, op: &'a Op) -> Emitted<()> {
         use OpKind as K;
         let value = match op.kind {
-            // Their users read these operations' own operands.
+            // These emit nothing. Their users read their operands directly.
             K::Shape | K::ShapeShift | K::Shift | K::Slice | K::FieldIndex | K::LenParamIndex => {
                 return Ok(());
             }
@@ -166,7 +166,7 @@ impl<'a, 'ctx> Emitter<'a, 'ctx> {
         Ok(())
     }
 
-    /// The operations that a global's value cannot have.
+    /// The operations with side effects, which a global's initialiser cannot have.
     fn effect(&mut self, op: &'a Op) -> Emitted<()> {
         use OpKind as K;
         match op.kind {

@@ -1,4 +1,5 @@
-//! The values of globals. A body is emitted like a function's, and LLVM's builder folds it.
+//! The initialisers of globals. An initialiser's body is emitted like a function's, and LLVM's
+//! builder folds it.
 
 use std::rc::Rc;
 
@@ -15,9 +16,9 @@ use super::symbols::supported_linkage;
 use super::values::Val;
 use super::{Emitted, Failure, Unit, ffi};
 
-/// Gives every global that has been declared its value, which may declare more.
+/// Evaluates the initialiser of every global declared so far, which may declare more globals.
 pub fn initialize_all<'a, 'ctx>(unit: &'a Unit<'a, 'ctx>) -> Result<(), Diagnostic> {
-    // The builder wants somewhere to put what it cannot fold.
+    // The builder needs a function for any instructions that it cannot fold.
     let scratch = unit.llvm.add_function("", unit.context.void_type().fn_type(&[], false), None);
     while let Some((global, stand_in)) = unit.symbols.next_uninitialized() {
         let image = Activity::current().on(global.name, || evaluate(unit, global, scratch))?;
@@ -67,7 +68,7 @@ fn define<'ctx>(
 ) -> Emitted<GlobalValue<'ctx>> {
     let (layout, stated) = (unit.layouts.of(global.ty)?, supported_linkage(global.linkage())?);
     let is_wasm = unit.layouts.target().object_format() == ObjectFormat::Wasm;
-    // Zeros that may change take no room in an object file, except in WebAssembly's.
+    // Writable zeros take no room in an object file, except in WebAssembly's.
     if is_wasm || !image.is_zero() || global.attrs.holds(key::CONSTANT) {
         image.check_written(unit, layout.size)?;
     }
@@ -80,7 +81,8 @@ fn define<'ctx>(
     };
     let defined = unit.llvm.add_global(value.get_type(), None, global.name.as_str());
     defined.set_initializer(&value);
-    // Other compilers assume more of a COMMON block than they give it, so BLOCK DATA is generous.
+    // Other compilers assume more alignment of a COMMON block than they give it, so a definition in
+    // BLOCK DATA is over-aligned.
     let is_block_data = !is_used && stated == Linkage::External && is_common_block(global);
     let generous = if is_block_data { array_alignment(layout) } else { 1 };
     defined.set_alignment(assumed_alignment(unit, global, layout).max(generous));
@@ -104,8 +106,9 @@ fn define<'ctx>(
 
 /// The alignment that a global has, whichever object's definition the linker takes.
 ///
-/// LLVM counts on all the alignment that it is told of. Another compiler may have made the COMMON
-/// block or the copy of a `linkonce` constant that wins, with no more than its type needs.
+/// LLVM relies on any alignment that it is given. The linker may choose another compiler's
+/// definition of a COMMON block or a `linkonce` constant, which has only the alignment that its
+/// type needs.
 pub fn assumed_alignment(unit: &Unit, global: &Global, layout: Layout) -> u32 {
     let target = unit.layouts.target();
     let c_aligns_arrays =
@@ -113,7 +116,7 @@ pub fn assumed_alignment(unit: &Unit, global: &Global, layout: Layout) -> u32 {
     let is_ours = match global.known_linkage() {
         Some(Linkage::Internal | Linkage::Private) => true,
         Some(Linkage::External) => !global.is_declaration() && !is_common_block(global),
-        // An interoperable array. Where C would define it, its own rule holds.
+        // An interoperable array. If C defines it, C's rule for aligning arrays applies.
         Some(Linkage::Common) => {
             c_aligns_arrays && !is_common_block(global) && !global.ty.extents().is_empty()
         }
@@ -128,12 +131,13 @@ pub fn assumed_alignment(unit: &Unit, global: &Global, layout: Layout) -> u32 {
     stated.max(layout.align as u32).max(wanted)
 }
 
-/// C on x86-64 may assume this much of a large array, and vector code gains from it anywhere.
+/// C on x86-64 may assume this alignment for a large array, and vector code gains from it anywhere.
 fn array_alignment(layout: Layout) -> u32 {
     if layout.size >= 16 { 16 } else { 1 }
 }
 
-/// flang gives a COMMON block the type of a tuple if it has a value, and else that of bytes.
+/// flang gives a COMMON block a tuple type if it has an initialiser, and otherwise an array of
+/// bytes.
 fn is_common_block(global: &Global) -> bool {
     matches!(global.ty.kind(), TypeKind::Tuple(_))
         || global.known_linkage() == Some(Linkage::Common) && global.ty.element() == Type::I8

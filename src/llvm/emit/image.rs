@@ -14,7 +14,7 @@ use super::{Emitted, Unit, limits};
 #[derive(Clone, Default)]
 pub struct Image<'ctx> {
     pieces: BTreeMap<u64, Piece<'ctx>>,
-    /// The weights of all that has been written to it.
+    /// The sum of the weights of the images written into it.
     written: u64,
 }
 
@@ -66,7 +66,7 @@ impl<'ctx> Image<'ctx> {
         self.pieces.is_empty()
     }
 
-    /// About how many pieces it has at all its levels.
+    /// Roughly how many pieces it has, including nested ones.
     pub fn weight(&self) -> u64 {
         self.written.max(self.pieces.len() as u64)
     }
@@ -97,7 +97,8 @@ impl<'ctx> Image<'ctx> {
         }
     }
 
-    /// Splits any piece that straddles `at`. Members are whole, so that is never a scalar.
+    /// Splits any piece that straddles `at`. Writes cover whole members, so that piece is never a
+    /// scalar.
     fn cut(&mut self, at: u64) {
         while let Some((&start, piece)) = self.pieces.range(..at).next_back()
             && start + piece.size() > at
@@ -119,7 +120,8 @@ impl<'ctx> Image<'ctx> {
         }
     }
 
-    /// An object file holds all `size` bytes. The other outputs only count the zeros between pieces.
+    /// Checks the limit on written data. An object file holds all `size` bytes. The other outputs
+    /// store only the length of each run of zeros between pieces.
     pub fn check_written(&self, unit: &Unit, size: u64) -> Emitted<()> {
         let in_pieces = || self.pieces.values().map(Piece::size).sum();
         limits::WRITTEN_DATA.check(if unit.options.is_for_object { size } else { in_pieces() })
@@ -156,7 +158,7 @@ impl<'ctx> Image<'ctx> {
     }
 }
 
-/// Long runs are arrays of arrays, of which LLVM keeps the inner one once.
+/// Long runs are arrays of arrays, so that LLVM stores the inner array only once.
 fn repeated<'ctx>(
     unit: &Unit<'_, 'ctx>,
     element: BasicValueEnum<'ctx>,

@@ -13,7 +13,8 @@ use super::{Emitted, Failure};
 pub struct Intrinsics<'ctx> {
     /// By name and the types that each is overloaded on.
     declared: FxHashMap<(&'static str, [usize; 2]), FunctionValue<'ctx>>,
-    /// The calls of the input that LLVM accepts, by the numbers and functions among their arguments.
+    /// The intrinsic calls that LLVM's verifier has accepted, keyed by their constant and function
+    /// arguments.
     accepted: FxHashSet<(FunctionValue<'ctx>, Vec<Option<BasicValueEnum<'ctx>>>)>,
 }
 
@@ -55,7 +56,8 @@ impl<'ctx> Emitter<'_, 'ctx> {
         result.ok_or_else(|| Failure(format!("`{name}` gives no value")))
     }
 
-    /// Only LLVM knows each intrinsic's rules, so its verifier is shown the call in a module by itself.
+    /// Only LLVM knows each intrinsic's rules, so the call is copied into a scratch module and
+    /// verified there.
     pub fn check_intrinsic_call(
         &self,
         callee: FunctionValue<'ctx>,

@@ -11,7 +11,7 @@ pub struct Limit {
 
 pub const WRITTEN_DATA: Limit = Limit { what: "data that must be written out", bytes: 2 << 30 };
 pub const COPIED_ARGUMENT: Limit = Limit { what: "an argument that is copied", bytes: 1 << 30 };
-/// LLVM takes such a value apart, scalar by scalar.
+/// LLVM splits such a value into its scalars.
 pub const DIRECT_VALUE: Limit =
     Limit { what: "an argument or result that is not passed in memory", bytes: 16 << 10 };
 
@@ -21,14 +21,15 @@ pub fn stack_frame(target: &Target) -> Option<Limit> {
         // With terabytes, LLVM runs out of registers or takes an instruction for every 16 MB.
         Arch::PowerPc64 | Arch::PowerPc64Le | Arch::S390x => 64 << 30,
         Arch::AArch64 if target.os() != Os::Windows => 64 << 30,
-        // LLVM counts these frames in 32 bits. The rest of 2 GiB is for what it adds itself.
+        // LLVM counts these frames in 32 bits. The rest of 2 GiB is left for the slots that LLVM
+        // adds.
         _ => 2_000_000_000,
     };
     Some(Limit { what: "a function's stack slots", bytes })
 }
 
-/// How many separate pieces a constant may have, in a body with so many values. One that is put into
-/// itself over and over doubles each time.
+/// The most pieces that a constant may have, in a body with this many values. A constant that is
+/// repeatedly inserted into itself doubles in size each time.
 pub fn constant_pieces(values: usize) -> u64 {
     1024 * (64 + values as u64)
 }

@@ -13,7 +13,8 @@ use super::type_tags::Contents;
 use super::values::{Holding, Val};
 use super::{Emitted, Failure, limits};
 
-/// How far to look for the uses of a loaded aggregate before settling for a copy.
+/// How many operations to search for the uses of a loaded aggregate, before giving up and copying
+/// it.
 const LOOKAHEAD: usize = 48;
 
 #[derive(Clone, Copy)]
@@ -38,7 +39,8 @@ impl<'ctx> Place<'ctx> {
     }
 }
 
-/// The storage of an `equivalence` is an array of bytes, which may hold whatever fits in it.
+/// The alignment for an array of bytes. It may be the storage of an `equivalence`, and so hold any
+/// type that fits in it.
 pub fn shared_align(ty: Type) -> u64 {
     match *ty.extents() {
         [Some(size @ 1..)] if ty.element() == Type::I8 => 1 << size.min(16).ilog2(),
@@ -78,7 +80,8 @@ impl<'ctx> Emitter<'_, 'ctx> {
         }
     }
 
-    /// It has room for an addendum, since a conversion to `!fir.box<none>` can claim one.
+    /// The slot has room for an addendum, because a conversion to `!fir.box<none>` gives a type
+    /// that has one.
     pub fn descriptor_slot(&self, layout: Layout) -> Emitted<Place<'ctx>> {
         let slot = self.slot_of(self.unit.bytes_type(layout.size + 16), layout.align)?;
         Ok(Place { contents: Contents::Descriptor, ..slot })
@@ -112,7 +115,7 @@ impl<'ctx> Emitter<'_, 'ctx> {
         access.map_or(Ok(()), |access| self.unit.tag_access(access, place.contents))
     }
 
-    /// The value at `place`. An aggregate or a descriptor is left where it is.
+    /// The value at `place`. An aggregate or a descriptor is not copied.
     pub fn view(&self, place: Place<'ctx>, ty: Type) -> Emitted<Val<'ctx>> {
         Ok(match self.unit.holding(ty) {
             Holding::Scalar if ty.is_box() => place.address.into(),
@@ -149,7 +152,8 @@ impl<'ctx> Emitter<'_, 'ctx> {
                 self.fill(place, self.unit.context.i8_type().const_zero(), size()?)
             }
             _ => {
-                // Nothing of the same size can overlap a whole slot or a constant only in part.
+                // A whole stack slot or a constant cannot partly overlap another object of the same
+                // size, so `memcpy` is safe for those.
                 let (source, whole) = (self.place_of(value, ty)?, self.unit.memory_type(ty)?);
                 let is_slot = |place: Place<'ctx>| {
                     let made_by = place.address.as_instruction();
@@ -217,7 +221,7 @@ impl<'ctx> Emitter<'_, 'ctx> {
 
     pub fn alloca(&mut self, op: &Op) -> Emitted<()> {
         let view::Allocation { lengths, extents, ty } = op.view();
-        // The part of fixed size, and how many of it there are.
+        // Split the type into a unit of fixed size and a count.
         let (unit_type, mut count) = match *ty.element().kind() {
             TypeKind::Char { kind, len: None } => (
                 Type::int(8 * u32::from(kind)),
@@ -274,7 +278,8 @@ impl<'ctx> Emitter<'_, 'ctx> {
         Ok(())
     }
 
-    /// Whether all uses of a loaded value come next, and keep no reference to its memory.
+    /// Whether all uses of a loaded value come before the next write to memory, and none keeps a
+    /// reference to the value's memory.
     fn is_used_up_before_any_write(&self, value: Value) -> bool {
         use OpKind as K;
         let mut left = self.use_counts[value.index()] as usize;

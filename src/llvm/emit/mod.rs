@@ -1,7 +1,7 @@
-//! Lowered FIR to an LLVM module.
+//! Translates lowered FIR to an LLVM module.
 //!
-//! The passes have decided how values travel; this only copies their attributes across. Sizes and
-//! offsets all come from [`Layouts`], never from LLVM's idea of a struct.
+//! The passes have decided how values are passed, and the emitter only copies their attributes.
+//! Sizes and offsets all come from [`Layouts`], never from LLVM's layout of a struct.
 
 mod addressing;
 mod alias_scopes;
@@ -56,7 +56,7 @@ pub struct EmitOptions {
     pub debug_info: DebugInfo,
 }
 
-/// Why something cannot be emitted. Whoever knows the operation adds its position.
+/// Why something cannot be emitted. The caller that knows the operation adds its location.
 struct Failure(String);
 
 type Emitted<T> = Result<T, Failure>;
@@ -109,7 +109,7 @@ pub fn lower<'ctx>(
     lower_part(module, &Partition::whole(module).code()[0], context, target, options)
 }
 
-/// Emits what one part of such a module holds.
+/// Emits the functions and globals of one part of a lowered module.
 pub(crate) fn lower_part<'ctx>(
     module: &Module,
     part: &Part,

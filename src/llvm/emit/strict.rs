@@ -1,4 +1,5 @@
-//! Arithmetic in a `strictfp` function, which must happen where it stands and in the current mode.
+//! Arithmetic in a `strictfp` function, which must not be moved, and must use the current rounding
+//! mode.
 //!
 //! Where LLVM's code generator has a constrained intrinsic for an operation, that is used. Any other
 //! operation is fenced: its operands and its result pass through a volatile stack slot, so that LLVM
@@ -25,8 +26,9 @@ macro_rules! constrained {
     };
 }
 
-// Not all of LLVM's: some back ends abort on those for `lround`, `lrint`, `maximum` and their like.
-/// The intrinsics that are told the rounding mode.
+// These lists leave out some of LLVM's constrained intrinsics, such as `lround`, `lrint` and
+// `maximum`, because some back ends abort on them.
+/// The intrinsics that take a rounding mode.
 const ROUNDING: &[&str] = constrained!(
     fadd fsub fmul fdiv frem fma sqrt fptrunc sitofp uitofp rint nearbyint pow powi exp exp2 log
     log2 log10 sin cos tan asin acos atan atan2 sinh cosh tanh
@@ -34,12 +36,13 @@ const ROUNDING: &[&str] = constrained!(
 const NOT_ROUNDING: &[&str] =
     constrained!(fcmp fpext fptosi fptoui ceil floor round roundeven trunc);
 
-/// What x86-64 has for `half`. Its plain conversions may take in stale lanes, and signal for those.
+/// The constrained intrinsics that x86-64 supports for `half`. Its unconstrained conversions may
+/// read stale vector lanes, and raise exceptions for those.
 const ON_HALVES: &[&str] = &[
     "fadd", "fsub", "fmul", "fdiv", "frem", "sqrt", "fcmp", "fpext", "fptrunc", "sitofp", "uitofp",
 ];
 
-/// These only move bits.
+/// These only change bits, so they never round or raise an exception.
 const QUIET: [&str; 2] = ["fabs", "copysign"];
 
 pub fn is_strict(function: FunctionValue) -> bool {
@@ -48,8 +51,8 @@ pub fn is_strict(function: FunctionValue) -> bool {
 }
 
 impl<'ctx> Emitter<'_, 'ctx> {
-    /// Emits the operation that LLVM calls `name`. Unless the function is strict and it has to do with
-    /// reals, that is just what `plain` makes of the operands.
+    /// Emits the operation that LLVM calls `name`. It just calls `plain`, unless the function is
+    /// strict and the operation involves reals.
     pub fn operate(
         &self,
         name: &str,
@@ -101,7 +104,8 @@ impl<'ctx> Emitter<'_, 'ctx> {
         Ok(answer.into_int_value())
     }
 
-    /// `llvm.fptosi.sat` has no constrained form. This gives its values, and IEEE 754's flags.
+    /// `llvm.fptosi.sat` has no constrained form. This computes the same values, and raises IEEE
+    /// 754's exceptions.
     pub fn saturate_strictly(
         &self,
         x: FloatValue<'ctx>,
@@ -113,7 +117,8 @@ impl<'ctx> Emitter<'_, 'ctx> {
         let is_short = x.get_type().get_bit_width() == 16;
         let x = if is_short { self.float_cast(x, self.unit.context.f32_type())? } else { x };
         let limit = 2_f64.powi((width - u32::from(is_signed)) as i32);
-        // The processor may convert to a wider integer, which has room. A NaN signals in any.
+        // The processor may convert through a wider integer, where an out-of-range value fits and
+        // raises nothing. So such a value is replaced by a NaN, which raises invalid at any width.
         let mut source = x.into();
         if width < 32 || !is_signed {
             let below = if is_signed { -limit - 1.0 } else { -1.0 };
@@ -199,7 +204,7 @@ impl<'ctx> Emitter<'_, 'ctx> {
         self.fence(plain(&operands)?)
     }
 
-    /// A number, after a volatile store and load.
+    /// Passes a number through a volatile store and load.
     pub fn fence(&self, value: BasicValueEnum<'ctx>) -> Emitted<BasicValueEnum<'ctx>> {
         let ty = value.get_type();
         if self.unit.data.get_store_size(&ty) > 16 {
@@ -214,8 +219,9 @@ impl<'ctx> Emitter<'_, 'ctx> {
         self.load_scalar(slot, ty)
     }
 
-    /// LLVM wants every call in a strict function marked. Its inliner would make constrained
-    /// intrinsics even of what is fenced for want of one, so inlining here is left to ours.
+    /// LLVM requires `strictfp` on every call in a strict function. The calls also get `noinline`:
+    /// LLVM's inliner would turn the callee's operations into constrained intrinsics, even those
+    /// that we fence because the back end has none. Our own inliner handles these calls instead.
     pub fn mark_strict_calls(&self) {
         let always_inline = Attribute::get_named_enum_kind_id("alwaysinline");
         let instructions =
@@ -229,7 +235,8 @@ impl<'ctx> Emitter<'_, 'ctx> {
         }
     }
 
-    /// Takes back what the fast-math flags have told the code generator about this function.
+    /// Removes the function attributes that let the code generator assume no NaNs, infinities or
+    /// signed zeros.
     pub fn honor_special_values(&self) {
         for name in ["no-nans-fp-math", "no-infs-fp-math", "no-signed-zeros-fp-math"] {
             self.function.remove_string_attribute(AttributeLoc::Function, name);

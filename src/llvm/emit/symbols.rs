@@ -91,7 +91,7 @@ impl<'a, 'ctx> Unit<'a, 'ctx> {
         })
     }
 
-    /// The runtime's description of a derived type; null for any other type.
+    /// The address of a derived type's run-time description; null for any other type.
     pub fn type_description(&self, ty: firabi_ir::Type) -> Emitted<PointerValue<'ctx>> {
         let Some(record) = ty.record() else { return Ok(self.pointer_type().const_null()) };
         let own = names::type_description(record);
@@ -127,8 +127,9 @@ impl<'a, 'ctx> Unit<'a, 'ctx> {
         Ok(declared)
     }
 
-    /// An LLVM global cannot change its type, and the value's type is not known yet. So this one
-    /// stands in until `globals.rs` has the value, unless it is defined elsewhere.
+    /// An LLVM global cannot change its type, and the initialiser's type is not known yet. So a
+    /// global that is defined here gets a placeholder, until `globals.rs` has evaluated its
+    /// initialiser.
     fn declare_global(&self, global: &'a Global) -> Emitted<GlobalValue<'ctx>> {
         let (is_defined, role) = (is_defined(global), self.symbols.part.role(global.name));
         if is_defined && matches!(role, Role::Definition | Role::KeptDefinition | Role::Copy) {
@@ -151,7 +152,7 @@ impl<'a, 'ctx> Unit<'a, 'ctx> {
         Ok(declared)
     }
 
-    /// Puts a finished global in the place of its stand-in.
+    /// Replaces a global's placeholder by the finished global.
     pub fn replace_stand_in(
         &self,
         name: Name,

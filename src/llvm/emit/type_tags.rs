@@ -1,7 +1,7 @@
 //! Tells LLVM that storing a number or a character never changes a descriptor.
 //!
-//! That holds everywhere, so unlike the rules for dummy arguments it can be a type-based tag. Numbers
-//! of different types share one tag: programs do read one as another.
+//! That holds everywhere, so unlike the rules for dummy arguments it can be a type-based tag. All
+//! numeric types share one tag, because real programs read one type as another.
 
 use std::cell::OnceCell;
 
@@ -10,7 +10,7 @@ use inkwell::values::{InstructionValue, MetadataValue};
 
 use super::{Emitted, Failure, Unit};
 
-/// The kind of metadata, and the tags of descriptors and data.
+/// The id of the `tbaa` metadata kind, and the tags for descriptors and for data.
 pub type Tags<'ctx> = OnceCell<(u32, [MetadataValue<'ctx>; 2])>;
 
 /// What a piece of memory holds.

@@ -1,4 +1,4 @@
-//! FIR's types as LLVM's.
+//! Translates FIR's types to LLVM's.
 
 use firabi_abi::Arch;
 use firabi_ir::{FloatKind, Type, TypeKind};
@@ -40,7 +40,8 @@ impl<'ctx> Unit<'_, 'ctx> {
         self.memory_type(ty)
     }
 
-    /// A type with the size that `ty` has in memory, and its members where LLVM would agree.
+    /// A type with the size that `ty` has in memory, and with its members if LLVM would give them
+    /// the same offsets.
     pub fn memory_type(&self, ty: Type) -> Emitted<BasicTypeEnum<'ctx>> {
         if let Some(&known) = self.types.borrow().get(&ty) {
             return Ok(known);

@@ -26,9 +26,9 @@ pub enum Val<'ctx> {
     Pair([BasicValueEnum<'ctx>; 2]),
     /// An aggregate, in memory that does not change while the value is in use.
     Memory(Place<'ctx>),
-    /// An aggregate that is known when compiling.
+    /// An aggregate that is a compile-time constant.
     Image(Rc<Image<'ctx>>),
-    /// A descriptor within a global's value.
+    /// A descriptor in a global's initialiser.
     Descriptor(Rc<Descriptor<'ctx>>),
 }
 
@@ -184,7 +184,7 @@ impl<'ctx> Emitter<'_, 'ctx> {
         Ok(Val::Image(Rc::new(Image::of_bytes(self.unit.encode(codes, kind.into(), kind.into())))))
     }
 
-    /// Memory that holds an aggregate, and that must not be written.
+    /// Returns memory that holds the aggregate. The caller must not write to it.
     pub fn place_of(&self, value: &Val<'ctx>, ty: Type) -> Emitted<Place<'ctx>> {
         let layout = self.unit.layouts.of(ty)?;
         match value {
@@ -204,7 +204,7 @@ impl<'ctx> Emitter<'_, 'ctx> {
         }
     }
 
-    /// As one LLVM value, for a call or a return.
+    /// Packs a value into one LLVM value, for a call or a return.
     pub fn pack(&self, value: &Val<'ctx>, ty: Type) -> Emitted<BasicValueEnum<'ctx>> {
         match value {
             &Val::Scalar(value) => Ok(value),
@@ -262,7 +262,7 @@ impl<'ctx> Emitter<'_, 'ctx> {
     /// The type and byte offset of the member that an insertion or extraction names.
     fn member(&self, op: &Op, whole: Type) -> Emitted<(Type, u64)> {
         let (ty, steps) = op.member_path(whole).ok_or("it names no member")?;
-        // With the whole within the target's limit, no offset can overflow.
+        // Check that the aggregate fits the target's size limit, so that no offset can overflow.
         self.unit.layouts.of(whole)?;
         let offsets = steps.iter().map(|&(outer, index)| self.unit.layouts.offset(outer, index));
         Ok((ty, offsets.sum::<Result<_, _>>()?))

@@ -1,4 +1,4 @@
-//! Hangs the nodes on functions, instructions and globals.
+//! Attaches the debug nodes to functions, instructions and globals.
 
 use firabi_ir::dialect::VariableFlags;
 use firabi_ir::view::Declare;
@@ -63,7 +63,7 @@ impl<'ctx> Metadata<'ctx> {
         self.nodes[node.index()]
     }
 
-    /// For when every global has its value.
+    /// Must be called after every global has its initialiser.
     pub fn attach_to_globals(&self, llvm: &inkwell::module::Module<'ctx>) {
         for &(symbol, node) in &self.description.statics {
             if let Some(global) = llvm.get_global(symbol.as_str()).filter(|it| !it.is_declaration())
@@ -100,11 +100,13 @@ impl<'ctx> Emitter<'_, 'ctx> {
         let annotations = &module.description.functions[&function.name];
         ffi::set_subprogram(self.function, module.node(annotations.subprogram));
         self.debug = Some(FunctionMetadata { module, annotations });
-        // LLVM would leave an empty first block by a jump, and take that for the prologue's end.
+        // Keep the entry block from being empty. LLVM would take its jump for the end of the
+        // prologue.
         self.slot(Type::I8).map(drop)
     }
 
-    /// Comes before the operation's own code.
+    /// Sets the location and declares any variables. Must be called before the operation is
+    /// emitted.
     pub(in crate::llvm::emit) fn annotate(&self, id: OpId) -> Emitted<()> {
         let Some(FunctionMetadata { module, annotations }) = self.debug else { return Ok(()) };
         if let Some(location) = annotations.locations.get(&id) {
@@ -123,8 +125,9 @@ impl<'ctx> Emitter<'_, 'ctx> {
         Ok(())
     }
 
-    /// Keeps an inlined call's argument in memory, where LLVM would otherwise dissolve it. That
-    /// costs about what passing it did, and little beside the loop in the call.
+    /// Keeps an inlined call's argument in memory, where LLVM would otherwise optimise it away.
+    /// That costs about as much as passing it did, which is little compared with the loop in the
+    /// callee.
     fn lasting_address(&self, declare: &Declare) -> Emitted<Option<Source<'ctx>>> {
         let Ok(from) = self.pointer(declare.address) else { return Ok(None) };
         let (ty, word) = (self.ty(declare.address), self.unit.pointer_type());
@@ -180,8 +183,8 @@ impl<'ctx> Emitter<'_, 'ctx> {
         }
     }
 
-    /// Optimised code must not pay for being described, so LLVM follows the value as best it can.
-    /// Other code keeps it in a stack slot, where it outlasts its last use.
+    /// Debug information must not slow optimised code, so there LLVM tracks the value as best it
+    /// can. Unoptimised code keeps it in a stack slot, where it stays readable after its last use.
     fn record(
         &self,
         declare: &Declare,
@@ -208,7 +211,7 @@ impl<'ctx> Emitter<'_, 'ctx> {
         Ok((Record::Declare, slot.into(), steps))
     }
 
-    /// A descriptor that LLVM has cut into registers is of no use to a debugger.
+    /// A descriptor that LLVM has split into registers is of no use to a debugger.
     fn is_own_slot(&self, declare: &Declare, address: PointerValue<'ctx>) -> bool {
         self.body.defined_as(declare.address, OpKind::Alloca).is_some()
             && !(self.unit.options.optimize && stored_type(self.body, declare).is_box())

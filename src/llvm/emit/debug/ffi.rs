@@ -1,4 +1,5 @@
-//! The calls that take metadata nodes as they are. inkwell accepts only those of its own making.
+//! The calls that take metadata nodes as they are. inkwell accepts only nodes that it has made
+//! itself.
 //!
 //! Every node here is one that [`parse`] gave for the same context, and is of the kind that its
 //! parameter's name says: LLVM casts without checking.

@@ -9,12 +9,13 @@ use rustc_hash::FxHashMap;
 
 #[derive(Default)]
 pub struct Imports {
-    /// The modules that it uses whole.
+    /// The modules that it uses without `ONLY` or renames.
     pub modules: BTreeSet<&'static str>,
-    /// The unique names of those that a `USE` lists, each with the new name that it may give.
+    /// The unique names of the variables that a `USE` lists, each with the new name that it may
+    /// give.
     listed: BTreeSet<(&'static str, Option<&'static str>)>,
-    /// Those that flang declares in it, which may have come through another module or a host, and
-    /// may be hidden by others of the same name.
+    /// The module variables that flang declares in the procedure, which may have come through
+    /// another module or a host, and may be hidden by others of the same name.
     pub declared: BTreeSet<&'static str>,
 }
 
@@ -42,8 +43,8 @@ impl Imports {
     }
 
     /// What each name means in a procedure of `own_module`. The procedure's own `USE` comes first,
-    /// then its submodules from the inside out, then its module, then the modules that those use.
-    /// A name that two of equal rank claim is left out.
+    /// then its submodules from the inside out, then its module, then the modules that those use. A
+    /// name is left out if two variables of equal priority have it.
     pub fn visible(&self, own_module: Option<&str>) -> FxHashMap<&'static str, Visible> {
         let mut claims = FxHashMap::<_, Vec<_>>::default();
         for &unique_name in &self.declared {

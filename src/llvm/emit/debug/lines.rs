@@ -1,4 +1,4 @@
-//! Gives each operation of a function its line, in its scope, at its inlined call.
+//! Gives each operation of a function its debug location: line, scope and inlined call site.
 
 use firabi_ir::view::{self, View};
 use firabi_ir::{Function, Op, OpId, OpKind, SourcePosition, key};
@@ -10,7 +10,7 @@ use super::outline::{Frame, Outline, Step};
 use super::scopes::ProcedureId;
 use super::text::{Node, field};
 
-/// The nodes that belong on one function.
+/// The nodes to attach to one function.
 pub struct Annotations {
     pub subprogram: Node,
     pub locations: FxHashMap<OpId, Option<Node>>,
@@ -122,7 +122,8 @@ impl Walk<'_, '_> {
         let position = match step.is_setup {
             false => step.position,
             true if !is_prologue => self.describer.scopes[self.frames[step.frame].procedure].header,
-            // LLVM wants a location on whatever it might inline, and then ends the prologue there.
+            // LLVM requires a location on any call that it might inline, and then ends the prologue
+            // there.
             true if step.op.kind == OpKind::Call && !calls_support_code(step.op) => None,
             true => return None,
         };

@@ -11,7 +11,7 @@ use super::scopes::ProcedureId;
 use super::text::{Node, field, quoted};
 use super::types::{Bound, Bounds, has_described_length};
 
-/// A variable of the debugger's, and the part of a `fir.declare` that it shows.
+/// A debug variable, and the part of a `fir.declare` that it shows.
 #[derive(Clone, Copy)]
 pub struct Local {
     pub node: Node,
@@ -34,7 +34,7 @@ pub enum Part {
     Length,
 }
 
-/// Inlined copies of a procedure must use the very nodes that it does.
+/// Inlined copies of a procedure must use the same nodes as the procedure itself.
 #[derive(Default)]
 pub struct Locals {
     variables: FxHashMap<(Node, &'static str, Type), Vec<Local>>,
@@ -156,7 +156,7 @@ impl Describer<'_> {
             .distinct(format_args!("!DILocalVariable(scope: {scope}{ty}, flags: DIFlagArtificial)"))
     }
 
-    /// Also gives the variables that hold the bounds that are known only at run time.
+    /// The declared bounds, and the variables that hold the bounds that are known only at run time.
     fn bounds(&mut self, scope: Node, body: &Body, declare: &Declare) -> (Bounds, Vec<Local>) {
         let stored = stored_type(body, declare);
         let mut locals = Vec::new();

@@ -2,7 +2,7 @@
 //!
 //! LLVM's C interface cannot make Fortran's strings, bounds, COMMON blocks or main program. So the
 //! whole module is first described as metadata in LLVM's text form, which LLVM reads in one go.
-//! `attach.rs` then hangs those nodes on the code as it is emitted.
+//! `attach.rs` then attaches those nodes to the code as it is emitted.
 
 mod attach;
 mod ffi;
@@ -30,7 +30,7 @@ struct Description {
     text: String,
     unit: Node,
     functions: FxHashMap<Name, lines::Annotations>,
-    /// Each symbol with a variable that lies in it.
+    /// Each static variable, with the symbol that holds it.
     statics: Vec<(Name, Node)>,
     /// The symbols that hold a variable which gdb can show only from memory.
     fragile_symbols: Vec<Name>,

@@ -1,5 +1,5 @@
-//! Finds the source's structure in a lowered function: inlined calls, the specification part of
-//! each procedure, and the constructs that have variables of their own.
+//! Recovers the source's structure from a lowered function: inlined calls, the specification part
+//! of each procedure, and the constructs that have variables of their own.
 
 use firabi_ir::dialect::VariableFlags;
 use firabi_ir::view::{self, View};
@@ -55,7 +55,7 @@ fn hashable(position: Option<SourcePosition>) -> Key {
     position.map(|position| (position.file, position.line, position.column))
 }
 
-/// The frame that is open for each caller, position of the call and callee.
+/// The current frame for each combination of caller, call position and callee.
 type Calls = FxHashMap<(usize, Key, &'static str), usize>;
 
 impl<'a> Outline<'a> {
@@ -94,7 +94,8 @@ impl<'a> Outline<'a> {
         }
     }
 
-    /// The innermost frame of an origin that is seen from `frame`, and the position in it.
+    /// Follows an origin's inlined calls from `frame`. Returns the innermost frame and the position
+    /// in it.
     fn enter(
         &mut self,
         origin: Origin,
@@ -183,7 +184,8 @@ impl<'a> Outline<'a> {
     }
 
     /// flang puts the code that makes and destroys a variable at its declaration, which may be in
-    /// another file. Stepping would jump to and fro, so it moves to the procedure's two ends.
+    /// another file. Stepping would jump back and forth, so that code is attributed to the
+    /// procedure's start or end.
     fn find_setup(&mut self, body: &Body) {
         let mut last_declaration = vec![0; self.frames.len()];
         let mut ends = vec![None; self.frames.len()];
@@ -195,7 +197,7 @@ impl<'a> Outline<'a> {
                 ends[step.frame] = step.position;
             }
             let Some(variable) = step.variable.filter(|it| it.until.is_none()) else { continue };
-            // A `BLOCK` can bring a module's variables into sight at any point.
+            // A `BLOCK` can make a module's variables visible at any point.
             if variable.name.is_in_procedure() {
                 last_declaration[step.frame] = at;
             }
@@ -222,7 +224,7 @@ impl<'a> Outline<'a> {
     }
 }
 
-/// These become no code, and flang and the inliner move them far from their statements.
+/// These emit no instructions, and flang and the inliner move them far from their statements.
 fn is_silent(op: &Op) -> bool {
     use OpKind as K;
     match op.kind {
@@ -248,7 +250,8 @@ pub fn unconverted(body: &Body, address: Value) -> Value {
     origin_while(body, address, |op, _| matches!(op.kind, OpKind::Convert | OpKind::VolatileCast))
 }
 
-/// False for an associate name or the index of a `DO CONCURRENT`, which only this sets apart.
+/// False for an associate name or the index of a `DO CONCURRENT`, which nothing else in FIR
+/// distinguishes from a variable.
 fn has_own_storage(body: &Body, declare: &Op) -> bool {
     let view::Declare { address, dummy_scope, storage, name, flags, .. } = declare.view();
     if dummy_scope.or(storage).is_some()

@@ -11,7 +11,7 @@ use super::types::Bounds;
 
 pub struct Scopes<'a> {
     definitions: FxHashMap<&'static str, &'a Function>,
-    /// Submodules are among them.
+    /// The modules and submodules that this file defines.
     defined_modules: FxHashSet<String>,
     files: FxHashMap<Option<&'static [u8]>, Node>,
     by_name: FxHashMap<&'static str, ProcedureId>,
@@ -21,11 +21,11 @@ pub struct Scopes<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ProcedureId(usize);
 
-/// Its own code and all inlined copies share one of these.
+/// A procedure's own code and all its inlined copies share one of these.
 pub struct Procedure {
     pub node: Node,
     pub header: Option<SourcePosition>,
-    /// What LLVM is to keep even if no instruction mentions it.
+    /// The nodes that LLVM must keep even if no instruction refers to them.
     pub retained: Vec<Node>,
     /// The names of its own variables.
     pub names: FxHashSet<&'static str>,
@@ -58,7 +58,7 @@ impl<'a> Scopes<'a> {
         Self { definitions, defined_modules, files, by_name, procedures }
     }
 
-    /// `header` serves for a procedure of which only inlined copies are left.
+    /// `header` is used if only inlined copies of the procedure are left.
     pub fn procedure(
         &mut self,
         name: &'static str,
@@ -202,13 +202,14 @@ impl Describer<'_> {
     }
 }
 
-/// As gfortran has it, so that a program called `main` is not taken for C's.
+/// The main program's name. An unnamed one is `MAIN__`, as in gfortran, and so is one called
+/// `main`, which would be mistaken for C's.
 fn program_name(definition: Option<&Function>) -> String {
     let stated = definition.and_then(|function| function.attrs.read(key::BINDC_NAME));
     stated.map(str::to_lowercase).filter(|name| name != "main").unwrap_or_else(|| "MAIN__".into())
 }
 
-/// The type of a result that is returned as it is, not in the pieces that an ABI cuts it into.
+/// The type of the result, if it is returned unchanged and not split into pieces by the ABI.
 fn result_type(function: &Function) -> Option<Type> {
     let body = &function.body;
     let mut ends = body.blocks(Body::ROOT).iter().filter_map(|&block| body.terminator(block));

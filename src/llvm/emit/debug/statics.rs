@@ -1,4 +1,5 @@
-//! Variables with a fixed address: saved ones, those of modules and of COMMON. Also `USE`.
+//! Variables with a fixed address: saved ones, those of modules and of COMMON. This also describes
+//! `USE` statements.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -19,7 +20,7 @@ use crate::llvm::emit::symbols::is_defined;
 struct Static {
     name: FortranName<'static>,
     symbol: Name,
-    /// Where it lies in a symbol that it shares, by COMMON or EQUIVALENCE.
+    /// Its offset in the symbol, if it shares one through COMMON or EQUIVALENCE.
     offset: Option<u64>,
     ty: Type,
     bounds: Bounds,
@@ -27,7 +28,8 @@ struct Static {
 }
 
 impl Static {
-    /// A declaration can name a symbol, but no place within it.
+    /// Whether a debug declaration can describe it. That can name a symbol, but not an offset in
+    /// it.
     fn is_whole(&self) -> bool {
         self.offset.is_none() && !has_described_length(self.ty)
     }
@@ -47,7 +49,7 @@ pub struct Statics {
 }
 
 impl Describer<'_> {
-    /// Takes note of a declared variable, if it has a fixed address.
+    /// Records a declared variable if it has a fixed address, and returns whether it did.
     pub fn static_variable(
         &mut self,
         procedure: ProcedureId,
@@ -55,7 +57,8 @@ impl Describer<'_> {
         step: &Step,
         Variable { unique_name, name, until, has_namesake }: Variable,
     ) -> bool {
-        // LLVM cannot put a static variable in a block's scope, so there it passes for a local one.
+        // LLVM cannot put a static variable in a block's scope, so there it is described as a local
+        // variable.
         if until.is_some() && has_namesake {
             return false;
         }
@@ -89,7 +92,7 @@ impl Describer<'_> {
         self.statics.imports.entry(procedure).or_default().add_use(statement);
     }
 
-    /// Gives each variable's node, with the symbol that it lies in unless it is only declared.
+    /// Returns each variable's node, with the symbol that holds it. A declaration has no symbol.
     pub fn finish_statics(&mut self) -> Vec<(Option<Name>, Node)> {
         let Statics { mut outer, inner, imports, .. } = std::mem::take(&mut self.statics);
         let declared: FxHashSet<_> = outer.values().map(|variable| variable.symbol).collect();
@@ -146,7 +149,7 @@ impl Describer<'_> {
         Some(node)
     }
 
-    /// A nameless variable over the length in the descriptor of an array of strings.
+    /// For an array of strings, an unnamed variable located at the length field of its descriptor.
     fn stored_length(&mut self, variable: &Static) -> Option<Bound> {
         if !has_described_length(variable.ty) {
             return None;
@@ -172,7 +175,7 @@ impl Describer<'_> {
         let implied =
             imports.declared.iter().filter_map(|name| owner(FortranName::in_source(name)?));
         let used = imports.modules.iter().map(|&name| name.to_owned());
-        // gdb searches the last first, and a submodule sorts after its ancestors.
+        // gdb searches the last import first, and a submodule sorts after its ancestors.
         for name in implied.chain(used).collect::<BTreeSet<_>>() {
             let (scope, module) = (self.scopes[procedure].node, self.fortran_module(&name));
             let node = self.nodes.shared(format!(
@@ -182,9 +185,9 @@ impl Describer<'_> {
         }
     }
 
-    /// A declaration in the procedure hides what the modules have under that name. It serves for
-    /// what a `USE` lists, for a variable that hides another, and for lower bounds, which the
-    /// defining file's FIR may not have.
+    /// Declares module variables in the procedure, which hides any others of the same name. That is
+    /// needed for the variables that a `USE` lists, for a variable that hides another, and for one
+    /// with lower bounds, which the defining file's FIR may not have.
     fn import_variables(
         &mut self,
         procedure: ProcedureId,
@@ -213,7 +216,7 @@ impl Describer<'_> {
         }
     }
 
-    /// Unlike a declaration, this holds in the procedure's inlined copies too.
+    /// Unlike a declaration, an imported entity also applies to the procedure's inlined copies.
     fn import_declaration(&mut self, procedure: ProcedureId, unique_name: &str, variable: &Static) {
         let entity = self.statics.definitions.get(unique_name).copied().or_else(|| {
             let module = self.fortran_module(&owner(variable.name)?);

@@ -1,4 +1,4 @@
-//! Fortran's types in DWARF's terms.
+//! Describes Fortran's types in DWARF.
 
 use firabi_abi::DescriptorField;
 use firabi_ir::view::{self, View};
@@ -26,7 +26,7 @@ impl std::fmt::Display for Bound {
     }
 }
 
-/// What a declaration adds to a FIR type. The lists end early where there is no more to say.
+/// What a declaration adds to a FIR type. The lists may be shorter than the rank.
 #[derive(Clone, Default)]
 pub struct Bounds {
     pub lower: Vec<Bound>,
@@ -52,10 +52,12 @@ impl<'a> Records<'a> {
     }
 }
 
-/// Steps from a descriptor, which is the object that the debugger knows, to its base address.
+/// The DWARF operations that load the base address. The object that the debugger has is the
+/// descriptor.
 const BASE_ADDRESS: &str = "DW_OP_push_object_address, DW_OP_deref";
 
-/// Whether this is the descriptor of an array of strings, whose length only it knows.
+/// Whether this is the descriptor of an array of strings, whose length is stored only in the
+/// descriptor.
 pub fn has_described_length(ty: Type) -> bool {
     let is_open = matches!(ty.entity().element().kind(), TypeKind::Char { len: None, .. });
     ty.is_box() && ty.rank() != Some(0) && is_open
@@ -154,7 +156,8 @@ impl Describer<'_> {
             TypeKind::Array { element, .. } if element != Type::NONE => {
                 self.described_array(inner, element, bounds)
             }
-            // DWARF wants the place of the length. Without storage, that of the null address serves.
+            // DWARF needs the address of the length. If the string has no storage, this gives the
+            // address of the null base address instead, which reads as zero.
             TypeKind::Char { .. } => Some(format!(
                 "!DIStringType(stringLengthExpression: !DIExpression(DW_OP_push_object_address, \
                  {BASE_ADDRESS}, DW_OP_lit0, DW_OP_ne, DW_OP_constu, {}, DW_OP_mul, DW_OP_plus), \
@@ -209,7 +212,8 @@ impl Describer<'_> {
         ))
     }
 
-    /// One dimension that stands for all, then the rank. The debugger pushes the dimension's number.
+    /// One generic subrange for all dimensions, then the rank. The debugger pushes the dimension's
+    /// number.
     fn assumed_rank(&self, keeps_lower_bounds: bool) -> String {
         let layout = self.layouts.descriptor();
         let word = |first: DescriptorField| {

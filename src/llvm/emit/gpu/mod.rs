@@ -1,4 +1,4 @@
-//! What only a GPU's code has: kernels, attributions, positions in the grid and barriers.
+//! What only GPU code has: kernels, attributions, positions in the grid and barriers.
 //!
 //! Every address in FIR is a generic one. Memory in another address space is cast where it is made,
 //! and LLVM's optimiser infers the space again.
@@ -15,7 +15,7 @@ use inkwell::values::{FunctionValue, GlobalValue, PointerValue};
 use super::function::Emitter;
 use super::{Emitted, Failure, Unit};
 
-/// Enough for any type that a launch's own shared memory may hold.
+/// Enough for any type that dynamic shared memory may hold.
 const DYNAMIC_SHARED_ALIGN: u32 = 16;
 const DYNAMIC_SHARED_NAME: &str = "__firabi_dynamic_shared";
 
@@ -59,7 +59,8 @@ impl<'ctx> Unit<'_, 'ctx> {
         Ok(global)
     }
 
-    /// Both back ends take an undefined shared array of no bytes for the memory that a launch adds.
+    /// Both back ends treat an external, zero-sized shared array as the launch's dynamic shared
+    /// memory.
     fn dynamic_shared_memory(&self) -> Emitted<PointerValue<'ctx>> {
         let add = || self.add_shared(0, DYNAMIC_SHARED_ALIGN, DYNAMIC_SHARED_NAME);
         Ok(self.generic_address(self.llvm.get_global(DYNAMIC_SHARED_NAME).map_or_else(add, Ok)?))

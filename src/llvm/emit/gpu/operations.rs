@@ -11,8 +11,9 @@ use super::super::memory::Place;
 use super::super::{Emitted, Failure};
 use super::ffi;
 
-/// Where AMD's hidden kernel arguments hold the three counts of blocks, and the three of threads,
-/// with the width of each. See "Code Object V5 Metadata" in LLVM's guide to the AMDGPU back end.
+/// The byte offset and the width in bits of the three block counts, and of the three thread counts,
+/// in AMD's hidden kernel arguments. See "Code Object V5 Metadata" in LLVM's guide to the AMDGPU
+/// back end.
 const AMD_BLOCK_COUNTS: (u64, u32) = (0, 32);
 const AMD_GROUP_SIZES: (u64, u32) = (12, 16);
 
