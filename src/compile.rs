@@ -1,7 +1,7 @@
 //! The whole compiler in order: parse, verify, passes, emit, optimise, write.
 
 use firabi_abi::{Target, TargetOptions};
-use firabi_ir::{Module, StreamParser};
+use firabi_ir::{Module, StreamParser, key};
 use firabi_passes::{PassOptions, Pipeline};
 use inkwell::context::Context;
 
@@ -11,10 +11,6 @@ use crate::llvm::emit::{self, EmitOptions};
 use crate::llvm::parts::Job;
 use crate::timings::Timings;
 use crate::{Emit, Error, Inlining, OptLevel, Options, threads};
-
-/// The module attribute that holds the triple for which a library `Pipeline` has lowered the
-/// module.
-pub(crate) const LOWERED_FOR: &str = "firabi.target";
 
 /// Compiles FIR text to the output that `options.emit` selects.
 pub fn compile(fir: &[u8], options: &Options) -> Result<Vec<u8>, Error> {
@@ -60,8 +56,8 @@ pub(crate) fn compile_module(
     let options = native.as_ref().unwrap_or(options);
     let tune_cpu = module
         .attrs
-        .string("fir.tune_cpu")
-        .filter(|_| module.attrs.string("fir.target_cpu") == Some(target.cpu()));
+        .read(key::TUNE_CPU)
+        .filter(|_| module.attrs.read(key::TARGET_CPU) == Some(target.cpu()));
     let backend = timings.measure("llvm-start", || Backend::new(&target, tune_cpu, options))?;
     let emit_options = EmitOptions {
         source_name: options.source_name.clone(),
@@ -156,9 +152,9 @@ pub(crate) fn run(
 
 /// The target that the options name, else the module's, else the host.
 pub(crate) fn target_of(module: &Module, options: &Options) -> Result<Target, Error> {
-    let recorded = module.attrs.string("llvm.target_triple");
+    let recorded = module.attrs.read(key::TARGET_TRIPLE);
     let host = backend::host_triple();
-    let lowered_for = module.attrs.string(LOWERED_FOR);
+    let lowered_for = module.attrs.read(key::LOWERED_FOR);
     let triple = options.target.as_deref().or(lowered_for).or(recorded).unwrap_or(&host);
     let refuse = |error: firabi_abi::Error| Error::Options(error.to_string());
     let baseline: Target = triple.parse().map_err(refuse)?;
@@ -174,7 +170,7 @@ pub(crate) fn target_of(module: &Module, options: &Options) -> Result<Target, Er
     if options.codegen.cpu.is_some() {
         chosen.cpu.clone_from(&options.codegen.cpu);
     } else if recorded.is_none_or(is_same_arch) {
-        chosen.cpu = module.attrs.string("fir.target_cpu").map(String::from);
+        chosen.cpu = module.attrs.read(key::TARGET_CPU).map(String::from);
         chosen.features = module.target_features().join(",");
     }
     chosen.features.extend(options.codegen.features.iter().flat_map(|feature| [",", feature]));

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use firabi_abi::Target;
-use firabi_ir::{Attr, Diagnostic, Module};
+use firabi_ir::{Attr, Diagnostic, Module, key};
 
-use crate::compile::{self, LOWERED_FOR};
+use crate::compile;
 use crate::threads;
 use crate::timings::Timings;
 use crate::{Error, Options};
@@ -123,7 +123,7 @@ impl<'a> Pipeline<'a> {
             } else {
                 let pass = firabi_passes::Pipeline::named(&[name]).expect("the names are checked");
                 compile::run(&pass, module, target, options, &mut Timings::default())?;
-                module.attrs.set(LOWERED_FOR, Attr::string(target.llvm_triple()));
+                module.attrs.set(key::LOWERED_FOR, Attr::string(target.llvm_triple()));
             }
         }
         Ok(())

@@ -163,7 +163,7 @@ keys! {
 
     // Our own, on modules.
     /// The target that the module has been lowered for.
-    LOWERED_FOR: Attr = "firabi.target";
+    LOWERED_FOR: Text = "firabi.target";
     /// The passes that have been applied and must not be applied again.
     PASSES_RUN: List = "firabi.passes";
 

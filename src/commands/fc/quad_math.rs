@@ -8,6 +8,7 @@
 use std::fmt::Write;
 
 use firabi_abi::Target;
+use firabi_passes::names::runtime_symbol;
 
 use crate::llvm::backend;
 use crate::options::{Codegen, Relocation};
@@ -65,7 +66,7 @@ fn forwarding_functions() -> (String, Vec<String>) {
         let parameters = list(&|index| format!("%arg{index}: {}", arguments[index]));
         let signature = format!("({}) -> {result}", arguments.join(", "));
         for name in names.split_whitespace() {
-            let symbol = format!("_FortranA{name}F128");
+            let symbol = runtime_symbol(&format!("{name}F128"));
             let glibc = backend::quad_math::glibc_name(&symbol).expect("it has the right form");
             let _ = writeln!(
                 fir,

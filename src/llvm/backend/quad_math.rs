@@ -3,11 +3,12 @@
 //! Debian's build of flang's runtime lacks these entry points. Without such calls, an object links
 //! even when a C compiler does the linking.
 
+use firabi_passes::names;
 use inkwell::module::Module;
 
 /// glibc's name for an entry point: `cabsf128` for `_FortranACAbsF128`.
 pub(crate) fn glibc_name(entry_point: &str) -> Option<String> {
-    let name = entry_point.strip_prefix("_FortranA")?;
+    let name = names::runtime_entry(entry_point)?;
     name.ends_with("F128").then(|| name.to_lowercase())
 }
 

@@ -1,8 +1,7 @@
 //! The reference graph of a lowered module's symbols, and an estimate of how much work each is for
 //! LLVM.
 
-use firabi_ir::{Attr, AttrKind, Attrs, Body, Item, Module, Name, OpKind};
-use firabi_passes::alias_attributes::BOUNDARY;
+use firabi_ir::{Body, Item, Module, Name, OpKind, key};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -66,7 +65,7 @@ fn scan(
         _ => return (node, marks),
     };
     let is_function = matches!(item, Item::Function(_));
-    node.must_inline = asks_for_inlining(attrs);
+    node.must_inline = attrs.is_inlining_forced();
     for op in body.walk(Body::ROOT).into_iter().map(|id| &body[id]) {
         node.weight += usize::from(is_function);
         node.cost += cost(op.kind);
@@ -74,27 +73,19 @@ fn scan(
         for &at in symbols.filter(|&&at| linkage(&module.items[at]).is_some()) {
             node.references.push(at);
             let is_code = matches!(module.items[at], Item::Function(_));
-            if op.kind == OpKind::Call && asks_for_inlining(&op.attrs) {
+            if op.kind == OpKind::Call && op.attrs.is_inlining_forced() {
                 marks.push((at, Mark::MustInline));
             } else if !is_function || is_code && op.kind != OpKind::Call {
                 marks.push((at, Mark::HasIdentity));
             }
         }
     }
-    if attrs.has(BOUNDARY) {
+    if attrs.holds(key::ALIAS_BOUNDARY) {
         node.cost = u32::MAX;
     }
     node.references.sort_unstable();
     node.references.dedup();
     (node, marks)
-}
-
-fn asks_for_inlining(attrs: &Attrs) -> bool {
-    const WORD: &str = "always_inline";
-    let has_flag = |value: Attr| {
-        matches!(value.kind(), AttrKind::Dialect { .. }) && value.flags().any(|flag| flag == WORD)
-    };
-    attrs.iter().any(|(name, value)| name.as_str().ends_with(WORD) || has_flag(value))
 }
 
 /// An operation's cost for the inliner. Memory operations are free, since most are on variables

@@ -1,7 +1,7 @@
 //! Decides which symbols can be in several parts, and groups the others into clusters. A cluster
 //! must stay in one part, so that LLVM optimises and describes it as it would in the whole module.
 
-use firabi_ir::{Global, Item, Module, Type, TypeKind};
+use firabi_ir::{Global, Item, Module, Type, TypeKind, key};
 use firabi_passes::Layouts;
 
 use super::Needs;
@@ -120,11 +120,11 @@ fn sharing(item: &Item, node: &Node, layouts: &Layouts, needs: Needs) -> Sharing
     let is_worth_copying = match item {
         Item::Global(global) => {
             let is_small = || layouts.of(global.ty).is_ok_and(|it| it.size <= COPIED_BYTES);
-            needs.optimize && global.attrs.has("constant") && is_small()
+            needs.optimize && global.attrs.holds(key::CONSTANT) && is_small()
         }
         _ => node.must_inline || needs.optimize && node.cost <= INLINE_COST,
     };
-    let is_target = matches!(item, Item::Global(global) if global.attrs.has("target"));
+    let is_target = matches!(item, Item::Global(global) if global.attrs.holds(key::IS_TARGET));
     // Unoptimised, an internal procedure stays in its host's compile unit and is described once.
     let has_identity = node.has_identity || is_target || needs.debug_info && !needs.optimize;
     let is_tuple = matches!(item, Item::Global(it) if matches!(it.ty.kind(), TypeKind::Tuple(_)));
