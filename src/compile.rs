@@ -10,7 +10,7 @@ use crate::llvm::device;
 use crate::llvm::emit::{self, EmitOptions};
 use crate::llvm::parts::Job;
 use crate::timings::Timings;
-use crate::{Emit, Error, Inlining, OptLevel, Options, threads};
+use crate::{Emit, Error, Inlining, InputError, OptLevel, Options, threads};
 
 /// Compiles FIR text to the output that `options.emit` selects.
 pub fn compile(fir: &[u8], options: &Options) -> Result<Vec<u8>, Error> {
@@ -50,7 +50,7 @@ pub(crate) fn compile_module(
     options: &Options,
     timings: &mut Timings,
 ) -> Result<Compiled, Error> {
-    let requested = requested_passes(options)?;
+    let passes = pipeline(options.passes.iter().map(String::as_str).chain(["lower"]))?;
     let target = target_of(&module, options)?;
     let native = backend::lto::native_instead(&module, &target, options)?;
     let options = native.as_ref().unwrap_or(options);
@@ -67,8 +67,7 @@ pub(crate) fn compile_module(
         debug_info: options.codegen.debug_info,
     };
 
-    run(&requested, &mut module, &target, options, timings)?;
-    run(&requested.rest(), &mut module, &target, options, timings)?;
+    run(&passes, &mut module, &target, options, timings)?;
 
     if options.device_only && !target.is_gpu() {
         let (bytes, target) = device::compile_device(module, &target, options, timings)?;
@@ -115,13 +114,24 @@ pub(crate) fn read(fir: &[u8], timings: &mut Timings) -> Result<Module, Error> {
 
 fn read_rest(parser: StreamParser, fir: &[u8], timings: &mut Timings) -> Result<Module, Error> {
     let module = timings.measure("parse", || parser.finish(fir))?;
-    timings.measure("verify", || firabi_ir::verify(&module))?;
+    timings.measure("verify", || verify(&module))?;
     Ok(module)
 }
 
+pub(crate) fn verify(module: &Module) -> Result<(), Error> {
+    let mut errors = firabi_ir::verify_all(module).into_iter().map(InputError::from);
+    errors
+        .next()
+        .map_or(Ok(()), |first| Err(InputError { others: errors.collect(), ..first }.into()))
+}
+
 pub(crate) fn requested_passes(options: &Options) -> Result<Pipeline, Error> {
-    let names: Vec<&str> = options.passes.iter().map(String::as_str).collect();
-    Pipeline::named(&names).map_err(|unknown| Error::Options(unknown.to_string()))
+    pipeline(options.passes.iter().map(String::as_str))
+}
+
+pub(crate) fn pipeline<'a>(names: impl Iterator<Item = &'a str>) -> Result<Pipeline, Error> {
+    Pipeline::named(&names.collect::<Vec<_>>())
+        .map_err(|unknown| Error::Options(unknown.to_string()))
 }
 
 pub(crate) fn run(
@@ -144,6 +154,7 @@ pub(crate) fn run(
     let by_default = if wants_inlining { Inlining::Auto } else { Inlining::Never };
     pass_options.inlining = options.inlining.unwrap_or(by_default);
     pass_options.remarks.clone_from(&options.remarks);
+    pass_options.warnings.clone_from(&options.warnings);
     pass_options.gpu_arch.clone_from(&options.gpu_arch);
     pass_options.device_only = options.device_only;
     pass_options.verify_each = options.verify_each;

@@ -32,6 +32,8 @@ pub struct InputError {
     pub offset: Option<usize>,
     /// The position in the Fortran source, if the FIR records it.
     pub fortran: Option<FortranPosition>,
+    /// The errors that the verifier found after this one.
+    pub others: Vec<InputError>,
 }
 
 impl InputError {
@@ -63,12 +65,18 @@ pub struct FortranPosition {
 
 impl From<Diagnostic> for Error {
     fn from(diagnostic: Diagnostic) -> Self {
+        Self::Input(diagnostic.into())
+    }
+}
+
+impl From<Diagnostic> for InputError {
+    fn from(diagnostic: Diagnostic) -> Self {
         let fortran = diagnostic.location.source().map(|position| FortranPosition {
             file: OsStr::from_bytes(position.file).into(),
             line: position.line,
             column: position.column,
         });
         let offset = diagnostic.location.offset();
-        Self::Input(InputError { message: diagnostic.message, offset, fortran })
+        Self { message: diagnostic.message, offset, fortran, others: Vec::new() }
     }
 }

@@ -33,7 +33,7 @@ pub fn parse(fir: &[u8]) -> Result<Module, Error> {
 /// # Ok::<(), firabi::Error>(())
 /// ```
 pub fn emit(module: Module, options: &Options) -> Result<Vec<u8>, Error> {
-    firabi_ir::verify(&module)?;
+    compile::verify(&module)?;
     let size = threads::fir_bytes_of(&module);
     let compile = || compile::compile_module(module, options, &mut Timings::default());
     Ok(threads::spread(size, compile)?.bytes)
@@ -111,18 +111,19 @@ impl<'a> Pipeline<'a> {
         let passes = named.map(|step| step.name.clone()).collect();
         let options = &Options { passes, ..options.clone() };
         compile::requested_passes(options)?;
-        firabi_ir::verify(module)?;
+        compile::verify(module)?;
         let target = &compile::target_of(module, options)?;
 
-        for Step { name, own } in &mut self.steps {
-            if let Some(pass) = own {
+        // Named passes that follow each other make one pipeline, so that none of them runs twice.
+        for steps in self.steps.chunk_by_mut(|one, next| one.own.is_none() && next.own.is_none()) {
+            if let [Step { name, own: Some(pass) }] = steps {
                 pass(module, target)?;
                 firabi_ir::verify(module).map_err(|error| {
                     error.location.error(format!("after the pass `{name}`: {error}"))
                 })?;
             } else {
-                let pass = firabi_passes::Pipeline::named(&[name]).expect("the names are checked");
-                compile::run(&pass, module, target, options, &mut Timings::default())?;
+                let passes = compile::pipeline(steps.iter().map(|step| step.name.as_str()))?;
+                compile::run(&passes, module, target, options, &mut Timings::default())?;
                 module.attrs.set(key::LOWERED_FOR, Attr::string(target.llvm_triple()));
             }
         }

@@ -1,6 +1,6 @@
 //! The options of a compilation.
 
-use firabi_passes::{Inlining, Remarks};
+use firabi_passes::{Inlining, Remarks, Warnings};
 
 /// The settings of one compilation. Start from [`Options::default`] and assign fields.
 #[derive(Clone, Debug, Default)]
@@ -12,14 +12,16 @@ pub struct Options {
     pub opt_level: OptLevel,
     /// The target triple. The default is the module's, then the host's.
     pub target: Option<String>,
-    /// Passes to run first, by name. The rest of the pipeline follows them, as far as it is still
-    /// needed.
+    /// Passes to run by name, each after those that it needs. From `-O1` on, it needs all that
+    /// usually come before it. The rest of the pipeline follows, as far as it is still needed.
     pub passes: Vec<String>,
     /// Which calls to inline. The default is [`Inlining::Auto`] from `-O1` on or when `passes` names
     /// `inline`, and otherwise none.
     pub inlining: Option<Inlining>,
     /// Collects the reason why each call was or was not inlined.
     pub remarks: Option<Remarks>,
+    /// Collects warnings, such as that an optimisation had to be skipped.
+    pub warnings: Warnings,
     /// Compiles only the module's `gpu.module`, and no host code.
     pub device_only: bool,
     /// The GPU, such as `sm_80` or `gfx90a`. The default is the `gpu.module`'s own, then `sm_80`.

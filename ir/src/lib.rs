@@ -26,7 +26,7 @@ pub use code::builder::{Builder, Rewrite};
 pub use code::flow::Flow;
 pub use code::function::{Attributions, Function, FunctionKind, Visibility};
 pub use code::module::{Global, Item, Module, SymbolOp};
-pub use code::op::{ABI_ATTRIBUTES, Op, PathStep, Successor};
+pub use code::op::{Op, PathStep, Successor};
 #[doc(hidden)]
 pub use code::ops::view;
 pub use code::ops::{Effects, FloatPredicate, IntPredicate, OpKind};

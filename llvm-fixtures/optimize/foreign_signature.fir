@@ -1,4 +1,5 @@
 // A function that has the runtime's name and another signature is not the runtime's.
+// tests/driver/fir_commands.rs checks the warning.
 // RUN: opt --passes copy-in-out --verify-each
 // CHECK: fir.call @_FortranAIsContiguous
 func.func private @_FortranAIsContiguous(!fir.box<!fir.array<?xf32>>) -> complex<f32> attributes {fir.runtime}

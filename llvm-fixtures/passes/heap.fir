@@ -4,6 +4,9 @@
 // RUN-LATE: opt -O1 --passes target-rewrite,heap --target riscv32-linux-gnu
 // REFUSE-WINDOWS: opt --passes heap --target x86_64-pc-windows-msvc
 
+// These passes would remove the allocations, or move them to the stack.
+module attributes {firabi.passes = ["dead-code", "small-temporaries"]} {
+
 // Three strings of 4-byte characters for each unit of the extent, and never less than a byte.
 // CHECK-LABEL: func.func @strings(
 // The size cannot wrap round, and the program stops if it gets no memory.
@@ -38,4 +41,5 @@ func.func @strings(%length: i32, %extent: index) {
 func.func @over_aligned() {
   %0 = fir.allocmem vector<16xf32>
   return
+}
 }

@@ -3,6 +3,8 @@
 // BARE-NOT: fir.allocmem
 
 !some = !fir.array<?xf32>
+// These passes would remove the variables that nothing uses.
+module attributes {firabi.passes = ["dead-code", "small-temporaries"]} {
 func.func private @fill(!fir.ref<!fir.array<8xf32>>, !fir.ref<!some>) -> i1
 
 // The callee is unknown, so this may recurse.
@@ -47,4 +49,5 @@ func.func @leaf(%n: index) {
   %dynamic = fir.alloca !some, %n
   llvm.intr.stackrestore %top : !llvm.ptr
   return
+}
 }

@@ -2,42 +2,61 @@
 //!
 //! Front ends run these through the crate `firabi`.
 //!
-//! `pipeline.rs` shows the whole order. `lower/` turns Fortran-level operations into the few that
-//! the emitter knows, `signatures/` decides how values travel, `inline/`, `alias/` and `optimize/` optimise,
-//! `float/` decides where arithmetic is strict, `gpu/` parts host and device code, and
-//! `support/` is what they share.
+//! `pipeline/phases.rs` shows the whole order. Passes ask their questions of `analysis/`, write FIR
+//! through `build/`, and learn flang's conventions from `flang/`. `docs/architecture.md` describes
+//! every folder.
 
 mod alias;
 mod analysis;
+mod build;
+mod context;
 mod flang;
 mod float;
 mod gpu;
 mod host_assumptions;
 mod inline;
+mod layout;
 mod lower;
 mod optimize;
 mod pipeline;
 mod signatures;
-mod support;
 
-pub use alias::attributes as alias_attributes;
 #[doc(hidden)]
 pub use analysis::{origin, shapes};
+
+pub use context::{
+    Call, InlineDialect, InlineDialects, InlinedBlocks, Inlining, PassOptions, Refusal, Remark,
+    Remarks, UnknownInlining, Warnings,
+};
+use firabi_ir::key;
+pub use flang::descriptors::type_code;
 pub use flang::names;
 #[doc(hidden)]
-pub use float::attributes as float_attributes;
-pub use gpu::IMAGE_OF;
+pub use flang::runtime;
 pub use host_assumptions::misjudged_sizes;
-pub use inline::{
-    Call, FirInlining, GpuInlining, InlineDialect, InlineDialects, InlinedBlocks, Inlining,
-    Refusal, Remark, Remarks, UnknownInlining,
-};
-pub use pipeline::{PassOptions, Pipeline, UnknownPass, pass_names};
+pub use inline::{FirInlining, GpuInlining};
+#[doc(hidden)]
+pub use layout::c_types::c_float;
+pub use layout::{LayoutError, Layouts};
+pub use pipeline::{Pipeline, UnknownPass, pass_names};
 #[doc(hidden)]
 pub use signatures::{Passed, PassedFor, Passing};
+
+/// Marks the host's global that is to hold the compiled code of the `gpu.module` that it names.
+pub const IMAGE_OF: &str = key::IMAGE_OF.as_str();
 #[doc(hidden)]
-pub use support::c_types::c_float;
-pub use support::layouts::{LayoutError, Layouts};
-pub use support::type_codes::type_code;
+pub const ALIGN: &str = key::ALIGN.as_str();
 #[doc(hidden)]
-pub use support::{ALIGN, INLINED_STACK, KEEPS_TYPE, OWN_STORAGE, UNIT_STRIDE};
+pub const UNIT_STRIDE: &str = key::UNIT_STRIDE.as_str();
+
+/// The attributes that carry alias facts. A list of scopes is an `array<i64>` of their numbers.
+pub mod alias_attributes {
+    use firabi_ir::key;
+
+    /// On a `fir.dummy_scope`: the alias scopes that start there, which make one domain.
+    pub const DECLARED: &str = key::DECLARED_SCOPES.as_str();
+    /// On a load or store: the alias scopes that it is in.
+    pub const WITHIN: &str = key::WITHIN_SCOPES.as_str();
+    /// On a load or store: the alias scopes whose accesses it cannot overlap.
+    pub const APART: &str = key::APART_FROM_SCOPES.as_str();
+}

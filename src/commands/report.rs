@@ -1,4 +1,4 @@
-//! Errors and timings on standard error, for people or as JSON.
+//! Errors, warnings and timings on standard error, for people or as JSON.
 
 use std::fmt::Write as _;
 use std::path::Path;
@@ -12,7 +12,10 @@ use super::excerpt::Excerpt;
 use crate::error::line_and_column;
 use crate::process::{Failure, print_error_stream, program_name};
 use crate::timings::Timings;
-use crate::{Error, FortranPosition};
+use crate::{Error, FortranPosition, InputError, Warnings};
+
+/// The most errors that are printed for one file.
+const MOST_ERRORS: usize = 20;
 
 static CHOSEN: OnceLock<Reporter> = OnceLock::new();
 
@@ -58,22 +61,45 @@ impl Reporter {
     /// Reports an error in FIR that the user can open: `fir` is the content of `file`.
     pub fn error_in_fir(self, error: &Error, file: &Path, fir: &[u8]) -> Failure {
         let Error::Input(error) = error else { return self.error_in_fortran(error, file) };
-        let place = Place::at_offset(file, fir, error.offset);
-        self.error(&error.message, Some(place), error.fortran.as_ref().map(Place::in_fortran))
+        self.input_errors(error, file, Some(fir))
+    }
+
+    /// Prints the warnings that have been collected. `fir` is the content of `file`, if that is FIR.
+    pub fn warnings(self, warnings: &Warnings, file: &Path, fir: Option<&[u8]>) {
+        for warning in warnings.take() {
+            self.about_input("warning", &warning.into(), file, fir);
+        }
+    }
+
+    fn input_errors(self, first: &InputError, file: &Path, fir: Option<&[u8]>) -> Failure {
+        for error in std::iter::once(first).chain(&first.others).take(MOST_ERRORS) {
+            self.about_input("error", error, file, fir);
+        }
+        match (1 + first.others.len()).saturating_sub(MOST_ERRORS) {
+            0 => Failure::REPORTED,
+            more => {
+                self.error(&format!("and {more} more"), Some(Place { file, position: None }), None)
+            }
+        }
+    }
+
+    fn about_input(self, severity: &str, fault: &InputError, file: &Path, fir: Option<&[u8]>) {
+        let in_fortran = fault.fortran.as_ref().map(Place::in_fortran);
+        let (place, origin) = match fir {
+            Some(fir) => (Place::at_offset(file, fir, fault.offset), in_fortran),
+            None => (in_fortran.unwrap_or(Place { file, position: None }), None),
+        };
+        self.print(severity, &fault.message, Some(place), origin);
     }
 
     /// Reports an error in the FIR that the front end generated from `file`. The user never sees
     /// that FIR.
     pub fn error_in_fortran(self, error: &Error, file: &Path) -> Failure {
-        let place = match error {
-            Error::Input(error) if let Some(position) = &error.fortran => {
-                Some(Place::in_fortran(position))
-            }
-            Error::Input(_) => Some(Place { file, position: None }),
-            Error::Internal(_) => return self.bug(&error.to_string(), Some(file)),
-            Error::Options(_) => None,
-        };
-        self.error(&error.to_string(), place, None)
+        match error {
+            Error::Input(error) => self.input_errors(error, file, None),
+            Error::Internal(_) => self.bug(&error.to_string(), Some(file)),
+            Error::Options(message) => self.error(message, None, None),
+        }
     }
 
     /// Reports an error that concerns several places in the user's sources.
@@ -134,24 +160,28 @@ impl Reporter {
     }
 
     fn error(self, message: &str, place: Option<Place>, origin: Option<Place>) -> Failure {
+        self.print("error", message, place, origin);
+        Failure::REPORTED
+    }
+
+    fn print(self, severity: &str, message: &str, place: Option<Place>, origin: Option<Place>) {
         let text = match (self.format, &place) {
             (MessageFormat::Json, _) => {
                 let mut report = place.as_ref().map_or_else(|| json!({}), Place::to_json);
-                report["kind"] = "error".into();
+                report["kind"] = severity.into();
                 report["message"] = message.into();
                 if let Some(origin) = origin {
                     report["fortran"] = origin.to_json();
                 }
                 format!("{report}\n")
             }
-            (MessageFormat::Human, None) => format!("{}: error: {message}\n", program_name()),
+            (MessageFormat::Human, None) => format!("{}: {severity}: {message}\n", program_name()),
             (MessageFormat::Human, Some(place)) => {
                 let note = origin.map(|origin| origin.describe("note", "from this Fortran"));
-                place.describe("error", message) + &note.unwrap_or_default()
+                place.describe(severity, message) + &note.unwrap_or_default()
             }
         };
         print_error_stream(format_args!("{text}"));
-        Failure::REPORTED
     }
 }
 

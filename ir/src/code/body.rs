@@ -250,6 +250,15 @@ impl Body {
         self.defining_op(value).filter(|op| op.kind == kind)
     }
 
+    /// [`Self::defined_as`], for the operation's handle.
+    #[doc(hidden)]
+    pub fn definer(&self, value: Value, kind: OpKind) -> Option<OpId> {
+        match self.definition(value) {
+            Definition::Result(op) if self[op].kind == kind => Some(op),
+            _ => None,
+        }
+    }
+
     /// The operations of the root region at any depth, each before those nested in it.
     #[doc(hidden)]
     pub fn all_ops(&self) -> impl Iterator<Item = &Op> {

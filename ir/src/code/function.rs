@@ -102,11 +102,7 @@ impl Function {
         self.attrs.holds(key::IS_KERNEL)
     }
 
-    /// The word in CUDA Fortran's `attributes(...)`, such as `global` or `host_device`.
-    #[doc(hidden)]
-    pub fn cuda_kind(&self) -> &'static str {
-        self.cuda_procedure().word()
-    }
+    /// CUDA Fortran's `attributes(...)`.
 
     #[doc(hidden)]
     pub fn cuda_procedure(&self) -> CudaProcedure {

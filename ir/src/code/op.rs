@@ -7,20 +7,6 @@ use crate::dialect::FastMath;
 use crate::key::{self, AttrValue, Key};
 use crate::{Attr, AttrKind, Attrs, Block, Location, Name, OpKind, Region, Type, TypeKind, Value};
 
-/// The attributes that decide how a value travels, which a call and its callee must agree on.
-#[doc(hidden)]
-pub const ABI_ATTRIBUTES: [&str; 9] = [
-    "llvm.sret",
-    "llvm.byval",
-    "llvm.byref",
-    "llvm.zeroext",
-    "llvm.signext",
-    "llvm.noext",
-    "llvm.inreg",
-    "llvm.alignstack",
-    "llvm.nest",
-];
-
 /// The words of `llvm.atomicrmw`, each at its number in `bin_op`.
 pub(crate) const ATOMIC_OPERATIONS: [&str; 17] = [
     "xchg",

@@ -1,7 +1,7 @@
 //! References to symbols, and calls against their callees.
 
 use super::{Symbols, is_intrinsic};
-use crate::{ABI_ATTRIBUTES, Attrs, Body, Function, Item, Name, Op, OpKind, Type, Value};
+use crate::{Attrs, Body, Function, Item, Name, Op, OpKind, Type, Value, key};
 
 impl Symbols<'_> {
     fn find(&self, name: Name) -> Result<&Item, String> {
@@ -64,10 +64,10 @@ impl Symbols<'_> {
         at_callee: &[Attrs],
     ) -> Result<(), String> {
         for (position, (ours, theirs)) in at_call.iter().zip(at_callee).enumerate() {
-            let is_copy = theirs.has("llvm.byval") || theirs.has("llvm.byref");
-            let names = ABI_ATTRIBUTES.into_iter().chain(is_copy.then_some("llvm.align"));
-            for name in names.filter(|name| self.is_rewritten || ours.has(name)) {
-                if ours.get(name) != theirs.get(name) {
+            let is_copy = theirs.holds(key::BYVAL) || theirs.holds(key::BYREF);
+            let names = key::ABI.into_iter().chain(is_copy.then_some(key::POINTEE_ALIGN.name()));
+            for name in names.filter(|&name| self.is_rewritten || ours.holds(name)) {
+                if ours.raw(name) != theirs.raw(name) {
                     return Err(format!(
                         "it disagrees with its callee about `{name}` on {what} {position}"
                     ));
@@ -82,8 +82,8 @@ impl Symbols<'_> {
 fn check_intrinsic(call: &Op, callee: &Function) -> Result<(), String> {
     let at_call = [call.argument_attrs(), call.result_attrs()].concat();
     let all = || at_call.iter().chain(callee.argument_attrs()).chain(callee.result_attrs());
-    let mut names = ABI_ATTRIBUTES.into_iter().filter(|name| !name.ends_with("ext"));
-    match names.find(|name| all().any(|attrs| attrs.has(name))) {
+    let mut names = key::ABI.into_iter().filter(|name| !key::EXTENSIONS.contains(name));
+    match names.find(|&name| all().any(|attrs| attrs.holds(name))) {
         Some(name) => Err(format!("an intrinsic of LLVM takes no `{name}`")),
         None => Ok(()),
     }

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Symbols;
+use crate::dialect::CudaProcedure::{Global, GridGlobal, Host, HostDevice};
 use crate::{
     AttrKind, Body, Function, FunctionKind, Item, Module, Op, OpKind, Result, Type, TypeKind,
 };
@@ -29,7 +30,7 @@ pub(super) fn check_function(function: &Function) -> Result<(), String> {
 }
 
 fn is_any_kernel(function: &Function) -> bool {
-    function.is_kernel() || matches!(function.cuda_kind(), "global" | "grid_global")
+    function.is_kernel() || matches!(function.cuda_procedure(), Global | GridGlobal)
 }
 
 impl Symbols<'_> {
@@ -71,7 +72,7 @@ impl Symbols<'_> {
 pub(super) fn check_host_calls(module: &Module, symbols: &Symbols) -> Result<()> {
     let in_gpu_modules = module.gpu_modules().flat_map(Module::functions);
     let on_device: FxHashSet<_> = (module.functions())
-        .filter(|function| !matches!(function.cuda_kind(), "host" | "host_device"))
+        .filter(|function| !matches!(function.cuda_procedure(), Host | HostDevice))
         .chain(in_gpu_modules.filter(|function| !symbols.items.contains_key(&function.name)))
         .map(|function| function.name)
         .collect();
@@ -81,8 +82,11 @@ pub(super) fn check_host_calls(module: &Module, symbols: &Symbols) -> Result<()>
     }
     // An internal procedure runs wherever its host does.
     let is_host_code = |function: &&Function| {
-        function.cuda_kind() == "host"
-            && !function.attrs.symbol("fir.host_symbol").is_some_and(|it| on_device.contains(&it))
+        function.cuda_procedure() == Host
+            && !function
+                .attrs
+                .read(crate::key::HOST_SYMBOL)
+                .is_some_and(|it| on_device.contains(&it))
     };
     for function in module.functions().filter(is_host_code) {
         let body = &function.body;

@@ -8,16 +8,11 @@
 //! `selection.rs` chooses the functions that get facts, `scopes.rs` and `parameters.rs` state them, and
 //! `boundaries.rs` enforces the rule last of all.
 
-pub mod attributes;
 pub mod boundaries;
-mod dummies;
-mod exposure;
 pub mod hosts;
 pub mod parameters;
-mod provenance;
 pub mod scopes;
 pub mod selection;
-mod synchronisation;
 
-pub use provenance::{Provenance, Storage};
-pub use scopes::{Scopes, forget_scopes};
+pub use scopes::{describe_call, forget_scopes, renew_scopes};
+pub use selection::gains_from_facts;

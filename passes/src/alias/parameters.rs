@@ -4,13 +4,12 @@
 //! value in a register across one. That is false of a call that lets another thread in, such as
 //! `omp_set_lock`. A function that may make one has only its scopes.
 
-use firabi_ir::{Attr, Body, Module, PointerKind, Result, Type, TypeKind};
+use firabi_ir::{Body, Module, PointerKind, Result, Type, TypeKind, key};
 
-use super::Provenance;
-use super::attributes::SELECTED;
-use super::dummies::unaliased_arguments;
-use super::synchronisation::synchronising_functions;
-use crate::support::{Context, for_each_definition};
+use crate::analysis::dummies::unaliased_arguments;
+use crate::analysis::provenance::Provenance;
+use crate::analysis::synchronisation::synchronising_functions;
+use crate::context::{Context, for_each_definition};
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     if !context.options.optimize {
@@ -18,14 +17,14 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     }
     let synchronising = synchronising_functions(module);
     for_each_definition(module, |function| {
-        if !function.attrs.has(SELECTED) || synchronising.contains(&function.name) {
+        if !function.attrs.holds(key::WANTS_ALIAS_FACTS) || synchronising.contains(&function.name) {
             return Ok(());
         }
         let provenance = Provenance::new(&function.body, Body::ROOT);
         let unaliased = unaliased_arguments(function, &function.body, Body::ROOT, &provenance);
         for (at, &ty) in function.inputs().iter().enumerate() {
             if unaliased[at] && is_plain_reference(ty) {
-                function.argument_attrs_mut()[at].set("llvm.noalias", Attr::UNIT);
+                function.argument_attrs_mut()[at].mark(key::NOALIAS);
             }
         }
         Ok(())

@@ -3,7 +3,7 @@
 use firabi_ir::{Attr, AttrKind, Body, Name, Op, OpKind, Value, key, view};
 
 /// The operand that the result of `op` stands for: the same number, or the same memory.
-fn source_of(op: &Op) -> Option<Value> {
+pub(super) fn source_of(op: &Op) -> Option<Value> {
     Some(match op.kind {
         OpKind::Convert => op.view::<view::Convert>().source,
         OpKind::Declare => op.view::<view::Declare>().address,

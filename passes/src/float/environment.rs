@@ -5,15 +5,18 @@
 //! call, since that runs under its modes and raises its flags. If it may leave a mode changed, or can
 //! see the flags raised before it was entered, its callers count as users too.
 
-use firabi_ir::{Attr, Body, Function, Item, Module, Name, Op, OpKind, Result};
+use firabi_ir::dialect::{FastMath, Linkage, ProcedureFlags, Property};
+use firabi_ir::{Body, Function, Item, Module, Name, Op, OpKind, Result, key};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::inquiries::is_signaling_test;
-use super::{FAST_MATH, shortcuts, withdraw};
-use crate::support::call_targets::callee_of;
-use crate::support::for_each_definition;
-use crate::support::names::is_intrinsic;
+use super::{shortcuts, withdraw};
+use crate::analysis::origin::callee_of;
+use crate::analysis::symbols::addressed;
+use crate::context::for_each_definition;
+use crate::flang::names;
+use crate::flang::names::is_intrinsic;
 
 /// The functions that set a mode, or clear or read the flags. flang's runtime has several of them
 /// under the same name after its prefix. Raising a flag needs no care, since nothing has to see it.
@@ -59,26 +62,16 @@ struct Summary {
 pub fn mark_strict_functions(module: &mut Module, is_all_strict: bool) -> Result<()> {
     let strict = strict_functions(module);
     for_each_definition(module, |function| {
-        if is_all_strict || strict.contains(&function.name) || is_strict(function) {
+        let is_stated = function.attrs.passed_through().any(|it| it == Property::StrictFp);
+        if is_all_strict || is_stated || strict.contains(&function.name) {
             shortcuts::undo(&mut function.body)?;
-            make_strict(function);
+            function.attrs.pass_through(Property::StrictFp);
+            for op in function.body.walk(Body::ROOT) {
+                withdraw(&mut function.body[op], FastMath::FAST);
+            }
         }
         Ok(())
     })
-}
-
-fn is_strict(function: &Function) -> bool {
-    function.attrs.array("passthrough").contains(&Attr::string("strictfp"))
-}
-
-pub fn make_strict(function: &mut Function) {
-    if !is_strict(function) {
-        let others = function.attrs.array("passthrough").iter().copied();
-        function.attrs.set("passthrough", Attr::array(others.chain([Attr::string("strictfp")])));
-    }
-    for op in function.body.walk(Body::ROOT) {
-        withdraw(&mut function.body[op], &FAST_MATH);
-    }
 }
 
 fn strict_functions(module: &Module) -> FxHashSet<Name> {
@@ -94,7 +87,8 @@ fn strict_functions(module: &Module) -> FxHashSet<Name> {
         return local.into_iter().collect();
     }
 
-    let mut escaped = addresses_in_tables(module);
+    let mut escaped =
+        addressed(module.items.iter().filter(|item| !matches!(item, Item::Function(_))));
     escaped.extend(summaries.values().flat_map(|it| &it.addresses));
     let mut callers: FxHashMap<Name, Vec<Name>> = FxHashMap::default();
     for (&caller, summary) in &summaries {
@@ -137,26 +131,10 @@ fn closure(
     reached
 }
 
-/// The symbols in tables of bindings and in initial values.
-fn addresses_in_tables(module: &Module) -> FxHashSet<Name> {
-    let mut found = FxHashSet::default();
-    for item in &module.items {
-        let (body, regions) = match item {
-            Item::Global(global) => (&global.body, &[Body::ROOT][..]),
-            Item::Symbol(symbol) => (&symbol.body, &symbol.op.regions[..]),
-            _ => continue,
-        };
-        for op in regions.iter().flat_map(|&region| body.walk(region)).map(|op| &body[op]) {
-            found.extend(op.attrs.symbol("symbol").or(op.attrs.symbol("proc")));
-        }
-    }
-    found
-}
-
 fn summarize(function: &Function, functions: &FxHashMap<Name, &Function>) -> Summary {
     let (body, mut summary) = (&function.body, Summary::default());
     let mut calls = Vec::new();
-    for op in body.walk(Body::ROOT).into_iter().map(|op| &body[op]) {
+    for op in body.all_ops() {
         match (op.kind, callee_of(body, op)) {
             (_, Some(callee)) => {
                 calls.push((op, callee.as_str()));
@@ -166,7 +144,7 @@ fn summarize(function: &Function, functions: &FxHashMap<Name, &Function>) -> Sum
             (OpKind::Call | OpKind::Dispatch, None) => summary.calls_indirectly = true,
             (OpKind::AddressOf, _) => summary
                 .addresses
-                .extend(op.attrs.symbol("symbol").filter(|name| functions.contains_key(name))),
+                .extend(op.attrs.read(key::SYMBOL).filter(|name| functions.contains_key(name))),
             // `ieee_quiet_lt`, `ieee_max` and their like count on comparisons that stay quiet.
             _ if is_signaling_test(op) => summary.reach = Reach::Itself,
             _ => {}
@@ -189,7 +167,7 @@ fn may_call_back(callee: &Function) -> bool {
 
 /// Unlike a library, the program's other files can call this one's procedures by name.
 fn is_in_another_file(function: &Function) -> bool {
-    let is_library = function.attrs.has("fir.runtime")
+    let is_library = function.attrs.holds(key::RUNTIME)
         || is_intrinsic(function.name)
         || is_accessor(function.name.as_str())
         || ["feraiseexcept", "fegetexcept", "fegetround", "fegetmode"]
@@ -199,18 +177,19 @@ fn is_in_another_file(function: &Function) -> bool {
 
 fn is_exported(function: &Function) -> bool {
     !function.is_declaration()
-        && function.linkage() != "internal"
-        && !["main", "_QQmain"].contains(&function.name.as_str())
+        && function.known_linkage() != Some(Linkage::Internal)
+        && !names::is_main(function.name)
 }
 
 fn is_accessor(name: &str) -> bool {
     let overloaded = name.rsplit_once('.').map(|(stem, _)| stem);
-    ACCESSORS.contains(&name.strip_prefix("_FortranA").unwrap_or(name))
+    ACCESSORS.contains(&names::runtime_entry(name).unwrap_or(name))
         || overloaded.is_some_and(|stem| ACCESSORS.contains(&stem))
 }
 
 fn reach_of(calls: &[(&Op, &str)]) -> Reach {
-    let is_from_c = |call: &Op| call.attrs.has_flag("procedure_attrs", "bind_c");
+    let is_from_c =
+        |call: &Op| call.attrs.or_empty(key::CALL_FLAGS).contains(ProcedureFlags::BIND_C);
     // flang starts a procedure that calls the IEEE modules' subroutines by setting the caller's flags
     // aside, and ends it by restoring them and any mode that it sets, as the standard requires.
     let restores = matches!(calls, [(first, "fetestexcept"), (_, "feclearexcept"), ..]
@@ -219,7 +198,7 @@ fn reach_of(calls: &[(&Op, &str)]) -> Reach {
     let is_rint_from = |start: Option<usize>| {
         matches!(start.map(|start| &calls[start..]),
             Some([(save, GET_ROUNDING), (_, SET_ROUNDING), (_, rint), (restore, SET_ROUNDING), ..])
-            if rint.contains("nearbyint") && restore.operands[..] == save.results[..])
+            if rint.contains("nearbyint") && *restore.call_arguments() == save.results[..])
     };
     let reach = |(at, &(call, name)): (usize, &(&Op, &str))| match name {
         SET_ROUNDING if is_rint_from(at.checked_sub(1)) || is_rint_from(at.checked_sub(3)) => {

@@ -1,17 +1,15 @@
 //! Takes back the formulas that flang's front end chooses under fast-math, for a strict function.
 
 use firabi_ir::OpKind::{ComplexDiv, Convert, DivF, MulF, RemF, SubF};
-use firabi_ir::{Attr, Body, Definition, OpId, Result, Rewrite, Signedness, TypeKind};
+use firabi_ir::dialect::FastMath;
+use firabi_ir::{Body, OpId, Result, Rewrite, Signedness, TypeKind, key, view};
 use rustc_hash::FxHashSet;
-
-use super::attributes::FULL_RANGE;
-use crate::support::floats::Flags;
 
 pub fn undo(body: &mut Body) -> Result<()> {
     let mut steps = FxHashSet::default();
     for id in body.walk(Body::ROOT) {
-        if body[id].kind == ComplexDiv && Flags::of(&body[id]).allow_approximation() {
-            body[id].attrs.set(FULL_RANGE, Attr::UNIT);
+        if body[id].kind == ComplexDiv && body[id].fast_math().contains(FastMath::AFN) {
+            body[id].attrs.mark(key::FULL_RANGE);
         } else if let Some(found @ [division, ..]) = steps_of_mod(body, id) {
             body[id].kind = RemF;
             body[id].operands = body[division].operands.clone();
@@ -36,17 +34,17 @@ pub fn undo(body: &mut Body) -> Result<()> {
 /// What leads up to the subtraction in `a - int(a / p) * p`, if that stands for `mod`. Only there is
 /// the integer's type marked as signed.
 fn steps_of_mod(body: &Body, id: OpId) -> Option<[OpId; 4]> {
-    let source = |user: OpId, at: usize, kind| match body.definition(body[user].operands[at]) {
-        Definition::Result(op) if body[op].kind == kind => Some(op),
-        _ => None,
-    };
-    (body[id].kind == SubF).then_some(())?;
-    let product = source(id, 1, MulF)?;
-    let whole = source(product, 0, Convert)?;
-    let integer = source(whole, 0, Convert)?;
-    let division = source(integer, 0, DivF)?;
-    let ty = body.ty(body[integer].result());
-    (matches!(ty.kind(), TypeKind::Int { sign: Signedness::Signed, .. })
-        && body[division].operands[..] == [body[id].operands[0], body[product].operands[1]])
-    .then_some([division, integer, whole, product])
+    let view::Binary { left: dividend, right } =
+        body[id].try_view().filter(|_| body[id].kind == SubF)?;
+    let product = body.definer(right, MulF)?;
+    let view::Binary { left: factor, right: divisor } = body[product].view();
+    let source = |conversion: OpId| body[conversion].view::<view::Convert>().source;
+    let whole = body.definer(factor, Convert)?;
+    let integer = body.definer(source(whole), Convert)?;
+    let division = body.definer(source(integer), DivF)?;
+    let view::Binary { left, right } = body[division].view();
+    let is_signed =
+        matches!(body.ty(source(whole)).kind(), TypeKind::Int { sign: Signedness::Signed, .. });
+    (is_signed && (left, right) == (dividend, divisor))
+        .then_some([division, integer, whole, product])
 }

@@ -2,14 +2,15 @@
 //! symbol that nothing defines.
 
 use firabi_abi::{Arch, Target};
-use firabi_ir::{Body, Function, Item, Module, Name, Op, OpKind, Result};
+use firabi_ir::{Function, Item, Module, Name, Op, OpKind, Result, key};
 use rustc_hash::FxHashMap;
 
-use super::chips::device_of;
 use super::memory::needs_driver;
-use super::references::references_of_item;
-use crate::names::is_intrinsic;
-use crate::support::Context;
+use crate::analysis::symbols::{SymbolUse, references};
+use crate::context::Context;
+use crate::flang::names;
+use crate::flang::names::is_intrinsic;
+use crate::layout::devices::device_of;
 
 /// The `math` operations, and LLVM's intrinsics of the same names, that need a maths library.
 const LIBRARY_FUNCTIONS: [&str; 20] = [
@@ -32,12 +33,12 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
         if let Some(name) = item.name().filter(|&name| !is_spellable(name, item, target)) {
             return Err(item.location().error(format!("PTX cannot have a symbol called `{name}`")));
         }
-        for (name, user) in references_of_item(item) {
-            let fault = functions.get(&name).and_then(|callee| fault_of_callee(callee, target));
+        for SymbolUse { symbol, location: user, .. } in references(item) {
+            let fault = functions.get(&symbol).and_then(|callee| fault_of_callee(callee, target));
             fault.map_or(Ok(()), |fault| Err(user.error(fault)))?;
         }
         let Item::Function(Function { body, .. }) = item else { continue };
-        for op in body.walk(Body::ROOT).into_iter().map(|op| &body[op]) {
+        for op in body.all_ops() {
             fault_of_op(op, target).map_or(Ok(()), |fault| Err(op.location.error(fault)))?;
         }
     }
@@ -79,11 +80,11 @@ fn fault_of_callee(callee: &Function, target: &Target) -> Option<String> {
         "the maths library"
     } else if !callee.is_declaration() || is_intrinsic(name) || is_from_driver(name, target) {
         return None;
-    } else if name.as_str().starts_with("_Fortran") {
+    } else if names::is_runtime(name) {
         "Fortran's runtime library"
     } else if name.as_str().starts_with("__nv_") {
         "NVIDIA's libdevice"
-    } else if callee.attrs.has("fir.runtime") {
+    } else if callee.attrs.holds(key::RUNTIME) {
         "the C library"
     } else {
         return None;

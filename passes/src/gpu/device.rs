@@ -1,14 +1,19 @@
 //! `gpu-device`: CUDA Fortran's own variables, in the functions of a device.
 
+use firabi_ir::dialect::{CudaProcedure, GpuAddressSpace, GridDimension};
+use firabi_ir::key::AttrValue;
+use firabi_ir::view::View;
 use firabi_ir::{
-    Attr, Attributions, Attrs, Body, Builder, Function, FunctionKind, Module, Op, OpKind, Result,
-    Rewrite, Type, TypeKind, Value, Visibility,
+    Attributions, Attrs, Body, Builder, Function, FunctionKind, Module, Op, OpKind, Result,
+    Rewrite, Type, TypeKind, Value, Visibility, key, view,
 };
 
 use super::memrefs::{offset_address, size_in_bytes};
-use crate::Layouts;
-use crate::lower::dead_code;
-use crate::support::{Context, for_each_definition};
+use crate::build::dead_code::remove_dead_code;
+use crate::build::slots::spill;
+use crate::context::{Context, for_each_definition};
+use crate::flang::names;
+use crate::layout::Layouts;
 
 /// The variables that flang reads as globals, and what Fortran counts each from.
 const BUILT_IN: [(&str, OpKind, i128); 4] = [
@@ -32,10 +37,10 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
 /// An `attributes(global)` procedure becomes a kernel.
 pub fn mark_kernel(function: &mut Function) -> Result<()> {
     let refuse = |what| Err(function.location.error(format!("`{what}` is not supported")));
-    match function.cuda_kind() {
-        "grid_global" => return refuse("attributes(grid_global)"),
-        _ if function.attrs.has("cuf.cluster_dims") => return refuse("cluster_dims"),
-        "global" => _ = function.attrs.set("gpu.kernel", Attr::UNIT),
+    match function.cuda_procedure() {
+        CudaProcedure::GridGlobal => return refuse("attributes(grid_global)"),
+        _ if function.attrs.holds(key::CLUSTER_DIMS) => return refuse("cluster_dims"),
+        CudaProcedure::Global => function.attrs.mark(key::IS_KERNEL),
         _ => return Ok(()),
     }
     if !function.is_declaration() {
@@ -58,9 +63,8 @@ fn make_gpu_func(function: &mut Function) {
 
 /// A position or size in each of the three dimensions.
 pub fn grid_query(b: &mut Builder, kind: OpKind) -> [Value; 3] {
-    ["dim x", "dim y", "dim z"].map(|dimension| {
-        b.value(Op::new(kind, &[]).with("dimension", Attr::dialect("gpu", dimension)), Type::INDEX)
-    })
+    [GridDimension::X, GridDimension::Y, GridDimension::Z]
+        .map(|it| b.value(view::GridQuery { dimension: Some(it) }.build_as(kind), Type::INDEX))
 }
 
 /// Drops the `fir.declare`s, and with them each variable that is merely in sight.
@@ -72,19 +76,20 @@ pub fn strip_variables(function: &mut Function) -> Result<()> {
         let op = b.body[id].clone();
         let value = match op.kind {
             OpKind::UseStatement => return Ok(Rewrite::Done),
-            OpKind::Declare => Some(b.convert(op.operands[0], b.ty(op.result()))),
+            OpKind::Declare => {
+                Some(b.convert(op.view::<view::Declare>().address, b.ty(op.result())))
+            }
             OpKind::AddressOf => built_in(b, &op),
             _ => None,
         };
         Ok(value.map_or(Rewrite::Keep, |value| b.replace(id, &[value])))
     })?;
-    dead_code::remove(&mut function.body)
+    remove_dead_code(&mut function.body, true)
 }
 
 /// A local copy of `threadIdx` or one of its like.
 fn built_in(b: &mut Builder, address_of: &Op) -> Option<Value> {
-    let symbol = address_of.attrs.symbol("symbol")?;
-    let name = symbol.as_str().strip_prefix("_QM__fortran_builtinsE__builtin_")?;
+    let name = names::builtin_variable(address_of.view::<view::AddressOf>().symbol)?;
     let &(_, kind, first) = BUILT_IN.iter().find(|known| known.0 == name)?;
     let ty = b.ty(address_of.result()).pointee()?;
     let is_triple = (0..).map_while(|at| ty.member(at)).take(4).eq([Type::I32; 3]);
@@ -94,13 +99,12 @@ fn built_in(b: &mut Builder, address_of: &Op) -> Option<Value> {
         let narrow = b.convert(value, Type::I32);
         b.binary(OpKind::AddI, narrow, first)
     });
-    let (value, slot) = (b.aggregate(&members, ty), b.alloca(ty));
-    b.store(value, slot);
-    Some(slot)
+    let value = b.aggregate(&members, ty);
+    Some(spill(b, value, 1))
 }
 
 fn shared_bytes(extent: Option<u64>) -> Type {
-    let space = Some(Attr::dialect("gpu.address_space", "workgroup"));
+    let space = Some(GpuAddressSpace::Workgroup.into_attr());
     Type::new(TypeKind::MemRef { extents: vec![extent], element: Type::I8, space })
 }
 
@@ -115,22 +119,20 @@ fn shared_variables(function: &mut Function, layouts: &Layouts) -> Result<()> {
     let mut dynamic = DynamicMemory::Unused;
     function.body.rewrite(|b, id| {
         let op = b.body[id].clone();
-        if op.kind != OpKind::CufSharedMemory {
+        let Some(variable @ view::CufSharedMemory { offset, ty, .. }) = op.try_view() else {
             return Ok(Rewrite::Keep);
-        }
-        if !op.group(2).is_empty() {
+        };
+        if offset.is_some() {
             return Err(b
                 .location
                 .error("a shared variable with a stated offset is not supported"));
         }
-        let ty = op.attrs.ty("in_type").unwrap_or(Type::NONE);
         let bytes = if ty.has_dynamic_size() {
-            dynamic.place(b, &op, is_kernel && b.block() == entry, layouts)?
+            dynamic.place(b, variable, is_kernel && b.block() == entry, layouts)?
         } else {
             let layout = layouts.of(ty).map_err(|error| error.at(b.location))?;
             let at = first + memory.workgroup.len();
-            let align = Attr::int(layout.align.into(), Type::I64);
-            memory.workgroup.push(Attrs::default().with("llvm.align", align));
+            memory.workgroup.push(Attrs::default().having(key::POINTEE_ALIGN, layout.align));
             b.body.insert_argument(entry, at, shared_bytes(Some(layout.size)))
         };
         let address = b.convert(bytes, b.ty(op.result()));
@@ -155,13 +157,12 @@ impl DynamicMemory {
     fn place(
         &mut self,
         b: &mut Builder,
-        op: &Op,
+        view::CufSharedMemory { extents, ty, .. }: view::CufSharedMemory,
         is_kernel_entry: bool,
         layouts: &Layouts,
     ) -> Result<Value> {
-        let ty = op.attrs.ty("in_type").unwrap_or(Type::NONE);
         let align = layouts.of(ty.element()).map_err(|error| error.at(b.location))?.align;
-        let last_extent = op.group(1).last().and_then(|&extent| b.body.defining_op(extent));
+        let last_extent = extents.last().and_then(|&extent| b.body.defining_op(extent));
         let is_assumed = last_extent.is_some_and(|op| op.kind == OpKind::AssumedSizeExtent);
         let base = b.op(OpKind::GpuDynamicShared, &[], shared_bytes(None));
         let start = match *self {
@@ -182,7 +183,7 @@ impl DynamicMemory {
                 ));
             }
         };
-        let size = size_in_bytes(b, ty.extents(), ty.element(), op.group(1), layouts)?;
+        let size = size_in_bytes(b, ty.extents(), ty.element(), extents, layouts)?;
         *self = Self::Filled { end: b.binary(OpKind::AddI, start, size), align };
         Ok(offset_address(b, base, Type::I8, start))
     }

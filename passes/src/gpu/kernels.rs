@@ -1,21 +1,21 @@
 //! `gpu-kernels`: all device code goes into `gpu.module`s, and every launch becomes a
 //! `gpu.launch_func`.
 
+use firabi_ir::dialect::CudaProcedure;
+use firabi_ir::view::View;
 use firabi_ir::{
-    Attr, Body, Builder, Function, Item, Module, Name, Op, OpKind, Result, Rewrite, Type, Value,
-    Visibility,
+    Body, Builder, Function, Item, Module, Name, OpKind, Result, Rewrite, Type, Value, Visibility,
+    key, view,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{chips, is_device_variable, outline, references, values};
-use crate::support::Context;
-use crate::support::expansion::may_contain;
+use super::{chips, is_device_variable, references, regions, values};
+use crate::build::expansion::may_contain;
+use crate::context::Context;
+use crate::flang::runtime::CUDA_START;
 
 /// The name that flang's own passes use.
 const DEVICE_MODULE: &str = "cuda_device_mod";
-
-/// Starts flang's CUDA runtime. Ours needs no start.
-const CUDA_START: &str = "_FortranACUFInit";
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     if context.layouts.target().is_gpu() {
@@ -24,21 +24,25 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     }
     let is_launch = |kind| matches!(kind, OpKind::GpuLaunch | OpKind::CufKernelLaunch);
     let is_cuda = |function: &Function| {
-        function.cuda_kind() != "host" || function.name.as_str() == CUDA_START
+        function.cuda_procedure() != CudaProcedure::Host || function.name.as_str() == CUDA_START
     };
     if may_contain(module, is_launch)
         || module.functions().any(is_cuda)
         || module.globals().any(is_device_variable)
     {
-        part(module)?;
+        separate(module)?;
     }
     if context.options.device_only {
         module.items.retain(|item| matches!(item, Item::GpuModule(_)));
     }
-    context.options.gpu_arch.as_ref().map_or(Ok(()), |chip| chips::retarget(module, chip))
+    context
+        .options
+        .gpu_arch
+        .as_ref()
+        .map_or(Ok(()), |chip| chips::retarget(module, chip, context.is_rewritten()))
 }
 
-fn part(host: &mut Module) -> Result<()> {
+fn separate(host: &mut Module) -> Result<()> {
     let name = Name::new(DEVICE_MODULE);
     let mut device = match host.items.iter().position(|item| item.name() == Some(name)) {
         None => Module::default(),
@@ -59,7 +63,7 @@ fn part(host: &mut Module) -> Result<()> {
     references::copy_to_device(host, &mut device, &roots)?;
     leave_declarations(host);
     for body in device.functions().map(|function| &function.body) {
-        let mut ops = body.walk(Body::ROOT).into_iter().map(|op| &body[op]);
+        let mut ops = body.all_ops();
         if let Some(launch) = ops.find(|op| op.kind == OpKind::GpuLaunchFunc) {
             return Err(launch.location.error("device code cannot launch a kernel"));
         }
@@ -67,14 +71,14 @@ fn part(host: &mut Module) -> Result<()> {
 
     if let Some(first) = device.items.first() {
         device.location = first.location();
-        host.attrs.set("gpu.container_module", Attr::UNIT);
+        host.attrs.mark(key::GPU_CONTAINER);
         host.items.push(Item::GpuModule(device));
     }
     Ok(())
 }
 
 fn is_device_only(function: &Function) -> bool {
-    !matches!(function.cuda_kind(), "host" | "host_device")
+    !matches!(function.cuda_procedure(), CudaProcedure::Host | CudaProcedure::HostDevice)
 }
 
 /// Gives the names of the CUDA Fortran kernels that are launched, which may be defined elsewhere.
@@ -88,11 +92,12 @@ fn rewrite_launches(host: &mut Module, device: &mut Module) -> Result<Vec<Name>>
         function.body.rewrite(|b, id| {
             let op = b.body[id].clone();
             match (op.kind, op.callee()) {
-                (OpKind::GpuLaunch, _) => outline::launch(b, &op, caller, device),
+                (OpKind::GpuLaunch, _) => regions::launch(b, &op, caller, device),
                 (OpKind::CufKernelLaunch, Some(kernel)) => {
                     launched.push(kernel);
-                    cuda_launch(b, &op, kernel, &types[&kernel])?;
+                    cuda_launch(b, op.view(), &types[&kernel])?;
                 }
+                // Our runtime needs no start.
                 (OpKind::Call, Some(callee)) if callee.as_str() == CUDA_START => {}
                 _ => return Ok(Rewrite::Keep),
             }
@@ -103,12 +108,13 @@ fn rewrite_launches(host: &mut Module, device: &mut Module) -> Result<Vec<Name>>
     Ok(launched)
 }
 
-fn cuda_launch(b: &mut Builder, op: &Op, kernel: Name, inputs: &[Type]) -> Result<()> {
-    if !op.group(3).is_empty() {
+fn cuda_launch(b: &mut Builder, op: view::CufKernelLaunch, inputs: &[Type]) -> Result<()> {
+    let view::CufKernelLaunch { grid, block, shared_bytes, stream, arguments, kernel } = op;
+    if stream.is_some() {
         return Err(b.location.error("a launch on a stream is not supported"));
     }
     // That is how flang prints a `*`.
-    if b.body.constant_int(op.operands[0]) == Some(-1) {
+    if b.body.constant_int(grid[0]) == Some(-1) {
         return Err(b.location.error("a launch with `*` for its grid is not supported"));
     }
     let pass = |(&value, &ty): (&Value, &Type)| match ty.record().and(b.ty(value).pointee()) {
@@ -118,9 +124,8 @@ fn cuda_launch(b: &mut Builder, op: &Op, kernel: Name, inputs: &[Type]) -> Resul
         }
         None => b.convert(value, ty),
     };
-    let arguments: Vec<_> = op.call_arguments().iter().zip(inputs).map(pass).collect();
-    let groups = [op.group(0), op.group(1), op.group(2), &arguments];
-    let mut launch = Op::grouped(OpKind::GpuLaunchFunc, &groups);
+    let arguments = &arguments.iter().zip(inputs).map(pass).collect::<Vec<_>>();
+    let mut launch = view::LaunchFunc { grid, block, shared_bytes, arguments }.build();
     launch.set_kernel(Name::new(DEVICE_MODULE), kernel);
     b.push(launch, &[]);
     Ok(())
@@ -131,11 +136,11 @@ fn leave_declarations(host: &mut Module) {
     let moved: FxHashSet<_> =
         host.functions().filter(|it| is_device_only(it)).map(|function| function.name).collect();
     for function in host.functions_mut() {
-        let outer = function.attrs.symbol("fir.host_symbol");
+        let outer = function.attrs.read(key::HOST_SYMBOL);
         if moved.contains(&function.name) || outer.is_some_and(|outer| moved.contains(&outer)) {
             function.body = Body::default();
             function.visibility = Visibility::Private;
-            function.attrs.remove("llvm.linkage");
+            function.attrs.erase(key::LINKAGE);
         }
     }
 }

@@ -4,21 +4,24 @@
 //! `target-rewrite` has already turned the arguments into the kernel's parameters.
 
 use firabi_abi::Arch;
+use firabi_ir::dialect::{CudaProcedure, Linkage};
 use firabi_ir::{
-    Attr, Attrs, Body, Builder, Function, Global, Item, Module, Name, Op, OpKind, Result, Rewrite,
-    Type, TypeKind, Value,
+    Attrs, Builder, Function, Global, Item, Module, Name, OpKind, Result, Rewrite, Type, TypeKind,
+    Value, key, view,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::check::is_from_driver;
 use super::memrefs::offset_address;
-use super::references::references_of_item;
-use super::{IMAGE_OF, MEMORY, is_device_variable, runtime};
-use crate::Layouts;
-use crate::names::is_intrinsic;
-use crate::support::Context;
-use crate::support::callees::Callees;
-use crate::support::expansion::expand;
+use super::{MEMORY, is_device_variable, runtime};
+use crate::analysis::symbols::{SymbolUse, references};
+use crate::build::callees::Callees;
+use crate::build::expansion::visit_ops;
+use crate::build::globals::{c_string, internal_global, with_value};
+use crate::build::slots::spill;
+use crate::context::Context;
+use crate::flang::names::is_intrinsic;
+use crate::layout::Layouts;
 
 struct Kernel<'a> {
     handle: Name,
@@ -50,11 +53,11 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     module.items.extend(globals.into_iter().map(Item::Global));
 
     let is_launch = |kind| kind == OpKind::GpuLaunchFunc;
-    expand(module, context, is_launch, |b, callees, id| {
+    visit_ops(module, context, is_launch, |b, callees, id| {
         let op = b.body[id].clone();
         let kernel = op.kernel().and_then(|path| kernels.get(&path));
         let kernel = kernel.ok_or_else(|| b.location.error("this launch names no kernel"))?;
-        launch(b, callees, &op, kernel, context.layouts).map(|()| Rewrite::Done)
+        launch(b, callees, op.view(), kernel, context.layouts).map(|()| Rewrite::Done)
     })
 }
 
@@ -68,14 +71,15 @@ fn check_loadable(device: &Module, layouts: &Layouts) -> Result<()> {
         )));
     }
     let functions = device.functions().filter(|it| it.is_declaration()).map(|it| it.name);
-    let is_elsewhere = |global: &&Global| global.is_declaration() && global.linkage() == "external";
+    let is_elsewhere = |global: &&Global| {
+        global.is_declaration() && global.known_linkage() == Some(Linkage::External)
+    };
     let mut missing: FxHashSet<_> =
         functions.chain(device.globals().filter(is_elsewhere).map(|it| it.name)).collect();
     missing.retain(|&name| !is_intrinsic(name) && !is_from_driver(name, target));
-    match device.items.iter().flat_map(references_of_item).find(|(name, _)| missing.contains(name))
-    {
+    match device.items.iter().flat_map(references).find(|it| missing.contains(&it.symbol)) {
         None => Ok(()),
-        Some((name, user)) => Err(user.error(format!(
+        Some(SymbolUse { symbol: name, location: user, .. }) => Err(user.error(format!(
             "device code uses `{name}`, which this file does not define; device code is not \
              linked across files"
         ))),
@@ -84,7 +88,7 @@ fn check_loadable(device: &Module, layouts: &Layouts) -> Result<()> {
 
 /// CUDA Fortran's kernels can be launched from other files. Others are known only to their module.
 fn is_exported(kernel: &Function) -> bool {
-    kernel.cuda_kind() == "global"
+    kernel.cuda_procedure() == CudaProcedure::Global
 }
 
 fn handle_of(module: Name, kernel: &Function) -> Name {
@@ -97,9 +101,9 @@ fn handle_of(module: Name, kernel: &Function) -> Name {
 /// The module's state and code, and a handle for each kernel and variable that it defines.
 fn globals_for(host: &Module, name: Name, device: &Module) -> Vec<Global> {
     let own = |what| Name::new(&format!("__firabi_{what}_{name}"));
-    let state = runtime::internal_global(own("state"), runtime::state_type());
-    let mut image = runtime::c_string(own("image"), b"");
-    image.attrs.set(IMAGE_OF, Attr::symbol(name));
+    let state = internal_global(own("state"), runtime::state_type());
+    let mut image = c_string(own("image"), b"");
+    image.attrs.write(key::IMAGE_OF, name);
 
     let kernels = (device.functions())
         .filter(|function| function.is_kernel() && !function.is_declaration())
@@ -107,11 +111,12 @@ fn globals_for(host: &Module, name: Name, device: &Module) -> Vec<Global> {
     let is_here = |variable: &Global| device.globals().any(|it| it.name == variable.name);
     let variables = (host.globals())
         .filter(|global| is_device_variable(global) && !global.is_declaration() && is_here(global))
-        .map(|it| (it.name, runtime::handle_name(it.name), it.linkage() != "internal"));
+        .map(|it| {
+            (it.name, runtime::handle_name(it.name), it.known_linkage() != Some(Linkage::Internal))
+        });
     let mut globals = Vec::new();
     for (symbol, handle, is_exported) in kernels.chain(variables) {
-        let text =
-            runtime::c_string(Name::new(&format!("{handle}.name")), symbol.as_str().as_bytes());
+        let text = c_string(Name::new(&format!("{handle}.name")), symbol.as_str().as_bytes());
         globals.push(define_handle(handle, is_exported, [&state, &image, &text]));
         globals.push(text);
     }
@@ -121,69 +126,56 @@ fn globals_for(host: &Module, name: Name, device: &Module) -> Vec<Global> {
 
 fn define_handle(name: Name, is_exported: bool, fields: [&Global; 3]) -> Global {
     let ty = runtime::handle_type();
-    let mut handle = if is_exported {
-        Global::declaration(name, ty)
-    } else {
-        runtime::internal_global(name, ty)
-    };
-    handle.attrs.set("constant", Attr::UNIT);
-    let entry = handle.body.new_block(&[]);
-    let b = &mut Builder::new(&mut handle.body, Body::ROOT, entry, handle.location);
-    b.start(entry);
-    let addresses = fields.map(|field| b.address_of(field.name, Type::I8.reference()));
-    let value = b.aggregate(&addresses, ty);
-    b.push(Op::new(OpKind::HasValue, &[value]), &[]);
-    handle
+    let mut handle =
+        if is_exported { Global::declaration(name, ty) } else { internal_global(name, ty) };
+    handle.attrs.mark(key::CONSTANT);
+    with_value(handle, |b| {
+        let addresses = fields.map(|field| b.address_of(field.name, Type::I8.reference()));
+        b.aggregate(&addresses, ty)
+    })
 }
 
 fn launch(
     b: &mut Builder,
     callees: &mut Callees,
-    op: &Op,
+    op: view::LaunchFunc,
     kernel: &Kernel,
     host: &Layouts,
 ) -> Result<()> {
     let list = b.alloca(Type::array(Type::I64, Some(kernel.parameters.len().max(1) as u64)));
     let mut uploads = Vec::new();
-    for (at, (&argument, attrs)) in op.call_arguments().iter().zip(&kernel.parameters).enumerate() {
+    for (at, (&argument, attrs)) in op.arguments.iter().zip(&kernel.parameters).enumerate() {
         let ty = b.ty(argument);
         check_passable(ty, host, kernel.layouts).map_err(|why| {
             b.location.error(format!("a kernel cannot be passed a `{ty}`: {why}"))
         })?;
-        let bytes = if attrs.has("llvm.byval") {
+        let bytes = if attrs.holds(key::BYVAL) {
             argument
         } else if ty.is_box() {
             let size = host.of(ty).map_err(|error| error.at(b.location))?.size;
             let copy = runtime::upload(b, callees, argument, size);
             uploads.push(copy);
-            spill(b, copy)
+            in_memory(b, copy)
         } else {
-            spill(b, argument)
+            in_memory(b, argument)
         };
         let (bytes, at) = (runtime::word(b, bytes), b.int(at as i128, Type::INDEX));
         let place = offset_address(b, list, Type::I64, at);
         b.store(bytes, place);
     }
-    let shared = op.optional(2).unwrap_or_else(|| b.int(0, Type::I64));
-    runtime::launch(
-        b,
-        callees,
-        kernel.handle,
-        &[op.group(0), op.group(1), &[shared, list]].concat(),
-    );
+    let shared = op.shared_bytes.unwrap_or_else(|| b.int(0, Type::I64));
+    runtime::launch(b, callees, kernel.handle, &[op.grid, op.block, &[shared, list]].concat());
     uploads.into_iter().for_each(|copy| runtime::free(b, callees, copy));
     Ok(())
 }
 
-fn spill(b: &mut Builder, mut value: Value) -> Value {
+fn in_memory(b: &mut Builder, mut value: Value) -> Value {
     match b.ty(value) {
         Type::I1 => value = b.convert(value, Type::I8),
         ty if ty.is_address() || ty.memref().is_some() => value = runtime::word(b, value),
         _ => {}
     }
-    let slot = b.alloca(b.ty(value));
-    b.store(value, slot);
-    slot
+    spill(b, value, 1)
 }
 
 fn check_passable(ty: Type, host: &Layouts, device: &Layouts) -> Result<(), &'static str> {

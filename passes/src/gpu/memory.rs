@@ -1,15 +1,16 @@
 //! `gpu-memory`: `memref`s become addresses, and the host's allocations, copies and uses of device
 //! variables become calls of [our runtime](super::runtime).
 
-use firabi_ir::{Attr, Body, Builder, Global, Module, Op, OpKind, Result, Rewrite, Type, Value};
+use firabi_ir::dialect::CudaData;
+use firabi_ir::{Body, Builder, Global, Module, Op, OpKind, Result, Rewrite, Value, key, view};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::memrefs::{self, MemRefs, size_in_bytes};
-use super::{is_device_variable, residence, runtime, transfers, unsupported_variable};
-use crate::Layouts;
-use crate::support::Context;
-use crate::support::callees::{Callees, for_each_caller};
-use crate::support::expansion::may_contain;
+use super::memrefs::{MemRefs, size_in_bytes};
+use super::{is_device_variable, memrefs, residence, runtime, transfers, unsupported_variable};
+use crate::build::callees::{Callees, for_each_caller};
+use crate::build::expansion::may_contain;
+use crate::context::Context;
+use crate::layout::Layouts;
 
 /// Whether only the host can do this, through the driver.
 pub fn needs_driver(kind: OpKind) -> bool {
@@ -33,20 +34,20 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
         let (mut memrefs, used) = (MemRefs::new(context.layouts), really_used(&function.body));
         function.body.rewrite(|b, id| {
             let op = b.body[id].clone();
-            let variable = op.attrs.symbol("symbol").and_then(|name| variables.get(&name));
+            let variable = op.attrs.read(key::SYMBOL).and_then(|name| variables.get(&name));
             let result = match (op.kind, variable) {
                 (kind, _) if needs_driver(kind) && !is_host => return Ok(Rewrite::Keep),
                 (kind, _) if memrefs::is_lowered_here(kind) => memrefs.lower(b, callees, &op)?,
                 (OpKind::AddressOf, Some(variable)) if used.contains(&op.result()) => {
                     Some(device_address(b, callees, variable)?)
                 }
-                (OpKind::CufAlloc, _) => Some(allocate(b, callees, &op, context.layouts)?),
+                (OpKind::CufAlloc, _) => Some(allocate(b, callees, op.view(), context.layouts)?),
                 (OpKind::CufFree, _) => {
-                    runtime::free(b, callees, op.operands[0]);
+                    runtime::free(b, callees, op.view::<view::Free>().address);
                     None
                 }
                 (OpKind::CufDataTransfer, _) => {
-                    transfers::lower(b, callees, &op, context.layouts)?;
+                    transfers::lower(b, callees, &op.view(), context.layouts)?;
                     None
                 }
                 (OpKind::GpuLaunchFunc, _) => {
@@ -65,7 +66,7 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
 fn really_used(body: &Body) -> FxHashSet<Value> {
     let counts = body.use_counts();
     let is_idle = |op: &Op| op.kind == OpKind::Declare && counts[op.result().index()] == 0;
-    let ops = body.walk(Body::ROOT).into_iter().map(|op| &body[op]);
+    let ops = body.all_ops();
     ops.filter(|op| !is_idle(op)).flat_map(Op::uses).collect()
 }
 
@@ -76,10 +77,15 @@ fn device_address(b: &mut Builder, callees: &mut Callees, variable: &Global) -> 
     Ok(runtime::address(b, callees, runtime::handle_name(variable.name)))
 }
 
-fn allocate(b: &mut Builder, callees: &mut Callees, op: &Op, layouts: &Layouts) -> Result<Value> {
-    let ty = op.attrs.ty("in_type").unwrap_or(Type::NONE);
-    let residence = op.attrs.get("data_attr").and_then(Attr::body).unwrap_or("device");
-    if !matches!(residence, "device" | "managed") {
+fn allocate(
+    b: &mut Builder,
+    callees: &mut Callees,
+    op: view::CufAlloc,
+    layouts: &Layouts,
+) -> Result<Value> {
+    let (ty, place) = (op.ty, op.residence.unwrap_or(CudaData::Device));
+    let residence = place.word();
+    if !matches!(place, CudaData::Device | CudaData::Managed) {
         return Err(b.location.error(format!("the attribute `{residence}` is not supported")));
     }
     if transfers::holds_descriptor(ty) {
@@ -87,6 +93,6 @@ fn allocate(b: &mut Builder, callees: &mut Callees, op: &Op, layouts: &Layouts) 
             "a `{residence}` variable that is, or has, an allocatable or a pointer is not supported"
         )));
     }
-    let size = size_in_bytes(b, ty.extents(), ty.element(), op.group(1), layouts)?;
-    Ok(runtime::allocate(b, callees, size, residence == "managed"))
+    let size = size_in_bytes(b, ty.extents(), ty.element(), op.extents, layouts)?;
+    Ok(runtime::allocate(b, callees, size, place == CudaData::Managed))
 }

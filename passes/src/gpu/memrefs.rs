@@ -1,13 +1,15 @@
 //! A `memref` is the bare address of its first element. An extent that its type leaves open is known
 //! only in the function that allocates or views the memory.
 
-use firabi_ir::{Attr, AttrKind, Builder, Op, OpKind, PointerKind, Result, Type, TypeKind, Value};
+use firabi_ir::{
+    AttrKind, Builder, Op, OpKind, PointerKind, Result, Type, TypeKind, Value, key, view,
+};
 use rustc_hash::FxHashMap;
 
 use super::runtime;
-use crate::Layouts;
-use crate::support::ALIGN;
-use crate::support::callees::Callees;
+use crate::build::callees::Callees;
+use crate::build::slots::array_allocation;
+use crate::layout::Layouts;
 
 pub fn is_lowered_here(kind: OpKind) -> bool {
     kind.name().starts_with("memref.")
@@ -70,37 +72,41 @@ impl<'a> MemRefs<'a> {
         op: &Op,
     ) -> Result<Option<Value>> {
         op.uses().chain(op.results.iter().copied()).try_for_each(|it| check_plain(b, b.ty(it)))?;
-        let first = op.operands.first().copied();
-        match (op.kind, first) {
-            (OpKind::MemRefLoad, Some(memref)) => {
-                let address = self.element(b, memref, op.group(1))?;
+        match op.kind {
+            OpKind::MemRefLoad => {
+                let view::MemRefLoad { memref, indices } = op.view();
+                let address = self.element(b, memref, indices)?;
                 return Ok(Some(b.load(address)));
             }
-            (OpKind::MemRefStore, Some(value)) => {
-                let address = self.element(b, op.operands[1], op.group(2))?;
+            OpKind::MemRefStore => {
+                let view::MemRefStore { value, memref, indices } = op.view();
+                let address = self.element(b, memref, indices)?;
                 b.store(value, address);
             }
-            (OpKind::MemRefDim, Some(memref)) => {
-                let at = b.body.constant_int(op.operands[1]).and_then(|at| at.try_into().ok());
+            OpKind::MemRefDim => {
+                let view::MemRefDim { memref, dimension } = op.view();
+                let at = b.body.constant_int(dimension).and_then(|at| at.try_into().ok());
                 let at = at.filter(|&at: &usize| at < shape(b, memref).0.len());
                 let at = at.ok_or_else(|| {
                     b.location.error("the dimension must be a constant below the rank")
                 })?;
                 return self.extent(b, memref, at).map(Some);
             }
-            (OpKind::MemRefCast, Some(source)) => {
+            OpKind::MemRefCast => {
+                let view::Unary { operand: source } = op.view();
                 let cast = b.convert(source, Type::I8.reference());
                 let cast = b.convert(cast, b.ty(op.result()));
                 self.extents.extend(self.all_extents(b, source).ok().map(|all| (cast, all)));
                 return Ok(Some(cast));
             }
-            (OpKind::MemRefDealloc, Some(memref)) => {
+            OpKind::MemRefDealloc => {
+                let view::Free { address: memref } = op.view();
                 let heap = Type::pointer(PointerKind::Heap, Type::array(shape(b, memref).1, None));
                 let address = b.convert(memref, heap);
                 b.push(Op::new(OpKind::FreeMem, &[address]), &[]);
             }
-            (OpKind::GpuDealloc, Some(memref)) => runtime::free(b, callees, memref),
-            (OpKind::GpuMemCpy, Some(to)) => self.copy(b, callees, to, op.operands[1])?,
+            OpKind::GpuDealloc => runtime::free(b, callees, op.view::<view::Free>().address),
+            OpKind::GpuMemCpy => self.copy(b, callees, op.view())?,
             _ => return self.create(b, callees, op).map(Some),
         }
         Ok(None)
@@ -108,27 +114,27 @@ impl<'a> MemRefs<'a> {
 
     /// An allocation or a view.
     fn create(&mut self, b: &mut Builder, callees: &mut Callees, op: &Op) -> Result<Value> {
-        let ((extents, element), unknown) = (shape(b, op.result()), op.call_arguments());
+        let ((extents, element), part) = (shape(b, op.result()), op.try_view::<view::MemRefView>());
+        let unknown =
+            part.as_ref().map_or_else(|| op.view::<view::MemRefAlloc>().extents, |it| it.extents);
         let address = match op.kind {
-            OpKind::MemRefView => offset_address(b, op.operands[0], Type::I8, op.operands[1]),
+            _ if let Some(part) = part => offset_address(b, part.bytes, Type::I8, part.offset),
             OpKind::GpuAlloc => {
                 let size = size_in_bytes(b, extents, element, unknown, self.layouts)?;
-                runtime::allocate(b, callees, size, op.attrs.has("hostShared"))
+                runtime::allocate(b, callees, size, op.attrs.holds(key::HOST_SHARED))
             }
             _ => {
-                let (count, ty) = (product(b, 1, extents, unknown)?, Type::array(element, None));
-                let align = op.attrs.get("alignment").filter(|it| it.as_int() != Some(0));
-                let (kind, pointer) = match (op.kind, align.is_some()) {
-                    (OpKind::MemRefAlloca, _) => (OpKind::Alloca, PointerKind::Ref),
-                    (_, false) => (OpKind::AllocMem, PointerKind::Heap),
+                let count = product(b, 1, extents, unknown)?;
+                let align = op.attrs.read(key::ALIGNMENT).filter(|&it| it != 0);
+                let kind = match (op.kind, align) {
+                    (OpKind::MemRefAlloca, _) => OpKind::Alloca,
+                    (_, None) => OpKind::AllocMem,
                     _ => {
                         return Err(b.location.error("an aligned `memref.alloc` is not supported"));
                     }
                 };
-                let mut new =
-                    Op::grouped(kind, &[&[], &[count]]).with("in_type", Attr::of_type(ty));
-                new.attrs.extend(align.map(|align| (ALIGN.into(), align)));
-                b.value(new, Type::pointer(pointer, ty))
+                let (new, ty) = array_allocation(kind, element, count);
+                b.value(align.into_iter().fold(new, |new, it| new.having(key::ALIGN, it)), ty)
             }
         };
         let memref = b.convert(address, b.ty(op.result()));
@@ -166,7 +172,8 @@ impl<'a> MemRefs<'a> {
         Ok(offset_address(b, memref, shape(b, memref).1, position))
     }
 
-    fn copy(&self, b: &mut Builder, callees: &mut Callees, to: Value, from: Value) -> Result<()> {
+    fn copy(&self, b: &mut Builder, callees: &mut Callees, op: view::MemRefCopy) -> Result<()> {
+        let view::MemRefCopy { to, from } = op;
         let ((ours, element), theirs) = (shape(b, to), shape(b, from));
         let differs = |(one, other): (&Option<u64>, &Option<u64>)| {
             one.zip(*other).is_some_and(|(a, b)| a != b)

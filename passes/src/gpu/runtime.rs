@@ -1,16 +1,16 @@
 //! Adds `runtime.fir` to a host module, and builds the calls into it.
 
 use firabi_abi::{Endianness, Os};
+use firabi_ir::dialect::Linkage;
 use firabi_ir::{
     Attr, Body, Builder, Global, Item, Location, Module, Name, Op, OpKind, Result, Type, TypeKind,
-    Value,
+    Value, key,
 };
 
 use super::memory::needs_driver;
-use crate::signatures::PENDING;
-use crate::support::Context;
-use crate::support::callees::Callees;
-use crate::support::expansion::call_for_value;
+use crate::build::callees::Callees;
+use crate::build::globals::c_string;
+use crate::context::Context;
 
 const SOURCE: &str = include_str!("runtime.fir");
 const LAUNCH: &str = "__firabi_cuda_launch";
@@ -23,7 +23,7 @@ pub fn add_to(module: &mut Module, context: &Context) -> Result<()> {
         != (Os::Linux, 64, Endianness::Little)
     {
         let bodies = module.functions().map(|function| &function.body);
-        let mut ops = bodies.flat_map(|body| body.walk(Body::ROOT).into_iter().map(|op| &body[op]));
+        let mut ops = bodies.flat_map(Body::all_ops);
         let user = ops.find(|op| needs_driver(op.kind)).map_or(module.location, |op| op.location);
         return Err(user.error(format!(
             "the CUDA driver is used only from 64-bit little-endian Linux, not from {target}"
@@ -40,39 +40,24 @@ pub fn add_to(module: &mut Module, context: &Context) -> Result<()> {
             let op = &mut function.body[id];
             op.location = Location::default();
             if let Some(text) =
-                op.attrs.symbol("symbol").and_then(|it| it.as_str().strip_prefix('='))
+                op.attrs.read(key::SYMBOL).and_then(|it| it.as_str().strip_prefix('='))
             {
                 let name = Name::new(&format!("__firabi_cuda_text_{}", texts.len()));
-                op.attrs.set("symbol", Attr::symbol(name));
+                op.attrs.write(key::SYMBOL, name);
                 texts.push(Item::Global(c_string(name, text.as_bytes())));
             }
         }
         if !function.is_declaration() {
-            function.attrs.set("llvm.linkage", Attr::dialect("llvm.linkage", "internal"));
-            function.attrs.set("no_inline", Attr::UNIT);
+            function.attrs.write(key::LINKAGE, Linkage::Internal);
+            function.attrs.mark(key::NO_INLINE);
         }
-        if context.is_rewritten {
-            function.attrs.set(PENDING, Attr::UNIT);
+        if context.is_rewritten() {
+            function.attrs.mark(key::NEEDS_REWRITE);
         }
     }
     runtime.items.retain(|new| module.items.iter().all(|item| item.name() != new.name()));
     module.items.extend(runtime.items.into_iter().chain(texts));
     Ok(())
-}
-
-pub fn internal_global(name: Name, ty: Type) -> Global {
-    let mut global = Global::declaration(name, ty);
-    global.attrs.set("linkName", Attr::string("internal"));
-    global
-}
-
-/// An internal constant that holds `text` and a NUL.
-pub fn c_string(name: Name, text: &[u8]) -> Global {
-    let ty = Type::new(TypeKind::Char { kind: 1, len: Some(text.len() as u64 + 1) });
-    let mut global = internal_global(name, ty);
-    global.attrs.set("initVal", Attr::string([text, b"\0"].concat()));
-    global.attrs.set("constant", Attr::UNIT);
-    global
 }
 
 /// A handle leads to a kernel or a device variable: the addresses of its module's state, of that
@@ -104,8 +89,8 @@ fn call(b: &mut Builder, callees: &mut Callees, name: &str, arguments: &[Value])
 }
 
 fn call_for_address(b: &mut Builder, callees: &mut Callees, name: &str, words: &[Value]) -> Value {
-    let address = call_for_value(b, callees, name, words, Type::I64);
-    b.convert(address, Type::I8.reference())
+    let call = callees.call(b, name, words, &[Type::I64]);
+    b.convert(b.body[call].result(), Type::I8.reference())
 }
 
 fn handle(b: &mut Builder, callees: &mut Callees, name: Name) -> Value {
@@ -155,5 +140,5 @@ pub fn launch(b: &mut Builder, callees: &mut Callees, kernel: Name, rest: &[Valu
 /// Names the functions that `launch` will call, so that they do not look unused until then.
 pub fn keep_for_launch(launch: &mut Op) {
     let names = [LAUNCH, UPLOAD, FREE].map(|name| Attr::symbol(Name::new(name)));
-    launch.attrs.set("firabi.runtime", Attr::array(names));
+    launch.attrs.set(key::RUNTIME_USED, Attr::array(names));
 }

@@ -1,11 +1,14 @@
 //! `cuf.data_transfer`: an assignment with device memory on either side.
 
-use firabi_ir::{Builder, Op, OpKind, Result, Type, TypeKind, Value};
+use firabi_ir::view::View;
+use firabi_ir::{Builder, OpKind, Result, Type, TypeKind, Value, view};
 
 use super::memrefs::product;
 use super::runtime;
-use crate::Layouts;
-use crate::support::callees::Callees;
+use crate::analysis::shapes::Shape;
+use crate::build::callees::Callees;
+use crate::build::slots::spill;
+use crate::layout::Layouts;
 
 /// Whether copying its bytes would leave the data behind.
 pub fn holds_descriptor(ty: Type) -> bool {
@@ -13,13 +16,17 @@ pub fn holds_descriptor(ty: Type) -> bool {
     ty.is_box() || fields.iter().any(|field| firabi_ir::recurse(|| holds_descriptor(field.1)))
 }
 
-pub fn lower(b: &mut Builder, callees: &mut Callees, op: &Op, layouts: &Layouts) -> Result<()> {
-    let (mut from, to) = (op.operands[0], op.operands[1]);
+pub fn lower(
+    b: &mut Builder,
+    callees: &mut Callees,
+    op: &view::CufDataTransfer,
+    layouts: &Layouts,
+) -> Result<()> {
+    let (mut from, to) = (op.from, op.to);
     let element = b.ty(to).entity().element();
     if !b.ty(from).is_box() && b.ty(from).pointee().is_none() {
-        let (value, slot) = (b.convert(from, element), b.alloca(element));
-        b.store(value, slot);
-        from = slot;
+        let value = b.convert(from, element);
+        from = spill(b, value, 1);
     }
     let source = b.ty(from).entity().element();
     if source != element || holds_descriptor(element) || element.has_dynamic_size() {
@@ -37,7 +44,12 @@ pub fn lower(b: &mut Builder, callees: &mut Callees, op: &Op, layouts: &Layouts)
 }
 
 /// A descriptor for one side of `transfer`.
-fn describe(b: &mut Builder, side: Value, bytes: Type, transfer: &Op) -> Result<Value> {
+fn describe(
+    b: &mut Builder,
+    side: Value,
+    bytes: Type,
+    transfer: &view::CufDataTransfer,
+) -> Result<Value> {
     let ty = b.ty(side);
     match ty.pointee() {
         None => Ok(side),
@@ -48,26 +60,26 @@ fn describe(b: &mut Builder, side: Value, bytes: Type, transfer: &Op) -> Result<
         }
         Some(pointee) => {
             let count = element_count(b, pointee, transfer)?;
-            let shape = b.op(OpKind::Shape, &[count], Type::new(TypeKind::Shape(1)));
+            let shape = Some(b.op(OpKind::Shape, &[count], Type::new(TypeKind::Shape(1))));
             let array = Type::array(bytes, None);
             let address = b.convert(side, array.reference());
-            Ok(b.value(Op::grouped(OpKind::Embox, &[&[address], &[shape]]), array.boxed()))
+            Ok(b.value(
+                view::Embox { address, shape, slice: None, lengths: &[], mold: None }.build(),
+                array.boxed(),
+            ))
         }
     }
 }
 
 /// Both sides have one shape. flang states it unless the type of one of them does.
-fn element_count(b: &mut Builder, array: Type, transfer: &Op) -> Result<Value> {
-    let sides = b.body.types(&transfer.operands[..2]).into_iter().map(Type::entity);
+fn element_count(b: &mut Builder, array: Type, transfer: &view::CufDataTransfer) -> Result<Value> {
+    let sides = [transfer.from, transfer.to].map(|side| b.ty(side).entity());
     let is_fixed = |ty: &Type| !ty.extents().is_empty() && !ty.has_dynamic_size();
     if let Some(fixed) = std::iter::once(array).chain(sides).find(is_fixed) {
         return product(b, 1, fixed.extents(), &[]);
     }
-    let shape = transfer.optional(2).and_then(|shape| b.body.defining_op(shape));
-    let extents: Vec<_> = match shape.map(|shape| (shape.kind, shape.operands.iter().copied())) {
-        Some((OpKind::Shape, extents)) => extents.collect(),
-        Some((OpKind::ShapeShift, pairs)) => pairs.skip(1).step_by(2).collect(),
-        _ => return Err(b.location.error("this transfer does not say how large its arrays are")),
-    };
+    let shape = transfer.shape.and_then(|shape| Shape::of(b.body, shape));
+    let extents = (shape.map(|shape| shape.extents).filter(|extents| !extents.is_empty()))
+        .ok_or_else(|| b.location.error("this transfer does not say how large its arrays are"))?;
     product(b, 1, &vec![None; extents.len()], &extents)
 }

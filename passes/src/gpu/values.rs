@@ -1,17 +1,19 @@
 //! A kernel's `VALUE` arguments. flang passes some as the address of a copy on the host, which the
 //! device cannot read. Every other dummy argument of a kernel says where its data is.
 
-use firabi_ir::{Attrs, Function, Result, Type, TypeKind};
+use firabi_ir::{Attrs, Function, Result, Type, TypeKind, key};
 
 fn is_on_host(ty: Type, attrs: &Attrs) -> bool {
     use TypeKind::{Box, BoxChar, Pointer};
-    !attrs.has("cuf.data_attr") && matches!(ty.kind(), Pointer { .. } | Box { .. } | BoxChar { .. })
+    !attrs.holds(key::CUDA_ARGUMENT_DATA)
+        && matches!(ty.kind(), Pointer { .. } | Box { .. } | BoxChar { .. })
 }
 
 /// What a CUDA Fortran kernel takes once [`receive_records`] has changed it.
 pub fn inputs(kernel: &Function) -> Vec<Type> {
     let input = |(&ty, attrs): (&Type, &Attrs)| {
-        let is_record = |pointee: &Type| pointee.record().is_some() && !attrs.has("fir.optional");
+        let is_record =
+            |pointee: &Type| pointee.record().is_some() && !attrs.holds(key::OPTIONAL_ARGUMENT);
         ty.pointee().filter(|it| is_record(it) && is_on_host(ty, attrs)).unwrap_or(ty)
     };
     kernel.inputs().iter().zip(kernel.argument_attrs()).map(input).collect()
@@ -21,7 +23,7 @@ pub fn inputs(kernel: &Function) -> Vec<Type> {
 pub fn receive_records(kernel: &mut Function) -> Result<()> {
     let (old, new) = (kernel.inputs(), inputs(kernel));
     for (&ty, attrs) in new.iter().zip(kernel.argument_attrs()) {
-        if let Some(name) = attrs.string("fir.bindc_name").filter(|_| is_on_host(ty, attrs)) {
+        if let Some(name) = attrs.read(key::BINDC_NAME).filter(|_| is_on_host(ty, attrs)) {
             return Err(kernel.location.error(format!(
                 "`{name}` is not supported: a kernel's `value` argument cannot be a string, an \
                  array or optional"

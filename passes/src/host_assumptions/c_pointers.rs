@@ -3,10 +3,11 @@
 //! That does no harm in a local scalar, a `VALUE` argument or a result, which travel as pointers.
 //! Anywhere else C, or the runtime, would read other bytes than Fortran wrote.
 
-use firabi_ir::{Body, Item, Location, Module, OpKind, Result, Type, TypeKind};
+use firabi_ir::{Item, Location, Module, OpKind, Result, Type, TypeKind};
 
 use super::derived_types;
-use crate::Layouts;
+use crate::flang::names;
+use crate::layout::Layouts;
 
 pub fn refuse_wide_ones(module: &Module, layouts: &Layouts) -> Result<()> {
     let refuse = |location: Location, what: String| {
@@ -31,7 +32,7 @@ pub fn refuse_wide_ones(module: &Module, layouts: &Layouts) -> Result<()> {
     };
     for item in &module.items {
         match item {
-            Item::Global(global) if !global.name.as_str().starts_with("_Q") => {
+            Item::Global(global) if !names::is_unique(global.name) => {
                 check(global.location, global.ty, true)?;
             }
             Item::Function(function) => {
@@ -41,7 +42,7 @@ pub fn refuse_wide_ones(module: &Module, layouts: &Layouts) -> Result<()> {
                     .results()
                     .iter()
                     .try_for_each(|&ty| check(function.location, ty, false))?;
-                for op in body.walk(Body::ROOT).into_iter().map(|op| &body[op]) {
+                for op in body.all_ops() {
                     let is_call = op.kind == OpKind::Call;
                     op.uses().try_for_each(|value| check(op.location, body.ty(value), is_call))?;
                 }

@@ -6,10 +6,12 @@ mod runtime_calls;
 mod type_descriptions;
 
 use firabi_abi::{Arch, Target};
-use firabi_ir::{Module, OpKind, Result, Type};
+use firabi_ir::{Module, Result, Type};
 
-use crate::Layouts;
-use crate::support::Context;
+use crate::context::Context;
+use crate::flang::names;
+use crate::flang::type_descriptions::type_infos;
+use crate::layout::Layouts;
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     let target = context.layouts.target();
@@ -31,9 +33,8 @@ pub fn misjudged_sizes(module: &Module, target: &Target) -> Vec<u64> {
         let size = assumed.of(ty).ok()?.size;
         (size != actual.of(ty).ok()?.size).then_some(size)
     };
-    let is_programs_own = |ty: &Type| {
-        ty.record().is_some_and(|it| !it.name().as_str().starts_with("_QM__fortran_type_info"))
-    };
+    let is_programs_own =
+        |ty: &Type| ty.record().is_some_and(|it| !names::is_part_of_descriptions(it));
     derived_types(module).filter(is_programs_own).filter_map(misjudged).collect()
 }
 
@@ -42,6 +43,5 @@ fn assumed_layouts() -> Layouts {
 }
 
 fn derived_types(module: &Module) -> impl Iterator<Item = Type> {
-    let described = module.symbol_ops().filter(|symbol| symbol.op.kind == OpKind::TypeInfo);
-    described.filter_map(|info| info.op.attrs.ty("type"))
+    type_infos(module).map(|(_, info)| info.ty)
 }

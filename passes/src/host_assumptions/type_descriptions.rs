@@ -1,10 +1,12 @@
 //! The runtime learns a derived type's size and offsets from constants that flang has computed.
 
-use firabi_ir::{Item, Module, Name, OpKind, Result, Rewrite, Type};
+use firabi_ir::{Item, Module, Name, Result, Rewrite, Type};
 use rustc_hash::FxHashMap;
 
 use super::{assumed_layouts, derived_types};
-use crate::{Layouts, names};
+use crate::flang::names;
+use crate::flang::type_descriptions::field_set_by;
+use crate::layout::Layouts;
 
 /// The field of a global that holds numbers of bytes, and the right number for each of flang's.
 struct Correction {
@@ -22,17 +24,17 @@ pub fn correct(module: &mut Module, layouts: &Layouts) -> Result<()> {
         let Item::Global(global) = item else { continue };
         let Some(Correction { field, bytes }) = corrections.get(&global.name) else { continue };
         global.body.rewrite(|b, id| {
-            let op = &b.body[id];
-            let member = op.attrs.array("coor").first().and_then(|name| name.as_str());
-            if op.kind != OpKind::InsertValue || member != Some(field) {
+            let Some((_, mut insertion)) = field_set_by(&b.body[id]).filter(|it| it.0 == *field)
+            else {
                 return Ok(Rewrite::Keep);
-            }
-            let (stated, ty) = (b.body.constant_int(op.operands[1]), b.ty(op.operands[1]));
+            };
+            let stated = b.body.constant_int(insertion.value);
             let right = stated.and_then(|stated| bytes.get(&u64::try_from(stated).ok()?));
             let right = *right.ok_or_else(|| {
                 b.location.error(format!("this `{field}` does not fit the type that it describes"))
             })?;
-            b.body[id].operands[1] = b.int(right.into(), ty);
+            insertion.value = b.int(right.into(), b.ty(insertion.value));
+            b.body[id].set_operands(&insertion);
             Ok(Rewrite::Keep)
         })?;
     }
@@ -50,11 +52,9 @@ fn corrections(ty: Type, assumed: &Layouts, actual: &Layouts) -> Option<[(Name, 
     if sizes.0 == sizes.1 && offsets.iter().all(|(old, new)| old == new) {
         return None;
     }
-    let description = names::type_description(record)?;
-    let table = |tag| {
-        let name = Name::new(&description.as_str().replacen(".dt.", tag, 1));
-        (name, Correction { field: "offset", bytes: offsets.clone() })
-    };
+    let table = |name| (name, Correction { field: "offset", bytes: offsets.clone() });
     let size = Correction { field: "sizeinbytes", bytes: [sizes].into_iter().collect() };
-    Some([(description, size), table(".c."), table(".p.")])
+    let [data, procedures] =
+        [names::component_table(record)?, names::procedure_pointer_table(record)?];
+    Some([(names::type_description(record)?, size), table(data), table(procedures)])
 }

@@ -3,30 +3,25 @@
 //! LLVM inlines whatever is marked `forceinline`, at any level and at any cost. A call that would take
 //! its caller past the bounds is marked `noinline`, which LLVM obeys first.
 
-use firabi_ir::{Attr, Body, Item, Module, OpKind, Result};
+use firabi_ir::dialect::InlineDirective;
+use firabi_ir::{Body, Item, Module, Result, key};
 
-use super::call_graph::CallGraph;
 use super::policy::allowance;
-use crate::support::Context;
-use crate::support::properties::is_inlining_forced;
+use crate::analysis::call_graph::CallGraph;
+use crate::context::Context;
 
 pub fn run(module: &mut Module, _: &Context) -> Result<()> {
     let has_forced_call = |body: &Body| {
-        let mut calls = body
-            .walk(Body::ROOT)
-            .into_iter()
-            .map(|op| &body[op])
-            .filter(|op| op.kind == OpKind::Call);
-        calls.any(|call| call.attrs.has_flag("inline_attr", "always_inline"))
+        body.all_ops().any(|op| op.attrs.inline_directive().contains(InlineDirective::ALWAYS))
     };
-    if !module.functions().any(|it| is_inlining_forced(&it.attrs) || has_forced_call(&it.body)) {
+    if !module.functions().any(|it| it.attrs.is_inlining_forced() || has_forced_call(&it.body)) {
         return Ok(());
     }
     let graph = CallGraph::new(&module.items);
     let is_callee_forced: Vec<_> = module
         .items
         .iter()
-        .map(|item| matches!(item, Item::Function(it) if is_inlining_forced(&it.attrs)))
+        .map(|item| matches!(item, Item::Function(it) if it.attrs.is_inlining_forced()))
         .collect();
     let mut sizes = vec![0; module.items.len()];
     for &caller in graph.levels.iter().flatten() {
@@ -35,13 +30,13 @@ pub fn run(module: &mut Module, _: &Context) -> Result<()> {
         for site in &graph.sites[caller] {
             let attrs = &mut body[site.op].attrs;
             let Some(callee) =
-                site.callee.filter(|&at| is_callee_forced[at] || is_inlining_forced(attrs))
+                site.callee.filter(|&at| is_callee_forced[at] || attrs.is_inlining_forced())
             else {
                 continue;
             };
             if graph.is_recursive[callee] || gained + sizes[callee] > allowance(own, graph.callers)
             {
-                attrs.set("inline_attr", Attr::dialect("fir.inline_attrs", "no_inline"));
+                attrs.write(key::CALL_INLINING, InlineDirective::NEVER);
             } else {
                 gained += sizes[callee];
             }

@@ -1,37 +1,38 @@
 //! `inline`: replaces calls by their callees, from the leaves of the call graph upwards.
 //!
 //! `policy.rs` chooses the calls and `splice.rs` rewrites them. What is legal and what attributes mean
-//! comes from the trait in `interface.rs`, which `dialects/` implements. The pass may run at any point
+//! comes from [`InlineDialect`](crate::InlineDialect), which `dialects/` implements. The pass may run at any point
 //! of the pipeline, and more than once.
 
-mod call_graph;
 mod dialects;
 pub mod forced;
-mod interface;
+
 mod policy;
-mod remarks;
+
 mod splice;
 mod unused;
 
 use std::cell::LazyCell;
 use std::sync::OnceLock;
 
+use firabi_ir::dialect::Linkage;
 use firabi_ir::{
-    Activity, Body, Builder, Function, Item, Module, Name, Op, OpId, Region, Result, Rewrite, Value,
+    Activity, Body, Builder, Function, Item, Module, Name, Op, OpId, Region, Result, Rewrite,
+    Value, key,
 };
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::alias::selection::gains_from_facts;
-use crate::alias::{Provenance, Scopes, Storage};
-use crate::support::Context;
-use crate::support::recursion::may_recurse;
-use call_graph::{CallGraph, Functions, Site};
+use crate::alias::gains_from_facts;
+use crate::analysis::call_graph::{CallGraph, Functions, Site};
+use crate::analysis::provenance::{Provenance, Storage};
+use crate::analysis::recursion::may_recurse;
+use crate::analysis::scope_numbers::ScopeNumbers;
+use crate::build::is_helper;
+use crate::context::{Call, Context, Inlining, Refusal, Remark};
+use crate::flang::names;
 pub use dialects::{FirInlining, GpuInlining};
-pub use interface::{Call, InlineDialect, InlineDialects, InlinedBlocks, Refusal};
 use policy::{Candidate, Size};
-pub use policy::{Inlining, UnknownInlining};
-pub use remarks::{Remark, Remarks};
 use splice::Prepared;
 
 pub const NAME: &str = "inline";
@@ -81,7 +82,7 @@ fn calls_passing_targets(body: &Body, sites: &[Site]) -> FxHashSet<OpId> {
             && matches!(provenance.of(passed), Storage::Pointed | Storage::Host | Storage::Unknown)
     };
     let passes_targets = |site: &&Site| {
-        site.surroundings.is_in_loop
+        site.surroundings.is_in_loop()
             && site.callee.is_some()
             && body[site.op].call_arguments().iter().filter(is_target).count() > 1
     };
@@ -122,7 +123,7 @@ struct Caller<'a> {
     is_recursive: bool,
     inlined: Size,
     allowance: u64,
-    scopes: Scopes,
+    scopes: ScopeNumbers,
     passing_targets: FxHashSet<OpId>,
     hoisted: FxHashMap<Region, Vec<OpId>>,
     /// The targets of the indirect calls that are gone.
@@ -139,7 +140,7 @@ impl Shared<'_> {
             is_recursive: self.graph.is_recursive[position],
             inlined: Size::default(),
             allowance: policy::allowance(body.walk(Body::ROOT).len(), self.graph.callers),
-            scopes: Scopes::of(body),
+            scopes: ScopeNumbers::of(body),
             passing_targets: calls_passing_targets(body, &self.graph.sites[position]),
             hoisted: FxHashMap::default(),
             targets: Vec::new(),
@@ -175,9 +176,9 @@ impl Caller<'_> {
             caller_name: self.function.name,
             caller_attrs: &self.function.attrs,
             layouts: context.layouts,
-            is_in_launch: site.surroundings.is_in_launch,
-            is_rewritten: context.is_rewritten,
-            is_in_loop: site.surroundings.is_in_loop,
+            is_in_launch: site.surroundings.on_other_threads,
+            is_rewritten: context.is_rewritten(),
+            is_in_loop: site.surroundings.is_in_loop(),
             functions,
         };
         let accepted = self.choose(&call, position, site).and_then(|(reason, size)| {
@@ -194,7 +195,7 @@ impl Caller<'_> {
         let results =
             prepared.splice(b, site.surroundings.allows_branches, &mut self.scopes, hoisted)?;
         self.inlined = self.inlined.with_inlined(size);
-        self.targets.extend(op.callee().is_none().then(|| op.operands[0]));
+        self.targets.extend(op.call_target());
         self.remark(op, Some(callee), true, reason);
         Ok(b.replace(site.op, &results))
     }
@@ -214,9 +215,10 @@ impl Caller<'_> {
             callee_size,
             inlined: self.inlined,
             allowance: self.allowance,
-            is_in_loop: site.surroundings.is_in_loop,
+            is_in_loop: site.surroundings.is_in_loop(),
             is_last_chance: context.options.optimize && gains_from_facts(),
-            is_only_call: graph.calls[position] == 1 && call.callee.linkage() == "internal",
+            is_only_call: graph.calls[position] == 1
+                && call.callee.known_linkage() == Some(Linkage::Internal),
             loses_facts: call.is_in_loop && self.passing_targets.contains(&site.op),
             is_caller_recursive: self.is_recursive,
             may_caller_recurse: self.shared.recursive.contains(&self.function.name),
@@ -226,7 +228,9 @@ impl Caller<'_> {
 
     fn remark(&mut self, op: &Op, callee: Option<&Function>, is_inlined: bool, why: impl ToString) {
         let is_runtime = callee.is_some_and(|callee| {
-            callee.attrs.has("fir.runtime") || callee.name.as_str().starts_with("_Fortran")
+            callee.attrs.holds(key::RUNTIME)
+                || names::is_runtime(callee.name)
+                || is_helper(callee.name)
         });
         if self.shared.context.options.remarks.is_some() && !is_runtime {
             self.remarks.push(Remark {

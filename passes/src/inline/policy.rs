@@ -1,44 +1,13 @@
 //! Which calls are worth inlining, and how far a function may grow.
 
-use std::str::FromStr;
+use firabi_ir::dialect::{InlineDirective, Property};
+use firabi_ir::{Body, Function, Op, Result};
 
-use firabi_ir::{Body, Function, Op};
-
-use super::Refusal;
-use super::dialects::fixed_slot_type;
-use crate::Layouts;
-use crate::support::cost::cost;
-use crate::support::properties::has_property;
-use crate::support::recursion::INLINED_BYTES;
-
-/// Which calls the pass `inline` takes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Inlining {
-    #[default]
-    Never,
-    /// Small callees, and those that a directive asks for.
-    Auto,
-    /// Every legal call, within the bounds on growth.
-    All,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("expected never, auto or all")]
-pub struct UnknownInlining(());
-
-impl FromStr for Inlining {
-    type Err = UnknownInlining;
-
-    fn from_str(word: &str) -> Result<Self, Self::Err> {
-        match word {
-            "never" => Ok(Self::Never),
-            "auto" => Ok(Self::Auto),
-            "all" => Ok(Self::All),
-            _ => Err(UnknownInlining(())),
-        }
-    }
-}
+use crate::analysis::allocations::fixed_slot_type;
+use crate::analysis::cost::cost;
+use crate::analysis::recursion::INLINED_BYTES;
+use crate::context::{Inlining, Refusal};
+use crate::layout::Layouts;
 
 /// The highest cost that `auto` takes. It is low because LLVM inlines afterwards, and simplifies a
 /// callee once where it would have to simplify each of our copies.
@@ -88,7 +57,7 @@ impl Size {
     /// Measures a function that has gained `inlined`.
     pub fn of(body: &Body, inlined: Self, layouts: &Layouts) -> Self {
         let mut size = Self { depth: inlined.depth, ..Self::default() };
-        for op in body.walk(Body::ROOT).into_iter().map(|op| &body[op]) {
+        for op in body.all_ops() {
             let slot = fixed_slot_type(op).and_then(|ty| layouts.of(ty).ok());
             size.stack_bytes = size.stack_bytes.saturating_add(slot.map_or(0, |slot| slot.size));
             size.cost += cost(op);
@@ -131,14 +100,16 @@ pub struct Candidate<'a> {
 impl Candidate<'_> {
     /// Why the call should be inlined if that is legal, or why not.
     pub fn decide(&self, inlining: Inlining) -> Result<String, Refusal> {
-        let is_directed = |word| self.op.attrs.has_flag("inline_attr", word);
-        let has = |property| has_property(&self.callee.attrs, property);
-        Refusal::when(is_directed("no_inline"), "the call is marked `noinline`")?;
-        let (reason, bounds) = if is_directed("always_inline") || has("alwaysinline") {
+        let is_directed = |directive| self.op.attrs.inline_directive().contains(directive);
+        let has = |property| self.callee.attrs.has_property(property);
+        Refusal::when(is_directed(InlineDirective::NEVER), "the call is marked `noinline`")?;
+        let (reason, bounds) = if is_directed(InlineDirective::ALWAYS)
+            || has(Property::AlwaysInline)
+        {
             ("it is marked `forceinline`".to_owned(), WIDE)
         } else if inlining == Inlining::All {
             ("`--inline all` asks for it".to_owned(), WIDE)
-        } else if is_directed("inline_hint") || has("inlinehint") {
+        } else if is_directed(InlineDirective::HINT) || has(Property::InlineHint) {
             (self.weigh(HINT_THRESHOLD)?, WIDE)
         } else if self.may_caller_recurse && self.callee_size.stack_bytes > INLINED_BYTES {
             return Err(Refusal::new(format!(

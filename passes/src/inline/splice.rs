@@ -1,13 +1,16 @@
 //! The mechanics: puts a copy of the callee in the place of one call.
 
+use firabi_ir::view::View;
 use firabi_ir::{
-    Attr, Attrs, Block, Body, Builder, Op, OpId, OpKind, Origin, OriginKind, Region, Result, Type,
-    Value,
+    Attr, Attrs, Block, Body, Builder, FunctionKind, OpId, OpKind, Origin, OriginKind, Region,
+    Result, Type, Value, key, view,
 };
 use rustc_hash::FxHashMap;
 
-use super::interface::{Call, InlineDialect, InlineDialects, InlinedBlocks, Refusal};
-use crate::alias::Scopes;
+use super::dialects::rules_for;
+use crate::analysis::scope_numbers::ScopeNumbers;
+use crate::context::{Call, InlineDialect, InlineDialects, InlinedBlocks, Refusal};
+use crate::flang::names;
 
 /// A legal call with its conversions, which are in blocks of their own until [`Self::splice`].
 /// Dropping it leaves the caller as it was.
@@ -38,7 +41,7 @@ impl<'a> Prepared<'a> {
                 || op.results.len() != callee.results().len(),
             "the call and the callee differ in their number of arguments or results",
         )?;
-        let of_call = dialects.of_op(op.kind);
+        let of_call = rules_for(op.kind, dialects);
         let attrs = merged(&op.argument_attrs(), callee.argument_attrs());
         let passed = op.call_arguments().to_vec();
         let arguments = convert(body, call, of_call, passed, callee.inputs(), attrs)?;
@@ -47,11 +50,12 @@ impl<'a> Prepared<'a> {
         let expected = body.types(&op.results);
         let results = convert(body, call, of_call, returned, &expected, attrs)?;
 
-        let dialect = dialects.of_function(callee);
+        let is_gpu = matches!(callee.kind, FunctionKind::Gpu(_));
+        let dialect = rules_for(if is_gpu { OpKind::GpuFunc } else { OpKind::Func }, dialects);
         of_call.check_call(call)?;
         dialect.check_region(call)?;
-        for op in callee.body.walk(Body::ROOT).into_iter().map(|op| &callee.body[op]) {
-            dialects.of_op(op.kind).check_op(call, op)?;
+        for op in callee.body.all_ops() {
+            rules_for(op.kind, dialects).check_op(call, op)?;
         }
         Ok(Self { call, dialect, arguments, results })
     }
@@ -62,7 +66,7 @@ impl<'a> Prepared<'a> {
         self,
         b: &mut Builder,
         allows_branches: bool,
-        scopes: &mut Scopes,
+        scopes: &mut ScopeNumbers,
         hoisted: &mut Vec<OpId>,
     ) -> Result<Vec<Value>> {
         let Self { call, dialect, arguments, results } = self;
@@ -106,11 +110,10 @@ impl<'a> Prepared<'a> {
 
 /// Where the two sides disagree on how a value is extended, the side that made it knows.
 fn merged(sender: &[Attrs], receiver: &[Attrs]) -> Vec<Attrs> {
-    const EXTENSIONS: [&str; 3] = ["llvm.zeroext", "llvm.signext", "llvm.noext"];
     let merge = |(sender, receiver): (&Attrs, &Attrs)| {
-        let is_stated = EXTENSIONS.iter().any(|name| sender.has(name));
+        let is_stated = key::EXTENSIONS.iter().any(|&name| sender.holds(name));
         let kept =
-            receiver.iter().filter(|(name, _)| !is_stated || !EXTENSIONS.contains(&name.as_str()));
+            receiver.iter().filter(|(name, _)| !is_stated || !key::EXTENSIONS.contains(name));
         kept.chain(sender.iter()).collect()
     };
     sender.iter().zip(receiver).map(merge).collect()
@@ -160,9 +163,7 @@ fn handle(
 
 /// Each origin becomes `callsite("callee"(origin) at call)`.
 fn locate_at_call(body: &mut Body, region: Region, call: &Call) {
-    let callee = call.callee;
-    let name =
-        Attr::string(callee.attrs.string("fir.internal_name").unwrap_or(callee.name.as_str()));
+    let name = Attr::string(names::of_function(call.callee));
     let at_call = call.op.location.origin;
     for op in body.walk(region) {
         let origin = &mut body[op].location.origin;
@@ -218,8 +219,6 @@ fn join_as_region(b: &mut Builder, region: Region, types: &[Type]) -> Vec<Value>
             b.body[end].kind = OpKind::ScfYield;
         }
     }
-    let mut wrapper = Op::new(OpKind::ExecuteRegion, &[]);
-    wrapper.regions.push(region);
-    let wrapper = b.push(wrapper, types);
+    let wrapper = b.push(view::ExecuteRegion { body: region }.build(), types);
     b.body[wrapper].results.to_vec()
 }

@@ -1,10 +1,10 @@
 //! Removes what inlining leaves unused: addresses of callees, and private functions.
 
-use firabi_ir::{
-    Attr, AttrKind, Attrs, Body, Definition, Item, Module, Name, OpKind, Result, Rewrite, Value,
-    Visibility,
-};
+use firabi_ir::dialect::Linkage;
+use firabi_ir::{Body, Definition, Item, Module, OpKind, Result, Rewrite, Value, Visibility};
 use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::analysis::symbols::symbol_uses;
 
 /// Erases the `fir.convert` and `fir.address_of` behind each of `targets`, if nothing else uses them.
 pub fn erase_targets(body: &mut Body, targets: &[Value]) -> Result<()> {
@@ -34,7 +34,7 @@ pub fn remove_private_functions(module: &mut Module) {
     while !unreached.is_empty()
         && let Some(item) = pending.pop()
     {
-        for_each_reference(item, &mut |name| pending.extend(unreached.remove(&name)));
+        pending.extend(symbol_uses(item).iter().filter_map(|it| unreached.remove(&it.symbol)));
     }
     let unreached: FxHashSet<_> = unreached.into_keys().collect();
     module.items.retain(|item| item.name().is_none_or(|name| !unreached.contains(&name)));
@@ -46,32 +46,5 @@ fn is_private(item: &Item) -> bool {
         if !function.is_declaration()
             && !function.is_kernel()
             && (function.visibility == Visibility::Private
-                || matches!(function.linkage(), "internal" | "private")))
-}
-
-/// Any symbol in any attribute counts, since those that we do not understand are kept too.
-fn for_each_reference(item: &Item, found: &mut dyn FnMut(Name)) {
-    let (attrs, body, regions) = match item {
-        Item::Function(function) => (&function.attrs, &function.body, &[Body::ROOT][..]),
-        Item::Global(global) => (&global.attrs, &global.body, &[Body::ROOT][..]),
-        Item::Symbol(symbol) => (&symbol.op.attrs, &symbol.body, &symbol.op.regions[..]),
-        _ => return,
-    };
-    let ops = regions.iter().flat_map(|&region| body.walk(region));
-    for attrs in ops.map(|op| &body[op].attrs).chain([attrs]) {
-        symbols_in_all(attrs, found);
-    }
-}
-
-fn symbols_in_all(attrs: &Attrs, found: &mut dyn FnMut(Name)) {
-    attrs.iter().for_each(|(_, attr)| symbols_in(attr, found));
-}
-
-fn symbols_in(attr: Attr, found: &mut dyn FnMut(Name)) {
-    match attr.kind() {
-        AttrKind::Symbol(path) => found(path[0]),
-        AttrKind::Array(items) => items.iter().for_each(|&item| symbols_in(item, found)),
-        AttrKind::Dictionary(attrs) => symbols_in_all(attrs, found),
-        _ => {}
-    }
+                || function.known_linkage().is_some_and(Linkage::is_local)))
 }

@@ -4,20 +4,19 @@
 //! nothing. The rest it leaves to the runtime, which lets the size wrap round. `heap` adds the test
 //! for lack of memory.
 
-use firabi_ir::{Body, Module, Op, OpId, OpKind, Result, Rewrite, Type, Value};
+use firabi_ir::{Body, Module, Op, OpId, OpKind, Result, Rewrite, Value, key, view};
 use rustc_hash::FxHashMap;
 
-use super::allocation_bounds;
-use crate::optimize::code::{self, Code};
-use crate::support::Context;
-use crate::support::callees::for_each_caller;
-
-const ALLOCATING: [&str; 4] = [
-    "_FortranAAllocatableAllocate",
-    "_FortranAAllocatableAllocateSource",
-    "_FortranAPointerAllocate",
-    "_FortranAPointerAllocateSource",
-];
+use super::allocation_bounds::{saturate_bounds, saturate_extents, saturate_length};
+use crate::analysis::effects::is_pure;
+use crate::analysis::origin::origin_while;
+use crate::build;
+use crate::build::Code;
+use crate::build::callees::for_each_caller;
+use crate::context::Context;
+use crate::flang::descriptors::address_type;
+use crate::flang::names;
+use crate::flang::runtime::{Entry, Parameter};
 
 /// What is tested in front of an operation.
 #[derive(Clone, Copy)]
@@ -28,8 +27,9 @@ enum Check {
     IsAllocated(Value),
     /// The address of a descriptor with the bounds that the runtime is to allocate.
     SizeFits(Value),
-    /// The operation's own operands.
-    BoundsFit,
+    ExtentsFit,
+    BoundsFit(Entry),
+    LengthFits(Entry),
 }
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
@@ -37,25 +37,32 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
         return Ok(());
     }
     for_each_caller(module, context, |function, callees| {
-        let checks = checks_of(&function.body);
+        let (body, ops) = (&function.body, function.body.walk(Body::ROOT));
+        let check =
+            |(at, &id): (usize, &OpId)| Some((id, check_for(body, &body[id], &ops[at + 1..])?));
+        let checks: FxHashMap<_, _> = ops.iter().enumerate().filter_map(check).collect();
         if checks.is_empty() {
             return Ok(());
         }
         function.body.rewrite(|b, id| {
             if let Some(&check) = checks.get(&id) {
-                code::write(b, callees, context.layouts, |c| write(c, id, check));
+                let mut op = b.body[id].clone();
+                build::write(b, callees, |c| write_check(c, &mut op, check));
+                b.body[id] = op;
             }
             Ok(Rewrite::Keep)
         })
     })
 }
 
-fn write(c: &Code, op: OpId, check: Check) {
+fn write_check(c: &Code, op: &mut Op, check: Check) {
     match check {
-        Check::BoundsFit => allocation_bounds::saturate(c, op),
+        Check::ExtentsFit => saturate_extents(c, op),
+        Check::BoundsFit(entry) => saturate_bounds(c, op, entry),
+        Check::LengthFits(entry) => saturate_length(c, op, entry),
         Check::IsUnallocated(variable) => {
             let descriptor = c.term(variable).get();
-            let data = c.op(OpKind::BoxAddr, &[descriptor], code::address_type(descriptor.ty()));
+            let data = descriptor.query(OpKind::BoxAddr, address_type(descriptor.ty()));
             c.stop_if(!data.is_null(), "ALLOCATE of a variable that is already allocated");
         }
         Check::IsAllocated(data) => {
@@ -67,72 +74,60 @@ fn write(c: &Code, op: OpId, check: Check) {
     }
 }
 
-fn checks_of(body: &Body) -> FxHashMap<OpId, Check> {
-    let ops = body.walk(Body::ROOT);
-    let mut checks = FxHashMap::default();
-    for (at, &id) in ops.iter().enumerate() {
-        let op = &body[id];
-        let check = match op.kind {
-            OpKind::Store => is_allocate(body, op).then(|| Check::IsUnallocated(op.operands[1])),
-            OpKind::FreeMem => {
-                is_deallocate(body, op, &ops[at + 1..]).then(|| Check::IsAllocated(op.operands[0]))
+fn check_for(body: &Body, op: &Op, later: &[OpId]) -> Option<Check> {
+    use Entry as E;
+    match op.kind {
+        OpKind::Store => {
+            is_allocate(body, op).then(|| Check::IsUnallocated(op.view::<view::Store>().address))
+        }
+        OpKind::FreeMem => deallocated_data(body, op, later).map(Check::IsAllocated),
+        OpKind::AllocMem => op.attrs.or_empty(key::MUST_BE_HEAP).then_some(Check::ExtentsFit),
+        _ => match Entry::called_by(body, op)? {
+            entry @ (E::AllocatableSetBounds | E::PointerSetBounds) => {
+                Some(Check::BoundsFit(entry))
             }
-            OpKind::Call if op.callee().is_some_and(|it| ALLOCATING.contains(&it.as_str())) => {
-                let is_array = |&it: &Value| {
-                    let ty = body.ty(unconverted(body, it)).pointee();
-                    body.ty(it).is_address()
-                        && ty.is_some_and(|it| it.is_box() && it.rank() != Some(0))
-                };
-                op.operands.first().copied().filter(is_array).map(Check::SizeFits)
+            entry @ (E::AllocatableInitCharacterForAllocate | E::PointerNullifyCharacter) => {
+                Some(Check::LengthFits(entry))
             }
-            _ => allocation_bounds::has_bounds(op).then_some(Check::BoundsFit),
-        };
-        checks.extend(check.map(|check| (id, check)));
+            entry @ (E::AllocatableAllocate
+            | E::AllocatableAllocateSource
+            | E::PointerAllocate
+            | E::PointerAllocateSource) => {
+                let variable = entry.argument(op, Parameter::To);
+                let ty = body.ty(uncast(body, variable)).pointee()?;
+                (ty.is_box() && ty.rank() != Some(0)).then_some(Check::SizeFits(variable))
+            }
+            _ => None,
+        },
     }
-    checks
 }
 
-fn unconverted(body: &Body, value: Value) -> Value {
-    let source = |&value: &Value| {
-        let is_cast = |op: &&Op| matches!(op.kind, OpKind::Convert | OpKind::VolatileCast);
-        body.defining_op(value).filter(is_cast).map(|cast| cast.operands[0])
-    };
-    // The bound ends a cycle of conversions, which dead blocks may hold.
-    std::iter::successors(Some(value), source).take(body.value_count()).last().unwrap_or(value)
+fn uncast(body: &Body, value: Value) -> Value {
+    origin_while(body, value, |op, _| matches!(op.kind, OpKind::Convert | OpKind::VolatileCast))
 }
 
-/// The operation of this kind that makes the first operand of `op`.
-fn first_operand<'b>(body: &'b Body, op: &Op, kind: OpKind) -> Option<&'b Op> {
-    body.defining_op(unconverted(body, *op.operands.first()?)).filter(|op| op.kind == kind)
-}
-
-/// What makes the address in the descriptor that `store` stores.
+/// What makes the address in the descriptor that `store` stores, if it is of this kind.
 fn stored_data<'b>(body: &'b Body, store: &Op, kind: OpKind) -> Option<&'b Op> {
-    body.ty(store.operands[1]).pointee().filter(|it: &Type| it.is_box())?;
-    first_operand(body, first_operand(body, store, OpKind::Embox)?, kind)
+    let view::Store { value, address } = store.try_view()?;
+    body.ty(address).pointee().filter(|it| it.is_box())?;
+    body.defined_as(uncast(body, body.made_by::<view::Embox>(uncast(body, value))?.address), kind)
 }
 
 /// Only the statement has both marks. An assignment that allocates has another name.
 fn is_allocate(body: &Body, store: &Op) -> bool {
     stored_data(body, store, OpKind::AllocMem).is_some_and(|allocation| {
-        let name = allocation.attrs.string("uniq_name").unwrap_or("");
-        name.starts_with("_Q")
-            && name.ends_with(".alloc")
-            && allocation.attrs.int("fir.must_be_heap").is_some_and(|it| it != 0)
+        allocation.attrs.read(key::UNIQUE_NAME).is_some_and(names::is_allocate_statement)
+            && allocation.attrs.or_empty(key::MUST_BE_HEAP)
     })
 }
 
 /// The statement frees what a descriptor holds, and at once empties that descriptor. Where flang does
 /// so of its own accord it has first tested the address, and LLVM drops the second test.
-fn is_deallocate(body: &Body, free: &Op, later: &[OpId]) -> bool {
-    let address = first_operand(body, free, OpKind::BoxAddr);
-    let Some(load) = address.and_then(|it| first_operand(body, it, OpKind::Load)) else {
-        return false;
-    };
-    let is_pure = |op: &&Op| op.kind.effects() == firabi_ir::Effects::Pure && op.regions.is_empty();
-    later.iter().map(|&op| &body[op]).find(|op| !is_pure(op)).is_some_and(|next| {
-        next.kind == OpKind::Store
-            && unconverted(body, next.operands[1]) == unconverted(body, load.operands[0])
-            && stored_data(body, next, OpKind::ZeroBits).is_some()
-    })
+fn deallocated_data(body: &Body, free: &Op, later: &[OpId]) -> Option<Value> {
+    let view::Free { address: data } = free.view();
+    let view::Query { descriptor } = body.defined_as(uncast(body, data), OpKind::BoxAddr)?.view();
+    let view::Load { address: variable } = body.made_by(uncast(body, descriptor))?;
+    let next = later.iter().map(|&op| &body[op]).find(|op| !is_pure(op))?;
+    stored_data(body, next, OpKind::ZeroBits)?;
+    (uncast(body, next.view::<view::Store>().address) == uncast(body, variable)).then_some(data)
 }

@@ -1,113 +1,93 @@
 //! `assumed-rank`: the operations that look at all of a descriptor's dimensions. The runtime does the
 //! work, unless the rank is known.
 
-use firabi_ir::{
-    Builder, IntPredicate, Module, Op, OpKind, PointerKind, Result, Type, TypeKind, Value,
-};
+use firabi_ir::{MAX_RANK, Module, OpKind, Result, Type, TypeKind, view};
 
-use crate::support::Context;
-use crate::support::callees::Callees;
-use crate::support::expansion::{
-    call_for_value, dimension, expand, no_position, type_description, untyped_descriptor,
-};
-use firabi_ir::MAX_RANK;
+use crate::build::expansion::expand;
+use crate::build::{Code, Dimension, Term};
+use crate::context::Context;
+use crate::flang::descriptors::Ownership;
+use crate::flang::runtime::Entry;
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     use OpKind::{BoxTotalElements, IsAssumedSize, IsContiguousBox, ReboxAssumedRank};
     let is_wanted = |kind| {
         matches!(kind, ReboxAssumedRank | IsAssumedSize | BoxTotalElements | IsContiguousBox)
     };
-    expand(module, context, is_wanted, |b, callees, id| {
-        let op = b.body[id].clone();
-        let array = op.operands[0];
-        let value = match (op.kind, b.ty(array).rank()) {
-            (ReboxAssumedRank, _) => rebox(b, callees, &op),
-            (_, None) => ask_runtime(b, callees, &op),
-            (IsAssumedSize, Some(rank)) => is_assumed_size(b, array, rank),
-            (BoxTotalElements, Some(rank)) => element_count(b, array, rank),
-            (_, Some(1..)) if op.attrs.has("innermost") => is_contiguous(b, array, 1),
-            (_, Some(rank)) => is_contiguous(b, array, rank),
-        };
-        let value = b.convert(value, b.ty(op.result()));
-        Ok(b.replace(id, &[value]))
+    expand(module, context, is_wanted, |c, op| {
+        let queried = || c.term(op.view::<view::Query>().descriptor);
+        Ok(Some(match op.kind {
+            ReboxAssumedRank => rebox(c, op.view(), c.result_type(op)),
+            IsAssumedSize => is_assumed_size(c, queried()),
+            BoxTotalElements => element_count(c, queried()),
+            _ => is_contiguous(c, op.view()),
+        }))
     })
 }
 
-fn rebox(b: &mut Builder, callees: &mut Callees, op: &Op) -> Value {
-    let (source, ty) = (untyped_descriptor(b, op.operands[0]), b.ty(op.result()));
+fn rebox<'c>(c: &'c Code, op: view::ReboxAssumedRank, ty: Type) -> Term<'c> {
+    let (old, source) = (c.term(op.descriptor).ty(), c.term(op.descriptor).untyped());
     let element = ty.entity().element();
+    let has_other_type =
+        old.pointee().unwrap_or(old).is_polymorphic() || old.entity().element() != element;
     // A null type keeps that of the source.
-    let new_type = match element.record().is_some() && !ty.is_polymorphic() {
-        true if has_other_type(b.ty(op.operands[0]), element) => type_description(b, element),
-        _ => b.op(OpKind::ZeroBits, &[], Type::NONE.reference()),
+    let new_type = match element.record().is_some() && !ty.is_polymorphic() && has_other_type {
+        true => c.type_description(element),
+        false => c.op(OpKind::ZeroBits, &[], Type::NONE.reference()),
     };
-    let largest = TypeKind::Array { extents: vec![None; MAX_RANK], element: Type::NONE };
-    let copy = b.alloca(Type::new(largest).boxed());
+    let copy = c.slot(
+        Type::new(TypeKind::Array { extents: vec![None; MAX_RANK], element: Type::NONE }).boxed(),
+    );
     let arguments = [
-        b.convert(copy, Type::NONE.boxed().reference()),
+        copy.to(Type::NONE.boxed().reference()),
         source,
-        b.convert(new_type, Type::NONE.reference()),
-        b.int(attribute_code(ty), Type::I8),
+        new_type.to(Type::NONE.reference()),
+        c.int(Ownership::of(ty) as i128, Type::I8),
         // FIR and the runtime number the choices of lower bounds alike.
-        b.int(op.attrs.int("lbs_modifier").unwrap_or(0), Type::I32),
+        c.int(op.lower_bounds.into(), Type::I32),
     ];
-    callees.call(b, "_FortranACopyAndUpdateDescriptor", &arguments, &[]);
-    b.load(copy)
+    c.call_runtime(Entry::CopyAndUpdateDescriptor, &arguments, &[]);
+    copy.get()
 }
 
-fn has_other_type(source: Type, element: Type) -> bool {
-    source.pointee().unwrap_or(source).is_polymorphic() || source.entity().element() != element
-}
-
-/// `CFI_attribute_pointer`, `CFI_attribute_allocatable` or `CFI_attribute_other`.
-fn attribute_code(descriptor: Type) -> i128 {
-    let TypeKind::Box { inner, .. } = descriptor.kind() else { return 0 };
-    match inner.kind() {
-        TypeKind::Pointer { kind: PointerKind::Ptr, .. } => 1,
-        TypeKind::Pointer { kind: PointerKind::Heap, .. } => 2,
-        _ => 0,
+fn is_assumed_size<'c>(c: &'c Code, array: Term<'c>) -> Term<'c> {
+    match array.ty().rank() {
+        None => c.call_runtime(Entry::IsAssumedSize, &[array.untyped()], &[Type::I1])[0],
+        Some(0) => c.flag(false),
+        Some(rank) => array.dimension(rank - 1).extent.equals(-1),
     }
 }
 
-fn ask_runtime(b: &mut Builder, callees: &mut Callees, op: &Op) -> Value {
-    let array = untyped_descriptor(b, op.operands[0]);
-    let (name, rest, result) = match op.kind {
-        OpKind::IsAssumedSize => ("_FortranAIsAssumedSize", vec![], Type::I1),
-        OpKind::BoxTotalElements => ("_FortranASize", no_position(b).to_vec(), Type::I64),
-        _ if op.attrs.has("innermost") => {
-            ("_FortranAIsContiguousUpTo", vec![b.int(1, Type::I32)], Type::I1)
-        }
-        _ => ("_FortranAIsContiguous", vec![], Type::I1),
+fn element_count<'c>(c: &'c Code, array: Term<'c>) -> Term<'c> {
+    let Some(rank) = array.ty().rank() else {
+        let (array, [file, line]) = (array.untyped(), c.no_position());
+        return c.call_runtime(Entry::Size, &[array, file, line], &[Type::I64])[0];
     };
-    call_for_value(b, callees, name, &[vec![array], rest].concat(), result)
-}
-
-fn is_assumed_size(b: &mut Builder, array: Value, rank: usize) -> Value {
-    let Some(last) = rank.checked_sub(1) else { return b.int(0, Type::I1) };
-    let ([_, extent, _], unknown) = (dimension(b, array, last), b.int(-1, Type::INDEX));
-    b.compare(IntPredicate::Eq, extent, unknown)
-}
-
-fn element_count(b: &mut Builder, array: Value, rank: usize) -> Value {
-    (0..rank).fold(b.int(1, Type::INDEX), |count, at| {
-        let [_, extent, _] = dimension(b, array, at);
-        b.binary(OpKind::MulI, count, extent)
-    })
+    (0..rank).fold(c.index(1), |count, at| count * array.dimension(at).extent)
 }
 
 /// As in the runtime, strides do not matter along an extent of one, or when there are no bytes.
-fn is_contiguous(b: &mut Builder, array: Value, dimensions: usize) -> Value {
-    let [zero, one] = [0, 1].map(|value| b.int(value, Type::INDEX));
-    let mut bytes = b.op(OpKind::BoxElementSize, &[array], Type::INDEX);
-    let mut has_no_gap = b.int(1, Type::I1);
-    for at in 0..dimensions {
-        let [_, extent, stride] = dimension(b, array, at);
-        let is_tight = b.compare(IntPredicate::Eq, stride, bytes);
-        let is_single = b.compare(IntPredicate::Eq, extent, one);
-        let is_fine = b.binary(OpKind::OrI, is_tight, is_single);
-        has_no_gap = b.binary(OpKind::AndI, has_no_gap, is_fine);
-        bytes = b.binary(OpKind::MulI, bytes, extent);
+fn is_contiguous<'c>(c: &'c Code, op: view::IsContiguous) -> Term<'c> {
+    let array = c.term(op.descriptor);
+    let ask = |entry, arguments: &[Term]| c.call_runtime(entry, arguments, &[Type::I1])[0];
+    let dimensions = match array.ty().rank() {
+        None if op.innermost => {
+            return ask(Entry::IsContiguousUpTo, &[array.untyped(), c.int(1, Type::I32)]);
+        }
+        None => return ask(Entry::IsContiguous, &[array.untyped()]),
+        Some(rank) => {
+            if op.innermost {
+                rank.min(1)
+            } else {
+                rank
+            }
+        }
+    };
+    let (mut bytes, mut has_no_gap) =
+        (array.query(OpKind::BoxElementSize, Type::INDEX), c.flag(true));
+    for Dimension { extent, stride, .. } in (0..dimensions).map(|at| array.dimension(at)) {
+        has_no_gap = has_no_gap & (stride.equals(bytes) | extent.equals(1));
+        bytes = bytes * extent;
     }
-    let is_empty = b.compare(IntPredicate::Eq, bytes, zero);
-    b.binary(OpKind::OrI, has_no_gap, is_empty)
+    has_no_gap | bytes.equals(0)
 }

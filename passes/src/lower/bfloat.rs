@@ -6,15 +6,15 @@
 
 use firabi_ir::IntPredicate::Uge;
 use firabi_ir::OpKind::{
-    AbsF, AbsI, AddF, Bitcast, Call, Constant, Convert, CopySign, ExtF, ExtUI, LlvmRound, NegF,
-    SIToFP, Select, ShlI, ShrUI, SubF, TruncF, UIToFP, XorI,
+    AbsF, AbsI, Bitcast, Call, Constant, Convert, CopySign, ExtF, ExtUI, LlvmRound, NegF, SIToFP,
+    Select, ShlI, ShrUI, TruncF, UIToFP, XorI,
 };
 use firabi_ir::{FloatKind, Module, Op, Result, Rewrite, Type};
 
-use crate::optimize::code::{self, Code, Term};
-use crate::support::Context;
-use crate::support::expansion::expand;
-use crate::support::names::is_intrinsic;
+use crate::build::expansion::{replace, visit_ops};
+use crate::build::{Code, Term};
+use crate::context::Context;
+use crate::flang::names::is_intrinsic;
 
 const SIGN: i64 = 0x8000;
 
@@ -36,7 +36,7 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     if context.layouts.target().is_gpu() {
         return Ok(());
     }
-    expand(
+    visit_ops(
         module,
         context,
         |_| true,
@@ -46,25 +46,22 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
             if !is_wanted || op.results.len() != 1 || !computes(op) {
                 return Ok(Rewrite::Keep);
             }
-            let op = op.clone();
-            let value = code::write(b, callees, context.layouts, |c| compute(c, &op).value);
-            Ok(b.replace(id, &[value]))
+            replace(b, callees, id, |c, op| Ok(Some(compute(c, op))))
         },
     )
 }
 
 fn compute<'c>(c: &'c Code, op: &Op) -> Term<'c> {
-    let operands: Vec<_> = op.operands.iter().map(|&value| c.term(value)).collect();
-    let ty = c.term(op.result()).ty();
-    let bits = |at: usize| c.op(Bitcast, &[operands[at]], Type::I16);
-    match op.kind {
-        NegF => c.op(Bitcast, &[bits(0).binary(XorI, SIGN)], ty),
-        AbsF => c.op(Bitcast, &[bits(0) & !SIGN], ty),
-        CopySign => c.op(Bitcast, &[bits(0) & !SIGN | bits(1) & SIGN], ty),
-        Convert | ExtF | TruncF => convert(c, operands[0], ty),
-        SIToFP | UIToFP => narrow(c, exactly_enough(c, operands[0], op.kind == UIToFP)),
+    let (inputs, ty) = (c.terms(&op.operands), c.result_type(op));
+    let bits = |x: Term<'c>| x.bits_as(Type::I16);
+    match (op.kind, &inputs[..]) {
+        (NegF, &[x]) => bits(x).binary(XorI, SIGN).bits_as(ty),
+        (AbsF, &[x]) => (bits(x) & !SIGN).bits_as(ty),
+        (CopySign, &[x, sign]) => (bits(x) & !SIGN | bits(sign) & SIGN).bits_as(ty),
+        (Convert | ExtF | TruncF, &[x]) => convert(c, x, ty),
+        (SIToFP | UIToFP, &[n]) => narrow(exactly_enough(c, n, op.kind == UIToFP)),
         _ => {
-            let operands: Vec<_> = operands.into_iter().map(|it| widen(c, it)).collect();
+            let operands: Vec<_> = inputs.into_iter().map(|it| widen(c, it)).collect();
             let wide_type = if is_bfloat(ty) { Type::F32 } else { ty };
             let wide = match op.callee() {
                 Some(name) => {
@@ -73,10 +70,10 @@ fn compute<'c>(c: &'c Code, op: &Op) -> Term<'c> {
                 None => {
                     let mut copy = op.clone();
                     copy.operands = operands.iter().map(|it| it.value).collect();
-                    c.value(|b| b.value(copy, wide_type))
+                    c.make(copy, wide_type)
                 }
             };
-            if is_bfloat(ty) { narrow(c, wide) } else { wide }
+            if is_bfloat(ty) { narrow(wide) } else { wide }
         }
     }
 }
@@ -86,12 +83,11 @@ fn convert<'c>(c: &'c Code, x: Term<'c>, to: Type) -> Term<'c> {
     if from == to {
         x
     } else if let Some((_, part)) = from.complex_part().zip(to.complex_part()) {
-        let parts = [0, 1].map(|at| convert(c, c.value(|b| b.extract(x.value, at)), part).value);
-        c.value(|b| b.aggregate(&parts, to))
+        c.aggregate(&x.parts().map(|it| convert(c, it, part)), to)
     } else if from.int_bits().is_some() && to.float_kind().is_some() {
-        narrow(c, exactly_enough(c, x, from.is_unsigned() || from == Type::I1))
+        narrow(exactly_enough(c, x, from.is_unsigned() || from == Type::I1))
     } else if from.float_kind().is_some() && to.float_kind() == Some(FloatKind::BF16) {
-        narrow(c, x)
+        narrow(x)
     } else {
         widen(c, x).to(to)
     }
@@ -102,28 +98,28 @@ fn widen<'c>(c: &'c Code, x: Term<'c>) -> Term<'c> {
     if x.ty().float_kind() != Some(FloatKind::BF16) {
         return x;
     }
-    let bits = c.op(ExtUI, &[c.op(Bitcast, &[x], Type::I16)], Type::I32);
-    c.op(Bitcast, &[bits.binary(ShlI, 16)], Type::F32)
+    let bits = c.op(ExtUI, &[x.bits_as(Type::I16)], Type::I32);
+    bits.binary(ShlI, 16).bits_as(Type::F32)
 }
 
 /// Adding a power of two whose last digit is worth as much as the result's, and taking it away again,
 /// rounds in the current mode. What is left is exact in single precision, or overflows as it should.
-fn narrow<'c>(c: &'c Code, x: Term<'c>) -> Term<'c> {
+fn narrow(x: Term<'_>) -> Term<'_> {
     let (working, digits) = match x.ty().float_kind() {
         Some(FloatKind::F128) => (FloatKind::F128, 113),
         Some(FloatKind::F80) => (FloatKind::F80, 64),
         _ => (FloatKind::F64, 53),
     };
     let working = Type::float(working);
-    let bits = c.op(Bitcast, &[x.to(Type::F64)], Type::I64);
+    let bits = x.to(Type::F64).bits_as(Type::I64);
     let sign = bits & i64::MIN;
     let exponent = (bits.binary(ShrUI, 52) & 0x7ff).max(1023 - 126).min(1023 + 128);
     let power = sign | (exponent + (digits - 8)).binary(ShlI, 52);
-    let power = c.op(Bitcast, &[power], Type::F64).to(working);
-    let rounded = x.to(working).binary(AddF, power).binary(SubF, power).to(Type::F32);
-    let upper = c.op(Bitcast, &[rounded], Type::I32).binary(ShrUI, 16).to(Type::I16);
+    let power = power.bits_as(Type::F64).to(working);
+    let rounded = (x.to(working) + power - power).to(Type::F32);
+    let upper = rounded.bits_as(Type::I32).binary(ShrUI, 16).to(Type::I16);
     let signed = upper & !SIGN | sign.binary(ShrUI, 48).to(Type::I16);
-    c.op(Bitcast, &[signed], Type::float(FloatKind::BF16))
+    signed.bits_as(Type::float(FloatKind::BF16))
 }
 
 /// An integer as a double that rounds to the same `real(3)`. Of the low bits that the double has no

@@ -6,28 +6,30 @@
 //! used in place, since a pointer may have other names.
 
 use firabi_abi::DescriptorField;
-use firabi_ir::{Body, Function, Module, OpKind, Result, Rewrite, Type, TypeKind, Value};
+use firabi_ir::dialect::CudaProcedure;
+use firabi_ir::{Body, Function, Module, OpKind, Result, Rewrite, Type, TypeKind, Value, key};
 use rustc_hash::FxHashMap;
 
-use crate::optimize::code::{self, Code, Term};
-use crate::support::callees::{Callees, for_each_caller};
-use crate::support::expansion::type_description;
-use crate::support::{Context, names};
+use crate::build;
+use crate::build::callees::{Callees, for_each_caller};
+use crate::build::{Code, Term};
+use crate::context::Context;
+use crate::flang::names;
 
 /// The bit of a descriptor's `extra` that says that it has an addendum.
 const HAS_ADDENDUM: i64 = 1;
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     let is_wanted = |function: &Function| {
-        function.attrs.has("fir.bindc_name")
-            && function.cuda_kind() == "host"
+        function.attrs.holds(key::BINDC_NAME)
+            && function.cuda_procedure() == CudaProcedure::Host
             && function.inputs().iter().any(|&ty| descriptor_of_records(ty).is_some())
     };
     if context.layouts.target().is_gpu() || !module.functions().any(is_wanted) {
         return Ok(());
     }
     for_each_caller(module, context, |function, callees| match is_wanted(function) {
-        true => complete_arguments(function, callees, context),
+        true => complete_arguments(function, callees),
         false => Ok(()),
     })
 }
@@ -43,11 +45,7 @@ fn has_description(descriptor: Type, callees: &Callees) -> bool {
     name.is_some_and(|name| callees.has(name) || callees.has(names::without_dots(name)))
 }
 
-fn complete_arguments(
-    function: &mut Function,
-    callees: &mut Callees,
-    context: &Context,
-) -> Result<()> {
+fn complete_arguments(function: &mut Function, callees: &mut Callees) -> Result<()> {
     let body = &function.body;
     let arguments: Vec<_> = (function.arguments().iter())
         .filter_map(|&argument| Some((argument, descriptor_of_records(body.ty(argument))?)))
@@ -57,7 +55,7 @@ fn complete_arguments(
     let (entry, users) = (body.blocks(Body::ROOT)[0], body.walk(Body::ROOT));
     let (mut variables, mut completed) = (Vec::new(), FxHashMap::default());
     body.prepend(entry, function.location, |b| {
-        code::write(b, callees, context.layouts, |c| {
+        build::write(b, callees, |c| {
             for (argument, ty) in arguments {
                 let used = if c.term(argument).ty().is_box() {
                     complete_value(c, c.term(argument), ty).value
@@ -74,7 +72,7 @@ fn complete_arguments(
     }
     body.rewrite(|b, op| {
         if b.body[op].kind == OpKind::Return {
-            code::write(b, callees, context.layouts, |c| {
+            build::write(b, callees, |c| {
                 variables.iter().for_each(|variable| variable.give_back(c));
             });
         }
@@ -129,12 +127,12 @@ impl Variable {
 }
 
 fn dimension_bytes<'c>(c: &'c Code, descriptor: Term<'c>) -> Term<'c> {
-    c.op(OpKind::BoxRank, &[descriptor], Type::INDEX) * c.layouts.descriptor().dimension_size as i64
+    descriptor.query(OpKind::BoxRank, Type::INDEX) * c.layouts.descriptor().dimension_size as i64
 }
 
 /// A complete copy of a descriptor that the procedure cannot change.
 fn complete_value<'c>(c: &'c Code, argument: Term<'c>, ty: Type) -> Term<'c> {
-    let is_present = c.op(OpKind::IsPresent, &[argument], Type::I1);
+    let is_present = argument.is_present();
     let copy = || complete_copy(c, argument.to(without_addendum(ty)), ty).get();
     c.choose(is_present, copy, || argument)
 }
@@ -152,12 +150,12 @@ fn without_addendum(ty: Type) -> Type {
 
 /// A stack slot for a descriptor of type `ty`, filled from the part that every descriptor has.
 fn complete_copy<'c>(c: &'c Code, bare: Term<'c>, ty: Type) -> Term<'c> {
-    let (slot, layout) = (c.value(|b| b.alloca(ty)), c.layouts.descriptor());
+    let (slot, layout) = (c.slot(ty), c.layouts.descriptor());
     slot.store(bare);
     c.fill_bytes(extra(c, slot), read_extra(c, slot) | HAS_ADDENDUM, c.index(1));
     let dimensions = dimension_bytes(c, bare);
     let field = |field: DescriptorField| slot.at(dimensions + field.offset as i64);
-    let description = c.value(|b| type_description(b, ty.entity().element()));
+    let description = c.type_description(ty.entity().element());
     field(layout.derived_type(0)).store(description.bytes());
     c.fill_bytes(field(layout.length_parameter(0, 0)), c.index(0), c.index(8));
     slot
@@ -169,7 +167,7 @@ fn extra<'c>(c: &'c Code, descriptor: Term<'c>) -> Term<'c> {
 
 /// By a copy of bytes, since LLVM is told that no number is loaded from a descriptor.
 fn read_extra<'c>(c: &'c Code, descriptor: Term<'c>) -> Term<'c> {
-    let byte = c.value(|b| b.alloca(Type::I8));
+    let byte = c.slot(Type::I8);
     c.copy_bytes(byte, extra(c, descriptor), c.index(1));
     byte.get()
 }

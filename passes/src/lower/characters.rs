@@ -1,37 +1,33 @@
 //! `characters`: `fir.char_convert` becomes a loop that widens or truncates each code.
 
-use firabi_ir::{Builder, Module, OpKind, Result, Rewrite, Type, Value};
+use firabi_ir::{Module, OpKind, Result, Type, TypeKind, view};
 
-use crate::support::Context;
-use crate::support::expansion::{counted_loop, expand};
+use crate::build::Term;
+use crate::build::expansion::expand;
+use crate::context::Context;
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     let is_wanted = |kind| kind == OpKind::CharConvert;
-    expand(module, context, is_wanted, |b, _, id| {
-        let operands = b.body[id].operands.clone();
-        let [(from, from_code), (to, to_code)] = [0, 2].map(|at| as_codes(b, operands[at]));
-        let count = b.convert(operands[1], Type::INDEX);
-        let [zero, one] = [0, 1].map(|value| b.int(value, Type::INDEX));
-        let last = b.binary(OpKind::SubI, count, one);
-        counted_loop(b, [zero, last, one], |b, index| {
-            let source = b.op(OpKind::CoordinateOf, &[from, index], from_code.reference());
-            let code = b.load(source);
+    expand(module, context, is_wanted, |c, op| {
+        let view::CharConvert { from, count, to } = op.view();
+        let [(from, from_code), (to, to_code)] = [from, to].map(|it| as_codes(c.term(it)));
+        c.repeat(c.term(count).index(), |index| {
+            let code = c.op(OpKind::CoordinateOf, &[from, index], from_code.reference()).get();
             let code = match from_code.int_bits() < to_code.int_bits() {
-                true => b.op(OpKind::ExtUI, &[code], to_code),
-                false => b.convert(code, to_code),
+                true => c.op(OpKind::ExtUI, &[code], to_code),
+                false => code.to(to_code),
             };
-            let destination = b.op(OpKind::CoordinateOf, &[to, index], to_code.reference());
-            b.store(code, destination);
+            c.op(OpKind::CoordinateOf, &[to, index], to_code.reference()).store(code);
         });
-        Ok(Rewrite::Done)
+        Ok(None)
     })
 }
 
 /// The address of a string as that of an array of integers, and the type of those.
-fn as_codes(b: &mut Builder, string: Value) -> (Value, Type) {
-    let code = match *b.ty(string).entity().element().kind() {
-        firabi_ir::TypeKind::Char { kind, .. } => Type::int(8 * u32::from(kind)),
+fn as_codes(string: Term<'_>) -> (Term<'_>, Type) {
+    let code = match *string.ty().entity().element().kind() {
+        TypeKind::Char { kind, .. } => Type::int(8 * u32::from(kind)),
         _ => Type::I8,
     };
-    (b.convert(string, Type::array(code, None).reference()), code)
+    (string.to(Type::array(code, None).reference()), code)
 }

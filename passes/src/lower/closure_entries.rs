@@ -6,19 +6,19 @@
 //! All these forward their arguments as they are, so this pass follows `target-rewrite`.
 
 use firabi_abi::{Arch, FloatAbi, Os, Target};
+use firabi_ir::dialect::{InlineDirective, Linkage};
+use firabi_ir::view::View;
 use firabi_ir::{
-    ABI_ATTRIBUTES, Attr, Attrs, Body, Builder, Diagnostic, Function, Global, Item, Location,
-    Module, Name, Op, OpId, OpKind, PointerKind, Result, Rewrite, Type, TypeKind, Value,
-    Visibility,
+    Attr, Attrs, Body, Builder, Diagnostic, Function, Global, Item, Location, Module, Name, OpId,
+    OpKind, PointerKind, Result, Rewrite, Type, TypeKind, Value, Visibility, key, view,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::support::{Context, for_each_definition};
+use crate::analysis::origin::symbol_behind;
+use crate::build::globals::{internal_global, with_value};
+use crate::context::{Context, for_each_definition};
 
-/// Marks a call of `firabi_open_closure` that has no fixed closures yet.
-pub const NEEDS_ENTRIES: &str = "firabi.needs_entries";
-
-/// The positions of that call's arguments, and of the words in `struct closure`.
+/// The position of an argument of `firabi_open_closure`, and of the words in `struct closure`.
 const TARGET_ARGUMENT: usize = 2;
 const LINK_WORD: usize = 0;
 const CODE_WORD: usize = 2;
@@ -72,7 +72,7 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     let (items, entries) = make_entries(module, context.layouts.target())?;
     for_each_definition(module, |function| {
         function.body.rewrite(|b, id| {
-            if b.body[id].attrs.remove(NEEDS_ENTRIES).is_some()
+            if b.body[id].attrs.erase(key::NEEDS_ENTRIES)
                 && let Some(entries) = procedure_of(b.body, id).and_then(|it| entries.get(&it))
             {
                 entries.pass_to(b, id);
@@ -85,11 +85,7 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
 }
 
 fn procedure_of(body: &Body, call: OpId) -> Option<Name> {
-    let mut source = body.defining_op(*body[call].call_arguments().get(TARGET_ARGUMENT)?)?;
-    while source.kind == OpKind::Convert {
-        source = body.defining_op(source.operands[0])?;
-    }
-    source.attrs.symbol("symbol").filter(|_| source.kind == OpKind::AddressOf)
+    symbol_behind(body, *body[call].call_arguments().get(TARGET_ARGUMENT)?)
 }
 
 /// The new symbols, and how the calls that open each procedure's closures are to name them.
@@ -99,7 +95,7 @@ fn make_entries(module: &Module, target: &Target) -> Result<(Vec<Item>, FxHashMa
     let (mut items, mut made) = (Vec::new(), FxHashMap::default());
     for Function { body, .. } in module.functions() {
         for call in
-            body.walk(Body::ROOT).into_iter().filter(|&id| body[id].attrs.has(NEEDS_ENTRIES))
+            body.walk(Body::ROOT).into_iter().filter(|&id| body[id].attrs.holds(key::NEEDS_ENTRIES))
         {
             let refuse = |when: &str| refusal(body[call].location, &format!("on {target}{when}"));
             let handoff = Handoff::of(target).ok_or_else(|| refuse(" with this ABI"))?;
@@ -158,7 +154,7 @@ struct Maker<'a> {
 
 impl<'a> Maker<'a> {
     fn new(procedure: &'a Function, taken: &FxHashSet<Name>) -> Option<Self> {
-        let link_at = procedure.argument_attrs().iter().position(|attrs| attrs.has("llvm.nest"))?;
+        let link_at = procedure.argument_attrs().iter().position(|attrs| attrs.holds(key::NEST))?;
         let mut stem = format!("{}Xclosure", procedure.name);
         while taken.contains(&Name::new(&format!("{stem}s"))) {
             stem.push('X');
@@ -191,21 +187,22 @@ impl<'a> Maker<'a> {
     }
 
     fn table(&self, name: Name, ty: Type, entries: &[Function]) -> Global {
-        let mut table = Global::declaration(name, ty);
-        table.attrs.set("linkName", Attr::string("internal"));
-        let block = table.body.new_block(&[]);
-        let b = &mut Builder::new(&mut table.body, Body::ROOT, block, self.procedure.location);
-        b.start(block);
-        let mut value = b.op(OpKind::ZeroBits, &[], ty);
-        for (at, entry) in entries.iter().enumerate() {
-            let code = b.address_of(entry.name, entry.ty());
-            let code = b.convert(code, word());
-            let place = Attr::int((at * CLOSURE_WORDS + CODE_WORD) as i128, Type::INDEX);
-            let insert = Op::new(OpKind::InsertValue, &[value, code]);
-            value = b.value(insert.with("coor", Attr::array([place])), ty);
-        }
-        b.push(Op::new(OpKind::HasValue, &[value]), &[]);
-        table
+        let mut table = internal_global(name, ty);
+        table.location = self.procedure.location;
+        with_value(table, |b| {
+            entries.iter().enumerate().fold(
+                b.op(OpKind::ZeroBits, &[], ty),
+                |aggregate, (at, entry)| {
+                    let code = b.address_of(entry.name, entry.ty());
+                    let path = Attr::array([Attr::int(
+                        (at * CLOSURE_WORDS + CODE_WORD) as i128,
+                        Type::INDEX,
+                    )]);
+                    let value = b.convert(code, word());
+                    b.value(view::InsertValue { aggregate, value, path }.build(), ty)
+                },
+            )
+        })
     }
 
     fn thunk_entry(&self, handoff: Handoff) -> Option<Function> {
@@ -238,7 +235,7 @@ impl<'a> Maker<'a> {
         let mut entry =
             Function::declaration(name, procedure.inputs().to_vec(), procedure.results().to_vec());
         (entry.location, entry.visibility) = (procedure.location, Visibility::Private);
-        entry.attrs.set("llvm.linkage", Attr::dialect("llvm.linkage", "internal"));
+        entry.attrs.write(key::LINKAGE, Linkage::Internal);
         let (argument_attrs, result_attrs) =
             (abi_part(procedure.argument_attrs()), abi_part(procedure.result_attrs()));
         entry.argument_attrs_mut().clone_from_slice(&argument_attrs);
@@ -259,7 +256,7 @@ impl<'a> Maker<'a> {
         b.body[call].set_argument_attrs(argument_attrs);
         b.body[call].set_result_attrs(result_attrs);
         // Otherwise every entry might get a copy of the procedure.
-        b.body[call].attrs.set("inline_attr", Attr::dialect("fir.inline_attrs", "no_inline"));
+        b.body[call].attrs.write(key::CALL_INLINING, InlineDirective::NEVER);
         let results = b.body[call].results.clone();
         b.ret(&results);
         entry
@@ -279,8 +276,8 @@ fn load_at(b: &mut Builder, words: Value, at: usize) -> Value {
 
 /// The attributes that say how values travel.
 fn abi_part(list: &[Attrs]) -> Vec<Attrs> {
-    let is_wanted = |name: &str| ABI_ATTRIBUTES.contains(&name) || name == "llvm.align";
-    list.iter().map(|attrs| attrs.iter().filter(|it| is_wanted(it.0.as_str())).collect()).collect()
+    let is_wanted = |name| key::ABI.contains(&name) || name == key::POINTEE_ALIGN.name();
+    list.iter().map(|attrs| attrs.iter().filter(|it| is_wanted(it.0)).collect()).collect()
 }
 
 fn reals_in(ty: Type) -> u64 {

@@ -1,36 +1,29 @@
 //! `complex`: arithmetic on complex numbers becomes arithmetic on their parts, or library calls.
 
 use firabi_abi::Arch;
-use firabi_ir::OpKind::{AbsF, AddF, DivF, MulF, NegF, SubF};
-use firabi_ir::{
-    Builder, FloatKind, FloatPredicate, Module, Op, OpKind, Result, Type, TypeKind, Value,
-};
+use firabi_ir::{FloatKind, FloatPredicate, Module, Op, OpKind, Result, Type, TypeKind, key, view};
 
-use crate::float::attributes::FULL_RANGE;
-use crate::support::Context;
-use crate::support::callees::Callees;
-use crate::support::expansion::expand;
-use crate::support::floats::{Flags, c_name, library_kind};
+use crate::build::expansion::expand;
+use crate::build::floats::library_kind;
+use crate::build::{Code, Term};
+use crate::context::Context;
+use crate::flang::runtime;
+use crate::flang::runtime::Entry;
 
 /// The real and the imaginary part.
-type Parts = [Value; 2];
+type Parts<'c> = [Term<'c>; 2];
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     let is_wanted = |kind| is_arithmetic(kind) || c_function(kind).is_some();
-    expand(module, context, is_wanted, |b, callees, id| {
-        let op = b.body[id].clone();
-        let value = match c_function(op.kind) {
-            Some(stem) => {
-                let name = c_name(b, stem, b.ty(op.operands[0]), context.layouts.target())?;
-                Flags::of(&op).call(b, callees, &name, &op.operands, b.ty(op.result()))
-            }
-            None if op.kind == OpKind::ComplexPowI => integer_power(b, callees, &op)?,
-            None if op.attrs.has(FULL_RANGE) => {
-                full_range_quotient(b, callees, &op, context.layouts.target().arch())?
-            }
-            None => arithmetic(b, &op, context.options.limited_complex_range)?,
-        };
-        Ok(b.replace(id, &[value]))
+    expand(module, context, is_wanted, |c, op| {
+        c.keep_fast_math_of(op);
+        Ok(Some(match c_function(op.kind) {
+            Some(stem) => c.call_c_function(stem, op)?,
+            None if op.kind == OpKind::ComplexPowI => integer_power(c, op)?,
+            None if op.kind == OpKind::CmpC => compare(c, op)?,
+            None if op.attrs.holds(key::FULL_RANGE) => full_range_quotient(c, op),
+            None => arithmetic(c, op, context.options.limited_complex_range),
+        }))
     })
 }
 
@@ -56,115 +49,92 @@ fn c_function(kind: OpKind) -> Option<&'static str> {
     })
 }
 
-fn integer_power(b: &mut Builder, callees: &mut Callees, op: &Op) -> Result<Value> {
-    let (ty, exponent) = (b.ty(op.result()), op.operands[1]);
-    let (precision, part) = match library_kind(ty) {
-        FloatKind::F32 => ("c", FloatKind::F32),
-        FloatKind::F64 => ("z", FloatKind::F64),
-        _ => ("cq", FloatKind::F128),
+fn both_sides<'c>(c: &'c Code, op: &Op) -> [Parts<'c>; 2] {
+    let view::Binary { left, right } = op.view();
+    [left, right].map(|side| c.term(side).parts())
+}
+
+fn integer_power<'c>(c: &'c Code, op: &Op) -> Result<Term<'c>> {
+    let view::Power { base, exponent } = op.view();
+    let exponent_type = match c.term(exponent).ty().int_bits() {
+        Some(..=32) => Type::I32,
+        Some(..=64) => Type::I64,
+        _ => return Err(op.location.error("a complex power's exponent may have 64 bits at most")),
     };
+    let (name, part) =
+        runtime::complex_power(library_kind(c.result_type(op)), exponent_type == Type::I64);
     let working = Type::new(TypeKind::Complex(Type::float(part)));
-    let (width, exponent_type) = match b.ty(exponent).int_bits() {
-        Some(..=32) => ("i", Type::I32),
-        Some(..=64) => ("k", Type::I64),
-        _ => return Err(b.location.error("a complex power's exponent may have 64 bits at most")),
-    };
-    let arguments = [b.convert(op.operands[0], working), b.convert(exponent, exponent_type)];
-    let name = format!("_FortranA{precision}pow{width}");
-    let power = Flags::of(op).call(b, callees, &name, &arguments, working);
-    Ok(b.convert(power, ty))
+    Ok(c.call_on_reals(
+        &name,
+        &[c.term(base).to(working), c.term(exponent).to(exponent_type)],
+        working,
+    ))
 }
 
 /// What flang's front end writes for a division without fast-math.
-fn full_range_quotient(
-    b: &mut Builder,
-    callees: &mut Callees,
-    op: &Op,
-    arch: Arch,
-) -> Result<Value> {
-    let ty = b.ty(op.result());
+fn full_range_quotient<'c>(c: &'c Code, op: &Op) -> Term<'c> {
+    let (ty, arch) = (c.result_type(op), c.layouts.target().arch());
     let name = match ty.complex_part().and_then(Type::float_kind) {
-        Some(FloatKind::F32) => "__divsc3",
-        Some(FloatKind::F64) => "__divdc3",
+        Some(FloatKind::F32) => Entry::DivideSingle.symbol(),
+        Some(FloatKind::F64) => Entry::DivideDouble.symbol(),
         Some(FloatKind::F80) => "__divxc3",
         // Elsewhere that name is missing, or stands for another format.
         Some(FloatKind::F128) if matches!(arch, Arch::X86_64 | Arch::AArch64) => "__divtc3",
-        _ => return arithmetic(b, op, false),
+        _ => return arithmetic(c, op, false),
     };
-    let parts = [0, 1].map(|at| [0, 1].map(|part| b.extract(op.operands[at], part)));
-    Ok(Flags::NONE.call(b, callees, name, parts.as_flattened(), ty))
+    c.call_on_reals(name, both_sides(c, op).as_flattened(), ty)
 }
 
-fn arithmetic(b: &mut Builder, op: &Op, has_limited_range: bool) -> Result<Value> {
-    let (flags, ty) = (Flags::of(op), b.ty(op.result()));
-    let parts = |b: &mut Builder, at: usize| [0, 1].map(|part| b.extract(op.operands[at], part));
-    let result = match op.kind {
-        OpKind::ComplexRe => return Ok(b.extract(op.operands[0], 0)),
-        OpKind::ComplexIm => return Ok(b.extract(op.operands[0], 1)),
-        OpKind::ComplexCreate => [op.operands[0], op.operands[1]],
-        OpKind::NegC | OpKind::ComplexNeg => parts(b, 0).map(|part| flags.op(b, NegF, &[part])),
-        OpKind::ComplexConj => {
-            let [real, imaginary] = parts(b, 0);
-            [real, flags.op(b, NegF, &[imaginary])]
+fn arithmetic<'c>(c: &'c Code, op: &Op, has_limited_range: bool) -> Term<'c> {
+    use OpKind as K;
+    let parts = if let Some(view::Unary { operand }) = op.try_view() {
+        let [real, imaginary] = c.term(operand).parts();
+        match op.kind {
+            K::ComplexRe => return real,
+            K::ComplexIm => return imaginary,
+            K::ComplexConj => [real, -imaginary],
+            _ => [-real, -imaginary],
         }
-        kind => {
-            let (x, y) = (parts(b, 0), parts(b, 1));
-            let mut by_parts = |kind| [0, 1].map(|part| flags.op(b, kind, &[x[part], y[part]]));
-            match kind {
-                OpKind::AddC | OpKind::ComplexAdd => by_parts(AddF),
-                OpKind::SubC | OpKind::ComplexSub => by_parts(SubF),
-                OpKind::MulC | OpKind::ComplexMul => multiply(b, flags, x, y),
-                OpKind::CmpC => return compare(b, op, x, y),
-                OpKind::ComplexDiv if !has_limited_range => divide_scaled(b, flags, x, y),
-                _ => divide(b, flags, x, y),
+    } else if op.kind == K::ComplexCreate {
+        let view::Binary { left, right } = op.view();
+        [c.term(left), c.term(right)]
+    } else {
+        let [x @ [xr, xi], y @ [yr, yi]] = both_sides(c, op);
+        match op.kind {
+            K::AddC | K::ComplexAdd => [xr + yr, xi + yi],
+            K::SubC | K::ComplexSub => [xr - yr, xi - yi],
+            K::MulC | K::ComplexMul => [xr * yr - xi * yi, xr * yi + xi * yr],
+            K::ComplexDiv if !has_limited_range => divide_scaled(x, y),
+            _ => {
+                // The schoolbook formula, which overflows when the square of the divisor does.
+                let norm = yr * yr + yi * yi;
+                [xr * yr + xi * yi, xi * yr - xr * yi].map(|part| part / norm)
             }
         }
     };
-    Ok(b.aggregate(&result, ty))
+    c.aggregate(&parts, c.result_type(op))
 }
 
-fn compare(b: &mut Builder, op: &Op, x: Parts, y: Parts) -> Result<Value> {
+fn compare<'c>(c: &'c Code, op: &Op) -> Result<Term<'c>> {
     let (predicate, joint) = match FloatPredicate::of(op) {
         Some(equal @ (FloatPredicate::Oeq | FloatPredicate::Ueq)) => (equal, OpKind::AndI),
         Some(unequal @ (FloatPredicate::Une | FloatPredicate::One)) => (unequal, OpKind::OrI),
-        _ => return Err(b.location.error("complex numbers are only equal or unequal")),
+        _ => return Err(op.location.error("complex numbers are only equal or unequal")),
     };
-    let [real, imaginary] = [0, 1].map(|at| Flags::of(op).compare(b, predicate, x[at], y[at]));
-    Ok(b.binary(joint, real, imaginary))
-}
-
-/// `p * q` and `r * s`, added or subtracted.
-fn products(b: &mut Builder, flags: Flags, pq: Parts, joint: OpKind, rs: Parts) -> Value {
-    let both = [pq, rs].map(|factors| flags.op(b, MulF, &factors));
-    flags.op(b, joint, &both)
-}
-
-fn multiply(b: &mut Builder, flags: Flags, [xr, xi]: Parts, [yr, yi]: Parts) -> Parts {
-    [products(b, flags, [xr, yr], SubF, [xi, yi]), products(b, flags, [xr, yi], AddF, [xi, yr])]
-}
-
-/// The schoolbook formula, which overflows when the square of the divisor does.
-fn divide(b: &mut Builder, flags: Flags, [xr, xi]: Parts, [yr, yi]: Parts) -> Parts {
-    let norm = products(b, flags, [yr, yr], AddF, [yi, yi]);
-    let real = products(b, flags, [xr, yr], AddF, [xi, yi]);
-    let imaginary = products(b, flags, [xi, yr], SubF, [xr, yi]);
-    [real, imaginary].map(|part| flags.op(b, DivF, &[part, norm]))
+    let [[xr, xi], [yr, yi]] = both_sides(c, op);
+    Ok(xr.compare_floats(predicate, yr).binary(joint, xi.compare_floats(predicate, yi)))
 }
 
 /// Smith's method, which scales by the larger part of the divisor.
-fn divide_scaled(b: &mut Builder, flags: Flags, x: Parts, y: Parts) -> Parts {
-    let [real_size, imaginary_size] = y.map(|part| flags.op(b, AbsF, &[part]));
-    let is_steep = flags.compare(b, FloatPredicate::Olt, real_size, imaginary_size);
+fn divide_scaled<'c>(x: Parts<'c>, y: Parts<'c>) -> Parts<'c> {
+    let [real_size, imaginary_size] = y.map(|part| part.unary(OpKind::AbsF));
+    let is_steep = real_size.compare_floats(FloatPredicate::Olt, imaginary_size);
     // Turning both numbers by a right angle keeps the quotient and makes the real part the larger.
     let [[xr, xi], [yr, yi]] = [x, y].map(|[real, imaginary]| {
-        let negated = flags.op(b, NegF, &[real]);
-        [b.select(is_steep, imaginary, real), b.select(is_steep, negated, imaginary)]
+        let negated = -real;
+        [is_steep.select(imaginary, real), is_steep.select(negated, imaginary)]
     });
-    let ratio = flags.op(b, DivF, &[yi, yr]);
-    let mut scaled = |whole, joint, part| {
-        let share = flags.op(b, MulF, &[part, ratio]);
-        flags.op(b, joint, &[whole, share])
-    };
-    let (norm, parts) = (scaled(yr, AddF, yi), [scaled(xr, AddF, xi), scaled(xi, SubF, xr)]);
-    parts.map(|part| flags.op(b, DivF, &[part, norm]))
+    let ratio = yi / yr;
+    let norm = yr + yi * ratio;
+    [xr + xi * ratio, xi - xr * ratio].map(|part| part / norm)
 }

@@ -6,15 +6,19 @@
 //! the component is described as having a derived type of the right size, whose one component has the
 //! real kind. The runtime copies such a type whole, and reads and writes it as that one component.
 
+use firabi_ir::view::View;
 use firabi_ir::{
-    Attr, Body, Builder, FloatKind, Global, Item, Module, Name, Op, OpId, OpKind, Result, Rewrite,
-    Type, TypeKind, Value,
+    Body, Builder, FloatKind, Global, Item, Module, Name, OpId, OpKind, Result, Rewrite, Type,
+    TypeKind, Value, key, view,
 };
 use rustc_hash::FxHashMap;
 
-use crate::Layouts;
-use crate::support::type_tables::{description_type, member, row_type};
-use crate::support::{Context, constants};
+use crate::build::globals::{internal_global, with_value};
+use crate::context::Context;
+use crate::flang::descriptors::address_type;
+use crate::flang::names;
+use crate::flang::type_descriptions::{description_type, field_set_by, member, row_type};
+use crate::layout::Layouts;
 
 /// The genre of a component that is neither a pointer nor allocatable.
 const DATA: i128 = 1;
@@ -52,7 +56,7 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     for item in &mut module.items {
         if let Item::Global(table) = item
             && table.ty.element() == component
-            && table.name.as_str().starts_with("_Q")
+            && names::is_unique(table.name)
         {
             numbers.extend(wrap(&mut table.body, description, context.layouts)?);
         }
@@ -65,27 +69,25 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     Ok(())
 }
 
-fn field_set_by(op: &Op) -> Option<&'static str> {
-    op.attrs.array("coor").first().filter(|_| op.kind == OpKind::InsertValue)?.as_str()
-}
-
 /// The operations that give a record its fields, up to `last`.
 fn insertions(body: &Body, last: OpId) -> FxHashMap<&'static str, OpId> {
-    let earlier = |&op: &OpId| match body.definition(*body[op].operands.first()?) {
-        firabi_ir::Definition::Result(op) => Some(op),
-        _ => None,
+    let earlier = |&op: &OpId| {
+        body.definer(body[op].view::<view::InsertValue>().aggregate, OpKind::InsertValue)
     };
     let chain = std::iter::successors(Some(last), earlier).take(body.value_count());
-    chain.map_while(|op| Some((field_set_by(&body[op])?, op))).collect()
+    chain.map_while(|op| Some((field_set_by(&body[op])?.0, op))).collect()
 }
 
 /// Changes a table of components. Gives the numbers whose wrappers it now names.
 fn wrap(table: &mut Body, description: Type, layouts: &Layouts) -> Result<Vec<Number>> {
     let mut changes = FxHashMap::default();
     let ops = table.walk(Body::ROOT);
-    for &last in ops.iter().filter(|&&op| field_set_by(&table[op]) == Some("derived")) {
+    for &last in
+        ops.iter().filter(|&&op| field_set_by(&table[op]).is_some_and(|it| it.0 == "derived"))
+    {
         let fields = insertions(table, last);
-        let value = |name| table.constant_int(table[*fields.get(name)?].operands[1]);
+        let value =
+            |name| table.constant_int(table[*fields.get(name)?].view::<view::InsertValue>().value);
         if let [Some(DATA), Some(category), Some(kind)] = ["genre", "category", "kind"].map(value)
             && let Some(number) = Number::of(category, kind, layouts)
         {
@@ -97,13 +99,16 @@ fn wrap(table: &mut Body, description: Type, layouts: &Layouts) -> Result<Vec<Nu
         return Ok(numbers);
     }
     table.rewrite(|b, id| {
-        if let Some(number) = changes.get(&id) {
-            let ty = b.ty(b.body[id].operands[1]);
-            b.body[id].operands[1] = match field_set_by(&b.body[id]) {
-                Some("category") => b.int(DERIVED, ty),
-                Some("kind") => b.int(0, ty),
+        if let Some((number, (field, mut insertion))) =
+            changes.get(&id).zip(field_set_by(&b.body[id]))
+        {
+            let ty = b.ty(insertion.value);
+            insertion.value = match field {
+                "category" => b.int(DERIVED, ty),
+                "kind" => b.int(0, ty),
                 _ => pointer(b, ty, Some((number.name("type"), description))),
             };
+            b.body[id].set_operands(&insertion);
         }
         Ok(Rewrite::Keep)
     })?;
@@ -132,8 +137,9 @@ fn wrapper(number: Number, description: Type, component: Type) -> [Global; 2] {
 }
 
 fn constant(name: Name, ty: Type, build: impl FnOnce(&mut Builder) -> Value) -> Global {
-    let mut global = constants::internal(name, ty, build);
-    global.attrs.set("target", Attr::UNIT);
+    let mut global = with_value(internal_global(name, ty), build);
+    global.attrs.mark(key::CONSTANT);
+    global.attrs.mark(key::IS_TARGET);
     global
 }
 
@@ -159,7 +165,7 @@ fn record(
 
 /// A descriptor of one record, which is this global, or else of nothing.
 fn pointer(b: &mut Builder, ty: Type, target: Option<(Name, Type)>) -> Value {
-    let inner = crate::optimize::code::address_type(ty);
+    let inner = address_type(ty);
     let address = match target {
         Some((name, ty)) => b.address_of(name, ty.reference()),
         None => b.op(OpKind::ZeroBits, &[], inner),
@@ -168,7 +174,9 @@ fn pointer(b: &mut Builder, ty: Type, target: Option<(Name, Type)>) -> Value {
     let extent = b.int(target.is_some().into(), Type::INDEX);
     let shape_type = Type::new(TypeKind::Shape(rank as u32));
     let shape = (rank > 0).then(|| b.op(OpKind::Shape, &vec![extent; rank], shape_type));
-    let length = ty.entity().has_dynamic_size() && rank == 0;
-    let groups = [&[address][..], shape.as_slice(), &[], &[extent][..usize::from(length)]];
-    b.value(Op::grouped(OpKind::Embox, &groups), ty)
+    let length = (ty.entity().has_dynamic_size() && rank == 0).then_some(extent);
+    b.value(
+        view::Embox { address, shape, slice: None, lengths: length.as_slice(), mold: None }.build(),
+        ty,
+    )
 }

@@ -1,12 +1,12 @@
 //! `control-flow`: structured loops, conditionals and `select case` become blocks and branches.
 
+use firabi_ir::dialect::Overflow;
 use firabi_ir::{
-    Attr, Block, Body, Builder, IntPredicate, Module, Op, OpId, OpKind, Region, Result, Rewrite,
-    Successor, Type, Value,
+    Block, Body, Builder, IntPredicate, Module, Op, OpId, OpKind, Region, Result, Rewrite,
+    Successor, Type, Value, key, view,
 };
 
-use crate::support::expansion::{end_cases, leave_if};
-use crate::support::{Context, for_each_definition};
+use crate::context::{Context, for_each_definition};
 
 pub fn run(module: &mut Module, _: &Context) -> Result<()> {
     for_each_definition(module, |function| {
@@ -45,6 +45,21 @@ pub fn rewrite_keeping_form(
     Ok(())
 }
 
+/// One test of a chain. The next goes in a new block.
+pub fn leave_if(b: &mut Builder, matches: Value, edge: Successor) {
+    let next = b.body.new_block(&[]);
+    b.branch_if(matches, edge, Successor::new(next, &[]));
+    b.start(next);
+}
+
+/// Ends a chain of tests, of which one must hold if there is no default.
+pub fn end_cases(b: &mut Builder, default: Option<Successor>) {
+    match default {
+        Some(edge) => b.branch(edge.block, &edge.arguments),
+        None => b.push(Op::new(OpKind::Unreachable, &[]), &[]),
+    };
+}
+
 fn entry(body: &Body, region: Region) -> Block {
     body.blocks(region)[0]
 }
@@ -77,11 +92,12 @@ fn continuation(b: &mut Builder, id: OpId) -> Block {
 
 fn conditional(b: &mut Builder, id: OpId) {
     let (op, after) = (b.body[id].clone(), continuation(b, id));
-    let [yes, no] = [0, 1]
-        .map(|at| Successor::new(*b.body.blocks(op.regions[at]).first().unwrap_or(&after), &[]));
-    let branch = b.branch_if(op.operands[0], yes, no);
-    if let Some(weights) = op.attrs.get("region_weights") {
-        b.body[branch].attrs.set("branch_weights", weights);
+    let view::If { condition, then, otherwise } = op.view();
+    let [yes, no] = [then, otherwise]
+        .map(|it| Successor::new(*b.body.blocks(it).first().unwrap_or(&after), &[]));
+    let branch = b.branch_if(condition, yes, no);
+    if let Some(weights) = op.attrs.raw(key::REGION_WEIGHTS) {
+        b.body[branch].attrs.set(key::BRANCH_WEIGHTS, weights);
     }
     for region in op.regions {
         splice(b, region, |b, yielded| _ = b.branch(after, yielded));
@@ -90,23 +106,23 @@ fn conditional(b: &mut Builder, id: OpId) {
 }
 
 fn execute_region(b: &mut Builder, id: OpId) {
-    let (region, after) = (b.body[id].regions[0], continuation(b, id));
+    let (region, after) = (b.body[id].view::<view::ExecuteRegion>().body, continuation(b, id));
     b.branch(entry(b.body, region), &[]);
     splice(b, region, |b, yielded| _ = b.branch(after, yielded));
     b.start(after);
 }
 
-/// The trips are counted beforehand, as Fortran has it, so that the index cannot wrap round.
+/// The iterations are counted beforehand, as Fortran has it, so that the index cannot wrap round.
 fn do_loop(b: &mut Builder, id: OpId) {
     let (op, after) = (b.body[id].clone(), continuation(b, id));
-    let (lower, upper, step) = (op.operands[0], op.operands[1], op.operands[2]);
-    let distance = b.binary(OpKind::SubI, upper, lower);
-    let mut trips = b.binary(OpKind::AddI, distance, step);
+    let view::DoLoop { first, last, step, carried, body: region, .. } = op.view();
+    let distance = b.binary(OpKind::SubI, last, first);
+    let mut count = b.binary(OpKind::AddI, distance, step);
     if b.body.constant_int(step) != Some(1) {
-        trips = b.binary(OpKind::DivSI, trips, step);
+        count = b.binary(OpKind::DivSI, count, step);
     }
-    // The header takes the index, the carried values and the trips left.
-    let initial = [&[lower], op.group(4), &[trips]].concat();
+    // The header takes the index, the carried values and the number of iterations left.
+    let initial = [&[first], carried, &[count]].concat();
     let header = b.body.new_block(&b.body.types(&initial));
     b.branch(header, &initial);
     b.start(header);
@@ -115,16 +131,16 @@ fn do_loop(b: &mut Builder, id: OpId) {
     let zero = b.int(0, Type::INDEX);
     let goes_on = b.compare(IntPredicate::Sgt, left, zero);
     let results = &current[current.len() - op.results.len()..];
-    let body = take_entry(b, op.regions[0], &current);
+    let body = take_entry(b, region, &current);
     b.branch_if(goes_on, body, Successor::new(after, results));
-    splice(b, op.regions[0], |b, yielded| {
+    splice(b, region, |b, yielded| {
         let next = b.value(no_wrap(OpKind::AddI, current[0], step), Type::INDEX);
         let one = b.int(1, Type::INDEX);
         let fewer = b.value(no_wrap(OpKind::SubI, left, one), Type::INDEX);
-        let carried = &yielded[yielded.len() - op.group(4).len()..];
+        let carried = &yielded[yielded.len() - carried.len()..];
         let back = b.branch(header, &[&[next], carried, &[fewer]].concat());
-        if let Some(directives) = op.attrs.get("loopAnnotation") {
-            b.body[back].attrs.set("loop_annotation", directives);
+        if let Some(directives) = op.attrs.raw(key::LOOP_ANNOTATION) {
+            b.body[back].attrs.set(key::BRANCH_ANNOTATION, directives);
         }
     });
     b.start(after);
@@ -132,9 +148,9 @@ fn do_loop(b: &mut Builder, id: OpId) {
 
 fn iterate_while(b: &mut Builder, id: OpId) {
     let (op, after) = (b.body[id].clone(), continuation(b, id));
-    let (lower, upper, step) = (op.operands[0], op.operands[1], op.operands[2]);
+    let view::IterateWhile { first, last, step, condition, carried, body: region } = op.view();
     // The header takes the index, the condition and the carried values.
-    let initial = [&[lower], &op.operands[3..]].concat();
+    let initial = [&[first, condition], carried].concat();
     let header = b.body.new_block(&b.body.types(&initial));
     b.branch(header, &initial);
     b.start(header);
@@ -142,16 +158,16 @@ fn iterate_while(b: &mut Builder, id: OpId) {
     let zero = b.int(0, Type::INDEX);
     let [upwards, downwards] = [IntPredicate::Slt, IntPredicate::Sgt].map(|direction| {
         let is_direction = b.compare(direction, zero, step);
-        let is_past = b.compare(direction, upper, current[0]);
+        let is_past = b.compare(direction, last, current[0]);
         let no = b.int(0, Type::I1);
         b.select(is_past, no, is_direction)
     });
     let is_in_range = b.binary(OpKind::OrI, upwards, downwards);
     let goes_on = b.binary(OpKind::AndI, current[1], is_in_range);
     let results = &current[current.len() - op.results.len()..];
-    let body = take_entry(b, op.regions[0], &current);
+    let body = take_entry(b, region, &current);
     b.branch_if(goes_on, body, Successor::new(after, results));
-    splice(b, op.regions[0], |b, yielded| {
+    splice(b, region, |b, yielded| {
         let next = b.value(no_wrap(OpKind::AddI, current[0], step), Type::INDEX);
         b.branch(header, &[&[next], &yielded[yielded.len() + 1 - current.len()..]].concat());
     });
@@ -169,15 +185,16 @@ fn take_entry(b: &mut Builder, region: Region, values: &[Value]) -> Successor {
 }
 
 fn no_wrap(kind: OpKind, left: Value, right: Value) -> Op {
-    Op::new(kind, &[left, right]).with("overflowFlags", Attr::dialect("arith.overflow", "nsw"))
+    Op::new(kind, &[left, right]).having(key::OVERFLOW, Overflow::NSW)
 }
 
 /// A chain of comparisons, of which LLVM makes a table where that pays.
 fn select_case(b: &mut Builder, id: OpId) {
     let op = b.body[id].clone();
-    let ty = b.ty(op.operands[0]);
+    let view::SelectCase { selector, .. } = op.view();
+    let ty = b.ty(selector);
     let plain = ty.int_bits().map_or(Type::I1, Type::int);
-    let selector = b.convert(op.operands[0], plain);
+    let selector = b.convert(selector, plain);
     let at_most = if ty.is_unsigned() { IntPredicate::Ule } else { IntPredicate::Sle };
     let mut default = None;
     for ((tag, bounds), edge) in

@@ -1,23 +1,17 @@
 //! `do-concurrent`: a concurrent loop becomes a nest of ordinary ones, its first index outermost.
 //!
-//! Each trip makes and destroys its own local variables. Since the trips run in turn, a reduction
+//! Each iteration makes and destroys its own local variables. Since they run in turn, a reduction
 //! works on the variable itself.
 
+use firabi_ir::view::View;
 use firabi_ir::{
-    Attr, Builder, Item, Module, Name, Op, OpId, OpKind, Result, Rewrite, SymbolOp, Type, Value,
+    Builder, Item, Module, Name, Op, OpId, OpKind, Region, Result, Rewrite, SymbolOp, Type, Value,
+    key, view,
 };
 use rustc_hash::FxHashMap;
 
-use crate::support::Context;
-use crate::support::expansion::{counted_loop, expand};
-
-/// The regions of a `fir.local`.
-#[derive(Clone, Copy)]
-enum Step {
-    Init,
-    Copy,
-    Dealloc,
-}
+use crate::build::expansion::visit_ops;
+use crate::context::Context;
 
 type Recipes = FxHashMap<Name, SymbolOp>;
 
@@ -30,8 +24,8 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
         })
         .collect();
     let is_wanted = |kind| kind == OpKind::DoConcurrent;
-    expand(module, context, is_wanted, |b, _, id| {
-        let wrapper = b.body.blocks(b.body[id].regions[0])[0];
+    visit_ops(module, context, is_wanted, |b, _, id| {
+        let wrapper = b.body.blocks(b.body[id].view::<view::DoConcurrent>().body)[0];
         for inner in std::mem::take(b.body.ops_mut(wrapper)) {
             match b.body[inner].kind {
                 OpKind::DoConcurrentLoop => {
@@ -46,34 +40,36 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
 
 /// The loop over the index at `depth`, with all that is inside it.
 fn nest(b: &mut Builder, op: &Op, recipes: &Recipes, depth: usize) -> Result<()> {
-    let is_innermost = depth + 1 == op.group(0).len();
-    let mut built = Ok(());
-    let id = counted_loop(b, [0, 1, 2].map(|group| op.group(group)[depth]), |b, index| {
-        let block = b.body.blocks(op.regions[0])[0];
-        b.body.replace_value(b.body.arguments(block)[depth], index);
-        built = match is_innermost {
-            true => trip(b, op, recipes),
-            false => firabi_ir::recurse(|| nest(b, op, recipes, depth + 1)),
-        };
-    });
-    b.body[id].attrs.set("unordered", Attr::UNIT);
-    if let Some(directives) = op.attrs.get("loopAnnotation").filter(|_| is_innermost) {
-        b.body[id].attrs.set("loopAnnotation", directives);
+    let concurrent @ view::ConcurrentLoop { firsts, lasts, steps, body, .. } = op.view();
+    let is_innermost = depth + 1 == firsts.len();
+    let body = b.nested(&[Type::INDEX], |b, index| {
+        let block = b.body.blocks(body)[0];
+        b.body.replace_value(b.body.arguments(block)[depth], index[0]);
+        match is_innermost {
+            true => iteration(b, &concurrent, recipes)?,
+            false => firabi_ir::recurse(|| nest(b, op, recipes, depth + 1))?,
+        }
+        b.push(view::Yield { values: &[] }.build_as(OpKind::Result), &[]);
+        Ok(())
+    })?;
+    let (first, last, step) = (firsts[depth], lasts[depth], steps[depth]);
+    let mut plain = view::DoLoop { first, last, step, reduced: &[], carried: &[], body }.build();
+    if let Some(directives) = op.attrs.raw(key::LOOP_ANNOTATION).filter(|_| is_innermost) {
+        plain.attrs.write(key::LOOP_ANNOTATION, directives);
     }
-    built
+    b.push(plain.marked(key::UNORDERED), &[]);
+    Ok(())
 }
 
-fn trip(b: &mut Builder, op: &Op, recipes: &Recipes) -> Result<()> {
-    let block = b.body.blocks(op.regions[0])[0];
-    let arguments = b.body.arguments(block)[op.group(0).len()..].to_vec();
-    let (locals, reductions) = arguments.split_at(op.group(3).len());
-    for (&inner, &outer) in reductions.iter().zip(op.group(4)) {
+fn iteration(b: &mut Builder, op: &view::ConcurrentLoop, recipes: &Recipes) -> Result<()> {
+    let block = b.body.blocks(op.body)[0];
+    let arguments = b.body.arguments(block)[op.firsts.len()..].to_vec();
+    let (locals, reductions) = arguments.split_at(op.locals.len());
+    for (&inner, &outer) in reductions.iter().zip(op.reduced) {
         b.body.replace_value(inner, outer);
     }
     let mut made = Vec::new();
-    for ((&inner, &outer), symbol) in
-        locals.iter().zip(op.group(3)).zip(op.attrs.array("local_syms"))
-    {
+    for ((&inner, &outer), symbol) in locals.iter().zip(op.locals).zip(op.recipes) {
         let recipe = (symbol.as_symbol().and_then(|name| recipes.get(&name)))
             .ok_or_else(|| b.location.error(format!("`{symbol}` is not a `fir.local`")))?;
         let local = make_local(b, recipe, outer)?;
@@ -81,12 +77,13 @@ fn trip(b: &mut Builder, op: &Op, recipes: &Recipes) -> Result<()> {
         made.push((recipe, local));
     }
     std::mem::take(b.body.ops_mut(block)).into_iter().for_each(|inner| b.place(inner));
-    made.into_iter()
-        .try_for_each(|(recipe, local)| apply(b, recipe, Step::Dealloc, &[local]).map(drop))
+    made.into_iter().try_for_each(|(recipe, local)| {
+        apply(b, recipe, recipe.op.view::<view::Local>().dealloc, &[local]).map(drop)
+    })
 }
 
 fn make_local(b: &mut Builder, recipe: &SymbolOp, outer: Value) -> Result<Value> {
-    let (ty, stored) = (b.ty(outer), recipe.op.attrs.ty("type").unwrap_or(Type::NONE));
+    let (ty, view::Local { ty: stored, init, copy, .. }) = (b.ty(outer), recipe.op.view());
     let mut local = if ty.pointee().is_none() {
         // A string of a length known at run time: `init` makes the storage and yields it.
         b.op(OpKind::Undefined, &[], ty)
@@ -96,15 +93,19 @@ fn make_local(b: &mut Builder, recipe: &SymbolOp, outer: Value) -> Result<Value>
         let storage = b.alloca(stored);
         b.convert(storage, ty)
     };
-    for step in [Step::Init, Step::Copy] {
+    for step in [init, copy] {
         local = apply(b, recipe, step, &[outer, local])?.map_or(local, |new| b.convert(new, ty));
     }
     Ok(local)
 }
 
 /// Copies one region of a recipe to here, and gives what it yields.
-fn apply(b: &mut Builder, recipe: &SymbolOp, step: Step, given: &[Value]) -> Result<Option<Value>> {
-    let region = recipe.op.regions[step as usize];
+fn apply(
+    b: &mut Builder,
+    recipe: &SymbolOp,
+    region: Region,
+    given: &[Value],
+) -> Result<Option<Value>> {
     match *recipe.body.blocks(region) {
         [] => return Ok(None),
         [block] if recipe.body.arguments(block).len() == given.len() => {}
@@ -124,5 +125,6 @@ fn apply(b: &mut Builder, recipe: &SymbolOp, step: Step, given: &[Value]) -> Res
     let mut ops: Vec<OpId> = std::mem::take(b.body.ops_mut(block));
     let end = ops.pop_if(|end| b.body[*end].kind.is_terminator());
     ops.into_iter().for_each(|op| b.place(op));
-    Ok(end.and_then(|end| b.body[end].operands.first().map(|&value| b.body.resolve(value))))
+    let yielded = end.and_then(|end| b.body[end].try_view::<view::Yield>()?.values.first());
+    Ok(yielded.map(|&value| b.body.resolve(value)))
 }

@@ -3,11 +3,14 @@
 //! Two symbols can meet under one name: `call solve` and an interface with `BIND(C, NAME="solve_")`.
 //! They become one, and the calls that expect another type go through a conversion.
 
-use firabi_ir::{Attr, Attrs, Builder, Item, Module, Name, OpId, OpKind, Result, Rewrite, Type};
+use firabi_ir::{
+    Attrs, Builder, Item, Module, Name, OpId, OpKind, Result, Rewrite, Type, key, view,
+};
 use rustc_hash::FxHashMap;
 
-use crate::names;
-use crate::support::{Context, map_items};
+use crate::analysis::symbols::map_symbols;
+use crate::context::{Context, map_items};
+use crate::flang::names;
 
 struct Renamed {
     name: Name,
@@ -22,7 +25,7 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     let kernels = kernel_names(module, context.options.underscoring);
     map_items(module, |item| {
         if let Item::Function(function) = item {
-            rename_in(&mut function.attrs, "fir.host_symbol", &renamed);
+            rename_in(&mut function.attrs, &renamed);
         }
         let Some((body, regions)) = item.code_mut() else { return Ok(()) };
         regions.iter().try_for_each(|&region| {
@@ -33,21 +36,11 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
 }
 
 fn external_name(item: &Item, underscoring: bool) -> Option<Name> {
-    let name = item.name()?;
-    // A procedure outside every module, or a COMMON block; a capital would start another part.
-    let outermost =
-        |tag| name.as_str().strip_prefix(tag).filter(|own| !own.contains(char::is_uppercase));
-    let own = match item {
-        Item::Function(function) if function.attrs.has("fir.bindc_name") => return Some(name),
-        Item::Function(_) => outermost("_QP"),
-        Item::Global(_) => outermost("_QC"),
-        _ => return None,
-    };
-    Some(match own {
-        Some("") => Name::new("__BLNK__"),
-        Some(own) => Name::new(&format!("{own}{}", if underscoring { "_" } else { "" })),
-        None => names::without_dots(name),
-    })
+    match item {
+        Item::Function(function) if function.attrs.holds(key::BINDC_NAME) => Some(function.name),
+        Item::Function(_) | Item::Global(_) => Some(names::external(item.name()?, underscoring)),
+        _ => None,
+    }
 }
 
 fn is_definition(item: &Item) -> bool {
@@ -92,7 +85,7 @@ fn rename_items(module: &mut Module, underscoring: bool) -> Result<FxHashMap<Nam
         let Some((at, Some(name))) = new_names.next() else { return true };
         match item {
             Item::Function(function) if function.name != name => {
-                function.attrs.set("fir.internal_name", Attr::string(function.name.as_str()));
+                function.attrs.write(key::INTERNAL_NAME, function.name.as_str());
                 function.name = name;
             }
             Item::Global(global) => global.name = name,
@@ -103,14 +96,10 @@ fn rename_items(module: &mut Module, underscoring: bool) -> Result<FxHashMap<Nam
     Ok(renamed)
 }
 
-fn rename_in<'r>(
-    attrs: &mut Attrs,
-    key: &str,
-    renamed: &'r FxHashMap<Name, Renamed>,
-) -> Option<&'r Renamed> {
-    let new = renamed.get(&attrs.symbol(key)?)?;
-    attrs.set(key, Attr::symbol(new.name));
-    Some(new)
+fn rename_in(attrs: &mut Attrs, renamed: &FxHashMap<Name, Renamed>) {
+    let rename = &mut |old| renamed.get(&old).map_or(old, |new| new.name);
+    let changed = attrs.iter().filter_map(|(name, attr)| Some((name, map_symbols(attr, rename)?)));
+    attrs.extend(changed.collect::<Vec<_>>());
 }
 
 fn rename_use(
@@ -120,41 +109,27 @@ fn rename_use(
     kernels: &KernelNames,
 ) -> Rewrite {
     let op = &mut b.body[id];
-    let key = match op.kind {
-        OpKind::Call => "callee",
-        OpKind::AddressOf => "symbol",
-        OpKind::DispatchEntry => "proc",
-        OpKind::Component => "init_val",
-        OpKind::GpuLaunchFunc => {
-            if let Some((path, &name)) = op.kernel().and_then(|path| kernels.get_key_value(&path)) {
-                op.set_kernel(path.0, name);
-            }
-            return Rewrite::Keep;
-        }
-        _ => return Rewrite::Keep,
+    if let Some((path, &name)) = op.kernel().and_then(|path| kernels.get_key_value(&path)) {
+        op.set_kernel(path.0, name);
+    }
+    let used = match op.kind {
+        OpKind::AddressOf => Some(op.view::<view::AddressOf>().symbol),
+        OpKind::Call => op.callee(),
+        _ => None,
     };
-    let Some(&Renamed { name, merged_type: Some(ty) }) = rename_in(&mut op.attrs, key, renamed)
+    rename_in(&mut op.attrs, renamed);
+    let Some(&Renamed { name, merged_type: Some(ty) }) = used.and_then(|old| renamed.get(&old))
     else {
         return Rewrite::Keep;
     };
-    let op = op.clone();
-    match op.kind {
-        OpKind::AddressOf => {
-            let address = b.address_of(name, ty);
-            let converted = b.convert(address, b.ty(op.result()));
-            return b.replace(id, &[converted]);
-        }
-        OpKind::Call => {
-            let address = b.address_of(name, ty);
-            let target = b.convert(
-                address,
-                Type::function(b.body.types(&op.operands), b.body.types(&op.results)),
-            );
-            b.body[id].attrs.remove("callee");
-            b.body[id].operands.insert(0, target);
-        }
-        _ => {}
+    let (op, address) = (op.clone(), b.address_of(name, ty));
+    if op.kind == OpKind::AddressOf {
+        let converted = b.convert(address, b.ty(op.result()));
+        return b.replace(id, &[converted]);
     }
+    let called = Type::function(b.body.types(op.call_arguments()), b.body.types(&op.results));
+    let target = b.convert(address, called);
+    b.body[id].set_call_target(target);
     Rewrite::Keep
 }
 

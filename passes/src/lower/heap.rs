@@ -2,15 +2,16 @@
 //! may free too. The program stops if it gets no memory.
 
 use firabi_abi::Os;
-use firabi_ir::{Attr, Builder, Module, Op, OpKind, Result, Rewrite, Type};
+use firabi_ir::view::View;
+use firabi_ir::{Module, Op, OpKind, Result, Rewrite, Type, key, view};
 
 use super::control_flow;
-use crate::Layouts;
-use crate::optimize::code::{self, Code, Term};
-use crate::support::Context;
-use crate::support::allocations::{MAY_FAIL, Request};
-use crate::support::callees::for_each_caller;
-use crate::support::expansion::may_contain;
+use crate::analysis::allocations::{Request, allocated_type};
+use crate::build::callees::for_each_caller;
+use crate::build::expansion::{may_contain, replace};
+use crate::build::{Code, Term};
+use crate::context::Context;
+use crate::layout::Layouts;
 
 /// LLVM may drop an allocation of up to this many bytes that nothing reads, as if it had succeeded.
 const SURE_TO_FIT: u64 = 1 << 20;
@@ -28,17 +29,12 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
             if !is_wanted(b.body[id].kind) {
                 return Ok(Rewrite::Keep);
             }
-            let op = b.body[id].clone();
-            if op.kind == OpKind::FreeMem {
-                let address = b.convert(op.operands[0], Type::I8.reference());
-                callees.call(b, "free", &[address], &[]);
-                return Ok(Rewrite::Done);
-            }
-            let request = request_of(b, &op, context.layouts)?;
-            let address = code::write(b, callees, context.layouts, |c| {
-                allocate(c, &op, &request, context).to(c.term(op.result()).ty()).value
-            });
-            Ok(b.replace(id, &[address]))
+            replace(b, callees, id, |c, op| match op.try_view() {
+                Some(view::Free { address }) => {
+                    Ok(c.call("free", &[c.term(address).bytes()], &[]).pop())
+                }
+                None => Ok(Some(allocate(c, op, &request_of(c, op)?, context))),
+            })
         })
     })
 }
@@ -48,14 +44,16 @@ pub fn can_align(align: u64, layouts: &Layouts) -> bool {
     align <= layouts.heap_alignment() || target.os() != Os::Windows && !target.is_gpu()
 }
 
-fn request_of(b: &Builder, op: &Op, layouts: &Layouts) -> Result<Request> {
-    let request = Request::of(b.body, op, layouts).map_err(|error| error.at(b.location))?;
+fn request_of(c: &Code, op: &Op) -> Result<Request> {
+    let layouts = c.layouts;
+    let request =
+        c.read(|body| Request::of(body, op, layouts)).map_err(|error| error.at(op.location))?;
     if can_align(request.align, layouts) {
         return Ok(request);
     }
-    Err(b.location.error(format!(
+    Err(op.location.error(format!(
         "`{}` needs an alignment of {} bytes, which the heap of {} does not give",
-        op.attrs.ty("in_type").unwrap_or(Type::NONE),
+        allocated_type(op),
         request.align,
         layouts.target()
     )))
@@ -63,14 +61,16 @@ fn request_of(b: &Builder, op: &Op, layouts: &Layouts) -> Result<Request> {
 
 fn allocate<'c>(c: &'c Code, op: &Op, request: &Request, context: &Context) -> Term<'c> {
     let (size, bytes) = (c.value(|b| request.size(b)), [Type::I8.reference()]);
-    let is_statement = op.attrs.int("fir.must_be_heap").is_some_and(|it| it != 0);
-    let message = match is_statement {
+    let message = match op.attrs.or_empty(key::MUST_BE_HEAP) {
         true => "ALLOCATE found too little memory",
         false => "too little memory for a variable or a temporary",
     };
     let is_usual = request.align <= c.layouts.heap_alignment();
     // gdb enters a procedure no later than its first branch, and its variables must exist by then.
-    if is_usual && !context.options.optimize && c.layouts.has_c_library() && !op.attrs.has(MAY_FAIL)
+    if is_usual
+        && !context.options.optimize
+        && c.layouts.has_c_library()
+        && !op.attrs.holds(key::MAY_FAIL)
     {
         return c.allocate_or_stop(size_t(c, size, 1), message);
     }
@@ -80,7 +80,7 @@ fn allocate<'c>(c: &'c Code, op: &Op, request: &Request, context: &Context) -> T
         let align = request.align as i64;
         c.call("aligned_alloc", &[c.size_t(c.index(align)), size_t(c, size, align)], &bytes)[0]
     };
-    if op.attrs.has(MAY_FAIL) {
+    if op.attrs.holds(key::MAY_FAIL) {
         return address;
     }
     c.stop_if(address.is_null(), message);
@@ -93,10 +93,13 @@ fn allocate<'c>(c: &'c Code, op: &Op, request: &Request, context: &Context) -> T
 /// A prefetch is a use that LLVM keeps, and through which the address does not escape. So the same
 /// allocations fail at every level.
 fn keep_allocated(c: &Code, address: Term) {
-    let prefetch = Op::new(OpKind::Prefetch, &[address.value])
-        .with("cacheType", Attr::UNIT)
-        .with("localityHint", Attr::int(3, Type::I32));
-    c.build(|b| b.push(prefetch, &[]));
+    let prefetch = view::Prefetch {
+        address: address.value,
+        is_write: false,
+        is_data: true,
+        locality: Some(3),
+    };
+    c.push(prefetch.build(), &[]);
 }
 
 /// An empty array still needs an address, or it would seem unallocated, and a size beyond the address

@@ -9,17 +9,20 @@
 //! `reclaim-stack` has it, when a loop makes the variable again.
 
 use firabi_ir::{
-    Attr, Block, Body, Definition, Flow, Function, IntPredicate, Module, Op, OpId, OpKind,
-    PointerKind, Result, Rewrite, Type, Value,
+    Block, Body, Flow, Function, IntPredicate, Module, Op, OpId, OpKind, PointerKind, Result,
+    Rewrite, Type, Value, key, view,
 };
 use rustc_hash::FxHashMap;
 
 use super::{control_flow, heap};
-use crate::optimize::code::{self, Code, Term};
-use crate::support::allocations::{BOUNDED, Request};
-use crate::support::callees::{Callees, for_each_caller};
-use crate::support::recursion::{INLINED_BYTES, calls_itself, may_recurse};
-use crate::support::{ALIGN, Context, INLINED_STACK, OWN_STORAGE};
+use crate::analysis::allocations::{Request, allocated_type};
+use crate::analysis::recursion::{INLINED_BYTES, calls_itself, may_recurse};
+use crate::build;
+use crate::build::callees::{Callees, for_each_caller};
+use crate::build::expansion::replace;
+use crate::build::slots::{array_allocation, fixed_slot};
+use crate::build::{Code, Term};
+use crate::context::Context;
 
 /// What one call of a function may take from the stack, in bytes.
 struct Limits {
@@ -59,7 +62,7 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     for_each_caller(module, context, |function, callees| {
         let is_recursive = recursive.contains(&function.name);
         if is_recursive && context.options.optimize {
-            function.attrs.set(INLINED_STACK, Attr::int(INLINED_BYTES.into(), Type::I64));
+            function.attrs.write(key::INLINED_STACK, INLINED_BYTES);
         }
         let limits = if is_recursive { &RECURSIVE } else { &USUAL };
         // The test of a size takes stack too, and is a branch at which gdb would enter the procedure.
@@ -69,7 +72,7 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
         let variables = choose(&function.body, limits, context);
         match variables.is_empty() {
             true => Ok(()),
-            false => relocate(function, callees, &variables, limits, context),
+            false => relocate(function, callees, &variables, limits),
         }
     })
 }
@@ -80,11 +83,14 @@ fn choose(body: &Body, limits: &Limits, context: &Context) -> Vec<Variable> {
     for (position, &block) in body.blocks(Body::ROOT).iter().enumerate() {
         for &allocation in body.ops(block) {
             let op = &body[allocation];
-            if op.kind != OpKind::Alloca || op.attrs.has(BOUNDED) || op.attrs.has("cuf.data_attr") {
+            if op.kind != OpKind::Alloca
+                || op.attrs.holds(key::BOUNDED)
+                || op.attrs.holds(key::CUDA_ARGUMENT_DATA)
+            {
                 continue;
             }
             let Ok(request) = Request::of(body, op, layouts) else { continue };
-            let is_array = op.attrs.ty("in_type").is_some_and(|ty| !ty.extents().is_empty());
+            let is_array = !allocated_type(op).extents().is_empty();
             let is_asked = options.heap_arrays && !options.stack_arrays && is_array;
             let (is_candidate, may_stay) = match request.fixed_size() {
                 Some(size) => (size > SMALL && layouts.has_c_library(), false),
@@ -134,13 +140,11 @@ fn released(body: &Body, variables: &[Variable]) -> FxHashMap<OpId, Vec<usize>> 
     };
     let restores = places.keys().filter(|&&op| body[op].kind == OpKind::StackRestore);
     let each = restores.filter_map(|&restore| {
-        let Definition::Result(save) = body.definition(body[restore].operands[0]) else {
-            return None;
-        };
+        let save =
+            body.definer(body[restore].view::<view::StackRestore>().saved, OpKind::StackSave)?;
         let is_released = |&at: &usize| {
             let Variable { allocation, request, .. } = &variables[at];
-            body[save].kind == OpKind::StackSave
-                && request.fixed_size().is_none()
+            request.fixed_size().is_none()
                 && dominates(save, *allocation)
                 && dominates(*allocation, restore)
         };
@@ -154,29 +158,26 @@ fn relocate(
     callees: &mut Callees,
     variables: &[Variable],
     limits: &Limits,
-    context: &Context,
 ) -> Result<()> {
-    let (body, layouts) = (&mut function.body, context.layouts);
+    let body = &mut function.body;
     let released = released(body, variables);
     let positions: FxHashMap<_, _> = variables.iter().map(|it| it.allocation).zip(0..).collect();
     mark_declarations(body, &positions);
     let entry = body.blocks(Body::ROOT)[0];
     let frame = body.prepend(entry, function.location, |b| {
-        code::write(b, callees, layouts, |c| Frame::new(c, variables))
+        build::write(b, callees, |c| Frame::new(c, variables))
     });
     control_flow::rewrite_keeping_form(body, |b, id| {
         if let Some(&at) = positions.get(&id) {
-            let op = b.body[id].clone();
-            let address = code::write(b, callees, layouts, |c| {
-                frame.place(c, &op, &variables[at], at, limits).value
+            return replace(b, callees, id, |c, op| {
+                Ok(Some(frame.place(c, op, &variables[at], at, limits)))
             });
-            return Ok(b.replace(id, &[address]));
         }
         if b.body[id].kind.is_return() {
-            code::write(b, callees, layouts, |c| frame.release_all(c));
+            build::write(b, callees, |c| frame.release_all(c));
         }
         for &at in released.get(&id).into_iter().flatten() {
-            code::write(b, callees, layouts, |c| release(c, frame.holder(c, at)));
+            build::write(b, callees, |c| release(c, frame.holder(c, at)));
         }
         Ok(Rewrite::Keep)
     })
@@ -185,12 +186,12 @@ fn relocate(
 /// Debug information tells a variable from an associate name by where its memory comes from.
 fn mark_declarations(body: &mut Body, moved: &FxHashMap<OpId, usize>) {
     for id in body.walk(Body::ROOT) {
-        if body[id].kind == OpKind::Declare
-            && let Definition::Result(source) = body.definition(body[id].operands[0])
+        if let Some(view::Declare { address, .. }) = body[id].try_view()
+            && let Some(source) = body.definer(address, OpKind::Alloca)
             && moved.contains_key(&source)
-            && body[source].attrs.get("uniq_name") == body[id].attrs.get("uniq_name")
+            && body[source].attrs.raw(key::UNIQUE_NAME) == body[id].attrs.raw(key::UNIQUE_NAME)
         {
-            body[id].attrs.set(OWN_STORAGE, Attr::UNIT);
+            body[id].attrs.mark(key::OWN_STORAGE);
         }
     }
 }
@@ -222,7 +223,7 @@ fn release(c: &Code, holder: Term) {
 impl Frame {
     fn new(c: &Code, variables: &[Variable]) -> Self {
         let separate = variables.iter().take(SEPARATE_HOLDERS).map(|_| {
-            let holder = c.value(|b| b.alloca(held()));
+            let holder = c.slot(held());
             holder.store(c.null().to(held()));
             holder.value
         });
@@ -230,8 +231,7 @@ impl Frame {
         let shared = (others > 0).then(|| {
             let size = others as u64 * u64::from(c.layouts.target().pointer_bits() / 8);
             let words = Type::array(c.layouts.size_type(), Some(others as u64));
-            let slot = Op::new(OpKind::Alloca, &[]).with("in_type", Attr::of_type(words));
-            let holders = c.value(|b| b.value(slot.with(BOUNDED, Attr::UNIT), words.reference()));
+            let holders = c.make(fixed_slot(words).marked(key::BOUNDED), words.reference());
             c.fill_bytes(holders, c.index(0), c.index(size as i64));
             (holders.value, others)
         });
@@ -265,13 +265,12 @@ impl Frame {
         at: usize,
         limits: &Limits,
     ) -> Term<'c> {
-        let (holder, reference) = (self.holder(c, at), c.term(op.result()).ty());
+        let (holder, reference) = (self.holder(c, at), c.result_type(op));
         let allocate = || {
             let mut op = op.clone();
             op.kind = OpKind::AllocMem;
-            let heap =
-                Type::pointer(PointerKind::Heap, op.attrs.ty("in_type").unwrap_or(Type::NONE));
-            let address = c.value(|b| b.value(op, heap));
+            let heap = Type::pointer(PointerKind::Heap, allocated_type(&op));
+            let address = c.make(op, heap);
             holder.store(address.to(held()));
             address.to(reference)
         };
@@ -293,13 +292,11 @@ impl Frame {
         let fits = !size.is_above(limits.varying)
             & (taken + size).compare(IntPredicate::Ule, limits.varying);
         let on_stack = || {
-            let bytes = Type::array(Type::I8, None);
             // A size that turns out to be constant gets a slot, whether or not this branch is taken.
-            let slot = Op::grouped(OpKind::Alloca, &[&[], &[size.min(limits.varying).value]])
-                .with("in_type", Attr::of_type(bytes))
-                .with(ALIGN, Attr::int(variable.request.align.into(), Type::I64))
-                .with(BOUNDED, Attr::UNIT);
-            c.value(|b| b.value(slot, bytes.reference())).to(reference)
+            let (slot, ty) =
+                array_allocation(OpKind::Alloca, Type::I8, size.min(limits.varying).value);
+            c.make(slot.having(key::ALIGN, variable.request.align).marked(key::BOUNDED), ty)
+                .to(reference)
         };
         c.choose(fits, on_stack, on_heap)
     }

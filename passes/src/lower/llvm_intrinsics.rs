@@ -7,8 +7,8 @@ use firabi_abi::Target;
 use firabi_ir::{Function, Module, Name, OpKind, Result, Rewrite, Type};
 use rustc_hash::FxHashMap;
 
-use crate::support::Context;
-use crate::support::expansion::{call_for_value, expand};
+use crate::build::expansion::{replace, visit_ops};
+use crate::context::Context;
 
 #[derive(Clone, Copy)]
 enum Mismatch {
@@ -23,24 +23,24 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     let mismatches: FxHashMap<Name, Mismatch> =
         module.functions().filter_map(|it| Some((it.name, mismatch(it, target)?))).collect();
     let is_wanted = |kind| kind == OpKind::Call && !mismatches.is_empty();
-    expand(module, context, is_wanted, |b, callees, id| {
+    visit_ops(module, context, is_wanted, |b, callees, id| {
         let Some(mismatch) = b.body[id].callee().and_then(|name| mismatches.get(&name)) else {
             return Ok(Rewrite::Keep);
         };
-        let op = b.body[id].clone();
-        let (operands, real) = (&op.operands[..], b.ty(op.operands[0]));
-        let value = match mismatch {
-            Mismatch::Round => b.op(OpKind::Round, operands, real),
-            Mismatch::Rint => {
-                call_for_value(b, callees, &format!("llvm.rint.{real}"), operands, real)
-            }
-            Mismatch::Power => b.op(OpKind::FPowI, operands, real),
-            Mismatch::Scale => {
-                return Err(b.location.error("the exponent of `llvm.ldexp` has at most 32 bits"));
-            }
-        };
-        let value = b.convert(value, b.ty(op.result()));
-        Ok(b.replace(id, &[value]))
+        replace(b, callees, id, |c, op| {
+            let arguments = &c.terms(op.call_arguments());
+            let real = arguments[0].ty();
+            Ok(Some(match mismatch {
+                Mismatch::Round => c.op(OpKind::Round, arguments, real),
+                Mismatch::Rint => c.call(&format!("llvm.rint.{real}"), arguments, &[real])[0],
+                Mismatch::Power => c.op(OpKind::FPowI, arguments, real),
+                Mismatch::Scale => {
+                    return Err(op
+                        .location
+                        .error("the exponent of `llvm.ldexp` has at most 32 bits"));
+                }
+            }))
+        })
     })
 }
 

@@ -3,14 +3,18 @@
 //!
 //! Each call of the runtime that might meet a long chain gets calls of `src/llvm/runtime/chains.c` round it.
 
-use firabi_ir::{Body, Module, Op, OpId, OpKind, Record, Result, Rewrite, Type, TypeKind};
+use firabi_ir::{Body, Module, OpId, Record, Result, Rewrite, Type};
 use rustc_hash::FxHashMap;
 
-use crate::Layouts;
-use crate::optimize::code::{self, Code, Storage, Term};
-use crate::support::Context;
-use crate::support::callees::for_each_caller;
-use crate::support::type_tables::{description_type, member, row_type};
+use crate::analysis::origin::before_conversion;
+use crate::build;
+use crate::build::callees::for_each_caller;
+use crate::build::{Code, Term};
+use crate::context::Context;
+use crate::flang::descriptors::Ownership;
+use crate::flang::runtime::{Entry, Parameter};
+use crate::flang::type_descriptions::{description_type, member, row_type};
+use crate::layout::Layouts;
 
 /// `enum work` and `enum assignment` of the C.
 const FINALIZE: i64 = 1;
@@ -19,8 +23,9 @@ const KEEPS_TYPE: i64 = 0;
 const TAKES_TYPE: i64 = 1;
 const TO_TEMPORARY: i64 = 2;
 
+/// What a call of the runtime does.
 #[derive(Clone, Copy)]
-enum Entry {
+enum Action {
     /// With what it does to the components.
     Destroy(i64),
     /// With whether it gives the variable its declared type.
@@ -38,47 +43,26 @@ enum Entry {
     DestroyValues,
 }
 
-impl Entry {
-    /// The input may declare these names in any way, so the call must have the runtime's form.
-    fn of(body: &Body, call: &Op) -> Option<Self> {
-        let name = call.callee().filter(|_| call.kind == OpKind::Call)?;
-        let name = name.as_str().strip_prefix("_FortranA")?;
-        let entry = match name {
-            "Destroy" => Self::Destroy(FINALIZE | FREE),
-            "DestroyWithoutFinalization" => Self::Destroy(FREE),
-            "Finalize" => Self::Destroy(FINALIZE),
-            "AllocatableDeallocate"
-            | "AllocatableDeallocatePolymorphic"
-            | "PointerDeallocate"
-            | "PointerDeallocatePolymorphic" => Self::Deallocate(name.ends_with("Polymorphic")),
-            "MoveAlloc" => Self::MoveAlloc,
-            "Assign" => Self::Assign(KEEPS_TYPE),
-            "AssignPolymorphic" => Self::Assign(TAKES_TYPE),
-            "AssignTemporary" => Self::Assign(TO_TEMPORARY),
-            "AllocatableAllocateSource" | "PointerAllocateSource" => Self::AllocateSource,
-            "PushArrayConstructorValue" => Self::PushItem,
-            "PushValue" => Self::PushValue,
-            "DestroyValueStack" => Self::DestroyValues,
+impl Action {
+    fn of(entry: Entry) -> Option<Self> {
+        Some(match entry {
+            Entry::Destroy => Self::Destroy(FINALIZE | FREE),
+            Entry::DestroyWithoutFinalization => Self::Destroy(FREE),
+            Entry::Finalize => Self::Destroy(FINALIZE),
+            Entry::AllocatableDeallocate | Entry::PointerDeallocate => Self::Deallocate(false),
+            Entry::AllocatableDeallocatePolymorphic | Entry::PointerDeallocatePolymorphic => {
+                Self::Deallocate(true)
+            }
+            Entry::MoveAlloc => Self::MoveAlloc,
+            Entry::Assign => Self::Assign(KEEPS_TYPE),
+            Entry::AssignPolymorphic => Self::Assign(TAKES_TYPE),
+            Entry::AssignTemporary => Self::Assign(TO_TEMPORARY),
+            Entry::AllocatableAllocateSource | Entry::PointerAllocateSource => Self::AllocateSource,
+            Entry::PushArrayConstructorValue => Self::PushItem,
+            Entry::PushValue => Self::PushValue,
+            Entry::DestroyValueStack => Self::DestroyValues,
             _ => return None,
-        };
-        let (operands, results) = (body.types(&call.operands), body.types(&call.results));
-        let is_variable = |ty: &Type| ty.pointee().is_some_and(Type::is_box);
-        let is_address = |ty: &Type| ty.pointee().is_some();
-        let has_form = match (entry, &operands[..], &results[..]) {
-            (Self::Destroy(_), [object, ..], []) => object.is_box(),
-            (Self::Deallocate(_), [variable, ..], _) => is_variable(variable),
-            (Self::MoveAlloc, [to, from, ..], _) => is_variable(to) && is_variable(from),
-            (Self::Assign(_), [to, from, file, Type::I32], []) => {
-                is_variable(to) && from.is_box() && is_address(file)
-            }
-            (Self::AllocateSource, [to, from, ..], [Type::I32]) => is_variable(to) && from.is_box(),
-            (Self::PushItem | Self::PushValue, [store, value], []) => {
-                is_address(store) && value.is_box()
-            }
-            (Self::DestroyValues, [store], []) => is_address(store),
-            _ => false,
-        };
-        has_form.then_some(entry)
+        })
     }
 
     /// What the call needs, if anything, given the type of the object that it works on.
@@ -89,7 +73,9 @@ impl Entry {
             Self::Assign(kind) if kind != TO_TEMPORARY && holds.allocatables => {
                 Some(Self::AssignBounded(kind))
             }
-            Self::Deallocate(_) if holds.links && Storage::of(descriptor) == Storage::Pointer => {
+            Self::Deallocate(_)
+                if holds.links && Ownership::of(descriptor) == Ownership::Pointer =>
+            {
                 Some(self)
             }
             _ => None,
@@ -98,35 +84,34 @@ impl Entry {
 }
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
-    // The memory of CUDA Fortran's variables need not be `malloc`'s.
-    let has_devices = context.layouts.target().is_gpu() || module.gpu_modules().next().is_some();
-    if has_devices || context.is_rewritten || has_other_tables(module, context.layouts) {
+    if context.has_devices(module) || has_other_tables(module, context.layouts) {
         return Ok(());
     }
     for_each_caller(module, context, |function, callees| {
         let (body, mut types) = (&mut function.body, Contents::default());
         let mut pushes_chains = false;
-        let entry_of = |id: OpId| {
-            let entry = Entry::of(body, &body[id])?;
-            let object = match entry {
-                Entry::DestroyValues => return pushes_chains.then_some((id, entry)),
-                Entry::PushItem | Entry::PushValue => body[id].operands[1],
-                _ => body[id].operands[0],
+        let action_of = |id: OpId| {
+            let entry = Entry::called_by(body, &body[id])?;
+            let action = Action::of(entry)?;
+            let object = match action {
+                Action::DestroyValues => return pushes_chains.then_some((id, (entry, action))),
+                Action::PushItem | Action::PushValue => Parameter::From,
+                Action::Destroy(_) => Parameter::Object,
+                _ => Parameter::To,
             };
-            let cast = body.defining_op(object).filter(|op| op.kind == OpKind::Convert);
-            let ty = body.ty(cast.map_or(object, |cast| cast.operands[0]));
-            let entry = entry.for_type(ty.pointee().unwrap_or(ty), &mut types)?;
-            pushes_chains |= matches!(entry, Entry::PushValue);
-            Some((id, entry))
+            let ty = body.ty(before_conversion(body, entry.argument(&body[id], object)));
+            let action = action.for_type(ty.pointee().unwrap_or(ty), &mut types)?;
+            pushes_chains |= matches!(action, Action::PushValue);
+            Some((id, (entry, action)))
         };
-        let entries: FxHashMap<_, _> =
-            body.walk(Body::ROOT).into_iter().filter_map(entry_of).collect();
-        if entries.is_empty() {
+        let actions: FxHashMap<_, _> =
+            body.walk(Body::ROOT).into_iter().filter_map(action_of).collect();
+        if actions.is_empty() {
             return Ok(());
         }
         body.rewrite(|b, id| {
-            let Some(&entry) = entries.get(&id) else { return Ok(Rewrite::Keep) };
-            code::write(b, callees, context.layouts, |c| surround(c, id, entry));
+            let Some(&(entry, action)) = actions.get(&id) else { return Ok(Rewrite::Keep) };
+            build::write(b, callees, |c| surround(c, id, entry, action));
             Ok(Rewrite::Done)
         })
     })
@@ -149,48 +134,52 @@ fn has_other_tables(module: &Module, layouts: &Layouts) -> bool {
 }
 
 /// Writes the call `id`, and what goes round it.
-fn surround(c: &Code, id: OpId, entry: Entry) {
+fn surround(c: &Code, id: OpId, entry: Entry, action: Action) {
+    use Parameter::{File, From, Line, Object, State, To};
     let call = c.read(|body| body[id].clone());
-    let variable = |at: usize| c.term(call.operands[at]).bytes();
-    let value = |at: usize| c.term(call.operands[at]).to(Type::NONE.boxed());
+    let argument = |parameter| c.term(entry.argument(&call, parameter));
+    let address = |parameter| argument(parameter).bytes();
+    let value = |parameter| argument(parameter).untyped();
     let number = |number| c.size_t(c.index(number));
     let (answer, hidden_type) = ([c.layouts.size_type()], [Type::I8.reference()]);
     let ask_runtime = || c.build(|b| b.place(id));
     let deallocate = |moved, restores_type| {
-        let hidden = c.call("firabi_before_deallocate", &[variable(0), moved], &hidden_type)[0];
+        let hidden = c.call("firabi_before_deallocate", &[address(To), moved], &hidden_type)[0];
         ask_runtime();
         if restores_type {
-            c.call("firabi_after_deallocate", &[variable(0), hidden], &[]);
+            c.call("firabi_after_deallocate", &[address(To), hidden], &[]);
         }
     };
     let try_first = |name: &str, arguments: &[Term]| {
         c.when(c.call(name, arguments, &answer)[0].equals(0), ask_runtime);
     };
     let assign = |name, kind| {
-        let line = c.size_t(c.term(call.operands[3]));
-        try_first(name, &[variable(0), value(1), number(kind), variable(2), line]);
+        let line = c.size_t(argument(Line));
+        try_first(name, &[address(To), value(From), number(kind), address(File), line]);
     };
-    match entry {
-        Entry::Destroy(work) => try_first("firabi_destroy_chain", &[value(0), number(work)]),
-        Entry::Assign(kind) => assign("firabi_assign_chain", kind),
-        Entry::AssignBounded(kind) => assign("firabi_assign_overlap", kind),
-        Entry::PushItem => {
-            let hidden = c.call("firabi_before_item", &[variable(0), value(1)], &hidden_type)[0];
+    match action {
+        Action::Destroy(work) => try_first("firabi_destroy_chain", &[value(Object), number(work)]),
+        Action::Assign(kind) => assign("firabi_assign_chain", kind),
+        Action::AssignBounded(kind) => assign("firabi_assign_overlap", kind),
+        Action::PushItem => {
+            let hidden =
+                c.call("firabi_before_item", &[address(State), value(From)], &hidden_type)[0];
             ask_runtime();
-            c.call("firabi_after_item", &[variable(0), value(1), hidden], &[]);
+            c.call("firabi_after_item", &[address(State), value(From), hidden], &[]);
         }
-        Entry::PushValue => try_first("firabi_push_chain", &[variable(0), value(1)]),
-        Entry::DestroyValues => {
-            c.call("firabi_free_pushed_chains", &[variable(0)], &[]);
+        Action::PushValue => try_first("firabi_push_chain", &[address(State), value(From)]),
+        Action::DestroyValues => {
+            c.call("firabi_free_pushed_chains", &[address(State)], &[]);
             ask_runtime();
         }
-        Entry::Deallocate(resets_type) => deallocate(c.null(), !resets_type),
-        Entry::MoveAlloc => deallocate(variable(1), true),
-        Entry::AllocateSource => {
-            let hidden = c.call("firabi_before_source", &[variable(0), value(1)], &hidden_type)[0];
+        Action::Deallocate(resets_type) => deallocate(c.null(), !resets_type),
+        Action::MoveAlloc => deallocate(address(From), true),
+        Action::AllocateSource => {
+            let hidden =
+                c.call("firabi_before_source", &[address(To), value(From)], &hidden_type)[0];
             ask_runtime();
             let status = c.size_t(c.term(call.result()));
-            c.call("firabi_after_source", &[variable(0), hidden, status], &[]);
+            c.call("firabi_after_source", &[address(To), hidden, status], &[]);
         }
     }
 }
@@ -223,7 +212,7 @@ impl Contents {
         // A record that is met again while it is being looked at contains itself.
         self.0.insert(record, unbounded);
         for field in record.fields().iter().map(|field| field.1) {
-            if Storage::of(field) == Storage::Pointer {
+            if Ownership::of(field) == Ownership::Pointer {
                 holds.links |= field.is_polymorphic() || record_of(field).is_some();
                 continue;
             }
@@ -238,6 +227,5 @@ impl Contents {
 }
 
 fn record_of(ty: Type) -> Option<Record> {
-    let TypeKind::Record(record) = *ty.entity().element().kind() else { return None };
-    Some(record)
+    ty.entity().element().record()
 }

@@ -1,37 +1,36 @@
 //! `math`: the functions that LLVM has no intrinsic for become calls.
 
+use firabi_ir::dialect::{Linkage, Property};
 use firabi_ir::{
-    Attr, Body, Builder, Function, IntPredicate, Item, Location, Module, Name, OpKind, Result,
-    Rewrite, Successor, Type, Value,
+    Body, Builder, Function, IntPredicate, Item, Location, Module, Name, OpKind, Result, Rewrite,
+    Successor, Type, Value, key, view,
 };
 
-use crate::support::Context;
-use crate::support::expansion::{call_for_value, expand};
-use crate::support::floats::{Flags, c_name};
+use crate::build::expansion::{replace, visit_ops};
+use crate::context::Context;
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     super::short_fma::round_once(module, context)?;
     let is_wanted =
         |kind| matches!(kind, OpKind::IPowI | OpKind::FPowI) || c_function(kind).is_some();
-    expand(module, context, is_wanted, |b, callees, id| {
-        let op = b.body[id].clone();
-        let ty = b.ty(op.result());
-        let value = if let Some(stem) = c_function(op.kind) {
-            let name = c_name(b, stem, ty, context.layouts.target())?;
-            Flags::of(&op).call(b, callees, &name, &op.operands, ty)
-        } else {
-            let exponent = b.ty(op.operands[1]);
-            // LLVM's `powi` is a call of its support library, which a GPU lacks.
-            let has_powi = !context.layouts.target().is_gpu();
-            if op.kind == OpKind::FPowI && exponent.int_bits() <= Some(32) && has_powi {
-                b.body[id].operands[1] = b.convert(op.operands[1], Type::I32);
-                return Ok(Rewrite::Keep);
-            }
-            let name = Name::new(&format!("__firabi_power_{ty}_{exponent}"));
-            callees.require(name, || Item::Function(power_function(name, ty, exponent)));
-            call_for_value(b, callees, name.as_str(), &op.operands, ty)
-        };
-        Ok(b.replace(id, &[value]))
+    visit_ops(module, context, is_wanted, |b, callees, id| {
+        if let Some(stem) = c_function(b.body[id].kind) {
+            return replace(b, callees, id, |c, op| c.call_c_function(stem, op).map(Some));
+        }
+        let view::Power { base, exponent } = b.body[id].view();
+        let (ty, exponent_type) = (b.ty(base), b.ty(exponent));
+        // LLVM's `powi` is a call of its support library, which a GPU lacks.
+        let has_powi = !context.layouts.target().is_gpu();
+        if b.body[id].kind == OpKind::FPowI && exponent_type.int_bits() <= Some(32) && has_powi {
+            let exponent = b.convert(exponent, Type::I32);
+            b.body[id].set_operands(&view::Power { base, exponent });
+            return Ok(Rewrite::Keep);
+        }
+        let name = Name::new(&format!("__firabi_power_{ty}_{exponent_type}"));
+        callees.require(name, || Item::Function(power_function(name, ty, exponent_type)));
+        replace(b, callees, id, |c, _| {
+            Ok(c.call(name.as_str(), &c.terms(&[base, exponent]), &[ty]).pop())
+        })
     })
 }
 
@@ -49,7 +48,7 @@ fn c_function(kind: OpKind) -> Option<&'static str> {
 /// A function that raises an integer or a real to an integer power, by repeated squaring.
 fn power_function(name: Name, ty: Type, exponent_type: Type) -> Function {
     let mut function = Function::declaration(name, vec![ty, exponent_type], vec![ty]);
-    function.attrs.set("llvm.linkage", Attr::dialect("llvm.linkage", "linkonce_odr"));
+    function.attrs.write(key::LINKAGE, Linkage::LinkOnceOdr);
     let body = &mut function.body;
     let entry = body.new_block(&[ty, exponent_type]);
     let (base, exponent) = (body.arguments(entry)[0], body.arguments(entry)[1]);
@@ -79,11 +78,11 @@ fn power_function(name: Name, ty: Type, exponent_type: Type) -> Function {
         let factor = b.select(is_negative, inverse, base);
         square_repeatedly(b, OpKind::MulI, [one, factor, magnitude])
     };
-    b.push(firabi_ir::Op::new(OpKind::Return, &[result]), &[]);
+    b.ret(&[result]);
     // Otherwise LLVM could divide and square ahead of the tests, and raise exceptions. flang widens
     // a real of 16 bits first, and some back ends cannot have one in a strict function.
     if ty.float_kind().is_some_and(|kind| kind.bits() > 16) {
-        crate::float::make_strict(&mut function);
+        function.attrs.pass_through(Property::StrictFp);
     }
     function
 }

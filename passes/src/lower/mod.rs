@@ -24,7 +24,3 @@ pub mod reclaim_stack;
 pub mod repack_arrays;
 mod short_fma;
 pub mod small_powers;
-pub mod stack_arrays;
-
-/// Marks a `fir.declare` that came from another function, whose promises held for that call only.
-pub const INLINED: &str = "firabi.inlined";

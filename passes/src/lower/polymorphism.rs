@@ -1,19 +1,22 @@
 //! `polymorphism`: `fir.dispatch` becomes a call through the dynamic type's table of bindings, and
 //! `fir.select_type` a chain of tests.
 
+use firabi_ir::view::View;
 use firabi_ir::{
-    AttrKind, Builder, IntPredicate, Module, Name, Op, OpId, OpKind, PointerKind, Result, Rewrite,
-    SymbolOp, Type, TypeKind, Value,
+    AttrKind, Builder, Location, Module, Name, Op, OpKind, PointerKind, Result, SymbolOp, Type,
+    TypeKind, Value, key, view,
 };
 use rustc_hash::FxHashMap;
 
-use crate::Layouts;
-use crate::support::Context;
-use crate::support::callees::Callees;
-use crate::support::expansion::{
-    call_for_value, end_cases, expand, leave_if, type_description, untyped_descriptor,
-};
-use crate::support::type_codes::type_code;
+use super::control_flow::{end_cases, leave_if};
+use crate::build;
+use crate::build::callees::Callees;
+use crate::build::expansion::visit_ops;
+use crate::build::{Code, Term};
+use crate::context::Context;
+use crate::flang::descriptors::type_code;
+use crate::flang::runtime::Entry;
+use crate::flang::type_descriptions::{bindings, type_infos};
 
 /// What a `fir.type_info` says.
 struct DerivedType {
@@ -25,29 +28,26 @@ struct DerivedType {
 struct DerivedTypes(FxHashMap<Name, DerivedType>);
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
-    let described = module.symbol_ops().filter(|symbol| symbol.op.kind == OpKind::TypeInfo);
-    let types = DerivedTypes(described.map(|info| (info.name, DerivedType::new(info))).collect());
+    let describe = |(symbol, info): (&SymbolOp, view::TypeInfo)| {
+        let parent = info.parent.and_then(Type::record).map(|it| it.name());
+        (symbol.name, DerivedType { parent, bindings: bindings(symbol) })
+    };
+    let types = DerivedTypes(type_infos(module).map(describe).collect());
     let is_wanted = |kind| matches!(kind, OpKind::Dispatch | OpKind::SelectType);
-    expand(module, context, is_wanted, |b, callees, id| match b.body[id].kind {
-        OpKind::Dispatch => dispatch(b, id, &types, context.layouts),
-        _ => select_type(b, callees, id, &types),
+    visit_ops(module, context, is_wanted, |b, callees, id| {
+        let op = b.body[id].clone();
+        let results = match op.kind {
+            OpKind::Dispatch => build::write(b, callees, |c| dispatch(c, &op, &types))?,
+            _ => select_type(b, callees, &op, &types).map(|()| Vec::new())?,
+        };
+        Ok(b.replace(id, &results))
     })
 }
 
-impl DerivedType {
-    fn new(info: &SymbolOp) -> Self {
-        let entries = info.body.walk(info.op.regions[0]).into_iter();
-        Self {
-            parent: info.op.attrs.ty("parent_type").and_then(Type::record).map(|it| it.name()),
-            bindings: entries.filter_map(|entry| info.body[entry].attrs.string("method")).collect(),
-        }
-    }
-}
-
 impl DerivedTypes {
-    fn of(&self, b: &Builder, ty: Type) -> Result<&DerivedType> {
+    fn of(&self, ty: Type, location: Location) -> Result<&DerivedType> {
         let found = ty.record().and_then(|record| self.0.get(&record.name()));
-        found.ok_or_else(|| b.location.error(format!("`{ty}` has no `fir.type_info`")))
+        found.ok_or_else(|| location.error(format!("`{ty}` has no `fir.type_info`")))
     }
 
     fn ancestor_count(&self, ty: &DerivedType) -> usize {
@@ -57,53 +57,48 @@ impl DerivedTypes {
     }
 }
 
-fn dynamic_type(b: &mut Builder, object: Value) -> Value {
-    b.op(OpKind::BoxTypeDesc, &[object], Type::new(TypeKind::TypeDesc(Type::NONE)))
+fn dynamic_type(object: Term<'_>) -> Term<'_> {
+    object.query(OpKind::BoxTypeDesc, Type::new(TypeKind::TypeDesc(Type::NONE)))
 }
 
-fn dispatch(b: &mut Builder, id: OpId, types: &DerivedTypes, layouts: &Layouts) -> Result<Rewrite> {
-    let op = b.body[id].clone();
-    let (object, method) = (op.operands[0], op.attrs.string("method").unwrap_or_default());
-    let declared = b.ty(object).entity().element();
-    let position = (types.of(b, declared)?.bindings.iter().position(|&name| name == method))
-        .ok_or_else(|| b.location.error(format!("`{declared}` has no binding `{method}`")))?;
+fn dispatch(c: &Code, op: &Op, types: &DerivedTypes) -> Result<Vec<Value>> {
+    let (view::Dispatch { object, arguments, method }, layouts) = (op.view(), c.layouts);
+    let declared = c.term(object).ty().entity().element();
+    let position =
+        (types.of(declared, op.location)?.bindings.iter().position(|&name| name == method))
+            .ok_or_else(|| op.location.error(format!("`{declared}` has no binding `{method}`")))?;
 
     // A type's description starts with the descriptor of its bindings, and so with their address.
     // Each is a procedure's address, as an integer, and its name.
     let name = Type::pointer(PointerKind::Ptr, Type::new(TypeKind::Char { kind: 1, len: None }));
     let binding = layouts.of(Type::tuple(vec![layouts.size_type(), name.boxed()]));
-    let offset = binding.map_err(|error| error.at(b.location))?.size * position as u64;
-    let description = dynamic_type(b, object);
-    let table = b.convert(description, Type::array(Type::I8, None).reference().reference());
-    let (table, offset) = (b.load(table), b.int(offset.into(), Type::INDEX));
-    let entry = b.op(OpKind::CoordinateOf, &[table, offset], Type::I8.reference());
-    let entry = b.convert(entry, layouts.size_type().reference());
-    let address = b.load(entry);
+    let offset = binding.map_err(|error| error.at(op.location))?.size * position as u64;
+    let table = dynamic_type(c.term(object)).load(Type::array(Type::I8, None).reference());
+    let address = table.at(c.index(offset as i64)).load(layouts.size_type());
 
-    let results = b.body.types(&op.results);
-    let signature = Type::function(b.body.types(op.call_arguments()), results.clone());
-    let operands = [&[b.convert(address, signature)], op.call_arguments()].concat();
-    let mut call = Op::new(OpKind::Call, &operands);
-    call.attrs = op.attrs;
-    call.attrs.remove("method");
-    call.attrs.remove("pass_arg_pos");
-    let call = b.push(call, &results);
-    Ok(b.replace(id, &b.body[call].results.clone()))
+    let results = c.read(|body| body.types(&op.results));
+    let signature = Type::function(c.read(|body| body.types(arguments)), results.clone());
+    let operands = &[&[address.to(signature).value], arguments].concat();
+    let mut call = view::Call { operands, callee: None }.build();
+    call.attrs = op.attrs.clone();
+    call.attrs.erase(key::METHOD);
+    call.attrs.erase(key::PASSED_OBJECT);
+    Ok(c.push(call, &results).into_iter().map(|result| result.value).collect())
 }
 
 fn select_type(
     b: &mut Builder,
     callees: &mut Callees,
-    id: OpId,
+    op: &Op,
     types: &DerivedTypes,
-) -> Result<Rewrite> {
-    let op = b.body[id].clone();
+) -> Result<()> {
+    let view::Switch { selector, tags } = op.view();
     let (mut guards, mut default) = (Vec::new(), None);
-    for (tag, edge) in op.attrs.array("case_tags").iter().zip(op.successors) {
+    for (tag, edge) in tags.iter().zip(op.successors.clone()) {
         match *tag.kind() {
             AttrKind::TypeGuard { exact: true, ty } => guards.push((usize::MAX, true, ty, edge)),
             AttrKind::TypeGuard { exact: false, ty } => {
-                guards.push((types.ancestor_count(types.of(b, ty)?), false, ty, edge));
+                guards.push((types.ancestor_count(types.of(ty, op.location)?), false, ty, edge));
             }
             _ => default = Some(edge),
         }
@@ -111,30 +106,27 @@ fn select_type(
     // `TYPE IS` comes first, then each `CLASS IS` before those of the types that it extends.
     guards.sort_by_key(|guard| std::cmp::Reverse(guard.0));
     for (_, is_exact, ty, edge) in guards {
-        let matches = match is_exact {
-            true => type_is(b, op.operands[0], ty)?,
-            false => class_is(b, callees, op.operands[0], ty),
-        };
+        let test = if is_exact { type_is } else { class_is };
+        let matches =
+            build::write(b, callees, |c| test(c, c.term(selector), ty).map(|it| it.value))
+                .ok_or_else(|| op.location.error(format!("a descriptor cannot hold a `{ty}`")))?;
         leave_if(b, matches, edge);
     }
     end_cases(b, default);
-    Ok(Rewrite::Done)
+    Ok(())
 }
 
-fn type_is(b: &mut Builder, selector: Value, ty: Type) -> Result<Value> {
-    let [actual, wanted] = if ty.record().is_some() {
-        [dynamic_type(b, selector), type_description(b, ty)].map(|it| b.convert(it, Type::INDEX))
-    } else {
-        let code = type_code(ty)
-            .ok_or_else(|| b.location.error(format!("a descriptor cannot hold a `{ty}`")))?;
-        [b.op(OpKind::BoxTypeCode, &[selector], Type::I8), b.int(code.into(), Type::I8)]
-    };
-    Ok(b.compare(IntPredicate::Eq, actual, wanted))
+fn type_is<'c>(c: &'c Code, selector: Term<'c>, ty: Type) -> Option<Term<'c>> {
+    if ty.record().is_none() {
+        return Some(
+            selector.query(OpKind::BoxTypeCode, Type::I8).equals(i64::from(type_code(ty)?)),
+        );
+    }
+    let [actual, wanted] = [dynamic_type(selector), c.type_description(ty)].map(Term::index);
+    Some(actual.equals(wanted))
 }
 
-fn class_is(b: &mut Builder, callees: &mut Callees, selector: Value, ty: Type) -> Value {
-    let description = type_description(b, ty);
-    let arguments =
-        [untyped_descriptor(b, selector), b.convert(description, Type::NONE.reference())];
-    call_for_value(b, callees, "_FortranAClassIs", &arguments, Type::I1)
+fn class_is<'c>(c: &'c Code, selector: Term<'c>, ty: Type) -> Option<Term<'c>> {
+    let description = c.type_description(ty).to(Type::NONE.reference());
+    c.call_runtime(Entry::ClassIs, &[selector.untyped(), description], &[Type::I1]).pop()
 }

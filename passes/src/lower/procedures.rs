@@ -3,14 +3,18 @@
 //! invocation of the host in a list. This pass gives the list a place, and closes it on return.
 
 use firabi_ir::{
-    Attr, Body, Builder, Function, Module, Op, OpId, OpKind, Result, Rewrite, Type, TypeKind, Value,
+    Body, Builder, Function, Module, OpId, OpKind, Result, Rewrite, Type, TypeKind, Value, key,
+    view,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::closure_entries::{self, word};
-use crate::support::Context;
-use crate::support::callees::{Callees, for_each_caller};
-use crate::support::expansion::may_contain;
+use super::closure_entries;
+use super::closure_entries::word;
+use crate::analysis::allocations::fixed_slot_type;
+use crate::analysis::origin::unconverted;
+use crate::build::callees::{Callees, for_each_caller};
+use crate::build::expansion::may_contain;
+use crate::context::Context;
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     if !may_contain(module, |kind| kind == OpKind::EmboxProc) {
@@ -25,38 +29,31 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
         function.body.rewrite(|b, id| {
             if b.body[id].kind.is_return() {
                 lists.close(b, callees);
-            } else if link_of(&b.body[id]).is_some() {
-                open(b, callees, id, &lists, context)?;
+            } else if let Some(view::EmboxProc { procedure, host_link: Some(link) }) =
+                b.body[id].try_view()
+            {
+                let procedure = open(b, callees, [procedure, link], &lists, context)?;
+                b.body[id].set_operands(&view::EmboxProc { procedure, host_link: None });
             }
             Ok(Rewrite::Keep)
         })
     })
 }
 
-/// The host link of a `fir.emboxproc` that has one.
-fn link_of(op: &Op) -> Option<Value> {
-    op.operands.get(1).copied().filter(|_| op.kind == OpKind::EmboxProc)
-}
-
-fn unconverted(body: &Body, mut value: Value) -> Value {
-    while let Some(op) = body.defining_op(value).filter(|op| op.kind == OpKind::Convert) {
-        value = op.operands[0];
-    }
-    value
-}
-
 /// The links that a function makes closures with.
 fn links(body: &Body) -> impl Iterator<Item = Value> {
     let has_any = body.may_contain(|kind| kind == OpKind::EmboxProc);
     let ops = if has_any { body.walk(Body::ROOT) } else { Vec::new() };
-    ops.into_iter().filter_map(|id| Some(unconverted(body, link_of(&body[id])?)))
+    ops.into_iter().filter_map(|id| {
+        Some(unconverted(body, body[id].try_view::<view::EmboxProc>()?.host_link?))
+    })
 }
 
 /// The argument by which one of flang's internal procedures reaches its host. It always leads to a
 /// `fir.alloca` of a tuple, in the host or in one of the host's `ENTRY` procedures.
 fn host_link(function: &Function) -> Option<Value> {
-    let at = function.argument_attrs().iter().position(|attrs| attrs.has("fir.host_assoc"))?;
-    function.arguments().get(at).copied().filter(|_| function.attrs.has("fir.host_symbol"))
+    let at = function.argument_attrs().iter().position(|attrs| attrs.holds(key::HOST_LINK))?;
+    function.arguments().get(at).copied().filter(|_| function.attrs.holds(key::HOST_SYMBOL))
 }
 
 /// The type of the host's tuple, if this internal procedure passes on itself or a sibling.
@@ -102,8 +99,9 @@ impl Lists {
         let Some(entry) = body.entry() else { return Ok(lists) };
         let slots = if shared.is_empty() { Vec::new() } else { body.walk(Body::ROOT) };
         let tuple_of = |id: OpId| {
-            let tuple = body[id].attrs.ty("in_type").filter(|ty| shared.contains(ty))?;
-            (body[id].kind == OpKind::Alloca).then(|| (body[id].result(), tuple))
+            fixed_slot_type(&body[id])
+                .filter(|ty| shared.contains(ty))
+                .map(|tuple| (body[id].result(), tuple))
         };
         let tuples: Vec<_> = slots.into_iter().filter_map(tuple_of).collect();
         let used: FxHashSet<_> = links(body).collect();
@@ -136,7 +134,9 @@ impl Lists {
                 }
                 // A host that has been inlined keeps its list until its caller returns.
                 OpKind::LifetimeStart | OpKind::LifetimeEnd
-                    if lists.hosted_tuple(b.body, op.operands[0]).is_some() =>
+                    if lists
+                        .hosted_tuple(b.body, op.view::<view::Lifetime>().address)
+                        .is_some() =>
                 {
                     Rewrite::Done
                 }
@@ -166,15 +166,14 @@ impl Lists {
     }
 }
 
-/// Replaces the two operands of a `fir.emboxproc` by the address of their closure.
+/// Makes a closure, and gives the address of its code.
 fn open(
     b: &mut Builder,
     callees: &mut Callees,
-    id: OpId,
+    [procedure, link]: [Value; 2],
     lists: &Lists,
     context: &Context,
-) -> Result<()> {
-    let (procedure, link) = (b.body[id].operands[0], b.body[id].operands[1]);
+) -> Result<Value> {
     let target = context.layouts.target();
     let Some(list) = lists.list_for(b, link).filter(|_| !target.is_gpu()) else {
         return Err(closure_entries::refusal(b.location, &format!("on {target}")));
@@ -184,8 +183,6 @@ fn open(
         (b.op(OpKind::ZeroBits, &[], address()), b.int(0, context.layouts.size_type()));
     let arguments = [list, link, target, fixed, count];
     let call = callees.call(b, "firabi_open_closure", &arguments, &[address()]);
-    b.body[call].attrs.set(closure_entries::NEEDS_ENTRIES, Attr::UNIT);
-    let code = b.convert(b.body[call].result(), b.ty(procedure));
-    b.body[id].set_groups(&[[code]]);
-    Ok(())
+    b.body[call].attrs.mark(key::NEEDS_ENTRIES);
+    Ok(b.convert(b.body[call].result(), b.ty(procedure)))
 }

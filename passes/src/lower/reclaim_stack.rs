@@ -1,16 +1,17 @@
-//! `reclaim-stack`: temporaries of dynamic size that a loop puts on the stack are released on each
-//! trip, whatever statements the loop was made of.
+//! `reclaim-stack`: temporaries of dynamic size that a loop puts on the stack are released in each
+//! iteration, whatever statements the loop was made of.
 //!
 //! A loop is a strongly connected set of blocks. The stack pointer is saved before each way into it,
 //! and restored at the top of each block that it is entered by. What is still strongly connected
 //! without those blocks is an inner loop. No temporary outlives the statement or construct that
 //! made it, and nothing may jump into one, so none is live at such a block.
 
-use firabi_ir::{Block, Body, Builder, Flow, Module, Op, OpKind, PointerKind, Result, Type};
+use firabi_ir::view::View;
+use firabi_ir::{Block, Body, Builder, Flow, Module, OpKind, PointerKind, Result, Type, view};
 use rustc_hash::FxHashSet;
 
-use crate::support::cycles::{loops, successors};
-use crate::support::{Context, for_each_definition};
+use crate::analysis::cycles::{loops, successors};
+use crate::context::{Context, for_each_definition};
 
 pub fn run(module: &mut Module, _: &Context) -> Result<()> {
     for_each_definition(module, |function| {
@@ -24,8 +25,9 @@ pub fn run(module: &mut Module, _: &Context) -> Result<()> {
 }
 
 fn grows_stack(body: &Body, block: Block) -> bool {
-    let is_dynamic = |op: &Op| op.kind == OpKind::Alloca && !op.operands.is_empty();
-    body.ops(block).iter().any(|&op| is_dynamic(&body[op]))
+    body.ops(block)
+        .iter()
+        .any(|&op| body[op].kind == OpKind::Alloca && !body[op].operands.is_empty())
 }
 
 fn reclaim(body: &mut Body) {
@@ -65,7 +67,7 @@ fn reclaim(body: &mut Body) {
             body.prepend(entry, location(body, entry), |b| {
                 let top = b.load(saved);
                 let top = b.convert(top, Type::POINTER);
-                b.push(Op::new(OpKind::StackRestore, &[top]), &[]);
+                b.push(view::StackRestore { saved: top }.build(), &[]);
             });
         }
         pending.extend(loops(body, &rest));

@@ -6,12 +6,12 @@
 
 use firabi_abi::{Arch, Target};
 use firabi_ir::IntPredicate::{Ne, Uge, Ult};
-use firabi_ir::OpKind::{Bitcast, ExtUI, MinUI, ShlI, ShrUI};
+use firabi_ir::OpKind::{ExtUI, MinUI, ShlI, ShrUI};
 use firabi_ir::{Module, Op, OpKind, Result, Rewrite, Type};
 
-use super::code::{self, Code, Term};
-use crate::support::Context;
-use crate::support::expansion::expand;
+use crate::build::expansion::{replace, visit_ops};
+use crate::build::{Code, Term};
+use crate::context::Context;
 
 /// Reals from two to this power on, and NaNs, are the library's.
 const TOO_LARGE: i64 = 62;
@@ -31,7 +31,7 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
         return Ok(());
     }
     let is_wanted = |kind| kind == OpKind::Call || direction_of_kind(kind).is_some();
-    expand(module, context, is_wanted, |b, callees, id| {
+    visit_ops(module, context, is_wanted, |b, callees, id| {
         let op = &b.body[id];
         let (Some(direction), &[x], &[result]) = (direction(op), &op.operands[..], &op.results[..])
         else {
@@ -41,9 +41,7 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
         if ![Type::F32, Type::F64].contains(&b.ty(x)) || gives_real && may_have_sse4(target) {
             return Ok(Rewrite::Keep);
         }
-        let op = op.clone();
-        let rounded = code::write(b, callees, context.layouts, |c| round(c, &op, direction).value);
-        Ok(b.replace(id, &[rounded]))
+        replace(b, callees, id, |c, op| Ok(Some(round(c, op, c.term(x), direction))))
     })
 }
 
@@ -81,12 +79,12 @@ struct Fields<'c> {
 }
 
 impl<'c> Fields<'c> {
-    fn of(c: &'c Code, x: Term<'c>) -> Self {
+    fn of(x: Term<'c>) -> Self {
         let (ty, fraction_bits, bias, unsigned) = match x.ty() {
             Type::F32 => (Type::I32, 23, 127, i32::MAX.into()),
             _ => (Type::I64, 52, 1023, i64::MAX),
         };
-        let bits = c.op(Bitcast, &[x], ty);
+        let bits = x.bits_as(ty);
         let magnitude = bits & unsigned;
         let exponent = magnitude.binary(ShrUI, fraction_bits) - bias;
         Self { bits, magnitude, exponent, fraction_bits, bias }
@@ -116,7 +114,7 @@ impl<'c> Fields<'c> {
         };
         let small = becomes_one.select(number(self.power(0)), 0);
         let rounded = exponent.is_below(0).select(small, (magnitude + increment) & !below_point);
-        c.op(Bitcast, &[rounded | bits.binary(OpKind::XorI, magnitude)], ty)
+        (rounded | bits.binary(OpKind::XorI, magnitude)).bits_as(ty)
     }
 
     fn to_nearest_integer(&self, c: &'c Code) -> Term<'c> {
@@ -130,9 +128,9 @@ impl<'c> Fields<'c> {
     }
 }
 
-fn round<'c>(c: &'c Code, op: &Op, direction: Direction) -> Term<'c> {
-    let (x, ty) = (c.term(op.operands[0]), c.term(op.result()).ty());
-    let fields = Fields::of(c, x);
+fn round<'c>(c: &'c Code, op: &Op, x: Term<'c>, direction: Direction) -> Term<'c> {
+    let ty = c.result_type(op);
+    let fields = Fields::of(x);
     let mut is_usual = fields.magnitude.compare(Ult, fields.power(TOO_LARGE));
     if matches!(direction, Direction::Down | Direction::Up) {
         // What a subnormal number gives depends on the underflow mode.
@@ -142,5 +140,5 @@ fn round<'c>(c: &'c Code, op: &Op, direction: Direction) -> Term<'c> {
         true => vec![fields.to_real(c, direction, ty)],
         false => vec![fields.to_nearest_integer(c).to(ty)],
     };
-    c.choose_likely(is_usual, in_line, || vec![c.value(|b| b.value(op.clone(), ty))])[0]
+    c.choose_likely(is_usual, in_line, || c.push_again(op.clone()))[0]
 }

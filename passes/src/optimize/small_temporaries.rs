@@ -3,16 +3,19 @@
 
 use firabi_ir::{
     Body, Builder, IntPredicate, Module, Op, OpId, OpKind, Result, Rewrite, Successor, Type, Value,
+    key, view,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::Layouts;
-use crate::lower::dead_code;
-use crate::support::allocations::{BOUNDED, Request};
-use crate::support::expansion::may_contain;
-use crate::support::recursion::{calls_itself, may_recurse};
-use crate::support::temporaries::Temporaries;
-use crate::support::{ALIGN, Context, for_each_definition};
+use crate::analysis::allocations::{Request, allocated_type};
+use crate::analysis::recursion::{calls_itself, may_recurse};
+use crate::analysis::temporaries::Temporaries;
+use crate::analysis::users::Users;
+use crate::build::dead_code::remove_dead_code;
+use crate::build::expansion::may_contain;
+use crate::build::slots::{fixed_slot, mark_lifetime};
+use crate::context::{Context, for_each_definition};
+use crate::layout::Layouts;
 
 /// In bytes.
 pub struct Limits {
@@ -45,7 +48,7 @@ pub fn run_within(usual: &Limits, module: &mut Module, context: &Context) -> Res
         }
         let limits = if recursive.contains(&function.name) { &RECURSIVE } else { usual };
         let total = if context.options.optimize { limits.total } else { limits.at_once };
-        dead_code::remove(&mut function.body)?;
+        remove_dead_code(&mut function.body, true)?;
         forward_descriptors(&mut function.body)?;
         relocate(&mut function.body, &Limits { total, ..*limits }, context.layouts)
     })
@@ -54,25 +57,27 @@ pub fn run_within(usual: &Limits, module: &mut Module, context: &Context) -> Res
 /// The result of an intrinsic is stored in a descriptor and loaded at once. Going round that shows
 /// which allocation is freed.
 fn forward_descriptors(body: &mut Body) -> Result<()> {
-    let ops = body.walk(Body::ROOT);
-    let is_slot =
-        |op: &&Op| op.kind == OpKind::Alloca && op.attrs.ty("in_type").is_some_and(Type::is_box);
-    let all = || ops.iter().map(|&op| &body[op]);
-    let mut private: FxHashSet<_> = all().filter(is_slot).map(Op::result).collect();
-    for op in all().filter(|op| op.kind != OpKind::Load) {
-        let accessed = usize::from(op.kind == OpKind::Store);
-        op.uses().take(op.uses().count() - accessed).for_each(|used| _ = private.remove(&used));
-    }
+    let users = Users::new(body);
+    let is_private = |&slot: &Value| {
+        let is_access = |op: &Op| {
+            op.kind == OpKind::Load || op.try_view().is_some_and(|it: view::Store| it.value != slot)
+        };
+        users.of(slot).iter().all(|&user| is_access(&body[user]))
+    };
+    let slots =
+        body.all_ops().filter(|op| op.kind == OpKind::Alloca && allocated_type(op).is_box());
+    let private: FxHashSet<_> = slots.map(Op::result).filter(is_private).collect();
     let (mut block, mut stored) = (None, FxHashMap::default());
     body.rewrite(|b, id| {
         if block.replace(b.block()) != Some(b.block()) {
             stored.clear();
         }
-        let op = &b.body[id];
-        if op.kind == OpKind::Store && private.contains(&op.operands[1]) {
-            stored.insert(op.operands[1], op.operands[0]);
-        } else if op.kind == OpKind::Load
-            && let Some(&descriptor) = stored.get(&op.operands[0])
+        if let Some(view::Store { value, address }) = b.body[id].try_view()
+            && private.contains(&address)
+        {
+            stored.insert(address, value);
+        } else if let Some(view::Load { address }) = b.body[id].try_view()
+            && let Some(&descriptor) = stored.get(&address)
         {
             return Ok(b.replace(id, &[descriptor]));
         }
@@ -124,24 +129,17 @@ fn relocate(body: &mut Body, limits: &Limits, layouts: &Layouts) -> Result<()> {
         if let &Some(fits) = fits {
             unless(b, fits, id, &[]);
         }
-        lifetime(b, OpKind::LifetimeEnd, *slot);
+        mark_lifetime(b, OpKind::LifetimeEnd, *slot);
         Ok(Rewrite::Done)
     })
 }
 
 fn slot(b: &mut Builder, size: u64, align: u64) -> Value {
     let ty = Type::array(Type::I8, Some(size));
-    let op = Op::new(OpKind::Alloca, &[]).with("in_type", firabi_ir::Attr::of_type(ty));
-    let op = op.with(BOUNDED, firabi_ir::Attr::UNIT);
     let slot =
-        b.value(op.with(ALIGN, firabi_ir::Attr::int(align.into(), Type::I64)), ty.reference());
-    lifetime(b, OpKind::LifetimeStart, slot);
+        b.value(fixed_slot(ty).marked(key::BOUNDED).having(key::ALIGN, align), ty.reference());
+    mark_lifetime(b, OpKind::LifetimeStart, slot);
     slot
-}
-
-fn lifetime(b: &mut Builder, marker: OpKind, slot: Value) {
-    let address = b.convert(slot, Type::POINTER);
-    b.push(Op::new(marker, &[address]), &[]);
 }
 
 /// Runs a copy of `id` unless the condition holds. Gives its results, or else `instead`.

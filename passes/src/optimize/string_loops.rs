@@ -1,43 +1,53 @@
 //! `string-loops`: the front end expands `len_trim` and comparisons of strings into loops that take
-//! one character a trip, and never leave a comparison early. Such a loop is left only the trip that
-//! decides it, which a search finds eight characters at a time.
+//! one character in each iteration, and never leave a comparison early. Such a loop is cut down to
+//! the one iteration that decides it, which a search finds eight characters at a time.
 
 use firabi_ir::{
     Body, Definition, Effects, IntPredicate, Module, Op, OpId, OpKind, Result, Rewrite, Type,
-    TypeKind, Value,
+    TypeKind, Value, view,
 };
 use rustc_hash::FxHashSet;
 
-use super::code::{self, Code, Term};
-use crate::support::Context;
-use crate::support::callees::for_each_caller;
+use crate::analysis::nesting::CountedLoop;
+use crate::analysis::origin::before_conversion;
+use crate::build;
+use crate::build::callees::for_each_caller;
+use crate::build::{Code, Term};
+use crate::context::Context;
 
 /// A loop that is known to be shorter is left for LLVM to unroll.
-const FEWEST_TRIPS: i128 = 4;
+const FEWEST_ITERATIONS: i128 = 4;
 /// The front end's loops have about half as many operations.
 const MOST_OPS: usize = 40;
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
-    if context.layouts.target().is_gpu() || context.is_rewritten {
+    if context.layouts.target().is_gpu() {
         return Ok(());
     }
     for_each_caller(module, context, |function, callees| {
         function.body.rewrite(|b, id| {
             if let Some(search) = Search::of(b.body, id) {
                 let op = b.body[id].clone();
-                let bounds = code::write(b, callees, context.layouts, |c| search.narrow(c, &op));
-                b.body[id].operands[..2].copy_from_slice(&bounds);
+                let [first, last] = build::write(b, callees, |c| search.narrow(c, &op));
+                match op.try_view() {
+                    Some(old @ view::DoLoop { .. }) => {
+                        b.body[id].set_operands(&view::DoLoop { first, last, ..old })
+                    }
+                    None => {
+                        b.body[id].set_operands(&view::IterateWhile { first, last, ..op.view() })
+                    }
+                }
             }
             Ok(Rewrite::Keep)
         })
     })
 }
 
-/// A loop that has no effect, and whose trips change nothing until one finds a difference.
+/// A loop that has no effect, and whose iterations change nothing until one finds a difference.
 struct Search {
     inside: FxHashSet<OpId>,
     index: Value,
-    /// The addresses of the characters that one trip compares. If there is one, the other is a blank.
+    /// The addresses of the characters that one iteration compares. If there is one, the other is a blank.
     addresses: Vec<Value>,
 }
 
@@ -50,18 +60,20 @@ impl Search {
             _ => return None,
         };
         (body.types(&op.results) == types).then_some(())?;
-        let [first, last, step] = [0, 1, 2].map(|at| body.constant_int(op.operands[at]));
+        let counted = CountedLoop::of(op)?;
+        let [last, step] = [counted.last, counted.step].map(|bound| body.constant_int(bound));
         let is_short =
-            first.zip(last).is_some_and(|(a, b)| (b - a) * step.unwrap_or(0) < FEWEST_TRIPS);
-        let (ops, &[block]) = (body.walk(op.regions[0]), body.blocks(op.regions[0])) else {
+            counted.span(body).is_some_and(|span| span * step.unwrap_or(0) < FEWEST_ITERATIONS);
+        let (ops, &[block]) = (body.walk(counted.body), body.blocks(counted.body)) else {
             return None;
         };
         let is_harmless = |&op: &OpId| match body[op].kind {
-            OpKind::Load => !body.ty(body[op].operands[0]).is_volatile(),
+            OpKind::Load => !body.ty(body[op].view::<view::Load>().address).is_volatile(),
             kind => kind == OpKind::Result || kind.effects() == Effects::Pure,
         };
         (!is_short && ops.len() <= MOST_OPS && ops.iter().all(is_harmless)).then_some(())?;
-        let (arguments, yielded) = (body.arguments(block), &body.terminator(block)?.operands);
+        let (arguments, yielded) =
+            (body.arguments(block), body.terminator(block)?.try_view::<view::Yield>()?.values);
         let compared = match op.kind {
             OpKind::DoLoop if step == Some(1) => comparison(body, yielded[0], arguments[1])?,
             OpKind::IterateWhile if (last, step) == (Some(0), Some(-1)) => {
@@ -82,18 +94,20 @@ impl Search {
 
     /// Where a character comes from, if that is one byte further on for each step of the index.
     fn address_of(&self, body: &Body, character: Value, arguments: &[Value]) -> Option<Value> {
-        let load =
-            made_by(body, character, OpKind::ExtractValue).map_or(character, |it| it.operands[0]);
-        let address = made_by(body, load, OpKind::Load)?.operands[0];
-        let uncast = made_by(body, address, OpKind::Convert).map_or(address, |it| it.operands[0]);
-        let &[text, mut offset] = &made_by(body, uncast, OpKind::CoordinateOf)?.operands[..] else {
+        let loaded =
+            body.made_by(character).map_or(character, |it: view::ExtractValue| it.aggregate);
+        let view::Load { address } = body.made_by(loaded)?;
+        let view::CoordinateOf { base: text, indices: &[mut offset] } =
+            body.made_by(before_conversion(body, address))?
+        else {
             return None;
         };
         while offset != self.index {
-            let sum = body.defining_op(offset)?;
-            let is_sum = matches!(sum.kind, OpKind::AddI | OpKind::SubI);
-            (is_sum && self.is_fixed(body, sum.operands[1], arguments)).then_some(())?;
-            offset = sum.operands[0];
+            let sum = body
+                .defining_op(offset)
+                .filter(|op| matches!(op.kind, OpKind::AddI | OpKind::SubI))?;
+            let view::Binary { left, right } = sum.view();
+            offset = self.is_fixed(body, right, arguments).then_some(left)?;
         }
         let array = body.ty(text).pointee().filter(|array| array.extents().len() == 1)?;
         let is_bytes = *array.element().kind() == TypeKind::Char { kind: 1, len: Some(1) };
@@ -101,7 +115,7 @@ impl Search {
             .then_some(address)
     }
 
-    /// Whether a value is the same on every trip, and can be worked out even if there is none.
+    /// Whether a value is the same in every iteration, and can be worked out even if there is none.
     fn is_fixed(&self, body: &Body, value: Value, arguments: &[Value]) -> bool {
         match body.definition(value) {
             Definition::Result(op) if self.inside.contains(&op) => {
@@ -112,21 +126,23 @@ impl Search {
         }
     }
 
-    /// What `value` is on the trip with this index.
-    fn on_trip<'c>(&self, c: &'c Code, value: Value, index: Term<'c>) -> Term<'c> {
+    /// What `value` is in the iteration with this index.
+    fn in_iteration<'c>(&self, c: &'c Code, value: Value, index: Term<'c>) -> Term<'c> {
         c.recompute(value, &self.inside, Some((self.index, index)))
     }
 
     /// The new first and last index.
     fn narrow(&self, c: &Code, op: &Op) -> [Value; 2] {
-        let [first, last] = [0, 1].map(|at| c.term(op.operands[at]));
-        if op.kind == OpKind::IterateWhile {
-            let length = c.trimmed_length(self.on_trip(c, self.addresses[0], last), first + 1);
+        let counted = CountedLoop::of(op).expect("a search is a counted loop");
+        let [first, last] = [counted.first, counted.last].map(|bound| c.term(bound));
+        let Some(view::DoLoop { carried, .. }) = op.try_view() else {
+            let length = c.trimmed_length(self.in_iteration(c, self.addresses[0], last), first + 1);
             return [first.min((length - 1).max(0)).value, last.value];
-        }
-        let is_undecided = c.term(op.group(4)[0]).equals(0);
+        };
+        let is_undecided = c.term(carried[0]).equals(0);
         let count = is_undecided.select(last - first + 1, 0);
-        let texts: Vec<_> = self.addresses.iter().map(|&it| self.on_trip(c, it, first)).collect();
+        let texts: Vec<_> =
+            self.addresses.iter().map(|&it| self.in_iteration(c, it, first)).collect();
         let deciding = first
             + match texts[..] {
                 [left, right] => c.common_prefix([left, right], count),
@@ -136,37 +152,37 @@ impl Search {
     }
 }
 
-fn made_by(body: &Body, value: Value, kind: OpKind) -> Option<&Op> {
-    body.defining_op(value).filter(|op| op.kind == kind)
-}
-
 fn operands_of(
     body: &Body,
     condition: Value,
     predicates: &[IntPredicate],
 ) -> Option<([Value; 2], IntPredicate)> {
-    let compare = made_by(body, condition, OpKind::CmpI)?;
+    let compare = body.defined_as(condition, OpKind::CmpI)?;
     let predicate = IntPredicate::of(compare).filter(|it| predicates.contains(it))?;
-    Some(([compare.operands[0], compare.operands[1]], predicate))
+    let view::Binary { left, right } = compare.view();
+    Some(([left, right], predicate))
 }
 
-/// The two characters of a trip that keeps `order` unless that is zero and they differ, and then
+/// The two characters of an iteration that keeps `order` unless that is zero and they differ, and then
 /// yields something other than zero.
 fn comparison(body: &Body, yielded: Value, order: Value) -> Option<[Value; 2]> {
-    let choice = made_by(body, yielded, OpKind::If)?;
-    let ([tested, zero], _) = operands_of(body, choice.operands[0], &[IntPredicate::Eq])?;
-    let given = |side: usize| {
-        body.terminator(*body.blocks(choice.regions[side]).first()?)?.operands.first().copied()
+    let view::If { condition, then, otherwise } = body.made_by(yielded)?;
+    let ([tested, zero], _) = operands_of(body, condition, &[IntPredicate::Eq])?;
+    let given = |side| {
+        body.terminator(*body.blocks(side).first()?)?
+            .try_view::<view::Yield>()?
+            .values
+            .first()
+            .copied()
     };
-    (tested == order && body.constant_int(zero) == Some(0) && given(1)? == order).then_some(())?;
+    (tested == order && body.constant_int(zero) == Some(0) && given(otherwise)? == order)
+        .then_some(())?;
     let verdict = |value| {
-        let select = made_by(body, value, OpKind::Select)?;
-        body.constant_int(select.operands[1]).filter(|&sign| sign != 0)?;
-        let ordered =
-            operands_of(body, select.operands[0], &[IntPredicate::Ult, IntPredicate::Ugt])?;
-        Some((ordered, select.operands[2]))
+        let view::Select { condition, yes, no } = body.made_by(value)?;
+        body.constant_int(yes).filter(|&sign| sign != 0)?;
+        Some((operands_of(body, condition, &[IntPredicate::Ult, IntPredicate::Ugt])?, no))
     };
-    let ((pair, one_way), otherwise) = verdict(given(0)?)?;
+    let ((pair, one_way), otherwise) = verdict(given(then)?)?;
     let ((same_pair, other_way), kept) = verdict(otherwise)?;
     (pair == same_pair && one_way != other_way && kept == order).then_some(pair)
 }

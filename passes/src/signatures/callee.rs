@@ -1,10 +1,12 @@
 //! Applies a plan to a function's declaration or definition.
 
-use firabi_ir::{Body, Builder, Definition, Function, OpId, OpKind, Result, Rewrite, Type, Value};
+use firabi_ir::{Body, Builder, Function, OpId, OpKind, Result, Rewrite, Type, Value, view};
 
 use super::pieces;
 use super::plan::{Plan, ResultWay, Role, Way};
-use crate::Layouts;
+use crate::analysis::allocations::allocated_type;
+use crate::analysis::origin::origin;
+use crate::layout::Layouts;
 
 pub fn apply(function: &mut Function, plan: &Plan, layouts: &Layouts) -> Result<()> {
     let (argument_attrs, result_attrs) =
@@ -74,7 +76,7 @@ fn rewrite_returns(function: &mut Function, plan: &Plan, layouts: &Layouts) -> R
         if !b.body[id].kind.is_return() {
             return Ok(Rewrite::Keep);
         }
-        let value = b.body[id].operands[0];
+        let value = b.body[id].view::<view::Yield>().values[0];
         let returned = match (&plan.result, first_parameter) {
             (ResultWay::Direct(slot), _) => vec![pieces::recast(b, value, slot.ty)],
             (ResultWay::Pieces(pieces), _) => match pieces::split(b, value, pieces, layouts)? {
@@ -88,7 +90,7 @@ fn rewrite_returns(function: &mut Function, plan: &Plan, layouts: &Layouts) -> R
             }
             _ => Vec::new(),
         };
-        b.body[id].operands = returned.into();
+        b.body[id].set_operands(&view::Yield { values: &returned });
         Ok(Rewrite::Keep)
     })
 }
@@ -107,14 +109,12 @@ impl ResultVariable {
             let Some(exit) = body.terminator(block).filter(|exit| exit.kind.is_return()) else {
                 continue;
             };
-            let value = exit.operands[0];
-            let Definition::Result(load) = body.definition(value) else { return None };
-            if body[load].kind != OpKind::Load || uses[value.index()] != 1 {
-                return None;
-            }
-            let alloca = allocation_behind(body, body[load].operands[0])?;
+            let value = exit.view::<view::Yield>().values[0];
+            let load = body.definer(value, OpKind::Load).filter(|_| uses[value.index()] == 1)?;
+            let alloca = body
+                .definer(origin(body, body[load].view::<view::Load>().address), OpKind::Alloca)?;
             let ty = body.ty(value);
-            let is_whole = body[alloca].attrs.ty("in_type") == Some(ty);
+            let is_whole = allocated_type(&body[alloca]) == ty;
             let after_load = body.ops(block).iter().rev().skip(1).take_while(|&&op| op != load);
             let is_last_word = body.ops(block).contains(&load)
                 && after_load.map(|&op| &body[op]).all(|op| {
@@ -128,18 +128,5 @@ impl ResultVariable {
             variable.loads.push(load);
         }
         found
-    }
-}
-
-fn allocation_behind(body: &Body, mut address: Value) -> Option<OpId> {
-    loop {
-        let Definition::Result(op) = body.definition(address) else { return None };
-        match body[op].kind {
-            OpKind::Alloca => return Some(op),
-            OpKind::Declare | OpKind::Convert | OpKind::VolatileCast => {
-                address = body[op].operands[0]
-            }
-            _ => return None,
-        }
     }
 }

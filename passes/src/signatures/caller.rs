@@ -1,17 +1,21 @@
 //! Applies a plan to the users of a function: calls, dispatches, launches and `address_of`.
 
+use firabi_ir::dialect::ProcedureFlags;
 use firabi_ir::{
-    ABI_ATTRIBUTES, Attr, AttrKind, Attrs, Body, Builder, Definition, Op, OpId, OpKind, Region,
-    Result, Rewrite, Type, Value,
+    Attrs, Body, Builder, Definition, Op, OpId, OpKind, Region, Result, Rewrite, Type, Value, key,
+    view,
 };
 use rustc_hash::FxHashMap;
 
 use super::extensions::Unextended;
 use super::plan::{Plan, ResultWay, Role, Way};
-use super::planner::{self, Request, Stage};
-use super::{Original, PENDING, Rewriter, pieces, unfit};
-use crate::Layouts;
-use crate::names::is_intrinsic;
+use super::planner::{Request, Stage};
+use super::{Original, Rewriter, pieces, planner, unfit};
+use crate::analysis::effects::is_pure;
+use crate::analysis::origin::{before_conversion, symbol_behind};
+use crate::build::slots::{aligned_slot, spill};
+use crate::flang::names::is_intrinsic;
+use crate::layout::Layouts;
 
 impl Rewriter<'_> {
     /// With `is_new`, the whole body has been added since `target-rewrite` ran.
@@ -31,7 +35,7 @@ impl Rewriter<'_> {
                 OpKind::AddressOf => return self.address_of(b, id),
                 OpKind::SaveResult if forwarded == Some(id) => return Ok(Rewrite::Done),
                 _ if !is_user
-                    || self.only_pending && op.attrs.remove(PENDING).is_none() && !is_new
+                    || self.only_pending && !op.attrs.erase(key::NEEDS_REWRITE) && !is_new
                     || op.callee().is_some_and(is_intrinsic) =>
                 {
                     return Ok(Rewrite::Keep);
@@ -39,8 +43,12 @@ impl Rewriter<'_> {
                 _ => {}
             }
             let destination = destinations.remove(&id);
-            let uses_destination =
-                self.call(b, id, destination.map(|save| b.body.resolve(b.body[save].operands[1])))?;
+            let uses_destination = self.call(
+                b,
+                id,
+                destination
+                    .map(|save| b.body.resolve(b.body[save].view::<view::SaveResult>().address)),
+            )?;
             forwarded = destination.filter(|_| uses_destination);
             Ok(Rewrite::Done)
         })
@@ -49,7 +57,7 @@ impl Rewriter<'_> {
     /// The address gets the function's new type, and is converted back for those who use it.
     fn address_of(&self, b: &mut Builder, id: OpId) -> Result<Rewrite> {
         let Some(function) =
-            b.body[id].attrs.symbol("symbol").and_then(|name| self.functions.get(&name))
+            b.body[id].attrs.read(key::SYMBOL).and_then(|name| self.functions.get(&name))
         else {
             return Ok(Rewrite::Keep);
         };
@@ -78,7 +86,7 @@ impl Rewriter<'_> {
             inherit(&mut result_attrs, &callee.result_attrs);
         }
         let planner = self.device_of(op).unwrap_or(&self.planner);
-        let is_bind_c = op.attrs.has_flag("procedure_attrs", "bind_c");
+        let is_bind_c = op.attrs.or_empty(key::CALL_FLAGS).contains(ProcedureFlags::BIND_C);
         let plan = match callee {
             Some(callee) => planner.of_function(callee),
             None => planner.plan(Request {
@@ -100,21 +108,13 @@ impl Rewriter<'_> {
 
     /// The function behind an indirect call, if it is called by its own type.
     fn known_target(&self, body: &Body, call: &Op, ty: Type) -> Option<&Original> {
-        let mut source =
-            body.defining_op(*call.operands.first().filter(|_| call.kind == OpKind::Call)?)?;
-        while source.kind == OpKind::Convert {
-            source = body.defining_op(source.operands[0])?;
-        }
-        let name = source
-            .attrs
-            .symbol("symbol")
-            .filter(|_| source.kind == OpKind::AddressOf && call.callee().is_none())?;
-        self.functions.get(&name).filter(|function| function.ty == ty)
+        self.functions
+            .get(&symbol_behind(body, call.call_target()?)?)
+            .filter(|function| function.ty == ty)
     }
 
     fn device_of(&self, launch: &Op) -> Option<&planner::Planner<'_>> {
-        let AttrKind::Symbol(path) = launch.attrs.get("kernel")?.kind() else { return None };
-        self.devices.get(path.first()?).filter(|_| launch.kind == OpKind::GpuLaunchFunc)
+        self.devices.get(&launch.kernel()?.0).filter(|_| launch.kind == OpKind::GpuLaunchFunc)
     }
 }
 
@@ -122,11 +122,10 @@ impl Rewriter<'_> {
 fn inherit(at_call: &mut [Attrs], at_callee: &[Attrs]) {
     for (ours, theirs) in at_call.iter_mut().zip(at_callee).filter(|(_, theirs)| !theirs.is_empty())
     {
-        let names_a_type =
-            ["llvm.byval", "llvm.byref", "llvm.sret"].iter().any(|name| theirs.has(name));
+        let names_a_type = [key::BYVAL, key::BYREF, key::SRET].iter().any(|&it| theirs.holds(it));
         let is_wanted =
-            |name: &str| ABI_ATTRIBUTES.contains(&name) || names_a_type && name == "llvm.align";
-        ours.extend(theirs.iter().filter(|(name, _)| is_wanted(name.as_str())));
+            |name| key::ABI.contains(&name) || names_a_type && name == key::POINTEE_ALIGN.name();
+        ours.extend(theirs.iter().filter(|it| is_wanted(it.0)));
     }
 }
 
@@ -147,13 +146,13 @@ fn apply(
     let mut destination = destination.filter(|_| matches!(plan.result, ResultWay::Buffer { .. }));
     if let ResultWay::Buffer { slot, align } = &plan.result {
         // `sret` promises that the callee has no other way to the memory, and an alignment.
-        destination = destination.filter(|_| !slot.attrs.has("llvm.sret"));
+        destination = destination.filter(|_| !slot.attrs.holds(key::SRET));
         if destination.is_none() && old_types[0].has_dynamic_size() {
             return Err(b
                 .location
                 .error("a result of unknown size must go straight to a `fir.save_result`"));
         }
-        let storage = destination.unwrap_or_else(|| pieces::temporary(b, old_types[0], *align));
+        let storage = destination.unwrap_or_else(|| aligned_slot(b, old_types[0], *align));
         buffer = Some((storage, b.convert(storage, slot.ty)));
     }
     let arguments: Vec<_> = (plan.parameters.iter())
@@ -163,9 +162,12 @@ fn apply(
         })
         .collect();
     let results = plan.results(&old_types);
-    if b.body[id].kind == OpKind::Call && b.body[id].callee().is_none() {
+    if let Some(target) = b.body[id].call_target() {
         let ty = Type::function(b.body.types(&arguments), results.clone());
-        b.body[id].operands[0] = retype_target(b, b.body[id].operands[0], ty);
+        // This undoes the conversion that `address_of` has left.
+        let original = Some(before_conversion(b.body, target)).filter(|&it| b.ty(it) == ty);
+        let target = original.unwrap_or_else(|| b.convert(target, ty));
+        b.body[id].set_call_target(target);
     }
     b.body[id].set_call_arguments(&arguments);
     move_passed_object(&mut b.body[id], plan);
@@ -203,25 +205,17 @@ fn send(b: &mut Builder, value: Value, way: &Way, layouts: &Layouts) -> Result<V
             pieces::split_length(b, value, address.ty, length.ty)
         }
         Way::Memory { slot, align } => {
-            let copy = pieces::spill(b, value, *align);
+            let copy = spill(b, value, *align);
             vec![b.convert(copy, slot.ty)]
         }
     })
 }
 
-/// The target of an indirect call as a `ty`, undoing the conversion that `address_of` has left.
-fn retype_target(b: &mut Builder, target: Value, ty: Type) -> Value {
-    match b.body.defining_op(target) {
-        Some(op) if op.kind == OpKind::Convert && b.ty(op.operands[0]) == ty => op.operands[0],
-        _ => b.convert(target, ty),
-    }
-}
-
 fn move_passed_object(dispatch: &mut Op, plan: &Plan) {
-    let Some(old) = dispatch.attrs.int("pass_arg_pos") else { return };
+    let Some(old) = dispatch.attrs.read(key::PASSED_OBJECT) else { return };
     let role = Role::Argument { position: old as usize, part: 0 };
     if let Some(new) = plan.parameters.iter().position(|parameter| parameter.role == role) {
-        dispatch.attrs.set("pass_arg_pos", Attr::int(new as i128, Type::I32));
+        dispatch.attrs.write(key::PASSED_OBJECT, new as i32);
     }
 }
 
@@ -237,12 +231,8 @@ fn result_destinations(body: &Body, region: Region) -> FxHashMap<OpId, OpId> {
     for (at, &save) in
         ops.iter().enumerate().filter(|&(_, &op)| body[op].kind == OpKind::SaveResult)
     {
-        let (value, memory) = (body[save].operands[0], body[save].operands[1]);
-        let is_passable = |op: OpId| {
-            body[op].kind.effects() == firabi_ir::Effects::Pure
-                && body[op].regions.is_empty()
-                && !body[op].results.contains(&memory)
-        };
+        let view::SaveResult { value, address, .. } = body[save].view();
+        let is_passable = |op: OpId| is_pure(&body[op]) && !body[op].results.contains(&address);
         let before = ops[..at].iter().rev().find(|&&op| !is_passable(op));
         if let Some(&call) = before.filter(|&&op| {
             body.definition(value) == Definition::Result(op) && uses[value.index()] == 1

@@ -5,9 +5,10 @@
 //! nothing of what we receive.
 
 use firabi_abi::{Arch, Os, Target};
-use firabi_ir::Function;
+use firabi_ir::{Function, key};
 
-use super::plan::{EXTENSIONS, ResultWay, Way};
+use super::plan::{ResultWay, Way};
+use crate::flang::names;
 
 /// The values that may come from code built by flang.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -20,7 +21,7 @@ pub enum Unextended {
 impl Unextended {
     pub fn of_function(function: &Function, is_bind_c: bool) -> Self {
         let is_fortran =
-            function.name.as_str().starts_with("_Q") || function.attrs.has("fir.internal_name");
+            names::is_unique(function.name) || function.attrs.holds(key::INTERNAL_NAME);
         match is_fortran && !is_bind_c {
             false => Self::Nothing,
             true if function.is_declaration() => Self::Result,
@@ -49,7 +50,7 @@ impl Unextended {
             _ => Vec::new(),
         };
         for slot in slots {
-            EXTENSIONS.iter().for_each(|name| _ = slot.attrs.remove(name));
+            key::EXTENSIONS.iter().for_each(|&name| _ = slot.attrs.erase(name));
         }
     }
 }

@@ -13,21 +13,15 @@ mod pieces;
 mod plan;
 mod planner;
 
-use firabi_ir::{Attrs, Diagnostic, Function, Item, Location, Module, Name, Result, Type};
+use firabi_ir::dialect::ProcedureFlags;
+use firabi_ir::{Attrs, Diagnostic, Function, Item, Location, Module, Name, Result, Type, key};
 use rustc_hash::FxHashMap;
 
-use crate::names::is_intrinsic;
-use crate::support::{Context, map_items};
+use crate::context::{Context, map_items};
+use crate::flang::names::is_intrinsic;
 use extensions::Unextended;
 pub use passing::{Passed, PassedFor, Passing};
-pub use pieces::temporary;
 use planner::{Planner, Stage};
-
-pub const ABSTRACT_RESULTS: &str = "abstract-results";
-pub const TARGET_REWRITE: &str = "target-rewrite";
-
-/// Marks a function or call that a pass has added after `target-rewrite`, and that still needs it.
-pub const PENDING: &str = "firabi.needs_rewrite";
 
 /// Results that the caller has storage for become a leading pointer: arrays, descriptors, and
 /// records without `BIND(C)`. `c_ptr` and `c_funptr` return as C's pointers.
@@ -40,7 +34,8 @@ pub fn target_rewrite(module: &mut Module, context: &Context) -> Result<()> {
     rewrite(module, context, Stage::Target, false)
 }
 
-pub fn rewrite_pending(module: &mut Module, context: &Context) -> Result<()> {
+/// `target-rewrite` for the functions and calls that a later pass has added.
+pub fn rewrite_additions(module: &mut Module, context: &Context) -> Result<()> {
     rewrite(module, context, Stage::Target, true)
 }
 
@@ -61,11 +56,12 @@ struct Original {
 
 impl Original {
     fn of(function: &Function) -> Result<Self> {
-        if function.attrs.int("func.varargs").is_some_and(|is_set| is_set != 0) {
+        if function.attrs.or_empty(key::VARARGS) {
             return Err(function.location.error(firabi_abi::Error::Variadic.to_string()));
         }
-        let is_bind_c = function.attrs.has_flag("fir.proc_attrs", "bind_c")
-            || function.attrs.has("fir.bindc_name");
+        let is_bind_c =
+            function.attrs.or_empty(key::FUNCTION_FLAGS).contains(ProcedureFlags::BIND_C)
+                || function.attrs.holds(key::BINDC_NAME);
         Ok(Self {
             ty: function.ty(),
             argument_attrs: function.argument_attrs().to_vec(),
@@ -94,7 +90,9 @@ fn rewrite(module: &mut Module, context: &Context, stage: Stage, only_pending: b
                 device_layouts.push((device.name, context.layouts.of_gpu_module(device)?))
             }
             Item::Function(function) if is_intrinsic(function.name) => {}
-            Item::Function(function) if !only_pending || function.attrs.has(PENDING) => {
+            Item::Function(function)
+                if !only_pending || function.attrs.holds(key::NEEDS_REWRITE) =>
+            {
                 functions.insert(function.name, Original::of(function)?);
             }
             _ => {}
@@ -112,7 +110,7 @@ fn rewrite(module: &mut Module, context: &Context, stage: Stage, only_pending: b
     map_items(module, |item| {
         let mut is_new = false;
         if let Item::Function(function) = item {
-            is_new = function.attrs.remove(PENDING).is_some();
+            is_new = function.attrs.erase(key::NEEDS_REWRITE);
             if let Some(original) = rewriter.functions.get(&function.name) {
                 let plan = rewriter
                     .planner

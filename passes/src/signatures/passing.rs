@@ -1,16 +1,21 @@
 //! What the two passes would do to a function's signature, for those who only want to know.
 
 use firabi_abi::{Argument, Location, Locations, Return, Type as CType, locate, static_chain};
-use firabi_ir::{Attrs, Function, Result};
+use firabi_ir::{Attrs, Function, Name, Result, key};
 
 use super::plan::{ResultWay, Way};
 use super::planner::{Planner, Stage, host_link};
 use super::{Original, callee};
-use crate::Layouts;
+use crate::layout::Layouts;
 
 /// Attributes that move a value, and that a plan knows nothing of if the input states them.
-const PLACING: [&str; 5] =
-    ["llvm.byval", "llvm.byref", "llvm.sret", "llvm.inreg", "llvm.alignstack"];
+const PLACING: [Name; 5] = [
+    key::BYVAL.name(),
+    key::BYREF.name(),
+    key::SRET.name(),
+    key::INREG.name(),
+    key::ALIGN_STACK.name(),
+];
 
 /// How the values of one function travel.
 #[derive(Clone, Debug)]
@@ -52,7 +57,7 @@ impl Passing {
         declaration.set_type(function.inputs().to_vec(), function.results().to_vec());
         declaration.argument_attrs_mut().clone_from_slice(function.argument_attrs());
         declaration.result_attrs_mut().clone_from_slice(function.result_attrs());
-        declaration.attrs.extend(function.attrs.iter().filter(|it| it.0.as_str() == "gpu.kernel"));
+        declaration.attrs.extend(function.attrs.iter().filter(|it| it.0 == key::IS_KERNEL.name()));
         declaration.location = function.location;
         let mut apply = |stage| {
             let plan = Planner::new(layouts, stage).of_function(&original);
@@ -70,7 +75,7 @@ impl Passing {
         // The plan leaves the link out. It takes an ordinary place if it has no register of its own.
         let link = purposes.iter().position(|it| matches!(it, PassedFor::HostLink(_)));
         let own_register = link.zip(static_chain(layouts.target()));
-        let is_placed = |attrs: &Attrs| PLACING.iter().any(|name| attrs.has(name));
+        let is_placed = |attrs: &Attrs| PLACING.iter().any(|&name| attrs.holds(name));
         let is_all_planned = !function.argument_attrs().iter().any(is_placed);
         let locate = |signature: &_, planned: &_| {
             locate(layouts.target(), signature, planned).filter(|_| is_all_planned)

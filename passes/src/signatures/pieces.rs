@@ -1,30 +1,16 @@
-//! Taking a value apart for its journey, and putting it together again.
+//! Splitting a value into the pieces that are passed, and joining them again.
 
-use firabi_ir::{Attr, Builder, Op, OpKind, Result, Type, TypeKind, Value};
+use firabi_ir::view::View;
+use firabi_ir::{Builder, Op, OpKind, Result, Type, TypeKind, Value, key, view};
 
 use super::plan::Piece;
-use crate::Layouts;
-use crate::support::ALIGN;
-
-/// A stack slot for a `ty`, aligned to at least `align`.
-pub fn temporary(b: &mut Builder, ty: Type, align: u64) -> Value {
-    let mut alloca = Op::new(OpKind::Alloca, &[]).with("in_type", Attr::of_type(ty));
-    if align > 1 {
-        alloca.attrs.set(ALIGN, Attr::int(align.into(), Type::I64));
-    }
-    b.value(alloca, ty.reference())
-}
-
-pub fn spill(b: &mut Builder, value: Value, align: u64) -> Value {
-    let slot = temporary(b, b.ty(value), align);
-    b.store(value, slot);
-    slot
-}
+use crate::build::slots::spill;
+use crate::layout::Layouts;
 
 /// Reads a `ty` that may be less aligned than its type asks.
 pub fn load_aligned(b: &mut Builder, address: Value, ty: Type, align: u64) -> Value {
     let address = b.convert(address, ty.reference());
-    b.value(Op::new(OpKind::Load, &[address]).with(ALIGN, Attr::int(align.into(), Type::I64)), ty)
+    b.value(view::Load { address }.build().having(key::ALIGN, align), ty)
 }
 
 /// A value that travels as one scalar, converted to or from that scalar's type.
@@ -135,7 +121,7 @@ pub fn join(
         if piece.is_exact {
             let destination = b.convert(destination, piece.slot.ty.reference());
             let store = b.store(part, destination);
-            b.body[store].attrs.set(ALIGN, Attr::int(align.into(), Type::I64));
+            b.body[store].attrs.write(key::ALIGN, align);
         } else {
             let (wide, size) = (spill(b, part, 1), b.int(piece.size.into(), Type::I64));
             b.copy_bytes(destination, wide, size);

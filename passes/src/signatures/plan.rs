@@ -1,6 +1,6 @@
 //! How each value of one signature travels, in FIR's types, and the parameters that result.
 
-use firabi_ir::{Attrs, Type};
+use firabi_ir::{Attrs, Type, key};
 
 #[derive(Debug)]
 pub struct Plan {
@@ -153,14 +153,12 @@ impl Plan {
     }
 }
 
-pub const EXTENSIONS: [&str; 3] = ["llvm.zeroext", "llvm.signext", "llvm.noext"];
-
 /// An extension that the input states stands: FIR's integers have no sign to go by.
 fn merge(old: &Attrs, slot: &Slot) -> Attrs {
-    let is_stated = EXTENSIONS.iter().any(|name| old.has(name));
+    let is_stated = key::EXTENSIONS.iter().any(|&name| old.holds(name));
     let mut attrs = old.clone();
     attrs.extend(
-        slot.attrs.iter().filter(|(name, _)| !(is_stated && EXTENSIONS.contains(&name.as_str()))),
+        slot.attrs.iter().filter(|(name, _)| !(is_stated && key::EXTENSIONS.contains(name))),
     );
     attrs
 }

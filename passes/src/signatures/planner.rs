@@ -3,14 +3,14 @@
 use std::sync::{Arc, PoisonError, RwLock};
 
 use firabi_abi::{Argument, Convention, Extension, PieceType, Return, Signature, Type as CType};
-use firabi_ir::{Attr, Attrs, Type, TypeKind};
+use firabi_ir::key::Key;
+use firabi_ir::{Attr, Attrs, Result, Type, TypeKind, key};
 use rustc_hash::FxHashMap;
 
 use super::Original;
 use super::extensions::Unextended;
 use super::plan::{Piece, Plan, ResultWay, Slot, Way};
-use crate::support::c_types;
-use crate::{LayoutError, Layouts};
+use crate::layout::{LayoutError, Layouts, c_types};
 
 type Planned<T> = Result<T, LayoutError>;
 
@@ -32,7 +32,7 @@ pub struct Request {
 }
 
 pub fn host_link(argument_attrs: &[Attrs]) -> Option<usize> {
-    argument_attrs.iter().position(|attrs| attrs.has("fir.host_assoc") || attrs.has("llvm.nest"))
+    argument_attrs.iter().position(|attrs| attrs.holds(key::HOST_LINK) || attrs.holds(key::NEST))
 }
 
 pub struct Planner<'a> {
@@ -98,7 +98,7 @@ impl<'a> Planner<'a> {
         let (mut in_place, mut lengths) = (in_place.iter(), lengths.iter());
         let mut ways = Vec::new();
         for (position, &ty) in inputs.iter().enumerate() {
-            let link = || Slot { ty, attrs: Attrs::default().with("llvm.nest", Attr::UNIT) };
+            let link = || Slot { ty, attrs: Attrs::default().having(key::NEST, ()) };
             ways.push(
                 match (
                     if is_link(position) { None } else { in_place.next() },
@@ -163,10 +163,10 @@ impl<'a> Planner<'a> {
             Argument::Ignored => Way::Pieces(Vec::new()),
             Argument::Direct { extension } => Way::Direct(direct(self.sized(ty), extension)),
             Argument::Pieces { ref pieces } => Way::Pieces(self.pieces(ty, pieces)?),
-            Argument::StackCopy { align } => memory(pointer("llvm.byval", ty, align, 0), align),
+            Argument::StackCopy { align } => memory(pointer(key::BYVAL, ty, align, 0), align),
             Argument::CallerCopy { align } => memory(Slot::plain(ty.reference()), align),
             Argument::Constant { align, address_space } => {
-                memory(pointer("llvm.byref", ty, align, address_space), align)
+                memory(pointer(key::BYREF, ty, align, address_space), align)
             }
         })
     }
@@ -177,7 +177,7 @@ impl<'a> Planner<'a> {
             Return::Direct { extension } => ResultWay::Direct(direct(self.sized(ty), extension)),
             Return::Pieces { ref pieces } => ResultWay::Pieces(self.pieces(ty, pieces)?),
             Return::Pointer { align, address_space } => {
-                ResultWay::Buffer { slot: pointer("llvm.sret", ty, align, address_space), align }
+                ResultWay::Buffer { slot: pointer(key::SRET, ty, align, address_space), align }
             }
         })
     }
@@ -196,10 +196,10 @@ impl<'a> Planner<'a> {
             })?;
             let mut attrs = extension_attrs(piece.attributes.extension);
             if piece.attributes.inreg {
-                attrs.set("llvm.inreg", Attr::UNIT);
+                attrs.mark(key::INREG);
             }
             if let Some(align) = piece.attributes.stack_align {
-                attrs.set("llvm.alignstack", Attr::int(align.into(), Type::I64));
+                attrs.write(key::ALIGN_STACK, align);
             }
             Ok(Piece {
                 slot: Slot { ty, attrs },
@@ -261,10 +261,8 @@ fn direct(ty: Type, extension: Option<Extension>) -> Slot {
 }
 
 /// An address with one of the attributes that name the type behind it.
-fn pointer(attribute: &str, ty: Type, align: u64, address_space: u32) -> Slot {
-    let attrs = Attrs::default()
-        .with(attribute, Attr::of_type(ty))
-        .with("llvm.align", Attr::int(align.into(), Type::I64));
+fn pointer(attribute: Key<Type>, ty: Type, align: u64, address_space: u32) -> Slot {
+    let attrs = Attrs::default().having(attribute, ty).having(key::POINTEE_ALIGN, align);
     let ty = if address_space == 0 {
         ty.reference()
     } else {

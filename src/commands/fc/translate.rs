@@ -13,7 +13,7 @@ use crate::flang::Echo;
 use crate::flang::cross::folded_constants;
 use crate::process::Failure;
 use crate::timings::Timings;
-use crate::{Error, Options, Remarks};
+use crate::{Error, Options, Remarks, Warnings};
 
 pub(super) struct Translator<'a> {
     front_end: &'a FrontEnd<'a>,
@@ -47,6 +47,8 @@ impl<'a> Translator<'a> {
             return Ok(None);
         };
         let compiled = compiled?.map_err(|error| self.report(error, source, &fir, &options))?;
+        let own_fir = (source.language == Language::Fir).then_some(&fir[..]);
+        self.invocation.reporter.warnings(&options.warnings, &source.path, own_fir);
         self.invocation.reporter.remarks(&options, &source.path, &fir);
         self.invocation.reporter.timings(&timings);
         Ok(Some(compiled.bytes))
@@ -87,7 +89,8 @@ impl<'a> Translator<'a> {
     fn options(&self, source: &Source) -> Options {
         let mut options = self.invocation.options.clone();
         options.source_name = source.path.to_string_lossy().into_owned();
-        // Each source collects and reports its own remarks.
+        // Each source collects and reports its own warnings and remarks.
+        options.warnings = Warnings::default();
         options.remarks = options.remarks.map(|_| Remarks::default());
         options.codegen.abi = options.codegen.abi.or(self.front_end.abi().map(str::to_owned));
         options.codegen.drops_unused_variables =

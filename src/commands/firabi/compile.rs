@@ -100,6 +100,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let fir = timings.measure("read", || read_input(input))?;
     let compiled = compile_timed(&fir, &options, &mut timings)
         .map_err(|error| reporter.error_in_fir(&error, name, &fir))?;
+    reporter.warnings(&options.warnings, name, Some(&fir));
     reporter.remarks(&options, name, &fir);
     if product == Product::Exe {
         timings.measure("link", || fc::link_program(&compiled, &destination))?;

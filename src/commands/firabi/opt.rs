@@ -40,10 +40,11 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
 
     let mut timings = Timings::default();
     let fir = timings.measure("read", || read_input(&arguments.input))?;
-    let printed = compile::transform(&fir, &options, &mut timings).map_err(|error| {
-        reporter.error_in_fir(&error, super::display_name(&arguments.input), &fir)
-    })?;
-    reporter.remarks(&options, super::display_name(&arguments.input), &fir);
+    let name = super::display_name(&arguments.input);
+    let printed = compile::transform(&fir, &options, &mut timings)
+        .map_err(|error| reporter.error_in_fir(&error, name, &fir))?;
+    reporter.warnings(&options.warnings, name, Some(&fir));
+    reporter.remarks(&options, name, &fir);
     timings.measure("write", || destination.write(printed.as_bytes()))?;
     reporter.timings(&timings);
     Ok(())

@@ -43,6 +43,7 @@ pub fn check((path, source): (&Path, &str), dump: &str, target: &Target) -> Resu
         .or_else(|| packs_doubles.then(|| padded_common(&lines, &scopes))?);
     let Some(fault) = fault else { return Ok(()) };
     Err(Error::Input(InputError {
+        others: Vec::new(),
         message: format!("flang would make this wrong on {target}: {}", fault.why),
         offset: None,
         fortran: position(path, source, &fault),

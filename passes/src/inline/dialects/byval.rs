@@ -1,13 +1,14 @@
 //! `byval`: the callee has a copy of the memory, made at the call.
 
-use firabi_ir::{Attrs, Body, Builder, Effects, Function, Op, OpKind, Type, Value};
+use firabi_ir::{Attrs, Body, Builder, Function, Op, OpKind, Type, Value, key, view};
 
-use super::fixed_slot_type;
-use crate::Layouts;
-use crate::alias::{Provenance, Storage};
-use crate::inline::Call;
-use crate::signatures::temporary;
-use crate::support::ALIGN;
+use crate::analysis::allocations::fixed_slot_type;
+use crate::analysis::effects::{Access, may_write};
+use crate::analysis::origin::origin_while;
+use crate::analysis::provenance::{Provenance, Storage};
+use crate::build::slots::aligned_slot;
+use crate::context::Call;
+use crate::layout::Layouts;
 
 pub struct CopyLayout {
     ty: Type,
@@ -17,9 +18,10 @@ pub struct CopyLayout {
 
 /// The callee may rely on the stated alignment and on its type's.
 pub fn copy_layout(attrs: &Attrs, layouts: &Layouts) -> Option<CopyLayout> {
-    let ty = attrs.ty("llvm.byval")?;
+    let ty = attrs.read(key::BYVAL)?;
     let layout = layouts.of(ty).ok()?;
-    let stated = attrs.int("llvm.align").map_or(Ok(1), u64::try_from).ok()?;
+    let stated =
+        attrs.raw(key::POINTEE_ALIGN).map_or(Some(1), |_| attrs.read(key::POINTEE_ALIGN))?;
     Some(CopyLayout { ty, size: layout.size, align: layout.align.max(stated) })
 }
 
@@ -38,22 +40,18 @@ pub fn copy_if_needed(
     {
         return original;
     }
-    let (copy, size) = (temporary(b, ty, align), b.int(size.into(), Type::I64));
+    let (copy, size) = (aligned_slot(b, ty, align), b.int(size.into(), Type::I64));
     b.copy_bytes(copy, original, size);
     b.convert(copy, b.ty(original))
 }
 
 fn known_alignment(body: &Body, address: Value, layouts: &Layouts) -> u64 {
-    let is_view = |op: &Op| {
-        matches!(op.kind, OpKind::Convert | OpKind::Declare) && body.ty(op.operands[0]).is_address()
+    let is_view = |op: &Op, source| {
+        matches!(op.kind, OpKind::Convert | OpKind::Declare) && body.ty(source).is_address()
     };
-    let source = |op: &&Op| body.defining_op(*op.operands.first()?);
-    let slot = std::iter::successors(body.defining_op(address), source)
-        .take(body.value_count())
-        .find(|op| !is_view(op));
-    let alignment = slot.and_then(|slot| {
+    let alignment = body.defining_op(origin_while(body, address, is_view)).and_then(|slot| {
         let natural = layouts.of(fixed_slot_type(slot)?).ok()?.align;
-        slot.attrs.int(ALIGN).map_or(Some(natural), |stated| stated.try_into().ok())
+        Some(slot.attrs.read(key::ALIGN).unwrap_or(natural))
     });
     alignment.unwrap_or(1)
 }
@@ -64,19 +62,15 @@ fn cannot_tell_from_original(callee: &Function, position: usize) -> bool {
     let body = &callee.body;
     let provenance = Provenance::new(body, Body::ROOT);
     let is_argument = |value: Value| provenance.of(value) == Storage::Argument(position);
-    body.walk(Body::ROOT).into_iter().map(|op| &body[op]).all(|op| {
-        let (read, written) = match op.kind {
-            OpKind::Load => (Some(0), None),
-            OpKind::Store => (None, Some(1)),
-            OpKind::Copy => (Some(0), Some(1)),
-            OpKind::MemCpy | OpKind::MemMove => (Some(1), Some(0)),
-            OpKind::MemSet | OpKind::LifetimeStart | OpKind::LifetimeEnd => (None, Some(0)),
-            _ if matches!(op.kind.effects(), Effects::Writes | Effects::Unknown) => return false,
+    body.all_ops().all(|op| {
+        let (read, written) = match (Access::of(op), op.try_view()) {
+            (Some(access), _) => (access.read, access.written),
+            (_, Some(view::Lifetime { address })) => (None, Some(address)),
+            _ if may_write(op) => return false,
             _ => (None, None),
         };
         let only_derives = op.results.first().is_some_and(|&result| is_argument(result));
-        written.is_none_or(|at| provenance.of(op.operands[at]) == Storage::Local)
-            && (only_derives
-                || op.uses().enumerate().all(|(at, value)| read == Some(at) || !is_argument(value)))
+        written.is_none_or(|address| provenance.of(address) == Storage::Local)
+            && (only_derives || op.uses().all(|value| read == Some(value) || !is_argument(value)))
     })
 }

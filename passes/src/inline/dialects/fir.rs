@@ -1,11 +1,10 @@
 //! FIR, with the standard dialects that flang prints beside it.
 
-use firabi_ir::{Attr, Attrs, Builder, Op, OpKind, Type, TypeKind, Value};
+use firabi_ir::{Attrs, Builder, Op, OpKind, Result, Type, TypeKind, Value, key};
 
 use super::{byval, legality, stack};
-use crate::alias::forget_scopes;
-use crate::inline::{Call, InlineDialect, InlinedBlocks, Refusal};
-use crate::lower::INLINED;
+use crate::alias::{describe_call, forget_scopes, renew_scopes};
+use crate::context::{Call, InlineDialect, InlinedBlocks, Refusal};
 
 /// The rules for `fir`, `func` and every other dialect but `gpu`.
 #[derive(Clone, Copy, Debug, Default)]
@@ -61,12 +60,12 @@ impl InlineDialect for FirInlining {
         if call.is_in_loop {
             forget_scopes(blocks.body, blocks.region);
         } else {
-            blocks.scopes.renew(blocks.body, blocks.region);
-            blocks.scopes.describe(call.callee, call.op.location, blocks.body, blocks.region);
+            renew_scopes(blocks.scopes, blocks.body, blocks.region);
+            describe_call(blocks.scopes, call.callee, call.op.location, blocks.body, blocks.region);
         }
         for op in blocks.body.walk(blocks.region) {
             if matches!(blocks.body[op].kind, OpKind::Declare | OpKind::DummyScope) {
-                blocks.body[op].attrs.set(INLINED, Attr::UNIT);
+                blocks.body[op].attrs.mark(key::INLINED);
             }
         }
         stack::confine(blocks, call.op.location);
@@ -86,8 +85,8 @@ fn resize(b: &mut Builder, value: Value, from: u32, to: u32, attrs: &Attrs) -> O
     let kind = match from.cmp(&to) {
         std::cmp::Ordering::Equal => return Some(value),
         std::cmp::Ordering::Greater => OpKind::TruncI,
-        _ if attrs.has("llvm.zeroext") => OpKind::ExtUI,
-        _ if attrs.has("llvm.signext") => OpKind::ExtSI,
+        _ if attrs.holds(key::ZEROEXT) => OpKind::ExtUI,
+        _ if attrs.holds(key::SIGNEXT) => OpKind::ExtSI,
         _ => return None,
     };
     let signless = b.convert(value, Type::int(from));

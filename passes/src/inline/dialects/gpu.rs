@@ -1,9 +1,9 @@
 //! The GPU dialect. Its operations are legal to inline wherever they were legal to call.
 
-use firabi_ir::{Attrs, Builder, Op, OpKind, Value};
+use firabi_ir::{Attrs, Builder, Op, OpKind, Result, Value};
 
 use super::FirInlining;
-use crate::inline::{Call, InlineDialect, InlinedBlocks, Refusal};
+use crate::context::{Call, InlineDialect, InlinedBlocks, Refusal};
 
 /// The rules for `gpu`. The body of a `gpu.func` is FIR, so its arguments are treated as FIR's are.
 #[derive(Clone, Copy, Debug, Default)]

@@ -1,29 +1,30 @@
 //! What must not be inlined.
 
-use firabi_ir::{Attr, Attrs, Op};
+use firabi_ir::dialect::{CudaProcedure, Linkage, Property};
+use firabi_ir::{Name, Op, Result, key};
 
 use super::byval;
-use crate::inline::{Call, Refusal};
-use crate::support::call_targets::callee_of;
-use crate::support::properties::{has_property, is_set};
+use crate::analysis::origin::callee_of;
+use crate::context::{Call, Refusal};
 
 /// C's functions that return twice. A Fortran interface has no way to say so.
 const RETURN_TWICE: [&str; 7] =
     ["setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp", "savectx", "vfork", "getcontext"];
 
 /// Attributes that put an argument in another place, so that the call and the callee must agree.
-const PLACEMENT: [&str; 5] = ["llvm.byval", "llvm.byref", "llvm.sret", "llvm.nest", "llvm.inreg"];
+const PLACEMENT: [Name; 5] =
+    [key::BYVAL.name(), key::BYREF.name(), key::SRET.name(), key::NEST.name(), key::INREG.name()];
 
 pub fn check_arguments(call: &Call) -> Result<(), Refusal> {
-    Refusal::when(has_property(&call.op.attrs, "noinline"), "the call is marked `noinline`")?;
+    Refusal::when(call.op.attrs.has_property(Property::NoInline), "the call is marked `noinline`")?;
     for (ours, theirs) in call.op.argument_attrs().iter().zip(call.callee.argument_attrs()) {
         // Until `target-rewrite`, a call may leave these to its callee.
-        let disagrees = PLACEMENT.iter().any(|name| {
-            (call.is_rewritten || ours.has(name)) && ours.get(name) != theirs.get(name)
+        let disagrees = PLACEMENT.iter().any(|&name| {
+            (call.is_rewritten || ours.holds(name)) && ours.raw(name) != theirs.raw(name)
         });
         Refusal::when(disagrees, "the call and the callee disagree on how an argument travels")?;
         Refusal::when(
-            theirs.has("llvm.byval") && byval::copy_layout(theirs, call.layouts).is_none(),
+            theirs.holds(key::BYVAL) && byval::copy_layout(theirs, call.layouts).is_none(),
             "the size of a `byval` argument is not known",
         )?;
     }
@@ -34,44 +35,41 @@ pub fn check_arguments(call: &Call) -> Result<(), Refusal> {
 
 pub fn check_callee(call: &Call) -> Result<(), Refusal> {
     let (callee, caller) = (&call.callee.attrs, call.caller_attrs);
-    let has = |property| has_property(callee, property);
-    let is_kernel =
-        call.callee.is_kernel() || matches!(cuda_kind(callee), "global" | "grid_global");
+    let has = |property| callee.has_property(property);
+    let attributes = call.callee.cuda_procedure();
+    let is_kernel = call.callee.is_kernel()
+        || matches!(attributes, CudaProcedure::Global | CudaProcedure::GridGlobal);
     Refusal::when(is_kernel, "the callee is a kernel")?;
+    let is_on_host = caller.read(key::CUDA_PROCEDURE).is_none_or(|it| it == CudaProcedure::Host)
+        && !call.is_in_launch;
     Refusal::when(
-        cuda_kind(callee) == "device" && cuda_kind(caller) == "host" && !call.is_in_launch,
+        attributes == CudaProcedure::Device && is_on_host,
         "the callee is device code and the caller is not",
     )?;
+    let forbidding =
+        [Property::NoInline, Property::OptNone, Property::OptimizeNone, Property::Naked];
+    Refusal::when(forbidding.into_iter().any(has), "the callee is marked `noinline`")?;
+    Refusal::when(callee.or_empty(key::VARARGS), "the callee is variadic")?;
+    Refusal::when(has(Property::ReturnsTwice), "the callee returns twice")?;
     Refusal::when(
-        has("noinline") || has("optnone") || has("optimize_none") || has("naked"),
-        "the callee is marked `noinline`",
-    )?;
-    Refusal::when(callee.get("func.varargs").is_some_and(is_set), "the callee is variadic")?;
-    Refusal::when(has("returns_twice"), "the callee returns twice")?;
-    Refusal::when(
-        has("strictfp") != has_property(caller, "strictfp"),
+        has(Property::StrictFp) != caller.has_property(Property::StrictFp),
         "only one of the caller and the callee is `strictfp`",
     )?;
     Refusal::when(
-        matches!(call.callee.linkage(), "weak" | "linkonce" | "extern_weak" | "common"),
+        call.callee.known_linkage().is_some_and(Linkage::is_replaceable),
         "the linker may replace the callee by another definition",
     )?;
-    let needs_other_cpu = ["target_cpu", "target_features"]
+    let needs_other_cpu = [key::FUNCTION_CPU, key::FUNCTION_FEATURES]
         .iter()
-        .any(|name| callee.has(name) && callee.get(name) != caller.get(name));
+        .any(|&it| callee.holds(it) && callee.raw(it) != caller.raw(it));
     Refusal::when(needs_other_cpu, "the callee is built for another processor")
-}
-
-/// The word in CUDA Fortran's `attributes(...)`.
-fn cuda_kind(function: &Attrs) -> &'static str {
-    function.get("cuf.proc_attr").and_then(Attr::body).unwrap_or("host")
 }
 
 /// Whether `op`, of the callee, is a call such as `setjmp`, which the caller's code does not expect.
 pub fn returns_twice(call: &Call, op: &Op) -> bool {
     callee_of(&call.callee.body, op).is_some_and(|name| {
         RETURN_TWICE.contains(&name.as_str())
-            || has_property(&op.attrs, "returns_twice")
-            || call.attrs_of(name).is_some_and(|attrs| has_property(attrs, "returns_twice"))
+            || op.attrs.has_property(Property::ReturnsTwice)
+            || call.attrs_of(name).is_some_and(|attrs| attrs.has_property(Property::ReturnsTwice))
     })
 }

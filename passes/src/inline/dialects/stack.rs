@@ -1,24 +1,14 @@
 //! Keeps an inlined call from holding on to stack after it ends, however often it runs.
 
-use firabi_ir::{Block, Body, Builder, Location, Op, OpId, OpKind, Region, Type, Value};
+use firabi_ir::view::View;
+use firabi_ir::{Block, Body, Builder, Location, Op, OpId, OpKind, Region, Type, Value, view};
 use rustc_hash::FxHashSet;
 
-use crate::inline::InlinedBlocks;
-use crate::inline::call_graph::is_allocation_scope;
+use crate::analysis::allocations::{fixed_slot_type, grows_stack};
+use crate::analysis::origin::before_conversion;
+use crate::build::slots::mark_lifetime;
+use crate::context::InlinedBlocks;
 use crate::inline::splice::return_of;
-
-/// What `op` allocates, if it is a stack slot of fixed size.
-pub fn fixed_slot_type(op: &Op) -> Option<Type> {
-    (op.kind == OpKind::Alloca && op.operands.is_empty()).then(|| op.attrs.ty("in_type"))?
-}
-
-fn grows_stack(op: &Op) -> bool {
-    match op.kind {
-        OpKind::Alloca => !op.operands.is_empty(),
-        OpKind::PackArray => op.attrs.has("stack"),
-        _ => false,
-    }
-}
 
 /// Fixed slots are hoisted and get lifetime markers. The rest is freed by a stack restore.
 pub fn confine(blocks: &mut InlinedBlocks, location: Location) {
@@ -34,17 +24,15 @@ pub fn confine(blocks: &mut InlinedBlocks, location: Location) {
     let entry = body.blocks(region)[0];
     let (saved, live) = body.prepend(entry, location, |b| {
         let saved = needs_restore.then(|| b.op(OpKind::StackSave, &[], Type::POINTER));
-        let start = |&slot| {
-            let address = b.convert(slot, Type::POINTER);
-            b.push(Op::new(OpKind::LifetimeStart, &[address]), &[]);
-            address
-        };
+        let start = |&slot| mark_lifetime(b, OpKind::LifetimeStart, slot);
         (saved, unmarked.iter().map(start).collect::<Vec<_>>())
     });
     for block in body.blocks(region).to_vec() {
         before_return(body, region, block, |b| {
-            let ends = live.iter().map(|&address| Op::new(OpKind::LifetimeEnd, &[address]));
-            let restore = saved.map(|saved| Op::new(OpKind::StackRestore, &[saved]));
+            let ends = live
+                .iter()
+                .map(|&address| view::Lifetime { address }.build_as(OpKind::LifetimeEnd));
+            let restore = saved.map(|saved| view::StackRestore { saved }.build());
             ends.chain(restore).for_each(|op| _ = b.push(op, &[]));
         });
     }
@@ -53,9 +41,8 @@ pub fn confine(blocks: &mut InlinedBlocks, location: Location) {
 
 /// A slot that came from an earlier inlining has its own, shorter lifetime.
 fn marked_slot(body: &Body, op: &Op) -> Option<Value> {
-    let address = *op.operands.first().filter(|_| op.kind == OpKind::LifetimeStart)?;
-    let conversion = body.defining_op(address).filter(|source| source.kind == OpKind::Convert);
-    Some(conversion.map_or(address, |conversion| conversion.operands[0]))
+    (op.kind == OpKind::LifetimeStart)
+        .then(|| before_conversion(body, op.view::<view::Lifetime>().address))
 }
 
 fn take_fixed_slots(body: &mut Body, region: Region, slots: &mut Vec<OpId>) {
@@ -66,7 +53,7 @@ fn take_fixed_slots(body: &mut Body, region: Region, slots: &mut Vec<OpId>) {
                 continue;
             }
             body.ops_mut(block).push(op);
-            if !is_allocation_scope(body[op].kind) {
+            if body[op].kind.nesting().is_some_and(|it| !it.is_allocation_scope) {
                 for nested in body[op].regions.clone() {
                     firabi_ir::recurse(|| take_fixed_slots(body, nested, slots));
                 }

@@ -4,49 +4,48 @@
 //! `move_alloc` stays a call. Alias scopes tell allocatables apart, and count on it to keep what comes
 //! before it from being mixed with what comes after.
 
-use firabi_ir::{Module, OpKind, Result, Type};
+use firabi_ir::{Module, Result, Type};
 
 use super::assignments::are_alike;
 use super::derived_types::{DerivedTypes, Handling};
 use super::records::{deallocate, initialize, unshare};
-use super::{Call, Entry, Replaced, is_wanted, replace_calls};
-use crate::optimize::code::{Array, Code, Storage, Term};
-use crate::support::Context;
+use super::{Call, Replaced, replace_calls};
+use crate::build::{Array, Code, Term};
+use crate::context::Context;
+use crate::flang::descriptors::Ownership;
+use crate::flang::runtime::{Entry, Parameter};
 
 const ENTRIES: &[Entry] = &[
-    ("AllocatableAllocate", "aaidaia:i"),
-    ("AllocatableAllocateSource", "adidai:i"),
-    ("AllocatableDeallocate", "aidai:i"),
-    ("PointerAllocate", "aidaia:i"),
-    ("PointerDeallocate", "aidai:i"),
+    Entry::AllocatableAllocate,
+    Entry::AllocatableAllocateSource,
+    Entry::AllocatableDeallocate,
+    Entry::PointerAllocate,
+    Entry::PointerDeallocate,
 ];
 
 /// Larger requests are the runtime's, which may be asked to report that they failed.
 const LONGEST: i64 = 1 << 30;
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
-    if !is_wanted(module, context, ENTRIES) {
-        return Ok(());
-    }
-    let types = DerivedTypes::of(module, context.layouts);
-    replace_calls(module, context, ENTRIES, |_| (), |call, ()| replace(call, &types))
+    replace_calls(module, context, ENTRIES, DerivedTypes::of, replace)
 }
 
 fn replace<'c>(call: &Call<'c, '_, '_>, types: &DerivedTypes) -> Replaced<'c> {
-    let (c, (variable, old)) = (call.c, call.variable(0)?);
-    let is_pointer = call.entry.starts_with("Pointer");
-    let storage = if is_pointer { Storage::Pointer } else { Storage::Allocatable };
-    if Storage::of(variable.ty().pointee()?) != storage {
+    let (c, (variable, old)) = (call.c, call.variable(Parameter::To)?);
+    let is_pointer = matches!(call.entry, Entry::PointerAllocate | Entry::PointerDeallocate);
+    let storage = if is_pointer { Ownership::Pointer } else { Ownership::Allocatable };
+    if Ownership::of(variable.ty().pointee()?) != storage {
         return None;
     }
     let is_handled = types.handling(old.element) != Handling::Runtime;
     match call.entry {
-        "AllocatableAllocate" | "PointerAllocate" => {
+        Entry::AllocatableAllocate | Entry::PointerAllocate => {
             let initial = types.initial(old.element)?;
             allocate(call, variable, &old, c.flag(true), |new| initialize(c, new, initial))
         }
-        "AllocatableAllocateSource" if is_handled => {
-            let from = call.array(1).filter(|from| are_alike(from.element, old.element))?;
+        Entry::AllocatableAllocateSource if is_handled => {
+            let from =
+                call.array(Parameter::From).filter(|from| are_alike(from.element, old.element))?;
             let from = if from.rank() == 0 { from.spread_over(&old) } else { from };
             let fits = !from.base.is_null() & from.size.equals(old.size) & from.has_shape_of(&old);
             (from.rank() == old.rank()).then_some(())?;
@@ -55,10 +54,10 @@ fn replace<'c>(call: &Call<'c, '_, '_>, types: &DerivedTypes) -> Replaced<'c> {
                 unshare(c, types, new);
             })
         }
-        "AllocatableDeallocate" if is_handled => {
+        Entry::AllocatableDeallocate if is_handled => {
             call.usually(!old.base.is_null(), || deallocate(c, types, variable, &old))
         }
-        "PointerDeallocate" if is_handled => {
+        Entry::PointerDeallocate if is_handled => {
             // The target may have no footer. If LLVM knew which variable it is, it would take the
             // read beyond its end for one that never happens.
             let old = Array { base: old.base.opaque(), ..old };
@@ -81,7 +80,7 @@ fn allocate<'c>(
     is_usual: Term<'c>,
     fill: impl FnOnce(&Array<'c>),
 ) -> Replaced<'c> {
-    let (c, is_pointer) = (call.c, call.entry.starts_with("Pointer"));
+    let (c, is_pointer) = (call.c, call.entry == Entry::PointerAllocate);
     // Each partial product is checked, so none has wrapped round.
     let (mut is_usual, mut bytes) = (is_usual, c.index(1));
     for factor in wanted.dimensions.iter().map(|it| it.extent).chain([wanted.size]) {
@@ -93,8 +92,8 @@ fn allocate<'c>(
         true => (is_usual, padded(c, bytes) + word_size(c)),
         false => (is_usual & wanted.base.is_null(), bytes),
     };
-    let null = || c.op(OpKind::ZeroBits, &[], Type::I8.reference());
-    let new = wanted.packed_at(c.choose(is_usual, || c.try_to_allocate(bytes), null));
+
+    let new = wanted.packed_at(c.choose(is_usual, || c.try_to_allocate(bytes), || c.null()));
     call.usually(!new.base.is_null(), || {
         if is_pointer {
             footer(c, &new).store(seal(c, &new));

@@ -4,19 +4,17 @@ use firabi_ir::{Module, Result, Type, TypeKind};
 
 use super::derived_types::{DerivedTypes, Handling};
 use super::records::{destroy, unshare};
-use super::{Call, Entry, Replaced, is_wanted, replace_calls};
-use crate::optimize::code::{Array, Code, Storage, Term};
-use crate::support::Context;
+use super::{Call, Replaced, replace_calls};
+use crate::build::{Array, Code, Term};
+use crate::context::Context;
+use crate::flang::descriptors::Ownership;
+use crate::flang::runtime::{Entry, Parameter};
 
 const ENTRIES: &[Entry] =
-    &[("Assign", "adai"), ("AssignTemporary", "adai"), ("AssignExplicitLengthCharacter", "adai")];
+    &[Entry::Assign, Entry::AssignTemporary, Entry::AssignExplicitLengthCharacter];
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
-    if !is_wanted(module, context, ENTRIES) {
-        return Ok(());
-    }
-    let types = DerivedTypes::of(module, context.layouts);
-    replace_calls(module, context, ENTRIES, |_| (), |call, ()| replace(call, &types))
+    replace_calls(module, context, ENTRIES, DerivedTypes::of, replace)
 }
 
 /// Whether two types differ in no more than the length of a string.
@@ -28,7 +26,8 @@ pub(super) fn are_alike(first: Type, second: Type) -> bool {
 }
 
 fn replace<'c>(call: &Call<'c, '_, '_>, types: &DerivedTypes) -> Replaced<'c> {
-    let (c, (variable, to), from) = (call.c, call.variable(0)?, call.array(1)?);
+    let (c, (variable, to), from) =
+        (call.c, call.variable(Parameter::To)?, call.array(Parameter::From)?);
     let is_whole = from.rank() == to.rank();
     if !are_alike(to.element, from.element)
         || !is_whole && from.rank() > 0
@@ -37,9 +36,9 @@ fn replace<'c>(call: &Call<'c, '_, '_>, types: &DerivedTypes) -> Replaced<'c> {
         return None;
     }
     // A temporary starts out undefined, so it owns nothing yet.
-    let assignment = Assignment { c, types, owns_data: call.entry != "AssignTemporary" };
-    let is_allocatable = Storage::of(variable.ty().pointee()?) == Storage::Allocatable;
-    let takes_length = is_allocatable && call.entry != "AssignExplicitLengthCharacter";
+    let assignment = Assignment { c, types, owns_data: call.entry != Entry::AssignTemporary };
+    let is_allocatable = Ownership::of(variable.ty().pointee()?) == Ownership::Allocatable;
+    let takes_length = is_allocatable && call.entry != Entry::AssignExplicitLengthCharacter;
     let is_text = matches!(to.element.kind(), TypeKind::Char { kind: 1, .. });
     if is_text && to.rank() == 0 && !is_allocatable {
         let shared = to.size.min(from.size);

@@ -3,10 +3,10 @@
 //! LLVM's time grows faster than the size of a function. So the calls that come after the budget is
 //! spent share one copy of their code, or stay calls of the runtime.
 
-use firabi_ir::{Body, OpId, OpKind};
+use firabi_ir::{Body, OpId};
 use rustc_hash::FxHashSet;
 
-use crate::support::cycles::repeating_blocks;
+use crate::analysis::nesting::placed_ops;
 
 /// In values, of which an assignment of matrices defines about 300. Code in loops gains the most from
 /// being written out, and has a budget of its own.
@@ -21,18 +21,8 @@ pub struct Budget {
 
 impl Budget {
     pub fn of(body: &Body) -> Self {
-        let cycles = repeating_blocks(body, Body::ROOT);
-        let mut in_loops: FxHashSet<_> =
-            cycles.into_iter().flat_map(|block| body.ops(block)).copied().collect();
-        // Each operation comes before those nested in it.
-        for op in body.walk(Body::ROOT) {
-            if matches!(body[op].kind, OpKind::DoLoop | OpKind::IterateWhile)
-                || in_loops.contains(&op)
-            {
-                let blocks = body[op].regions.iter().flat_map(|&region| body.blocks(region));
-                in_loops.extend(blocks.flat_map(|&block| body.ops(block)));
-            }
-        }
+        let in_loops =
+            placed_ops(body).into_iter().filter(|it| it.1.is_in_loop()).map(|it| it.0).collect();
         Self { in_loops, left: [OUTSIDE_LOOPS, INSIDE_LOOPS] }
     }
 

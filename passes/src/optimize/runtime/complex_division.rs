@@ -8,47 +8,40 @@
 use firabi_abi::Os;
 use firabi_ir::FloatPredicate::Ord;
 use firabi_ir::IntPredicate::{Ugt, Ult};
-use firabi_ir::OpKind::{AddF, Bitcast, DivF, MaxUI, MinUI, MulF, ShlI, SubF};
+use firabi_ir::OpKind::{MaxUI, MinUI, ShlI};
 use firabi_ir::{Module, Result, Type};
 
-use super::{Call, Entry, Replaced, is_wanted, replace_calls};
-use crate::optimize::code::Term;
-use crate::support::Context;
-use crate::support::floats::can_imitate_library;
+use super::{Call, Replaced, replace_calls};
+use crate::build::Term;
+use crate::build::floats::can_imitate_library;
+use crate::context::Context;
+use crate::flang::runtime::{Entry, Parameter};
 
-const ENTRIES: &[Entry] = &[("__divdc3", "ffff:z"), ("__divsc3", "ffff:z")];
+const ENTRIES: &[Entry] = &[Entry::DivideDouble, Entry::DivideSingle];
 
 /// Within this factor of one, no product of two parts or ratios overflows or underflows.
 const ORDINARY: f64 = 1e100;
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     // Other systems take these functions from LLVM's own library, which rounds differently.
-    if context.layouts.target().os() != Os::Linux || !is_wanted(module, context, ENTRIES) {
+    if context.layouts.target().os() != Os::Linux {
         return Ok(());
     }
-    replace_calls(
-        module,
-        context,
-        ENTRIES,
-        |_| (),
-        |call, ()| {
-            let (operands, result) =
-                ([0, 1, 2, 3].map(|at| call.argument(at)), call.op.results.first()?);
-            let part = call.c.term(*result).ty().complex_part()?;
-            operands.iter().all(|operand| operand.ty() == part).then_some(())?;
-            can_imitate_library(context.layouts.target(), part).then_some(())?;
-            match part {
-                Type::F64 => in_double(call, operands),
-                Type::F32 => in_single(call, operands),
-                _ => None,
-            }
-        },
-    )
+    replace_calls(module, context, ENTRIES, |_, _| (), |call, ()| replace(call))
+}
+
+fn replace<'c>(call: &Call<'c, '_, '_>) -> Replaced<'c> {
+    use Parameter::{DividendImaginary, DividendReal, DivisorImaginary, DivisorReal};
+    let parts = [DividendReal, DividendImaginary, DivisorReal, DivisorImaginary]
+        .map(|it| call.argument(it));
+    let ty = call.c.result_type(call.op).complex_part()?;
+    (parts.iter().all(|part| part.ty() == ty) && can_imitate_library(call.c.layouts.target(), ty))
+        .then_some(())?;
+    if ty == Type::F64 { in_double(call, parts) } else { in_single(call, parts) }
 }
 
 fn complex<'c>(call: &Call<'c, '_, '_>, parts: [Term<'c>; 2]) -> Vec<Term<'c>> {
-    let ty = call.c.term(call.op.result()).ty();
-    vec![call.c.value(|b| b.aggregate(&parts.map(|part| part.value), ty))]
+    vec![call.c.aggregate(&parts, call.c.result_type(call.op))]
 }
 
 /// Smith's method, which divides through by the larger part of the divisor.
@@ -56,7 +49,7 @@ fn in_double<'c>(call: &Call<'c, '_, '_>, [xr, xi, yr, yi]: [Term<'c>; 4]) -> Re
     let c = call.c;
     // Bits without the sign are ordered as sizes are, with NaNs last. Comparing them as integers
     // leaves the floating-point units free to divide.
-    let size = |part: Term<'c>| c.op(Bitcast, &[part], Type::I64).binary(ShlI, 1);
+    let size = |part: Term<'c>| part.bits_as(Type::I64).binary(ShlI, 1);
     let [least, most] = [1.0 / ORDINARY, ORDINARY].map(|it| (it.to_bits() << 1).cast_signed());
     let [a, b, real, imaginary] = [xr, xi, yr, yi].map(size);
     let is_steep = real.compare(Ult, imaginary);
@@ -75,11 +68,13 @@ fn in_double<'c>(call: &Call<'c, '_, '_>, [xr, xi, yr, yi]: [Term<'c>; 4]) -> Re
         };
         let [[small, large], [p, q]] =
             [ordered(yr, yi), ordered(xr, xi)].map(|pair| pair.map(Term::pinned));
-        let ratio = small.binary(DivF, large);
-        let norm = small.binary(MulF, ratio).binary(AddF, large);
-        let [minuend, subtrahend] = ordered(q.binary(MulF, ratio), p);
-        let parts = [p.binary(MulF, ratio).binary(AddF, q), minuend.binary(SubF, subtrahend)];
-        complex(call, parts.map(|part| part.binary(DivF, norm)).map(Term::pinned))
+        let ratio = small / large;
+        let norm = small * ratio + large;
+        let [minuend, subtrahend] = ordered(q * ratio, p);
+        complex(
+            call,
+            [p * ratio + q, minuend - subtrahend].map(|part| part / norm).map(Term::pinned),
+        )
     };
     Some(c.choose_likely(is_ordinary, usual, || call.ask_runtime()))
 }
@@ -87,10 +82,9 @@ fn in_double<'c>(call: &Call<'c, '_, '_>, [xr, xi, yr, yi]: [Term<'c>; 4]) -> Re
 /// The schoolbook formula, which cannot overflow in double precision.
 fn in_single<'c>(call: &Call<'c, '_, '_>, operands: [Term<'c>; 4]) -> Replaced<'c> {
     let [xr, xi, yr, yi] = operands.map(|part| part.pinned().to(Type::F64));
-    let norm = yr.binary(MulF, yr).binary(AddF, yi.binary(MulF, yi));
-    let real = xr.binary(MulF, yr).binary(AddF, xi.binary(MulF, yi));
-    let imaginary = xi.binary(MulF, yr).binary(SubF, xr.binary(MulF, yi));
-    let parts = [real, imaginary].map(|part| part.binary(DivF, norm).to(Type::F32).pinned());
+    let norm = yr * yr + yi * yi;
+    let parts =
+        [xr * yr + xi * yi, xi * yr - xr * yi].map(|part| (part / norm).to(Type::F32).pinned());
     let is_number = parts[0].compare_floats(Ord, parts[1]);
     Some(call.c.choose_likely(is_number, || complex(call, parts), || call.ask_runtime()))
 }

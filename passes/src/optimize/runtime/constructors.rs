@@ -3,21 +3,23 @@
 //! flang gives the runtime a block of memory to keep its place in. We keep two counts there instead,
 //! so every call for one constructor is replaced, or none is.
 
-use firabi_ir::{Body, Module, Op, OpKind, Result, Type, Value};
+use firabi_ir::{Body, Module, OpId, OpKind, Result, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::budget::Budget;
 use super::derived_types::{DerivedTypes, Handling};
 use super::records::unshare;
-use super::{Call, Entry, Replaced, before_casts, entry_point, is_wanted, replace_all_calls};
-use crate::Layouts;
-use crate::optimize::code::{Array, Storage};
-use crate::support::Context;
+use super::{Call, Replaced, Wanted, before_casts, replace_all_calls};
+use crate::analysis::origin::unconverted;
+use crate::build::Array;
+use crate::context::Context;
+use crate::flang::descriptors::Ownership;
+use crate::flang::runtime::{Entry, Parameter};
+use crate::layout::Layouts;
 
-const START: &str = "InitArrayConstructorVector";
-const PUSH_SCALAR: &str = "PushArrayConstructorSimpleScalar";
-const PUSH: &str = "PushArrayConstructorValue";
-const ENTRIES: &[Entry] = &[(START, "aaiai"), (PUSH_SCALAR, "aa"), (PUSH, "ad")];
+const START: Entry = Entry::InitArrayConstructorVector;
+const PUSH_SCALAR: Entry = Entry::PushArrayConstructorSimpleScalar;
+const PUSH: Entry = Entry::PushArrayConstructorValue;
 
 /// The elements that an array of unknown length has room for at first.
 const FIRST_ROOM: i64 = 16;
@@ -29,69 +31,65 @@ const VALUES_PER_PUSH: usize = 200;
 type Results = FxHashMap<Value, Option<Value>>;
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
-    if !is_wanted(module, context, ENTRIES) {
+    let Some(wanted) = Wanted::among(&[START, PUSH_SCALAR, PUSH], module, context) else {
         return Ok(());
-    }
+    };
     let types = &DerivedTypes::of(module, context.layouts);
-    let survey = |body: &Body| survey(body, types, context.layouts);
-    replace_all_calls(module, context, ENTRIES, survey, |call, results| {
+    let survey = |body: &Body| survey(body, &wanted, types, context.layouts);
+    replace_all_calls(module, context, &wanted, survey, |call, results| {
         replace(call, results, types)
     })
 }
 
-fn block_of(body: &Body, call: &Op) -> Value {
-    let mut block = call.operands[0];
-    while let Some(cast) = body.defining_op(block).filter(|op| op.kind == OpKind::Convert) {
-        block = cast.operands[0];
-    }
-    block
+/// One call for a constructor.
+struct Step {
+    id: OpId,
+    entry: Entry,
+    block: Value,
 }
 
-fn survey(body: &Body, types: &DerivedTypes, layouts: &Layouts) -> Results {
-    let ops = body.walk(Body::ROOT);
-    let calls_of = |entry| {
-        let is_call = move |op: &&Op| op.callee().map(entry_point) == Some(entry);
-        ops.iter().map(|&op| &body[op]).filter(is_call).filter(|op| op.operands.len() > 1)
+fn survey(body: &Body, wanted: &Wanted, types: &DerivedTypes, layouts: &Layouts) -> Results {
+    let step = |id: OpId| {
+        let entry = wanted.called_by(&body[id])?;
+        Some(Step {
+            id,
+            entry,
+            block: unconverted(body, entry.argument(&body[id], Parameter::State)),
+        })
     };
+    let steps: Vec<_> = body.walk(Body::ROOT).into_iter().filter_map(step).collect();
     let mut results = Results::default();
-    for start in calls_of(START) {
-        let (block, variable) = (block_of(body, start), before_casts(body, start.operands[1]));
+    for &Step { id, block, .. } in steps.iter().filter(|step| step.entry == START) {
+        let variable = before_casts(body, START.argument(&body[id], Parameter::To));
         let ty = body.ty(variable).pointee().unwrap_or(Type::NONE);
         let element = ty.entity().element();
         let is_taken = body.defining_op(block).is_some_and(|op| op.kind == OpKind::Alloca)
             && Array::is_known(ty, layouts)
-            && Storage::of(ty) == Storage::Allocatable
+            && Ownership::of(ty) == Ownership::Allocatable
             && ty.rank() == Some(1)
             && !element.has_dynamic_size()
             && types.handling(element) != Handling::Runtime;
         results.entry(block).and_modify(|it| *it = None).or_insert(is_taken.then_some(variable));
     }
-    for push in calls_of(PUSH) {
-        let ty = body.ty(before_casts(body, push.operands[1]));
-        if let Some(result) = results.get_mut(&block_of(body, push)) {
+    for push in steps.iter().filter(|step| step.entry == PUSH) {
+        let ty = body.ty(before_casts(body, PUSH.argument(&body[push.id], Parameter::From)));
+        if let Some(result) = results.get_mut(&push.block) {
             let is_alike = |&it: &Value| body.ty(it).entity().element() == ty.entity().element();
             *result = result.filter(|it| Array::is_known(ty, layouts) && is_alike(it));
         }
     }
-    keep_to_budget(body, &mut results);
+    keep_to_budget(body, &steps, &mut results);
     results
 }
 
 /// Leaves the constructors that do not fit to the runtime.
-fn keep_to_budget(body: &Body, results: &mut Results) {
+fn keep_to_budget(body: &Body, steps: &[Step], results: &mut Results) {
     let mut budget = Budget::of(body);
     let mut pushes = FxHashMap::<_, Vec<_>>::default();
-    let mut blocks = Vec::new();
-    for id in body.walk(Body::ROOT).into_iter().filter(|&id| body[id].operands.len() > 1) {
-        match body[id].callee().map(entry_point) {
-            Some(START) => blocks.push(block_of(body, &body[id])),
-            Some(PUSH | PUSH_SCALAR) => {
-                pushes.entry(block_of(body, &body[id])).or_default().push(id)
-            }
-            _ => {}
-        }
+    for push in steps.iter().filter(|step| step.entry != START) {
+        pushes.entry(push.block).or_default().push(push.id);
     }
-    for block in blocks {
+    for &Step { block, .. } in steps.iter().filter(|step| step.entry == START) {
         let pushes = pushes.remove(&block).unwrap_or_default();
         if pushes.iter().any(|&push| budget.left(push) < pushes.len() * VALUES_PER_PUSH) {
             results.insert(block, None);
@@ -103,7 +101,7 @@ fn keep_to_budget(body: &Body, results: &mut Results) {
 
 fn replace<'c>(call: &Call<'c, '_, '_>, results: &Results, types: &DerivedTypes) -> Replaced<'c> {
     let c = call.c;
-    let block = c.read(|body| block_of(body, call.op));
+    let block = c.read(|body| unconverted(body, call.argument(Parameter::State).value));
     let variable = c.term((*results.get(&block)?)?);
     let [filled, room] = [0, 8].map(|at| c.term(block).at(c.index(at)).to(Type::INDEX.reference()));
     let result = Array::of(c, variable.get());
@@ -118,8 +116,8 @@ fn replace<'c>(call: &Call<'c, '_, '_>, results: &Results, types: &DerivedTypes)
         return Some(Vec::new());
     }
     let pushed = match call.entry {
-        PUSH => call.array(1)?,
-        _ => Array { base: call.argument(1).bytes(), ..result.with_extents(&[]) },
+        PUSH => call.array(Parameter::From)?,
+        _ => Array { base: call.argument(Parameter::From).bytes(), ..result.with_extents(&[]) },
     };
     let before = filled.get();
     let after = before + pushed.count();

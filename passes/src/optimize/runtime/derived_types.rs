@@ -1,10 +1,13 @@
 //! What it takes to initialise, copy and destroy a value of each derived type.
 
-use firabi_ir::{Body, Global, Module, Name, OpKind, Record, Type, TypeKind};
+use firabi_ir::{Global, Module, Name, Op, Record, SymbolOp, Type, TypeKind, key, view};
 use rustc_hash::FxHashMap;
 
-use crate::optimize::code::{Array, Storage};
-use crate::{Layouts, names};
+use crate::build::Array;
+use crate::flang::descriptors::Ownership;
+use crate::flang::names;
+use crate::flang::type_descriptions::{bindings, field_set_by, type_infos};
+use crate::layout::Layouts;
 
 /// How values of a type are copied and destroyed.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,15 +38,14 @@ pub struct DerivedTypes(FxHashMap<Name, (Handling, Option<Initial>)>);
 
 impl DerivedTypes {
     pub fn of(module: &Module, layouts: &Layouts) -> Self {
-        let infos = module.symbol_ops().filter(|symbol| symbol.op.kind == OpKind::TypeInfo);
         let mut survey = Survey {
             layouts,
-            infos: infos.map(|info| (info.name, info)).collect(),
+            infos: type_infos(module).map(|(symbol, _)| (symbol.name, symbol)).collect(),
             globals: module.globals().map(|global| (global.name, global)).collect(),
             found: FxHashMap::default(),
         };
-        for ty in module.symbol_ops().filter_map(|info| info.op.attrs.ty("type")) {
-            survey.visit(ty);
+        for (_, info) in type_infos(module) {
+            survey.visit(info.ty);
         }
         Self(survey.found)
     }
@@ -63,7 +65,7 @@ impl DerivedTypes {
 
 struct Survey<'m> {
     layouts: &'m Layouts,
-    infos: FxHashMap<Name, &'m firabi_ir::SymbolOp>,
+    infos: FxHashMap<Name, &'m SymbolOp>,
     globals: FxHashMap<Name, &'m Global>,
     found: FxHashMap<Name, (Handling, Option<Initial>)>,
 }
@@ -86,14 +88,14 @@ impl Survey<'_> {
     }
 
     fn handling(&mut self, record: Record) -> Handling {
-        if !self.infos[&record.name()].op.attrs.has("no_final") {
+        if !self.infos[&record.name()].op.attrs.holds(key::NO_FINAL) {
             return Handling::Runtime;
         }
         let each = record.fields().iter().map(|&(_, field)| {
-            let least = match Storage::of(field) {
-                Storage::Pointer => return Handling::Plain,
-                Storage::Allocatable if Array::is_known(field, self.layouts) => Handling::Deep,
-                Storage::Borrowed if !field.is_box() => Handling::Plain,
+            let least = match Ownership::of(field) {
+                Ownership::Pointer => return Handling::Plain,
+                Ownership::Allocatable if Array::is_known(field, self.layouts) => Handling::Deep,
+                Ownership::Borrowed if !field.is_box() => Handling::Plain,
                 _ => return Handling::Runtime,
             };
             let element = if field.is_box() { field.entity().element() } else { field.element() };
@@ -107,36 +109,31 @@ impl Survey<'_> {
 
     /// The runtime uses only type-bound assignments, and only for components.
     fn may_define_assignment(&self, record: Record) -> bool {
-        let has_bindings = self.infos.get(&record.name()).is_none_or(|info| {
-            info.body.walk(info.op.regions[0]).iter().any(|&op| info.body[op].attrs.has("method"))
-        });
+        let has_bindings =
+            self.infos.get(&record.name()).is_none_or(|info| !bindings(info).is_empty());
         has_bindings && self.described_flag(record, "nodefinedassignment") != Some(1)
     }
 
     /// A component of the runtime's description of a type.
     fn described_flag(&self, record: Record, name: &str) -> Option<i128> {
         let body = &self.globals.get(&names::type_description(record)?)?.body;
-        let mut ops = body.walk(Body::ROOT).into_iter().map(|op| &body[op]);
-        let sets_it = |op: &&firabi_ir::Op| {
-            op.attrs.array("coor").first().and_then(|field| field.as_str()) == Some(name)
-        };
-        body.constant_int(*ops.find(sets_it)?.operands.get(1)?)
+        let (_, insertion) = body.all_ops().filter_map(field_set_by).find(|it| it.0 == name)?;
+        body.constant_int(insertion.value)
     }
 
     fn initial(&mut self, ty: Type) -> Option<Initial> {
         let record = ty.record()?;
-        if self.infos[&record.name()].op.attrs.has("no_init") {
+        if self.infos[&record.name()].op.attrs.holds(key::NO_INIT) {
             return Some(Initial::Undefined);
         }
-        let whole = self.globals.get(&Name::new(&format!("_QQ{}.DerivedInit", record.name())));
+        let whole = self.globals.get(&names::default_value(record));
         if let Some(global) = whole.filter(|global| global.ty == ty) {
             return Some(Initial::Global(global.name, ty));
         }
         let defaults = self.component_defaults(record)?;
         let each = record.fields().iter().map(|&(name, field)| {
-            // A private component's name starts with its type's.
-            let suffix = format!(".{}", name.as_str().rsplit('.').next()?);
-            match defaults.iter().find(|default| default.0.as_str().ends_with(&suffix)) {
+            let own = Some(names::of_component(name));
+            match defaults.iter().find(|default| names::defaulted_component(default.0) == own) {
                 Some(&(name, ty)) => (self.layouts.of(ty).ok()? == self.layouts.of(field).ok()?)
                     .then_some(Initial::Global(name, ty)),
                 None if field.is_box() => Some(Initial::Unallocated),
@@ -149,12 +146,11 @@ impl Survey<'_> {
 
     /// The globals that the runtime's table of components names as their default values.
     fn component_defaults(&self, record: Record) -> Option<Vec<(Name, Type)>> {
-        let table = names::type_description(record)?.as_str().replacen("E.dt.", "E.c.", 1);
-        let body = &self.globals.get(&Name::new(&table))?.body;
+        let body = &self.globals.get(&names::component_table(record)?)?.body;
         body.entry()?;
         let named =
-            body.walk(Body::ROOT).into_iter().filter_map(|op| body[op].attrs.symbol("symbol"));
-        (named.filter(|name| name.as_str().contains("E.di.")))
+            body.all_ops().filter_map(Op::try_view).map(|view::AddressOf { symbol }| symbol);
+        (named.filter(|&name| names::defaulted_component(name).is_some()))
             .map(|name| Some((name, self.globals.get(&name)?.ty)))
             .collect()
     }

@@ -1,42 +1,22 @@
 //! `runtime-effects`: tells LLVM which of the runtime's functions never return, and which only read.
 
-use firabi_ir::{Attr, Module, Result};
+use firabi_ir::dialect::Property;
+use firabi_ir::{Function, Module, Result, key};
 
-use super::entry_point;
-use crate::support::Context;
-
-const STOPPING: [&str; 5] =
-    ["StopStatement", "StopStatementText", "ReportFatalUserError", "Exit", "Abort"];
-
-/// These read what their arguments point to and nothing else, and cannot fail.
-const READING: [&str; 7] = [
-    "CharacterCompareScalar",
-    "Index",
-    "Scan",
-    "Verify",
-    "LenTrim",
-    "IsAssumedSize",
-    "IsContiguous",
-];
+use crate::context::Context;
+use crate::flang::runtime;
 
 pub fn run(module: &mut Module, _: &Context) -> Result<()> {
-    for function in module.functions_mut() {
-        if !function.is_declaration() || !function.name.as_str().starts_with("_FortranA") {
-            continue;
-        }
-        // The forms for scalar strings end in their kind, and those for arrays return nothing.
-        let entry = entry_point(function.name);
-        let reads = READING.contains(&entry.trim_end_matches(['1', '2', '4']));
-        let words: &[_] = match STOPPING.contains(&entry) {
-            true => &["noreturn", "cold"],
-            false if reads && !function.results().is_empty() => {
-                &["nounwind", "willreturn", "readonly"]
-            }
-            false => continue,
+    let is_plain = |it: &&mut Function| it.is_declaration() && !it.attrs.holds(key::PASSTHROUGH);
+    for function in module.functions_mut().filter(is_plain) {
+        let properties: &[_] = if runtime::never_returns(function.name) {
+            &[Property::NoReturn, Property::Cold]
+        } else if runtime::only_reads(function) {
+            &[Property::NoUnwind, Property::WillReturn, Property::ReadOnly]
+        } else {
+            &[]
         };
-        if !function.attrs.has("passthrough") {
-            function.attrs.set("passthrough", Attr::array(words.iter().map(Attr::string)));
-        }
+        properties.iter().for_each(|&property| function.attrs.pass_through(property));
     }
     Ok(())
 }

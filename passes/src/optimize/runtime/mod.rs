@@ -17,67 +17,69 @@ mod sharing;
 pub mod strings;
 pub mod transfers;
 
-use firabi_ir::{Body, Function, Module, Op, OpId, OpKind, Result, Rewrite, Type, Value};
+use firabi_ir::{Body, Module, Name, Op, OpId, OpKind, Result, Rewrite, Type, Value, key, view};
+use rustc_hash::FxHashMap;
 
 use self::budget::Budget;
-use super::code::{self, Array, Code, Term};
-use crate::support::Context;
-use crate::support::callees::for_each_caller;
+use crate::analysis::origin::origin_while;
+use crate::build;
+use crate::build::callees::for_each_caller;
+use crate::build::{Array, Code, Term};
+use crate::context::Context;
+use crate::flang::runtime::{Entry, Parameter};
+use crate::layout::Layouts;
 
 /// What a replacement gives: the call's results, or `None` if the call must stay. It decides that
 /// before it writes anything with an effect.
 type Replaced<'c> = Option<Vec<Term<'c>>>;
-
-/// An entry point and its signature: a letter for each argument, and after `:` one for the result.
-/// They stand for an address, a descriptor, an integer, a float and (`z`) a complex number.
-type Entry<'a> = (&'a str, &'a str);
-
-/// The input may declare the name in any way, and a replacement counts on the runtime's.
-fn signature_of(function: &Function) -> String {
-    let letter = |ty: &Type| match ty {
-        _ if ty.pointee().is_some() => 'a',
-        _ if ty.is_box() => 'd',
-        _ if ty.int_bits().is_some() => 'i',
-        _ if ty.float_kind().is_some() => 'f',
-        _ if ty.complex_part().is_some() => 'z',
-        _ => '?',
-    };
-    let results = function.results().iter().flat_map(|ty| [':', letter(ty)]);
-    function.inputs().iter().map(letter).chain(results).collect()
-}
 
 /// One call of the runtime.
 struct Call<'c, 'a, 'm> {
     c: &'c Code<'a, 'm>,
     id: OpId,
     op: &'c Op,
-    /// The callee, without `_FortranA`.
-    entry: &'static str,
+    entry: Entry,
 }
 
-fn entry_point(name: firabi_ir::Name) -> &'static str {
-    name.as_str().strip_prefix("_FortranA").unwrap_or(name.as_str())
+/// The entry points that a pass replaces, by their symbols in one module.
+struct Wanted(FxHashMap<Name, Entry>);
+
+impl Wanted {
+    /// `None` if the pass has nothing to do.
+    fn among(entries: &[Entry], module: &Module, context: &Context) -> Option<Self> {
+        (!context.has_devices(module)).then_some(())?;
+        let mut wanted = FxHashMap::default();
+        for function in module.functions().filter(|function| function.attrs.holds(key::RUNTIME)) {
+            let name = function.name;
+            match Entry::named(name).filter(|entry| entries.contains(entry)) {
+                Some(entry) if entry.has_signature(function.inputs(), function.results()) => _ = wanted.insert(name, entry),
+                Some(_) => context.options.warnings.add(
+                    function.location,
+                    format!("`{name}` is not declared as flang 22 declares it, so its calls are not optimised"),
+                ),
+                None => {}
+            }
+        }
+        (!wanted.is_empty()).then_some(Self(wanted))
+    }
+
+    fn called_by(&self, op: &Op) -> Option<Entry> {
+        self.0.get(&op.try_view::<view::Call>()?.callee?).copied()
+    }
 }
 
-/// Whether a pass for these entry points has anything to do.
-fn is_wanted(module: &Module, context: &Context, entries: &[Entry]) -> bool {
-    // The memory of CUDA Fortran's variables need not be `malloc`'s.
-    let has_devices = context.layouts.target().is_gpu() || module.gpu_modules().next().is_some();
-    let is_listed = |name| entries.iter().any(|entry| entry.0 == entry_point(name));
-    !has_devices && !context.is_rewritten && module.functions().any(|it| is_listed(it.name))
-}
-
-/// Offers `replace` each call of these entry points, with what `survey` finds in its function. Once
-/// a function has spent its [`Budget`], its calls share their code.
-fn replace_calls<S>(
+/// Offers `replace` each call of these entry points, with what `survey` finds in the module. Once a
+/// function has spent its [`Budget`], its calls share their code.
+fn replace_calls<S: Sync>(
     module: &mut Module,
     context: &Context,
     entries: &[Entry],
-    survey: impl Fn(&Body) -> S + Sync + Send,
+    survey: impl FnOnce(&Module, &Layouts) -> S,
     replace: impl for<'c> Fn(&Call<'c, '_, '_>, &S) -> Replaced<'c> + Sync + Send,
 ) -> Result<()> {
-    let survey = |body: &Body| (survey(body), Budget::of(body));
-    replace_all_calls(module, context, entries, survey, |call, (surveyed, budget)| {
+    let Some(wanted) = Wanted::among(entries, module, context) else { return Ok(()) };
+    let surveyed = &survey(module, context.layouts);
+    replace_all_calls(module, context, &wanted, Budget::of, |call, budget| {
         if budget.left(call.id) == 0 {
             return call.share(|call| replace(call, surveyed));
         }
@@ -88,33 +90,24 @@ fn replace_calls<S>(
     })
 }
 
-/// [`replace_calls`] for a pass that keeps to a budget by itself.
+/// Offers `replace` each wanted call, with what `survey` finds in its function. There is no budget.
 fn replace_all_calls<S>(
     module: &mut Module,
     context: &Context,
-    entries: &[Entry],
+    wanted: &Wanted,
     survey: impl Fn(&Body) -> S + Sync + Send,
     replace: impl for<'c> Fn(&Call<'c, '_, '_>, &mut S) -> Replaced<'c> + Sync + Send,
 ) -> Result<()> {
-    let declared = module.functions().filter(|function| function.attrs.has("fir.runtime"));
-    let wanted: Vec<_> = declared
-        .filter(|function| entries.contains(&(entry_point(function.name), &signature_of(function))))
-        .map(|function| function.name)
-        .collect();
-    let wanted_callee = |op: &Op| match op.kind {
-        OpKind::Call => op.callee().filter(|name| wanted.contains(name)),
-        _ => None,
-    };
     for_each_caller(module, context, |function, callees| {
         let body = &mut function.body;
-        if !body.walk(Body::ROOT).into_iter().any(|op| wanted_callee(&body[op]).is_some()) {
+        if !body.all_ops().any(|op| wanted.called_by(op).is_some()) {
             return Ok(());
         }
         let mut surveyed = survey(body);
         body.rewrite(|b, id| {
-            let Some(callee) = wanted_callee(&b.body[id]) else { return Ok(Rewrite::Keep) };
-            let (op, entry) = (&b.body[id].clone(), entry_point(callee));
-            let results = code::write(b, callees, context.layouts, |c| {
+            let Some(entry) = wanted.called_by(&b.body[id]) else { return Ok(Rewrite::Keep) };
+            let op = &b.body[id].clone();
+            let results = build::write(b, callees, |c| {
                 let results = replace(&Call { c, id, op, entry }, &mut surveyed)?;
                 let typed =
                     results.iter().zip(&op.results).map(|(new, &old)| new.to(c.term(old).ty()));
@@ -126,40 +119,42 @@ fn replace_all_calls<S>(
 }
 
 /// A descriptor or its address, before flang cast its type away for the call.
-fn before_casts(body: &Body, mut value: Value) -> Value {
-    let is_untyped = |ty: Type| ty.entity().element() == Type::NONE;
-    while let Some(cast) = body.defining_op(value).filter(|op| op.kind == OpKind::Convert)
-        && is_untyped(body.ty(value))
-        && body.ty(cast.operands[0]).is_box() == body.ty(value).is_box()
-    {
-        value = body.resolve(cast.operands[0]);
-    }
-    value
+fn before_casts(body: &Body, value: Value) -> Value {
+    origin_while(body, value, |op, source| {
+        let ty = body.ty(op.result());
+        op.kind == OpKind::Convert
+            && ty.entity().element() == Type::NONE
+            && body.ty(source).is_box() == ty.is_box()
+    })
 }
 
 impl<'c> Call<'c, '_, '_> {
-    fn argument(&self, at: usize) -> Term<'c> {
-        self.c.term(self.op.operands[at])
+    fn parameters(&self) -> impl Iterator<Item = Parameter> + use<> {
+        self.entry.parameters().iter().map(|parameter| parameter.0)
     }
 
-    fn typed(&self, at: usize) -> Term<'c> {
-        self.c.term(self.c.read(|body| before_casts(body, self.op.operands[at])))
+    fn argument(&self, at: Parameter) -> Term<'c> {
+        self.c.term(self.entry.argument(self.op, at))
     }
 
-    fn is_absent(&self, at: usize) -> bool {
+    fn typed(&self, at: Parameter) -> Term<'c> {
+        self.c.term(self.c.read(|body| before_casts(body, self.argument(at).value)))
+    }
+
+    fn is_absent(&self, at: Parameter) -> bool {
         let value = self.typed(at).value;
         let source = self.c.read(|body| body.defining_op(value).map(|op| op.kind));
         matches!(source, Some(OpKind::Absent | OpKind::ZeroBits))
     }
 
-    /// What the descriptor at this position describes, if its type says enough.
-    fn array(&self, at: usize) -> Option<Array<'c>> {
+    /// What a descriptor describes, if its type says enough.
+    fn array(&self, at: Parameter) -> Option<Array<'c>> {
         let descriptor = self.typed(at);
         Array::is_known(descriptor.ty(), self.c.layouts).then(|| Array::of(self.c, descriptor))
     }
 
-    /// The address of the descriptor at this position, and what that describes now.
-    fn variable(&self, at: usize) -> Option<(Term<'c>, Array<'c>)> {
+    /// The address of a descriptor, and what that describes now.
+    fn variable(&self, at: Parameter) -> Option<(Term<'c>, Array<'c>)> {
         let address = self.typed(at);
         let ty = address.ty().pointee().filter(|_| !address.ty().is_volatile())?;
         Array::is_known(ty, self.c.layouts).then(|| (address, Array::of(self.c, address.get())))
@@ -170,34 +165,26 @@ impl<'c> Call<'c, '_, '_> {
     fn ask_runtime(&self) -> Vec<Term<'c>> {
         let (c, mut call, mut changed) = (self.c, self.op.clone(), Vec::new());
         let copy_of = |descriptor: Term<'c>| {
-            let ty = descriptor.ty();
-            let slot = c.value(|b| b.alloca(ty));
+            let slot = c.slot(descriptor.ty());
             slot.store(descriptor);
             slot
         };
-        for at in 0..call.operands.len() {
+        for at in self.parameters() {
             let (original, is_known) = (self.typed(at), |ty| Array::is_known(ty, c.layouts));
             let copy = if original.ty().pointee().is_some_and(is_known) {
                 changed.push((original, copy_of(original.get())));
                 changed[changed.len() - 1].1
-            } else if is_known(original.ty()) && !self.may_be_absent(at) {
+            } else if is_known(original.ty()) && matches!(at, Parameter::From | Parameter::Object) {
                 copy_of(original).get()
             } else {
+                // Another descriptor, such as that of `ERRMSG=`, may be absent.
                 continue;
             };
-            call.operands[at] = copy.to(self.argument(at).ty()).value;
+            self.entry.set_argument(&mut call, at, copy.to(self.argument(at).ty()).value);
         }
-        let results = c.build(|b| {
-            let call = b.push(call, &b.body.types(&self.op.results));
-            b.body[call].results.clone()
-        });
+        let results = c.push_again(call);
         changed.into_iter().for_each(|(original, copy)| original.update_descriptor(copy.get()));
-        results.into_iter().map(|result| c.term(result)).collect()
-    }
-
-    /// The runtime's optional descriptors, such as that of `ERRMSG=`, come after the second argument.
-    fn may_be_absent(&self, at: usize) -> bool {
-        at > 1
+        results
     }
 
     /// Runs `usual` if the condition holds, and else asks the runtime.

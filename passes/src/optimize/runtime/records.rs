@@ -1,26 +1,24 @@
 //! `records`: default initialisation and destruction of derived types that have no finalisers.
 
-use firabi_ir::{Attr, Module, Op, OpKind, Result, Type, TypeKind};
+use firabi_ir::view::View;
+use firabi_ir::{Module, Result, Type, TypeKind, view};
 
 use super::derived_types::{DerivedTypes, Handling, Initial};
-use super::{Call, Entry, Replaced, is_wanted, replace_calls};
-use crate::optimize::code::{Array, Code, Storage, Term};
-use crate::support::Context;
+use super::{Call, Replaced, replace_calls};
+use crate::build::{Array, Code, Term};
+use crate::context::Context;
+use crate::flang::descriptors::Ownership;
+use crate::flang::runtime::{Entry, Parameter};
 
-const ENTRIES: &[Entry] =
-    &[("Initialize", "dai"), ("Destroy", "d"), ("DestroyWithoutFinalization", "d")];
+const ENTRIES: &[Entry] = &[Entry::Initialize, Entry::Destroy, Entry::DestroyWithoutFinalization];
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
-    if !is_wanted(module, context, ENTRIES) {
-        return Ok(());
-    }
-    let types = DerivedTypes::of(module, context.layouts);
-    replace_calls(module, context, ENTRIES, |_| (), |call, ()| replace(call, &types))
+    replace_calls(module, context, ENTRIES, DerivedTypes::of, replace)
 }
 
 fn replace<'c>(call: &Call<'c, '_, '_>, types: &DerivedTypes) -> Replaced<'c> {
-    let array = call.array(0)?;
-    if call.entry == "Initialize" {
+    let array = call.array(Parameter::Object)?;
+    if call.entry == Entry::Initialize {
         initialize(call.c, &array, types.initial(array.element)?);
     } else if types.handling(array.element) == Handling::Runtime {
         return None;
@@ -85,7 +83,7 @@ pub(super) fn initialize(c: &Code, array: &Array, initial: &Initial) {
         }
         Initial::Unallocated => {
             let (ty, zero) = (array.element, c.index(0));
-            let base = c.op(OpKind::ZeroBits, &[], Type::I8.reference());
+            let base = c.null();
             let nothing =
                 Array { base, element: ty.entity().element(), size: zero, dimensions: vec![] };
             let nothing = nothing.with_extents(&vec![zero; ty.rank().unwrap_or(0)]);
@@ -112,8 +110,8 @@ fn on_allocatables(
         return;
     }
     on_components(c, verb, records, |c, _, component| {
-        firabi_ir::recurse(|| match Storage::of(component.element) {
-            Storage::Allocatable => {
+        firabi_ir::recurse(|| match Ownership::of(component.element) {
+            Ownership::Allocatable => {
                 let variable = component.base.to(component.element.reference());
                 let data = Array::of(c, variable.get());
                 c.when(!data.base.is_null(), || visit(c, variable, &data));
@@ -143,14 +141,14 @@ pub(super) fn unshare(c: &Code, types: &DerivedTypes, records: &Array) {
 pub(super) fn deallocate<'c>(c: &'c Code, types: &DerivedTypes, variable: Term<'c>, data: &Array) {
     destroy(c, types, data);
     c.free(data.base);
-    set_address(c, variable, c.op(OpKind::ZeroBits, &[], Type::I8.reference()));
+    set_address(c, variable, c.null());
 }
 
 fn set_address<'c>(c: &'c Code, variable: Term<'c>, address: Term<'c>) {
     let Some(&TypeKind::Box { inner, .. }) = variable.ty().pointee().map(Type::kind) else {
         return;
     };
-    let op = Op::new(OpKind::BoxOffset, &[variable.value]).with("field", Attr::int(0, Type::I32));
+    let op = view::BoxOffset { address: variable.value, field: 0 }.build();
     let field = Type::pointer(firabi_ir::PointerKind::Llvm, inner.entity().reference());
-    c.value(|b| b.value(op, field)).store(address.to(inner.entity().reference()));
+    c.make(op, field).store(address.to(inner.entity().reference()));
 }

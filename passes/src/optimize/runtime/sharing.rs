@@ -1,9 +1,11 @@
 //! One copy of a replacement for all calls that look alike.
 
+use firabi_ir::dialect::Property;
 use firabi_ir::{OpKind, Type};
 
 use super::{Call, Replaced};
-use crate::optimize::code::{Term, digest};
+use crate::build::{Term, digest};
+use crate::flang::runtime::Parameter;
 
 /// What a replacement may learn of an argument.
 #[derive(Clone, Copy)]
@@ -27,25 +29,25 @@ impl<'c> Call<'c, '_, '_> {
         if results.iter().any(|ty| ty.float_kind().is_some() || ty.complex_part().is_some()) {
             return None;
         }
-        let arguments: Vec<_> = (0..types.len()).map(|at| self.classify(at)).collect();
-        let passed = (0..types.len()).filter(|&at| matches!(arguments[at], Argument::Passed(_)));
-        let passed: Vec<_> = passed.map(|at| self.typed(at)).collect();
-        let spelled = arguments.iter().map(|argument| match argument {
+        let arguments: Vec<_> = self.parameters().map(|at| (at, self.classify(at))).collect();
+        let passed = arguments.iter().filter(|it| matches!(it.1, Argument::Passed(_)));
+        let passed: Vec<_> = passed.map(|it| self.typed(it.0)).collect();
+        let spelled = arguments.iter().map(|(_, argument)| match argument {
             Argument::Passed(ty) => format!("{ty};"),
             Argument::Absent(_) => "absent;".to_owned(),
             Argument::Constant(value) => format!("{value};"),
         });
-        let name = format!("{}.{}", self.entry, digest(spelled.collect::<String>().as_bytes()));
-        self.c.try_helper(&["noinline"], &name, &passed, &results, |c, given| {
+        let name = format!("{:?}.{}", self.entry, digest(spelled.collect::<String>().as_bytes()));
+        self.c.try_helper(Some(Property::NoInline), &name, &passed, &results, |c, given| {
             let (mut op, mut given) = (self.op.clone(), given.iter());
-            for (at, &argument) in arguments.iter().enumerate() {
+            for (&(at, argument), &ty) in arguments.iter().zip(&types) {
                 let value = match argument {
                     Argument::Passed(_) => *given.next()?,
                     Argument::Absent(ty) if ty.is_box() => c.op(OpKind::Absent, &[], ty),
                     Argument::Absent(ty) => c.op(OpKind::ZeroBits, &[], ty),
-                    Argument::Constant(value) => c.value(|b| b.int(value, types[at])),
+                    Argument::Constant(value) => c.int(value, ty),
                 };
-                op.operands[at] = value.to(types[at]).value;
+                self.entry.set_argument(&mut op, at, value.to(ty).value);
             }
             op.results =
                 c.build(|b| results.iter().map(|&ty| b.body.new_placeholder(ty)).collect());
@@ -55,12 +57,13 @@ impl<'c> Call<'c, '_, '_> {
         })
     }
 
-    fn classify(&self, at: usize) -> Argument {
+    fn classify(&self, at: Parameter) -> Argument {
         let argument = self.typed(at);
-        // A line number follows the name of its file.
-        let is_line = at > 0 && self.argument(at - 1).ty() == Type::I8.reference();
+
         match argument.constant() {
-            Some(value) if !is_line && [Type::I1, Type::I32].contains(&argument.ty()) => {
+            Some(value)
+                if at != Parameter::Line && [Type::I1, Type::I32].contains(&argument.ty()) =>
+            {
                 Argument::Constant(value)
             }
             _ if self.is_absent(at) => Argument::Absent(argument.ty()),

@@ -1,49 +1,50 @@
 //! `strings`: `trim`, `adjustl`, `adjustr`, `repeat`, `index`, `scan` and `verify` on scalars of the
 //! default kind.
 
-use firabi_ir::{AttrKind, Body, Module, Name, OpKind, Result, Type, TypeKind, Value};
+use firabi_ir::{AttrKind, Body, Module, Name, OpKind, Result, Type, TypeKind, key, view};
 use rustc_hash::FxHashMap;
 
-use super::{Call, Entry, Replaced, is_wanted, replace_calls};
-use crate::optimize::code::{Array, Code, Term};
-use crate::support::Context;
+use super::{Call, Replaced, replace_calls};
+use crate::analysis::origin::origin;
+use crate::build::{Array, Code, Term};
+use crate::context::Context;
+use crate::flang::runtime::{Entry, Parameter};
 
 const ENTRIES: &[Entry] = &[
-    ("Trim", "adai"),
-    ("Adjustl", "adai"),
-    ("Adjustr", "adai"),
-    ("Repeat", "adiai"),
-    ("Index1", "aiaii:i"),
-    ("Scan1", "aiaii:i"),
-    ("Verify1", "aiaii:i"),
+    Entry::Trim,
+    Entry::Adjustl,
+    Entry::Adjustr,
+    Entry::Repeat,
+    Entry::Index1,
+    Entry::Scan1,
+    Entry::Verify1,
 ];
 
 /// The text of each constant string.
 type Literals = FxHashMap<Name, &'static [u8]>;
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
-    if !is_wanted(module, context, ENTRIES) {
-        return Ok(());
-    }
-    let constants = module.globals().filter(|global| global.attrs.has("constant"));
-    let literals = constants.filter_map(|it| Some((it.name, literal(&it.body)?))).collect();
     replace_calls(
         module,
         context,
         ENTRIES,
-        |_| (),
-        |call, ()| match call.entry {
-            "Index1" => index(call),
-            "Scan1" | "Verify1" => search_for_set(call, &literals),
+        |module, _| literals(module),
+        |call, literals| match call.entry {
+            Entry::Index1 => index(call),
+            Entry::Scan1 | Entry::Verify1 => search_for_set(call, literals),
             _ => new_string(call),
         },
     )
 }
 
+fn literals(module: &Module) -> Literals {
+    let constants = module.globals().filter(|global| global.attrs.holds(key::CONSTANT));
+    constants.filter_map(|it| Some((it.name, literal(&it.body)?))).collect()
+}
+
 fn literal(global: &Body) -> Option<&'static [u8]> {
-    let value = *global.terminator(global.entry()?)?.operands.first()?;
-    let op = global.defining_op(value).filter(|op| op.kind == OpKind::StringLit)?;
-    match (op.attrs.get("value")?.kind(), global.ty(value).kind()) {
+    let view::HasValue { value } = global.terminator(global.entry()?)?.try_view()?;
+    match (global.made_by::<view::StringLit>(value)?.text?.kind(), global.ty(value).kind()) {
         (AttrKind::String(text), TypeKind::Char { kind: 1, .. }) => Some(text),
         _ => None,
     }
@@ -52,8 +53,8 @@ fn literal(global: &Body) -> Option<&'static [u8]> {
 fn new_string<'c>(call: &Call<'c, '_, '_>) -> Replaced<'c> {
     let is_text =
         |it: &Array| it.rank() == 0 && matches!(it.element.kind(), TypeKind::Char { kind: 1, .. });
-    let (variable, _) = call.variable(0).filter(|(_, result)| is_text(result))?;
-    let (c, source) = (call.c, call.array(1).filter(is_text)?);
+    let (variable, _) = call.variable(Parameter::To).filter(|(_, result)| is_text(result))?;
+    let (c, source) = (call.c, call.array(Parameter::From).filter(is_text)?);
     let (text, length) = (source.base, source.size);
     let allocate = |size| {
         let result = Array { size, ..source.clone() }.allocate_like();
@@ -61,22 +62,22 @@ fn new_string<'c>(call: &Call<'c, '_, '_>) -> Replaced<'c> {
         result.base
     };
     match call.entry {
-        "Trim" => {
+        Entry::Trim => {
             let kept = c.trimmed_length(text, length);
             c.copy_bytes(allocate(kept), text, kept);
         }
-        "Adjustl" => {
+        Entry::Adjustl => {
             let (blanks, result) = (c.leading_blanks(text, length), allocate(length));
             c.copy_bytes(result, text.at(blanks), length - blanks);
             c.fill_with_blanks(result.at(length - blanks), blanks);
         }
-        "Adjustr" => {
+        Entry::Adjustr => {
             let (kept, result) = (c.trimmed_length(text, length), allocate(length));
             c.fill_with_blanks(result, length - kept);
             c.copy_bytes(result.at(length - kept), text, kept);
         }
         _ => {
-            let copies = call.argument(2).index();
+            let copies = call.argument(Parameter::Copies).index();
             // The runtime stops the program.
             c.when(copies.is_below(0), || drop(call.ask_runtime()));
             let result = allocate(c.saturating_product(&[length, copies]));
@@ -92,8 +93,10 @@ fn new_string<'c>(call: &Call<'c, '_, '_>) -> Replaced<'c> {
 }
 
 fn index<'c>(call: &Call<'c, '_, '_>) -> Replaced<'c> {
-    let is_backwards = call.argument(4).constant()? != 0;
-    let arguments = [0, 2].map(|at| [call.argument(at).bytes(), call.argument(at + 1).index()]);
+    let is_backwards = call.argument(Parameter::Back).constant()? != 0;
+    let arguments =
+        [(Parameter::Text, Parameter::Length), (Parameter::Pattern, Parameter::PatternLength)]
+            .map(|(text, length)| [call.argument(text).bytes(), call.argument(length).index()]);
     let name = if is_backwards { "index_back" } else { "index" };
     Some(call.c.helper(name, arguments.as_flattened(), &[Type::INDEX], |c, given| {
         let [text, length, part, part_length] = [0, 1, 2, 3].map(|at| given[at]);
@@ -121,31 +124,24 @@ fn first_byte<'c>(c: &'c Code, text: Term<'c>, count: Term<'c>, byte: Term<'c>) 
     found.is_null().select(count, found.index() - text.index())
 }
 
-fn constant_text(body: &Body, mut address: Value, literals: &Literals) -> Option<&'static [u8]> {
-    loop {
-        let op = body.defining_op(address)?;
-        match op.kind {
-            OpKind::Convert | OpKind::Declare => address = op.operands[0],
-            OpKind::AddressOf => return literals.get(&op.attrs.symbol("symbol")?).copied(),
-            _ => return None,
-        }
-    }
-}
-
 /// `scan` and `verify`. A constant set becomes a mask with a bit for each of the 256 characters.
 fn search_for_set<'c>(call: &Call<'c, '_, '_>, literals: &Literals) -> Replaced<'c> {
-    let (c, is_backwards) = (call.c, call.argument(4).constant()? != 0);
-    let set = c.read(|body| constant_text(body, call.op.operands[2], literals))?;
+    let (c, is_backwards) = (call.c, call.argument(Parameter::Back).constant()? != 0);
+    let pattern = call.argument(Parameter::Pattern).value;
+    let view::AddressOf { symbol } = c.read(|body| body.made_by(origin(body, pattern)))?;
+    let set = literals.get(&symbol)?;
     let mut masks = [0_i64; 4];
-    for &member in set.get(..usize::try_from(call.argument(3).constant()?).ok()?)? {
+    for &member in
+        set.get(..usize::try_from(call.argument(Parameter::PatternLength).constant()?).ok()?)?
+    {
         masks[usize::from(member / 64)] |= 1 << (member % 64);
     }
-    let text = call.argument(0);
-    Some(vec![c.position(call.argument(1).index(), is_backwards, |at| {
+    let text = call.argument(Parameter::Text);
+    Some(vec![c.position(call.argument(Parameter::Length).index(), is_backwards, |at| {
         let code = c.op(OpKind::ExtUI, &[text.at(at).get()], Type::I64).index();
         let mask = (0..).zip(masks).fold(c.index(0), |mask, (quarter, bits)| {
             code.binary(OpKind::ShrUI, 6).equals(quarter).select(c.index(bits), mask)
         });
-        (mask.binary(OpKind::ShrUI, code & 63) & 1).equals(i64::from(call.entry == "Scan1"))
+        (mask.binary(OpKind::ShrUI, code & 63) & 1).equals(i64::from(call.entry == Entry::Scan1))
     })])
 }

@@ -3,23 +3,21 @@
 use firabi_ir::{Module, Result};
 
 use super::assignments::are_alike;
-use super::{Call, Entry, Replaced, is_wanted, replace_calls};
-use crate::optimize::code::Array;
-use crate::support::Context;
+use super::{Call, Replaced, replace_calls};
+use crate::build::Array;
+use crate::context::Context;
+use crate::flang::runtime::{Entry, Parameter};
 
-const ENTRIES: &[Entry] = &[("Transfer", "addai"), ("TransferSize", "addaii")];
+const ENTRIES: &[Entry] = &[Entry::Transfer, Entry::TransferSize];
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
-    if !is_wanted(module, context, ENTRIES) {
-        return Ok(());
-    }
-    replace_calls(module, context, ENTRIES, |_| (), |call, ()| replace(call))
+    replace_calls(module, context, ENTRIES, |_, _| (), |call, ()| replace(call))
 }
 
 fn replace<'c>(call: &Call<'c, '_, '_>) -> Replaced<'c> {
-    let (c, (variable, empty)) = (call.c, call.variable(0)?);
-    let (source, mold) = (call.array(1)?, call.array(2)?);
-    let has_size = call.entry == "TransferSize";
+    let (c, (variable, empty)) = (call.c, call.variable(Parameter::To)?);
+    let (source, mold) = (call.array(Parameter::From)?, call.array(Parameter::Mold)?);
+    let has_size = call.entry == Entry::TransferSize;
     if !are_alike(empty.element, mold.element)
         || empty.rank() != usize::from(has_size || mold.rank() > 0)
     {
@@ -27,7 +25,7 @@ fn replace<'c>(call: &Call<'c, '_, '_>) -> Replaced<'c> {
     }
     let given = source.bytes();
     let extent = if has_size {
-        Some(call.argument(5).index().max(0))
+        Some(call.argument(Parameter::Size).index().max(0))
     } else if mold.rank() > 0 {
         // No number of empty elements holds the source, and the runtime stops the program.
         c.when(mold.size.equals(0) & given.is_above(0), || drop(call.ask_runtime()));

@@ -1,0 +1,104 @@
+//! Every pass, in the order that lowers a module.
+
+use super::{Pass, Phase};
+use crate::optimize::{self, runtime};
+use crate::{alias, float, gpu, host_assumptions, inline, lower, signatures};
+
+/// Each pass is applied to the top module, and then to each `gpu.module` with its own layout.
+pub const PHASES: &[Phase] = &[
+    Phase::new("checks", &[Pass::lowering("dead-code", lower::dead_code::run)]),
+    Phase::new(
+        "outlining",
+        &[
+            Pass::unrecorded("gpu-kernels", gpu::kernels::run),
+            Pass::expansion("gpu-device", gpu::device::run).after("gpu-kernels"),
+            Pass::expansion(gpu::MEMORY, gpu::memory::run).after("gpu-kernels"),
+        ],
+    ),
+    Phase::new(
+        "expansion",
+        &[
+            Pass::lowering("c-descriptors", lower::c_descriptors::run),
+            Pass::unrecorded("float-semantics", float::run),
+            Pass::expansion("do-concurrent", lower::do_concurrent::run),
+            Pass::expansion("repack-arrays", lower::repack_arrays::run),
+            Pass::expansion("assumed-rank", lower::assumed_rank::run),
+            Pass::expansion("polymorphism", lower::polymorphism::run),
+            Pass::expansion("characters", lower::characters::run),
+            Pass::expansion("procedures", lower::procedures::run),
+            Pass::optimization("small-powers", lower::small_powers::run).after("float-semantics"),
+            Pass::expansion("complex", lower::complex::run).after("float-semantics"),
+            Pass::expansion("llvm-intrinsics", lower::llvm_intrinsics::run),
+            Pass::expansion("math", lower::math::run),
+            Pass::expansion("bfloat", lower::bfloat::run),
+            Pass::lowering("host-assumptions", host_assumptions::run),
+            Pass::lowering("abstract-results", signatures::abstract_results).after("gpu-kernels"),
+        ],
+    ),
+    Phase::new(
+        "inlining",
+        &[
+            Pass::unrecorded("alias-hosts", alias::hosts::run),
+            Pass::unrecorded(inline::NAME, inline::run).after("float-semantics"),
+            Pass::optimization("alias-selection", alias::selection::run),
+        ],
+    ),
+    Phase::before_rewrite(
+        "optimisation of runtime calls",
+        &[
+            Pass::optimization("assignments", runtime::assignments::run),
+            Pass::optimization("records", runtime::records::run),
+            Pass::optimization("allocations", runtime::allocations::run),
+            Pass::optimization("constructors", runtime::constructors::run),
+            Pass::optimization("copy-in-out", runtime::copy_in_out::run),
+            Pass::optimization("transfers", runtime::transfers::run),
+            Pass::optimization("strings", runtime::strings::run),
+            Pass::optimization("array-intrinsics", runtime::array_intrinsics::run),
+            Pass::optimization("complex-division", runtime::complex_division::run),
+        ],
+    ),
+    Phase::new(
+        "optimisation",
+        &[
+            Pass::optimization("runtime-effects", runtime::effects::run),
+            Pass::optimization("string-loops", optimize::string_loops::run),
+            Pass::optimization("unit-stride", optimize::unit_stride::run),
+            Pass::optimization("roundings", optimize::roundings::run),
+            Pass::optimization("alias-scopes", alias::scopes::run),
+        ],
+    ),
+    Phase::new(
+        "blocks and stack",
+        &[
+            Pass::lowering("component-sizes", lower::component_sizes::run)
+                .after("host-assumptions"),
+            Pass::lowering("long-chains", lower::long_chains::run),
+            Pass::lowering("allocation-checks", lower::allocation_checks::run),
+            Pass::expansion("control-flow", lower::control_flow::run).after("do-concurrent"),
+            Pass::expansion("stack-arrays", optimize::stack_arrays::run)
+                .after("control-flow")
+                .when(|options| options.stack_arrays),
+            Pass::optimization("small-temporaries", optimize::small_temporaries::run)
+                .after("control-flow")
+                .when(|options| options.optimize && !options.stack_arrays),
+            Pass::expansion("heap-arrays", lower::heap_arrays::run).after("control-flow"),
+            Pass::expansion("reclaim-stack", lower::reclaim_stack::run).after("control-flow"),
+            Pass::expansion("heap", lower::heap::run).after("allocation-checks"),
+        ],
+    ),
+    Phase::new(
+        "names and signatures",
+        &[
+            Pass::lowering("external-names", lower::external_names::run).after("gpu-kernels"),
+            Pass::lowering(super::TARGET_REWRITE, signatures::target_rewrite)
+                .after("abstract-results"),
+            Pass::expansion("gpu-check", gpu::check::run),
+            Pass::lowering("gpu-launches", gpu::launches::run).after(super::TARGET_REWRITE),
+            Pass::unrecorded("forced-inlining", inline::forced::run),
+            Pass::lowering(super::FUNCTION_ATTRIBUTES, alias::parameters::run),
+            Pass::expansion("closure-entries", lower::closure_entries::run)
+                .after(super::TARGET_REWRITE),
+            Pass::expansion("alias-boundaries", alias::boundaries::run),
+        ],
+    ),
+];
