@@ -92,3 +92,36 @@ fn refuses(#[case] attributes: &str, #[case] flags: &str, #[case] message: &str)
     assert_contains(&sandbox.sh(&format!("$FIRABI compile a.fir -o a.o {flags}")).fails(), message);
     assert_eq!(sandbox.files(), ["a.fir"]);
 }
+
+#[test]
+fn the_verifier_reports_several_errors() {
+    let call = |n| format!("  fir.call @absent{n}() : () -> ()\n");
+    let fir = format!("func.func @f() {{\n{}  return\n}}", (1..=23).map(call).collect::<String>());
+    let complaint = Sandbox::with(&[("a.fir", &fir)]).sh("$FIRABI compile a.fir").fails();
+    let errors: Vec<_> = complaint.lines().filter(|line| line.contains("error: ")).collect();
+    assert_eq!(errors.len(), 21, "{complaint}");
+    assert!(errors[19].starts_with("a.fir:21:3: error: ") && errors[19].contains("`absent20`"));
+    assert_eq!(errors[20], "a.fir: error: and 3 more");
+}
+
+#[rstest]
+fn a_runtime_function_with_another_signature_gives_a_warning(
+    #[values("$FIRABI compile", "$FIRABI opt --passes lower", "$FC -c")] command: &str,
+) {
+    let fir = "func.func private @_FortranATrim(i32) attributes {fir.runtime}";
+    let outcome = Sandbox::with(&[("a.fir", fir)]).sh(&format!("{command} -O1 a.fir -o out"));
+    assert!(
+        outcome.stderr.starts_with("a.fir:1:1: warning: `_FortranATrim` is not"),
+        "{outcome:?}"
+    );
+    outcome.succeeds();
+}
+
+#[test]
+fn json_has_a_kind_for_warnings() {
+    let fir = "func.func private @_FortranATrim(i32) attributes {fir.runtime}";
+    let sandbox = Sandbox::with(&[("a.fir", fir)]);
+    let printed = sandbox.sh("$FIRABI compile -O1 a.fir -o out --message-format json 2>&1");
+    let report: Value = serde_json::from_str(&printed.succeeds()).unwrap();
+    assert_eq!([&report["kind"], &report["line"]], [&json!("warning"), &json!(1)]);
+}

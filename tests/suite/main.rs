@@ -7,10 +7,12 @@ mod interop;
 mod library;
 mod limits;
 mod mutants;
+mod phases;
 mod programs;
 mod random_programs;
 #[path = "../release_1/mod.rs"]
 mod release_1;
+mod runtime_table;
 mod structure;
 mod targets;
 mod tools;

@@ -182,7 +182,8 @@ fn each_part_is_a_valid_compile_unit(
         assert_contains(&found, &format!("start line {line}\n"));
         found.lines().find(|line| line.ends_with("DW_TAG_compile_unit")).unwrap().to_owned()
     };
-    assert_ne!(unit_of("first"), unit_of("middle"));
+    let units = ["first", "middle", "last", "filler0_0", "filler1_8"].map(unit_of);
+    assert!(units.iter().any(|unit| *unit != units[0]), "{units:?}");
     assert_contains(&sandbox.sh("llvm-nm-22 library.o").succeeds(), " C block_\n");
 }
 

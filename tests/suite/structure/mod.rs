@@ -1,4 +1,4 @@
-//! The structure of the source code: the direction of imports, and the list of folders in the docs.
+//! The structure of the source code: the direction of imports, how operations are read, and the list of folders in the docs.
 
 mod imports;
 
@@ -20,10 +20,34 @@ fn files_in(folder: &Path) -> BTreeSet<PathBuf> {
 
 #[rstest]
 fn top_level_modules_form_no_import_cycle(
-    #[values("src", "abi/src", "ir/src", "fuzz/src", "tests/signatures/src")] sources: &str,
+    #[values("src", "abi/src", "ir/src", "passes/src", "fuzz/src", "tests/signatures/src")] sources: &str,
 ) {
     let cycles = imports::cycles(&Path::new(CHECKOUT).join(sources));
     assert!(cycles.is_empty(), "in {sources}:\n{}", cycles.join("\n"));
+}
+
+/// These accessors take a position or a string, and are there only for front ends.
+#[rstest]
+fn operations_are_read_through_views_and_keys(
+    #[values("passes/src", "src/llvm/emit")] sources: &str,
+) {
+    let by_position = [
+        ".operands[0",
+        ".operands[1",
+        ".operands[2",
+        ".group(",
+        ".optional(",
+        "::grouped(",
+        "set_groups(",
+    ];
+    let by_string =
+        ["get", "has", "set", "remove", "str", "int", "ty"].map(|it| format!("attrs.{it}(\""));
+    for file in files_in(&Path::new(CHECKOUT).join(sources)) {
+        let code: String = std::fs::read_to_string(&file).unwrap().split_whitespace().collect();
+        let mut accessors =
+            by_string.iter().map(String::as_str).chain(by_position).chain([".with(\""]);
+        assert_eq!(accessors.find(|it| code.contains(it)), None, "in {}", file.display());
+    }
 }
 
 #[test]
