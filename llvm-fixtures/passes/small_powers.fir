@@ -2,10 +2,10 @@
 
 // CHECK-LABEL: func.func @expanded(
 // CHECK-SAME: %[[X:[^:]*]]: f64
-// CHECK: %[[SQUARE:.*]] = arith.mulf %[[X]], %[[X]] fastmath<contract>
-// CHECK: %[[CUBE:.*]] = arith.mulf %[[X]], %[[SQUARE]] fastmath<contract>
+// CHECK: %[[SQUARE:.*]] = arith.mulf %[[X]], %[[X]] : f64
+// CHECK: %[[CUBE:.*]] = arith.mulf %[[X]], %[[SQUARE]] : f64
 // CHECK: %[[ONE:.*]] = arith.constant 1.0
-// CHECK: %[[INVERSE:.*]] = arith.divf %[[ONE]], %[[CUBE]] fastmath<contract>
+// CHECK: %[[INVERSE:.*]] = arith.divf %[[ONE]], %[[CUBE]] : f64
 // CHECK: math.sqrt %[[INVERSE]]
 func.func @expanded(%x: f64) -> f64 {
   %minus_three = arith.constant -3 : i32

@@ -103,7 +103,6 @@ impl Function {
     }
 
     /// CUDA Fortran's `attributes(...)`.
-
     #[doc(hidden)]
     pub fn cuda_procedure(&self) -> CudaProcedure {
         self.attrs.read(key::CUDA_PROCEDURE).unwrap_or(CudaProcedure::Host)

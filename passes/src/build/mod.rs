@@ -21,7 +21,8 @@ use std::cell::{Cell, RefCell};
 use std::hash::{DefaultHasher, Hasher};
 use std::ops::Deref;
 
-use firabi_ir::dialect::{Linkage, Property};
+use firabi_ir::dialect::{FastMath, Linkage, Property};
+use firabi_ir::key::AttrValue;
 use firabi_ir::view::View;
 use firabi_ir::{
     Attr, Block, Body, Builder, Definition, Function, Item, Location, Name, Op, OpId, OpKind,
@@ -93,6 +94,10 @@ impl Cursor {
     /// Gives the arithmetic that is written from now on the fast-math flags of `op`.
     pub fn keep_fast_math_of(&self, op: &Op) {
         self.fast_math.set(op.attrs.raw(key::FAST_MATH));
+    }
+
+    pub fn set_fast_math(&self, flags: FastMath) {
+        self.fast_math.set((!flags.is_empty()).then(|| flags.into_attr()));
     }
 
     fn add_fast_math(&self, op: &mut Op) {

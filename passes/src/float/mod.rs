@@ -3,6 +3,7 @@
 
 mod environment;
 mod inquiries;
+mod parentheses;
 mod reductions;
 mod shortcuts;
 
@@ -16,6 +17,7 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     if !context.layouts.target().is_gpu() {
         environment::mark_strict_functions(module, context.options.strict_float)?;
     }
+    module.functions_mut().for_each(|function| parentheses::protect(&mut function.body));
     inquiries::protect(module, context.options.link_time_optimization)
 }
 

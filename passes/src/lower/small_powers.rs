@@ -25,7 +25,12 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
         if op.kind == ComplexPowI && !may_differ {
             return Ok(complex_power(c, op, base, exponent));
         }
-        c.keep_fast_math_of(op);
+        // A routine would round its last product, so that must not be fused with an addition.
+        if may_differ {
+            c.keep_fast_math_of(op);
+        } else {
+            c.set_fast_math(op.fast_math() - FastMath::CONTRACT);
+        }
         let is_negative = exponent.constant().is_some_and(|it| it < 0);
         Ok(match op.kind {
             PowF if may_differ => real_exponent(c, base, exponent),
