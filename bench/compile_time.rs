@@ -15,6 +15,8 @@ enum Work<'a> {
     FirToLlvmIr,
     /// The whole compiler, with these flags.
     Source(&'static [&'static str]),
+    /// The same for a source that flang never finishes.
+    WithoutFlang(&'static [&'static str]),
     /// Compiles a source that uses this module to an object at `-O0`.
     UserOf(&'a str),
 }
@@ -22,6 +24,7 @@ enum Work<'a> {
 pub fn run(filter: &Filter) -> io::Result<()> {
     let (numeric, derived) = (inputs::numeric(300), inputs::derived_types(30));
     let (users, one_line) = (inputs::type_users(30), inputs::one_line());
+    let (few_tangled, many_tangled) = (inputs::tangled_types(7), inputs::tangled_types(24));
     let cases = [
         ("FIR to LLVM IR, numeric", &numeric, Work::FirToLlvmIr),
         ("FIR to LLVM IR, derived types", &derived, Work::FirToLlvmIr),
@@ -29,6 +32,12 @@ pub fn run(filter: &Filter) -> io::Result<()> {
         ("Object at -O2, numeric", &numeric, Work::Source(&["-c", "-O2"])),
         ("Object at -O0, derived types", &derived, Work::Source(&["-c", "-O0"])),
         ("Object at -O0, another module's types", &users, Work::UserOf(&derived)),
+        ("Program of 7 tangled types", &few_tangled, Work::Source(&[])),
+        (
+            "Object at -O2 -g, 24 tangled types",
+            &many_tangled,
+            Work::WithoutFlang(&["-c", "-O2", "-g"]),
+        ),
         ("Object of one line", &one_line, Work::Source(&["-c"])),
         ("Program of one line", &one_line, Work::Source(&[])),
     ];
@@ -58,6 +67,12 @@ pub fn run(filter: &Filter) -> io::Result<()> {
                     Ok(compiler.command(&["-c", &with("-I"), "in.f90", "-o", "out"]))
                 });
                 table.compare(name, &best_of(&commands.collect::<io::Result<Vec<_>>>()?, folder)?);
+            }
+            Work::WithoutFlang(flags) => {
+                let arguments = [flags, &["in.f90", "-o", "out"]].concat();
+                let commands = [0, 2].map(|at| COMPILERS[at].command(&arguments));
+                let costs = best_of(&commands, folder)?;
+                table.compare_some(name, costs[0], &[None, Some(costs[1])]);
             }
             Work::Source(flags) => {
                 let arguments = [flags, &["in.f90", "-o", "out"]].concat();

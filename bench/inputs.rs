@@ -166,3 +166,15 @@ pub fn tables(count: usize) -> String {
         (0..count).map(table).collect::<String>()
     )
 }
+
+/// A program with small types that each point at all the others.
+pub fn tangled_types(types: usize) -> String {
+    let links: String =
+        (0..types).map(|k| format!("    type(t{k}), pointer :: p{k} => null()\n")).collect();
+    let declare = |k| format!("  type :: t{k}\n    integer :: tag = {k}\n{links}  end type\n");
+    let declarations: String = (0..types).map(declare).collect();
+    format!(
+        "module mesh\n{declarations}end\nuse mesh\ntype(t0) :: first\nallocate (first%p1)\n\
+         allocate (first%p1%p2)\nprint *, first%p1%p2%tag\nend\n"
+    )
+}

@@ -38,9 +38,21 @@ impl Table {
 
     /// `costs` are in the order of [`COMPILERS`]. The last compilers may be left out.
     pub fn compare(&mut self, case: &str, costs: &[Cost]) {
-        let ours = costs[0];
+        self.compare_some(
+            case,
+            costs[0],
+            &costs[1..].iter().copied().map(Some).collect::<Vec<_>>(),
+        );
+    }
+
+    /// [`Self::compare`], with empty cells for each compiler that was not run.
+    pub fn compare_some(&mut self, case: &str, ours: Cost, peers: &[Option<Cost>]) {
         let mut cells = vec![cell(ours)];
-        for &peer in &costs[1..] {
+        for &peer in peers {
+            let Some(peer) = peer else {
+                cells.resize(cells.len() + 3, String::new());
+                continue;
+            };
             let ratios = [ours.seconds / peer.seconds, ours.megabytes / peer.megabytes];
             cells.push(cell(peer));
             cells.extend(ratios.map(|ratio| format!("{ratio:.3}")));

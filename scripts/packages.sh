@@ -2,12 +2,16 @@
 # shellcheck disable=SC2034 # The scripts that source this file use its lists.
 # The Debian packages that firabi needs, and how to get them. Other scripts source this file.
 
-build_packages=(flang-22 llvm-22-dev gcc g++ libc6-dev)
+build_packages=(
+    flang-22 llvm-22-dev gcc g++ libc6-dev
+    # The headers that the plug-in for flang includes.
+    libflang-22-dev libmlir-22-dev libclang-22-dev
+)
 
 # For the tests that run by default.
 test_packages=(
     "${build_packages[@]}"
-    clang-22 llvm-22-tools lld-22 cmake make ninja-build gdb time pkgconf valgrind python3
+    clang-22 llvm-22-tools lld-22 gfortran cmake make ninja-build gdb time pkgconf valgrind python3
 )
 
 # For the tests that are marked `#[ignore]` too.

@@ -38,6 +38,8 @@ pub use inline::{FirInlining, GpuInlining};
 #[doc(hidden)]
 pub use layout::c_types::c_float;
 pub use layout::{LayoutError, Layouts};
+#[doc(hidden)]
+pub use lower::quad::has_quad;
 pub use pipeline::{Pipeline, UnknownPass, pass_names};
 #[doc(hidden)]
 pub use signatures::{Passed, PassedFor, Passing};

@@ -1,11 +1,10 @@
 //! The front end's FIR, parsed while it is still being printed.
 
 use std::io::{self, Read};
-use std::process::Child;
 
 use firabi_ir::StreamParser;
 
-use super::Flang;
+use super::running::Running;
 use crate::process::Failure;
 
 /// The minimum amount of new text to parse. flang writes 4 KB at a time, which is too little to be
@@ -14,18 +13,7 @@ const PARSED_AT_ONCE: usize = 64 << 10;
 const READ_AT_ONCE: usize = 64 << 10;
 const RESERVED_BYTES: usize = 256 << 20;
 
-/// A front end that is running.
-pub(crate) struct FirStream<'a> {
-    flang: &'a Flang,
-    child: Child,
-}
-
-impl<'a> FirStream<'a> {
-    /// The child's standard output must be a pipe.
-    pub fn new(flang: &'a Flang, child: Child) -> Self {
-        Self { flang, child }
-    }
-
+impl Running<'_> {
     /// Calls `work` as soon as the module's text is complete, which is well before flang has freed
     /// its memory and exited. The result is discarded unless flang then exits successfully.
     ///
@@ -36,16 +24,14 @@ impl<'a> FirStream<'a> {
         work: impl FnOnce(StreamParser, &[u8]) -> T,
     ) -> Result<(Vec<u8>, T), Failure> {
         let failure = |error| Failure::message(format!("cannot read flang's output: {error}"));
-        let mut output = self.child.stdout.take().expect("it is a pipe");
-        let (parser, fir) = read_module(&mut output, parses_early).map_err(failure)?;
+        let (parser, fir) = read_module(&mut self.output, parses_early).map_err(failure)?;
         if !is_whole(&fir) {
-            self.flang.judge(self.child.wait().map_err(failure)?)?;
+            self.finish()?;
+            let result = work(parser, &fir);
+            return Ok((fir, result));
         }
         let result = work(parser, &fir);
-        let mut rest = Vec::new();
-        output.read_to_end(&mut rest).map_err(failure)?;
-        self.flang.judge(self.child.wait().map_err(failure)?)?;
-        if !rest.trim_ascii().is_empty() {
+        if !self.finish()?.trim_ascii().is_empty() {
             return Err(Failure::message("flang has printed more than one module"));
         }
         Ok((fir, result))

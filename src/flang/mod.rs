@@ -2,21 +2,21 @@
 
 pub(crate) mod cross;
 pub(crate) mod fir_stream;
+pub(crate) mod kinds;
 pub(crate) mod link_plan;
+pub(crate) mod modules;
+pub(crate) mod plugin;
 pub(crate) mod preprocessed;
+pub(crate) mod running;
 pub(crate) mod target_flags;
 
 use std::ffi::{OsStr, OsString};
 use std::io::Write;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, ExitStatus, Output, Stdio};
+use std::process::{Command, ExitStatus, Output};
 
-use firabi_abi::Target;
-
-use crate::process::child_memory;
 use crate::process::{Failure, Supervised};
-use cross::intrinsic_modules::{self, Installation};
 
 const SETTING: &str = "FIRABI_FLANG";
 const CANDIDATES: [&str; 4] = ["flang-22", "/usr/lib/llvm-22/bin/flang", "flang", "flang-new"];
@@ -36,8 +36,6 @@ pub(crate) enum Echo {
 pub(crate) struct Flang {
     pub path: PathBuf,
     pub echo: Echo,
-    /// Keeps the temporary installation alive, if `path` is in one.
-    _installation: Option<Installation>,
 }
 
 impl Flang {
@@ -48,16 +46,22 @@ impl Flang {
             None => search(candidates()),
         };
         found
-            .map(|path| Self { path, echo, _installation: None })
+            .map(|path| Self { path, echo })
             .map_err(|why| Failure::message(format!("{why}. {ADVICE}")))
     }
 
-    /// A flang whose intrinsic modules are right for `target`.
-    pub fn for_target(&self, target: &Target) -> Result<Self, Failure> {
-        let installation = intrinsic_modules::install(&self.path, target)
-            .map_err(Failure::io("adapt the intrinsic modules of", &self.path))?;
-        let path = installation.as_ref().map_or(&self.path, |it| &it.program).clone();
-        Ok(Self { path, echo: self.echo, _installation: installation })
+    /// The folder of flang's own intrinsic modules.
+    pub fn intrinsic_modules(&self) -> std::io::Result<PathBuf> {
+        let beside = |bin: &Path| bin.join("../include/flang");
+        let usual = beside(self.path.canonicalize()?.parent().unwrap_or(Path::new("/")));
+        if usual.is_dir() {
+            return Ok(usual);
+        }
+        // This is a wrapper, so only flang itself knows.
+        let banner = ask(&self.path, &["--version"])?.stdout;
+        let mut lines = banner.split(|&byte| byte == b'\n');
+        let bin = lines.find_map(|line| line.strip_prefix(b"InstalledDir: "));
+        Ok(bin.map_or(usual, |bin| beside(OsStr::from_bytes(bin).as_ref())))
     }
 
     /// Runs flang with our own standard streams.
@@ -66,37 +70,14 @@ impl Flang {
         self.judge(command.run().map_err(Failure::io("run", &self.path))?)
     }
 
-    /// Runs flang and returns its standard output, or nothing if commands are only shown.
-    pub fn output(
-        &self,
-        arguments: Vec<OsString>,
-        messages: Stdio,
-    ) -> Result<Option<Vec<u8>>, Failure> {
-        let Some(mut command) = self.command(arguments) else { return Ok(None) };
-        let output = command
-            .stdout(Stdio::piped())
-            .stderr(messages)
-            .start()
-            .and_then(Child::wait_with_output);
-        let output = output.map_err(Failure::io("run", &self.path))?;
-        self.judge(output.status)?;
-        Ok(Some(output.stdout))
-    }
-
-    /// Starts flang with a pipe for its standard output, unless commands are only shown.
-    pub fn start(&self, arguments: Vec<OsString>) -> Result<Option<Child>, Failure> {
-        let start = |mut command| child_memory::tune(&mut command).stdout(Stdio::piped()).start();
-        let child = self.command(arguments).map(start);
-        child.transpose().map_err(Failure::io("run", &self.path))
-    }
-
     /// Asks flang's driver what it would run. That has no side effects, so it ignores [`Echo`].
     pub fn plan(&self, arguments: &[OsString]) -> Result<Output, Failure> {
         let output = Command::new(&self.path).arg("-###").args(arguments).ask();
         output.map_err(Failure::io("run", &self.path))
     }
 
-    fn command(&self, arguments: Vec<OsString>) -> Option<Command> {
+    /// The command to run, or `None` if commands are only shown.
+    pub fn command(&self, arguments: Vec<OsString>) -> Option<Command> {
         if self.echo != Echo::Off {
             let words =
                 std::iter::once(self.path.as_os_str()).chain(arguments.iter().map(|word| &**word));

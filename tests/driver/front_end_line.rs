@@ -69,6 +69,6 @@ fn is_what_flang_would_run(#[case] flags: &str) {
     let sandbox = Sandbox::with(&[("a.f90", PROGRAM)]);
     let plan =
         |compiler| sandbox.sh(&format!("{compiler} '-###' -c {flags} a.f90 2>&1")).succeeds();
-    assert_eq!(front_end_flags(&plan("$FC")), front_end_flags(&plan("flang-22")));
+    assert_eq!(front_end_flags(&plan("FIRABI_PLUGIN=off $FC")), front_end_flags(&plan("flang-22")));
     assert_eq!(sandbox.files(), ["a.f90"]);
 }

@@ -36,6 +36,7 @@ fn installed_commands_compile_a_program() {
             run(&format!("{compiler} heat.f90 report.o && ./a.out && rm a.out")).succeeds();
         assert_eq!(printed, "after 2 steps at diffusivity 0.25: 0 4 16 24 16 4 0\n");
     }
+    assert_contains(&run("firabi-fc --version").succeeds(), "with firabi's plug-in");
     let llvm_ir = run("flang-22 -fc1 -emit-fir heat.f90 -o - | firabi compile -").succeeds();
     assert_contains(&llvm_ir, "@_QQmain(");
 }

@@ -167,6 +167,23 @@ keys! {
     /// The passes that have been applied and must not be applied again.
     PASSES_RUN: List = "firabi.passes";
 
+    // From our plug-in for the front end.
+    /// On a module: flang has aligned numbers as the target does, and not as x86-64 does.
+    TARGET_ALIGNMENTS: () = "firabi.target_alignments";
+    /// On a function: it is declared `recursive`.
+    RECURSIVE: () = "firabi.recursive";
+    /// On a module's array: its lower bounds, unless all are one.
+    DECLARED_BOUNDS: Vec<i64> = "firabi.lower_bounds";
+    /// On a module: a dictionary for each procedure in sight, with the next two keys. That of an
+    /// interface that one of the source's modules makes public also has `MODULE_NAME` and `NAME`.
+    PROCEDURES: List = "firabi.procedures";
+    PROCEDURE_SYMBOL: Text = "firabi.procedure";
+    /// A dictionary for each dummy argument, with `NAME` and the next three keys.
+    DUMMIES: List = "firabi.dummies";
+    HAS_VALUE: () = "firabi.value";
+    HAS_INTENT_IN: () = "firabi.intent_in";
+    IS_C_FUNPTR: () = "firabi.c_funptr";
+
     // Our own, on functions and globals.
     /// The function holds alias facts, so LLVM must never make a loop around its code.
     ALIAS_BOUNDARY: () = "firabi.alias_boundary";

@@ -1,4 +1,5 @@
-//! Types, attributes and locations as text. With `{:#}`, records are spelled out.
+//! Types, attributes and locations as text. With `{:#}`, records are spelled out, and with `{:+#}`
+//! only those that are not [long](is_long).
 
 use std::fmt::{self, Debug, Display, Formatter, Write};
 
@@ -82,6 +83,29 @@ struct TypeWriter {
 /// take for ever, so past this many in one type, a name stands for what has been spelled before.
 const MAX_SPELLINGS: usize = 10_000;
 
+/// The most bytes that a module's text spends on one use of a record.
+const LONGEST_SPELLING: usize = 4096;
+
+/// Whether a module's text defines this record once, ahead of the module, and otherwise only names it.
+pub(super) fn is_long(record: Record) -> bool {
+    struct Room(usize);
+    impl Write for Room {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            self.0.checked_sub(text.len()).map(|left| self.0 = left).ok_or(fmt::Error)
+        }
+    }
+    write!(Room(LONGEST_SPELLING), "{:#}", Definition(record)).is_err()
+}
+
+/// A record with its members, however long it is.
+pub(super) struct Definition(pub Record);
+
+impl Display for Definition {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        TypeWriter::default().record(f, self.0, false)
+    }
+}
+
 impl TypeWriter {
     fn wrapped(
         &mut self,
@@ -136,9 +160,9 @@ impl TypeWriter {
         f.write_str(close)
     }
 
-    fn record(&mut self, f: &mut Formatter, record: Record) -> fmt::Result {
+    fn record(&mut self, f: &mut Formatter, record: Record, is_named: bool) -> fmt::Result {
         write!(f, "!fir.type<{}", record.name())?;
-        let is_named = self.spellings > MAX_SPELLINGS && self.spelled.contains(&record);
+        let is_named = is_named || self.spellings > MAX_SPELLINGS && self.spelled.contains(&record);
         if f.alternate() && !is_named && self.open.insert(record) {
             self.spelled.insert(record);
             self.spellings += 1;
@@ -186,7 +210,7 @@ impl TypeWriter {
                 let name = if extents.is_empty() { "!fir.array<*:" } else { "!fir.array<" };
                 self.shaped(f, name, extents, *element).and(f.write_str(">"))
             }
-            TypeKind::Record(record) => self.record(f, *record),
+            TypeKind::Record(record) => self.record(f, *record, f.sign_plus() && is_long(*record)),
             TypeKind::Tuple(members) => self.list(f, "tuple<", members, ">"),
             TypeKind::Function { inputs, results } => {
                 self.list(f, "(", inputs, ") -> ")?;

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use super::Syntax;
-use super::display::{NameText, SymbolText};
+use super::display::{Definition, NameText, SymbolText, is_long};
+use super::{Records, Syntax};
 use crate::{
     Attr, Attrs, Block, Body, Global, Item, Location, Module, Op, OpKind, Region, Successor, Type,
     Value,
@@ -23,8 +23,11 @@ pub(super) use write_to;
 const MAX_INDENT: usize = 40;
 
 /// Writes FIR that [`parse`](crate::parse) and `fir-opt` read.
+///
+/// A derived type is spelled out at each use, unless that takes more than 4 KB. Then it is defined
+/// once, on a line at the top, and is only named everywhere else.
 pub fn print(module: &Module) -> String {
-    printed(|printer| {
+    printed(Records::of(module), |printer| {
         printer.text("module").module(module, &[]);
         printer.location(module.location);
     })
@@ -32,10 +35,10 @@ pub fn print(module: &Module) -> String {
 
 /// Writes one function, global or `gpu.module`, with no module around it.
 pub fn print_item(item: &Item) -> String {
-    printed(|printer| printer.item(item))
+    printed(Records::of_item(item), |printer| printer.item(item))
 }
 
-fn printed<'m>(write: impl FnOnce(&mut Printer<'m>)) -> String {
+fn printed<'m>(records: Records, write: impl FnOnce(&mut Printer<'m>)) -> String {
     static EMPTY: LazyLock<Body> = LazyLock::new(Body::default);
     let mut printer = Printer {
         out: String::new(),
@@ -45,6 +48,9 @@ fn printed<'m>(write: impl FnOnce(&mut Printer<'m>)) -> String {
         block_numbers: Vec::new(),
         texts: FxHashMap::default(),
     };
+    for (number, record) in records.sorted().into_iter().filter(|&it| is_long(it)).enumerate() {
+        write_to!(printer, "!t{number} = {:+#}\n", Definition(record));
+    }
     write(&mut printer);
     printer.out + "\n"
 }
@@ -74,7 +80,7 @@ impl<'m> Printer<'m> {
     }
 
     pub(super) fn ty(&mut self, ty: Type) -> &mut Self {
-        self.out += self.texts.entry(ty).or_insert_with(|| format!("{ty:#}"));
+        self.out += self.texts.entry(ty).or_insert_with(|| format!("{ty:+#}"));
         self
     }
 
@@ -86,7 +92,7 @@ impl<'m> Printer<'m> {
                     self.text("[").separated(items, |p, &item| _ = p.attr(item)).text("]")
                 });
             }
-            _ => write_to!(self, "{attr:#}"),
+            _ => write_to!(self, "{attr:+#}"),
         }
         self
     }

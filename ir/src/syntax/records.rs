@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Parser;
 use super::parse_type::KnownTypes;
-use crate::{Attr, AttrKind, Attrs, Body, Item, Module, Name, Op, Region, Result, Type};
+use crate::{Attr, AttrKind, Attrs, Body, Item, Module, Name, Op, Record, Region, Result, Type};
 
 /// The derived types of one module, by name.
 ///
@@ -26,6 +26,19 @@ impl Records {
         let mut search = Search::default();
         search.module(module);
         search.found
+    }
+
+    pub(super) fn of_item(item: &Item) -> Self {
+        let mut search = Search::default();
+        search.item(item);
+        search.found
+    }
+
+    /// By name.
+    pub(super) fn sorted(&self) -> Vec<Record> {
+        let mut records: Vec<_> = self.0.values().filter_map(|ty| ty.record()).collect();
+        records.sort_by_key(|record| record.name().as_str());
+        records
     }
 
     /// Reads one type, and remembers the derived types that are new in it.
@@ -68,22 +81,24 @@ struct Search {
 impl Search {
     fn module(&mut self, module: &Module) {
         self.attrs(&module.attrs);
-        for item in &module.items {
-            match item {
-                Item::Function(function) => {
-                    self.ty(function.ty());
-                    let lists = function.argument_attrs().iter().chain(function.result_attrs());
-                    lists.chain([&function.attrs]).for_each(|attrs| self.attrs(attrs));
-                    self.region(&function.body, Body::ROOT);
-                }
-                Item::Global(global) => {
-                    self.ty(global.ty);
-                    self.attrs(&global.attrs);
-                    self.region(&global.body, Body::ROOT);
-                }
-                Item::Symbol(symbol) => self.op(&symbol.body, &symbol.op),
-                Item::GpuModule(device) => crate::recurse(|| self.module(device)),
+        module.items.iter().for_each(|item| self.item(item));
+    }
+
+    fn item(&mut self, item: &Item) {
+        match item {
+            Item::Function(function) => {
+                self.ty(function.ty());
+                let lists = function.argument_attrs().iter().chain(function.result_attrs());
+                lists.chain([&function.attrs]).for_each(|attrs| self.attrs(attrs));
+                self.region(&function.body, Body::ROOT);
             }
+            Item::Global(global) => {
+                self.ty(global.ty);
+                self.attrs(&global.attrs);
+                self.region(&global.body, Body::ROOT);
+            }
+            Item::Symbol(symbol) => self.op(&symbol.body, &symbol.op),
+            Item::GpuModule(device) => crate::recurse(|| self.module(device)),
         }
     }
 

@@ -15,7 +15,7 @@ struct Correction {
 }
 
 pub fn correct(module: &mut Module, layouts: &Layouts) -> Result<()> {
-    let assumed = assumed_layouts();
+    let assumed = assumed_layouts(module, layouts.target());
     let corrections: FxHashMap<_, _> = derived_types(module)
         .filter_map(|ty| corrections(ty, &assumed, layouts))
         .flatten()

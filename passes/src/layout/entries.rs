@@ -58,7 +58,8 @@ pub fn device_target(module: &Module, host: &Target, inherited: Entries) -> Resu
     Ok(device.with_data_layout(layout))
 }
 
-fn align_like(layout: &mut DataLayout, host: &DataLayout) -> firabi_abi::Result<()> {
+/// Aligns integers and reals as `host` does.
+pub fn align_like(layout: &mut DataLayout, host: &DataLayout) -> firabi_abi::Result<()> {
     for bits in [8, 16, 32, 64, 128] {
         layout.set_integer_align(bits, host.layout(&CType::signed(bits))?.align)?;
     }

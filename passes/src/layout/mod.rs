@@ -4,6 +4,8 @@ pub mod c_types;
 pub mod devices;
 mod entries;
 
+pub(crate) use entries::align_like;
+
 use std::sync::{Arc, PoisonError, RwLock};
 
 use firabi_abi::{DescriptorLayout, Layout, RecordLayout, Target};

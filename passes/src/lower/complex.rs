@@ -59,7 +59,12 @@ fn integer_power<'c>(c: &'c Code, op: &Op) -> Result<Term<'c>> {
     let exponent_type = match c.term(exponent).ty().int_bits() {
         Some(..=32) => Type::I32,
         Some(..=64) => Type::I64,
-        _ => return Err(op.location.error("a complex power's exponent may have 64 bits at most")),
+        _ => {
+            let wide = c.term(exponent);
+            let is_beyond = !wide.to(Type::I64).to(wide.ty()).equals(wide);
+            c.stop_if(is_beyond, "the exponent of a complex power needs more than 64 bits");
+            Type::I64
+        }
     };
     let (name, part) =
         runtime::complex_power(library_kind(c.result_type(op)), exponent_type == Type::I64);

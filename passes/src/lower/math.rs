@@ -11,6 +11,7 @@ use crate::context::Context;
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     super::short_fma::round_once(module, context)?;
+    super::quad::replace_runtime_calls(module, context)?;
     let is_wanted =
         |kind| matches!(kind, OpKind::IPowI | OpKind::FPowI) || c_function(kind).is_some();
     visit_ops(module, context, is_wanted, |b, callees, id| {

@@ -20,6 +20,7 @@ pub mod long_chains;
 pub mod math;
 pub mod polymorphism;
 pub mod procedures;
+pub mod quad;
 pub mod reclaim_stack;
 pub mod repack_arrays;
 mod short_fma;

@@ -13,7 +13,7 @@ use crate::commands::interop::unit::Unit;
 use crate::commands::interop::{FrontEndFlags, fortran, parse_target};
 use crate::commands::{Reporter, is_standard_stream, read_input};
 use crate::llvm::backend::host_triple;
-use crate::process::Failure;
+use crate::process::{Failure, print_error_stream, program_name};
 
 /// The names of the two generated procedures: one refers to the unused interfaces, and passes them
 /// to the other.
@@ -73,7 +73,15 @@ impl<'a> Inputs<'a> {
             let sources = Inspector::with(self.flags.for_fortran()?, target, |inspector| {
                 let explain =
                     |path: &Path, fir: Vec<u8>| self.explain_fortran(inspector, target, path, &fir);
-                fortran::translate(inspector, &self.fortran, explain)
+                let explained = fortran::translate(inspector, &self.fortran, explain)?;
+                if let Some(why) = inspector.lack_of_plugin() {
+                    print_error_stream(format_args!(
+                        "{}: warning: the dummy arguments of interface blocks, and interfaces that \
+                         nothing calls, need firabi's plug-in, which is off because {why}\n",
+                        program_name()
+                    ));
+                }
+                Ok(explained)
             })?;
             all.extend(sources.into_iter().flatten());
         }
@@ -87,15 +95,16 @@ impl<'a> Inputs<'a> {
         path: &Path,
         fir: &[u8],
     ) -> Result<Vec<Explained>, Failure> {
-        let symbols = Symbols::read(&inspector.symbols(path)?);
-        let explain = |fir: &[u8]| {
-            let mut unit = Unit::of_fortran(path, fir, Reporter::default())?;
+        let read = |fir: &[u8]| Unit::of_fortran(path, fir, Reporter::default());
+        let unit = read(fir)?;
+        let symbols = Symbols::of(&unit.module);
+        let explain = |mut unit: Unit| {
             let layouts = unit.prepare(target, self.flags.underscoring())?;
             explain_unit(&unit, layouts, &symbols)
         };
-        let mut all = explain(fir)?;
+        let mut all = explain(unit)?;
         if !symbols.interfaces.is_empty() {
-            let probed = explain(&inspector.fir_of_text(&probe(&symbols.interfaces))?)?;
+            let probed = explain(read(&inspector.fir_of_text(&probe(&symbols.interfaces))?)?)?;
             let wanted = probed.into_iter().filter(|it| !PROBE.contains(&&*it.procedure.name));
             all.extend(wanted.map(|it| Explained { position: None, ..it }));
         }
@@ -124,8 +133,10 @@ fn probe(interfaces: &[Interface]) -> String {
     let [probe, sink] = PROBE;
     let (mut uses, mut calls) = (String::new(), String::new());
     for (index, Interface { module, name }) in interfaces.iter().enumerate() {
-        let _ = writeln!(uses, "use {module}, only: &\n p{index} => {name}");
-        let _ = writeln!(calls, "call {sink}(p{index})");
+        // This continuation is right in both source forms, so `-ffixed-form` does no harm.
+        let parts = ["use", module, &format!(", only: p{index} =>"), name];
+        let _ = writeln!(uses, "      {}", parts.map(|it| format!("{it:66}")).join("&\n     &"));
+        let _ = writeln!(calls, "      call {sink}(p{index})");
     }
-    format!("subroutine {probe}\n{uses}{calls}end\n")
+    format!("      subroutine {probe}\n{uses}{calls}      end\n")
 }

@@ -2,23 +2,34 @@
 
 use std::ffi::OsString;
 use std::io::IsTerminal;
-use std::process::{Command, Stdio};
+use std::path::Path;
+use std::process::Stdio;
+use std::sync::OnceLock;
+
+use firabi_abi::Target;
 
 use super::invocation::{Invocation, Language, Source};
 use crate::OptLevel;
 use crate::flang::Flang;
-use crate::flang::fir_stream::FirStream;
-use crate::flang::{preprocessed, target_flags};
+use crate::flang::cross::folded_constants;
+use crate::flang::plugin::{Plugin, Product};
+use crate::flang::running::{Ended, Running};
+use crate::flang::{Echo, modules, preprocessed, target_flags};
 use crate::options::DebugInfo;
-use crate::process::Failure;
+use crate::process::{Failure, print_error_stream, program_name};
 
 /// Prints each operation's source position in the FIR. That can nearly double the text.
-pub(super) const SOURCE_POSITIONS: [&str; 4] =
+const SOURCE_POSITIONS: [&str; 4] =
     ["-mmlir", "--mlir-print-debuginfo", "-mmlir", "--mlir-print-local-scope"];
 
 /// Saves flang's printer two walks over the module, which has just been verified.
 const QUICK_PRINTING: [&str; 4] =
     ["-mmlir", "--mlir-print-assume-verified", "-mmlir", "--mlir-print-local-scope"];
+
+/// What `compiler_options()` returns. flang's own default would name our temporary files.
+const OPTIONS_VARIABLE: &str = "FLANG_COMPILER_OPTIONS_STRING";
+/// The system limits the length of each variable.
+const LONGEST_OPTIONS: usize = 32 << 10;
 
 /// Only a source with one of these words can have a statement that must report its line when an
 /// allocation fails.
@@ -37,19 +48,26 @@ fn may_fail_to_allocate(source: &Source) -> bool {
 }
 
 pub(super) struct FrontEnd<'a> {
-    flang: Flang,
+    flang: &'a Flang,
     invocation: &'a Invocation,
+    target: Target,
     /// The flags that every source and action shares.
     flags: Vec<OsString>,
+    /// The plug-in, or why there is none. Only a Fortran source needs it.
+    plugin: OnceLock<Result<Plugin, String>>,
+    /// Why flang could not load it.
+    rejection: OnceLock<String>,
+    /// Where flang runs, if not in our own folder.
+    pub folder: Option<&'a Path>,
 }
 
 impl<'a> FrontEnd<'a> {
-    pub fn new(flang: &Flang, invocation: &'a Invocation) -> Result<Self, Failure> {
+    pub fn new(flang: &'a Flang, invocation: &'a Invocation) -> Result<Self, Failure> {
         let (mut flags, target) = (Vec::new(), invocation.target()?);
         if invocation.sources().any(|source| source.language != Language::Fir) {
             flags = target_flags::for_front_end(&invocation.target_flags, &target, flang)?;
         }
-        let flang = flang.for_target(&target)?;
+
         flags.extend(invocation.front_end.iter().cloned());
         flags.extend(invocation.floating_point.front_end_flags());
 
@@ -65,7 +83,8 @@ impl<'a> FrontEnd<'a> {
             (codegen.debug_info == DebugInfo::LineTables, "-debug-info-kind=line-tables-only"),
         ];
         flags.extend(switches.into_iter().filter(|(on, _)| *on).map(|(_, flag)| flag.into()));
-        Ok(Self { flang, invocation, flags })
+        let (plugin, rejection) = (OnceLock::new(), OnceLock::new());
+        Ok(Self { flang, invocation, target, flags, plugin, rejection, folder: None })
     }
 
     /// The calling convention that flang's driver chose, which the FIR does not record.
@@ -75,33 +94,113 @@ impl<'a> FrontEnd<'a> {
 
     /// Starts generating FIR. This and the other actions return `None` under `-###`, which only
     /// prints commands.
-    pub fn fir(&self, source: &Source) -> Result<Option<FirStream<'_>>, Failure> {
+    pub fn fir(&self, source: &Source) -> Result<Option<Running<'_>>, Failure> {
         let options = &self.invocation.options;
         let positions = options.codegen.debug_info != DebugInfo::None
             || options.remarks.is_some()
             || may_fail_to_allocate(source);
-        let child = self.flang.start(self.emit_fir(source, positions)?)?;
-        Ok(child.map(|child| FirStream::new(&self.flang, child)))
+        self.start(
+            Product::Fir,
+            if positions { &SOURCE_POSITIONS } else { &QUICK_PRINTING },
+            source,
+        )
     }
 
-    /// Generates the FIR again, with source positions. Warnings are suppressed, since the user has
-    /// seen them.
-    pub fn fir_with_positions(&self, source: &Source) -> Option<Vec<u8>> {
-        self.flang.output(self.emit_fir(source, true).ok()?, Stdio::null()).ok().flatten()
+    /// Runs to the end, with source positions, and shows no messages.
+    pub fn quietly(&self, product: Product, source: &Source) -> Result<Option<Ended>, Failure> {
+        self.start(product, &SOURCE_POSITIONS, source)?.map(Running::end).transpose()
     }
 
-    /// The parse tree and the symbols, for a source that has been compiled.
-    pub fn dump(&self, source: &Source) -> Result<Option<Vec<u8>>, Failure> {
-        self.flang.output(self.command_line(&["-fdebug-dump-all"], source)?, Stdio::null())
+    /// What the front end prints for a source that has been compiled, so its warnings have been shown.
+    pub fn again(&self, product: Product, source: &Source) -> Result<Vec<u8>, Failure> {
+        let Some(ended) = self.quietly(product, source)? else { return Ok(Vec::new()) };
+        self.flang.judge(ended.status).map(|()| ended.output)
     }
 
     pub fn check_syntax(&self, source: &Source) -> Result<(), Failure> {
-        self.flang.run(self.command_line(&["-fsyntax-only"], source)?)
+        self.start(Product::Nothing, &[], source)?.map_or(Ok(()), |it| it.finish().map(drop))
+    }
+
+    /// A line that says which way into the front end is in use, as far as that is known yet.
+    pub fn way(&self) -> String {
+        match self.plugin() {
+            Ok(_) => "Front end: flang with firabi's plug-in\n".into(),
+            Err(why) => format!("Front end: flang without firabi's plug-in, because {why}\n"),
+        }
+    }
+
+    /// The plug-in, or why it cannot be used.
+    pub fn plugin(&self) -> Result<&Plugin, &str> {
+        let plugin = self.plugin.get_or_init(|| Plugin::new(self.flang, &self.target));
+        self.rejection.get().map_or(plugin.as_ref(), Err).map_err(String::as_str)
+    }
+
+    /// Trying the plug-in costs nothing where it works, unlike asking first.
+    fn start(
+        &self,
+        product: Product,
+        flags: &[&str],
+        source: &Source,
+    ) -> Result<Option<Running<'_>>, Failure> {
+        let words = |words: &[&str]| words.iter().map(OsString::from).collect::<Vec<_>>();
+        if source.language == Language::Fir {
+            return Err(needs_fortran(product.plain_action()[0], source));
+        }
+        let why = match self.plugin() {
+            Err(why) => why,
+            Ok(plugin) => {
+                let action = [plugin.action(product), words(flags)].concat();
+                let Some(mut running) = self.run(action, source)? else { return Ok(None) };
+                if running.is_greeted() {
+                    self.show_way();
+                    return Ok(Some(running));
+                }
+                let messages = String::from_utf8_lossy(&running.end()?.messages).into_owned();
+                let complaint = messages.lines().next().unwrap_or("it said nothing");
+                self.rejection.get_or_init(|| format!("flang did not load it ({complaint})"))
+            }
+        };
+        self.show_way();
+        let target = &self.target;
+        if modules::must_be_adapted(target) || folded_constants::differs_from_host(target) {
+            let message =
+                format!("Fortran for {target} needs firabi's plug-in, which is off because {why}");
+            return Err(Failure::Message(message));
+        }
+        let mut running = self.run(words(&[product.plain_action(), flags].concat()), source)?;
+        if let Some(running) = &mut running {
+            let name = program_name();
+            running.note = Some(format!(
+                "{name}: note: real(16) needs firabi's plug-in, which is off because {why}\n"
+            ));
+        }
+        Ok(running)
+    }
+
+    fn show_way(&self) {
+        if self.flang.echo == Echo::AndRun {
+            print_error_stream(format_args!("{}", self.way()));
+        }
+    }
+
+    fn run(&self, action: Vec<OsString>, source: &Source) -> Result<Option<Running<'_>>, Failure> {
+        let Some(mut command) = self.flang.command(self.command_line(action, source)) else {
+            return Ok(None);
+        };
+        let options = self.flags.join(" ".as_ref()).display().to_string();
+        command.env(OPTIONS_VARIABLE, &options[..options.floor_char_boundary(LONGEST_OPTIONS)]);
+        if let Some(folder) = self.folder {
+            command.current_dir(folder).stdin(Stdio::null());
+        }
+        Running::start(self.flang, &mut command).map(Some)
     }
 
     pub fn preprocess(&self, source: &Source) -> Result<Option<Vec<u8>>, Failure> {
-        let text =
-            self.flang.output(self.command_line(&["-E", "-o", "-"], source)?, Stdio::inherit())?;
+        if source.language == Language::Fir {
+            return Err(needs_fortran("-E", source));
+        }
+        let running = self.run(["-E", "-o", "-"].map(OsString::from).into(), source)?;
+        let text = running.map(Running::finish).transpose()?;
         let escapes = self.invocation.last_front_end_flag(&["-fbackslash", "-fno-backslash"]);
         if escapes.is_some_and(|flag| flag == "-fbackslash") {
             return Ok(text);
@@ -109,30 +208,11 @@ impl<'a> FrontEnd<'a> {
         Ok(text.map(|text| preprocessed::undo_backslash_doubling(&text)))
     }
 
-    /// The `-fc1` command, for a caller that runs flang itself.
-    pub fn command(&self, action: &[&str], source: &Source) -> Result<Command, Failure> {
-        let mut command = Command::new(&self.flang.path);
-        command.args(self.command_line(action, source)?);
-        Ok(command)
-    }
-
-    fn emit_fir(&self, source: &Source, positions: bool) -> Result<Vec<OsString>, Failure> {
-        let mut action = vec!["-emit-fir", "-o", "-"];
-        action.extend(if positions { SOURCE_POSITIONS } else { QUICK_PRINTING });
-        self.command_line(&action, source)
-    }
-
-    fn command_line(&self, action: &[&str], source: &Source) -> Result<Vec<OsString>, Failure> {
+    fn command_line(&self, action: Vec<OsString>, source: &Source) -> Vec<OsString> {
         let language = match source.language {
-            Language::Fortran => "f95",
+            Language::Fortran | Language::Fir => "f95",
             Language::FortranWithCpp => "f95-cpp-input",
             Language::Cuda => "cuda",
-            Language::Fir => {
-                let (action, file) = (action[0], source.path.display());
-                return Err(Failure::message(format!(
-                    "{action} needs Fortran, and '{file}' is FIR"
-                )));
-            }
         };
         let mut words = vec![OsString::from("-fc1")];
         words.extend(self.flags.iter().cloned());
@@ -141,8 +221,12 @@ impl<'a> FrontEnd<'a> {
         {
             words.push(format!("-ffixed-line-length={}", columns.display()).into());
         }
-        words.extend(action.iter().chain(&["-x", language]).map(OsString::from));
-        words.push(source.path.clone().into());
-        Ok(words)
+        words.extend(action);
+        words.extend(["-x".into(), language.into(), source.path.clone().into()]);
+        words
     }
+}
+
+fn needs_fortran(action: &str, source: &Source) -> Failure {
+    Failure::message(format!("{action} needs Fortran, and '{}' is FIR", source.path.display()))
 }

@@ -7,10 +7,11 @@ use std::path::Path;
 use firabi_abi::Target;
 
 use super::arguments::{self, classify};
-use super::front_end::{FrontEnd, SOURCE_POSITIONS};
+use super::front_end::FrontEnd;
 use super::invocation::{Input, Language, Source};
+use crate::flang::plugin::Product;
 use crate::flang::{Echo, Flang};
-use crate::process::{Failure, Scratch, Supervised};
+use crate::process::{Failure, Scratch};
 
 /// What the front end printed, or its messages if it refused the source.
 type Answer = Result<Vec<u8>, String>;
@@ -33,7 +34,9 @@ impl Inspector<'_> {
         flags.extend([format!("--target={target}").into(), "-w".into(), "any.f90".into()]);
         let invocation = arguments::parse(flags.into_iter())?;
         let folder = Scratch::folder()?;
-        let front_end = FrontEnd::new(&Flang::find(Echo::Off)?, &invocation)?;
+        let flang = Flang::find(Echo::Off)?;
+        let mut front_end = FrontEnd::new(&flang, &invocation)?;
+        front_end.folder = Some(folder.path());
         work(&Inspector { front_end, folder: folder.path() })
     }
 
@@ -41,9 +44,9 @@ impl Inspector<'_> {
         fortran_source(path).is_some()
     }
 
-    /// The FIR with source positions. Later sources can use this one's modules.
-    pub fn fir(&self, path: &Path) -> Result<Answer, Failure> {
-        self.run(&[&["-emit-fir", "-o", "-"][..], &SOURCE_POSITIONS].concat(), path)
+    /// Why there is no plug-in, once a source has been read without it.
+    pub fn lack_of_plugin(&self) -> Option<&str> {
+        self.front_end.plugin().err()
     }
 
     /// The FIR of free-form source that firabi has generated.
@@ -52,25 +55,19 @@ impl Inspector<'_> {
         let mut file =
             tempfile::NamedTempFile::with_suffix_in(".f90", self.folder).map_err(&failure)?;
         file.write_all(text.as_bytes()).map_err(&failure)?;
-        self.run(&["-emit-fir", "-ffree-form", "-o", "-"], file.path())?.map_err(Failure::Message)
+        self.fir(file.path())?.map_err(Failure::Message)
     }
 
-    /// The symbol table of a source. [`Self::fir`] must have been called on it first.
-    pub fn symbols(&self, path: &Path) -> Result<String, Failure> {
-        let dump = self.run(&["-fdebug-dump-symbols"], path)?.map_err(Failure::Message)?;
-        Ok(String::from_utf8_lossy(&dump).into_owned())
-    }
-
-    fn run(&self, action: &[&str], path: &Path) -> Result<Answer, Failure> {
+    /// The FIR with source positions and a list of procedures. Later sources can use this one's modules.
+    pub fn fir(&self, path: &Path) -> Result<Answer, Failure> {
         let not_fortran = || Failure::message(format!("'{}' is not Fortran", path.display()));
         let absolute = std::path::absolute(path).map_err(Failure::io("read", path))?;
         let source = fortran_source(&absolute).ok_or_else(not_fortran)?;
-        let mut command = self.front_end.command(action, &source)?;
-        let output = command.current_dir(self.folder).ask();
-        let output = output.map_err(Failure::io("run", command.get_program().as_ref()))?;
-        Ok(match output.status.success() {
-            true => Ok(output.stdout),
-            false => Err(String::from_utf8_lossy(&output.stderr).into_owned()),
+        let ended = self.front_end.quietly(Product::FirWithProcedures, &source)?;
+        let ended = ended.expect("commands are not only shown");
+        Ok(match ended.status.success() {
+            true => Ok(ended.output),
+            false => Err(String::from_utf8_lossy(&ended.messages).into_owned()),
         })
     }
 }

@@ -24,9 +24,10 @@ pub(crate) use link::link_program;
 
 use crate::commands::{self, Destination};
 use crate::flang::Flang;
+use crate::flang::plugin::Product;
 use crate::process::{Failure, print_error_stream, program_name};
 use front_end::FrontEnd;
-use invocation::{Input, Invocation, Question, Source, Stage};
+use invocation::{Input, Invocation, Language, Question, Source, Stage};
 use link::Linker;
 use translate::Translator;
 
@@ -86,8 +87,14 @@ fn answer(question: &Question, invocation: &Invocation, flang: &Flang) -> Result
     };
     flang.run(invocation.target_flags.iter().cloned().chain([flag]).collect())?;
     if *question == Question::Version {
-        let line = concat!("Back end: firabi ", env!("CARGO_PKG_VERSION"), "\n");
-        Destination::StandardOutput.write(line.as_bytes())?;
+        // Only a compilation shows whether this flang loads the plug-in.
+        let front_end = FrontEnd::new(flang, invocation)?;
+        let _ = front_end.quietly(
+            Product::Nothing,
+            &Source { path: "/dev/null".into(), language: Language::Fortran },
+        );
+        let lines = format!("Back end: firabi {}\n{}", env!("CARGO_PKG_VERSION"), front_end.way());
+        Destination::StandardOutput.write(lines.as_bytes())?;
     }
     Ok(())
 }

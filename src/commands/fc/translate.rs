@@ -11,6 +11,7 @@ use crate::commands::{Destination, read_input};
 use crate::compile::compile_stream;
 use crate::flang::Echo;
 use crate::flang::cross::folded_constants;
+use crate::flang::plugin::Product;
 use crate::process::Failure;
 use crate::timings::Timings;
 use crate::{Error, Options, Remarks, Warnings};
@@ -81,7 +82,7 @@ impl<'a> Translator<'a> {
         if !folded_constants::may_be_in(&text) {
             return Ok(());
         }
-        let dump = self.front_end.dump(source)?.unwrap_or_default();
+        let dump = self.front_end.again(Product::Dump, source)?;
         folded_constants::check((&source.path, &text), &String::from_utf8_lossy(&dump), &target)
             .map_err(|error| self.invocation.reporter.error_in_fortran(&error, &source.path))
     }
@@ -111,7 +112,9 @@ impl<'a> Translator<'a> {
         // by running the front end again. A pipe cannot be read a second time.
         let lacks_position = matches!(&error, Error::Input(error) if error.fortran.is_none());
         let located = (lacks_position && source.path.is_file())
-            .then(|| crate::compile(&self.front_end.fir_with_positions(source)?, options).err())
+            .then(|| {
+                crate::compile(&self.front_end.again(Product::Fir, source).ok()?, options).err()
+            })
             .flatten();
         reporter.error_in_fortran(&located.unwrap_or(error), &source.path)
     }

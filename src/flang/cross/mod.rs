@@ -3,5 +3,5 @@
 
 mod dump;
 pub(crate) mod folded_constants;
-pub(crate) mod intrinsic_modules;
+
 mod scopes;

@@ -315,6 +315,7 @@ fn scalar_type(ty: &str) -> Option<Type> {
     Some(match (category, kind) {
         ("REAL" | "COMPLEX", 4) => Type::F32,
         ("REAL" | "COMPLEX", 8) => Type::F64,
+        ("REAL" | "COMPLEX", 10) => Type::Float(FloatKind::X87),
         ("REAL" | "COMPLEX", 16) => Type::Float(FloatKind::Quad),
         ("REAL" | "COMPLEX", 2 | 3) => Type::signed(16),
         ("REAL" | "COMPLEX", _) => return None,

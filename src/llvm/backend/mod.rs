@@ -76,7 +76,7 @@ impl<'a> Backend<'a> {
     pub fn finish(&self, module: &Module, timings: &mut Timings) -> Result<Vec<u8>, Error> {
         module_flags::add(module, self.target, self.options);
         self.favour_size(module);
-        if is_x86_64_glibc(self.target) {
+        if firabi_passes::has_quad(self.target) {
             quad_math::call_glibc(module);
         }
         timings.measure("llvm-verify", || verify(module))?;

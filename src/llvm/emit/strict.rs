@@ -84,6 +84,29 @@ impl<'ctx> Emitter<'_, 'ctx> {
         left: FloatValue<'ctx>,
         right: FloatValue<'ctx>,
     ) -> Emitted<IntValue<'ctx>> {
+        use FloatPredicate::*;
+        let holds_for_nan = matches!(predicate, UGE | UGT | ULE | ULT);
+        let is_order = holds_for_nan || matches!(predicate, OGE | OGT | OLE | OLT);
+        if !self.is_strict || !is_order || left.get_type().get_bit_width() < 128 {
+            return self.compare_directly(predicate, left, right);
+        }
+        // The support library's tests of order raise invalid for a quiet NaN, so they get none.
+        let is_unordered = self.compare_directly(UNO, left, right)?;
+        let zero = left.get_type().const_zero();
+        let [left, right] = [left, right].map(|it| {
+            self.builder.build_select(is_unordered, zero, it, "").map(|it| it.into_float_value())
+        });
+        let order = self.compare_directly(predicate, left?, right?)?;
+        let for_nan = is_unordered.get_type().const_int(holds_for_nan.into(), false);
+        Ok(self.builder.build_select(is_unordered, for_nan, order, "")?.into_int_value())
+    }
+
+    fn compare_directly(
+        &self,
+        predicate: FloatPredicate,
+        left: FloatValue<'ctx>,
+        right: FloatValue<'ctx>,
+    ) -> Emitted<IntValue<'ctx>> {
         let operands = [left.into(), right.into()];
         let plain = |both: &[BasicValueEnum<'ctx>]| {
             let [left, right] = [0, 1].map(|at| both[at].into_float_value());

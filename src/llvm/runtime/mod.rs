@@ -31,7 +31,7 @@ macro_rules! source {
     };
 }
 
-pub(crate) const SOURCES: [Source; 3] = [
+pub(crate) const SOURCES: [Source; 4] = [
     source!("closures", "firabi_open_closure", "firabi_close_closures"),
     source!(
         "chains",
@@ -47,6 +47,7 @@ pub(crate) const SOURCES: [Source; 3] = [
         "firabi_before_source",
         "firabi_after_source"
     ),
+    source!("quad", "firabi_quad_norm", "firabi_quad_norms", "firabi_quad_random"),
     source!("failures", "firabi_stop", "firabi_allocate", "firabi_prevent_wrapping"),
 ];
 

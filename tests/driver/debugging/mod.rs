@@ -112,6 +112,14 @@ fn optimised_code_computes_the_same_and_repeats_its_bytes() {
 }
 
 #[test]
+fn a_module_array_has_its_bounds_where_no_procedure_uses_it() {
+    let module = "module m\n  integer :: a(-1:1, 0:0) = reshape([7, 8, 9], [3, 1])\nend\n";
+    let sandbox = Sandbox::with(&[("m.f90", module), ("main.f90", "print *\nend\n")]);
+    sandbox.sh("$FC -g m.f90 main.f90").succeeds();
+    debug(&sandbox, "", "> start\n> print m::a(-1, 0)\n= 7\n> print m::a(1, 0)\n= 9");
+}
+
+#[test]
 fn an_odd_file_name_stays_text() {
     let sandbox = Sandbox::with(&[("a \"b\" \\41 é.f90", "end\n")]);
     let table = sandbox.sh("$FC -g -c *.f90 -o a.o && llvm-dwarfdump-22 --show-sources a.o");

@@ -1,6 +1,7 @@
 //! Choosing a target on the command line, and what is refused for one.
 
-use std::process::Output;
+use std::collections::BTreeSet;
+use std::process::{Command, Output};
 
 use firabi_abi::KNOWN_TARGETS;
 use rstest::rstest;
@@ -64,8 +65,8 @@ fn long_double_is_the_targets() {
 )]
 #[case("s390x-linux-gnu", "data k /4habcd/", "5:1", "text into a number")]
 #[case("s390x-linux-gnu", "real(8) :: d = 1\nequivalence (d, k)", "6:1", "equivalenced")]
-#[case("i686-linux-gnu", "k = storage_size(k)\nk = storage_size(x)", "6:5", "sizes")]
-#[case("i686-linux-gnu", "real(8) d\ncommon /c/ k, d\nbind(c) :: /c/", "6:1", "common block")]
+#[case("powerpc-ibm-aix", "k = storage_size(k)\nk = storage_size(x)", "6:5", "sizes")]
+#[case("powerpc-ibm-aix", "real(8) d\ncommon /c/ k, d\nbind(c) :: /c/", "6:1", "common block")]
 #[case("arm-linux-gnueabihf", "namelist /n/ k\nwrite (*, n)", "6:1", "namelist")]
 fn what_the_front_end_gets_wrong_is_refused(
     #[case] triple: &str,
@@ -83,11 +84,79 @@ fn what_the_front_end_gets_wrong_is_refused(
     assert!(message.contains(reason), "{message}");
 }
 
-/// `padded` has 12 bytes on i386 and `even` 16. The front end gives both 16.
+/// i386 aligns a `double` to four bytes, and s390x a 16-byte number to eight.
+#[rstest]
+#[case("i686-linux-gnu", "real(8)", 12)]
+#[case("i686-linux-gnu", "integer(8)", 12)]
+#[case("i686-linux-gnu", "real(c_long_double)", 16)]
+#[case("s390x-linux-gnu", "real(c_long_double)", 24)]
+#[case("aarch64-linux-gnu", "complex(c_long_double_complex)", 48)]
+fn the_front_end_knows_the_targets_layout(
+    #[case] triple: &str,
+    #[case] ty: &str,
+    #[case] size: u32,
+) {
+    let source = format!(
+        "integer function bytes() bind(c)\nuse iso_c_binding\n\
+         type, bind(c) :: t; integer :: i; {ty} :: x; end type\ntype(t) :: x\nbytes = c_sizeof(x)\nend\n"
+    );
+    assert_gives(
+        &source,
+        &format!("--target={triple} -O1 -emit-llvm"),
+        &format!("ret i32 {size}\n"),
+    );
+}
+
+/// With `BIND(C)`, a block is C's struct. Any other is shared with objects from flang, which pads it.
+#[rstest]
+#[case::as_in_c("bind(c) :: /c/", 4)]
+#[case::as_flang("", 8)]
+fn a_common_block_on_i386_has_the_padding_of_its_other_users(
+    #[case] line: &str,
+    #[case] offset: u32,
+) {
+    let source = format!("subroutine s\nreal(8) d\ncommon /c/ k, d\n{line}\nd = 0\nend\n");
+    assert_gives(&source, "--target=i686-linux-gnu -O1 -emit-llvm", &format!(", i32 {offset})"));
+}
+
+#[rstest]
+fn common_blocks_are_laid_out_as_without_the_plugin(
+    #[values("i686-linux-gnu", "s390x-linux-gnu")] triple: &str,
+) {
+    let source = "subroutine s\ntype t; sequence; integer i; integer(16) w; real(8) r; end type\n\
+        type(t) x(2)\nreal(8) d(2), e(9)\ncomplex(8) z\ncharacter(3) c\ninteger, pointer :: p\n\
+        common /a/ k, d, c, z, x, j, p /b/ l, e\nequivalence (d(2), m), (m, n), (e(9), y(1))\nreal y(5)\n\
+        data k /1/, m /2/\ncall f(k, d, c, z, x, j, p, m, n, e, y)\nend\n\
+        subroutine other\ninteger many(19)\ncommon /b/ many\ncall g(many)\nend\n";
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.f90"), source).unwrap();
+    let run = |command: &mut Command| succeed(command.current_dir(&folder).arg("a.f90"));
+    run(firabi_fc().args([&format!("--target={triple}"), "-S", "-save-temps"]));
+    let ours = std::fs::read_to_string(folder.path().join("a.fir")).unwrap();
+    let flangs =
+        run(Command::new("flang-22").args(["-fc1", "-emit-fir", "-triple", triple, "-o", "-"]));
+    let places = |fir: &str| {
+        let after = |word| {
+            fir.split(word).skip(1).map(|it| it.split([')', ':']).next().unwrap().to_owned())
+        };
+        let sizes =
+            (fir.lines().filter(|line| line.contains("fir.address_of"))).filter_map(|line| {
+                line.split_once("!fir.array<")?.1.split_once("xi8>")?.0.parse().ok()
+            });
+        let offsets = after("storage(").map(|it| it.split('[').nth(1).unwrap().to_owned());
+        (offsets.collect::<Vec<_>>(), sizes.collect::<BTreeSet<u32>>())
+    };
+    // Thirteen variables, and the one in which flang gathers the initial values.
+    assert_eq!(places(&flangs).0.len(), 14);
+    assert_eq!(places(&flangs).1.len(), 2);
+    assert_eq!(places(&ours), places(&flangs));
+}
+
+/// The front end takes the pointer in `padded` to have 64 bits, whatever the target.
 const TYPES: &str = "
 module types
   use iso_c_binding
-  type, bind(c) :: padded; integer(c_int) :: i; real(c_double) :: x; end type
+  type :: padded; integer(c_int) :: i; real(c_double) :: x; real, pointer :: p => null(); end type
   type, bind(c) :: even; real(c_double) :: x, y; end type
   type :: outer; type(padded) :: inner(2); integer :: k(4); type(even) :: e; end type
   type, extends(outer) :: child; end type
@@ -100,7 +169,7 @@ contains
 end module
 subroutine other
   use types, only: a => kept
-  type even; integer i; real(8) x; end type
+  type even; integer i; real(8), pointer :: x; end type
   type(even) :: e
   call take(a, e)
 end
@@ -131,7 +200,7 @@ fn sizes_that_no_misjudged_type_enters_are_accepted(
 }
 
 #[rstest]
-#[case("n = c_sizeof(p)")]
+#[case("n = sizeof(p)")]
 #[case("n = storage_size(a=kept)")]
 #[case("n = sizeof(some)")]
 #[case("n = sizeof(o%inner(n))")]

@@ -23,7 +23,7 @@ pub enum Class {
 }
 
 impl Class {
-    fn admits(self, ty: Type) -> bool {
+    pub(crate) fn admits(self, ty: Type) -> bool {
         match self {
             Self::Address => ty.pointee().is_some(),
             Self::Descriptor => ty.is_box(),

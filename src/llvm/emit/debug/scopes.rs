@@ -176,6 +176,7 @@ impl Describer<'_> {
             ),
             ("DISPFlagOptimized", self.options.optimize),
             ("DISPFlagMainSubprogram", is_program),
+            ("DISPFlagRecursive", definition.is_some_and(|it| it.attrs.holds(key::RECURSIVE))),
         ];
         let flags: Vec<_> = flags.iter().filter(|flag| flag.1).map(|flag| flag.0).collect();
         format!(

@@ -238,12 +238,16 @@ fn undeclared(global: &Global) -> Option<Static> {
     let name = FortranName::in_source(global.name.as_str()).filter(|it| !it.is_in_procedure())?;
     let is_bytes = global.ty.element() == Type::I8 && global.ty != Type::I8;
     let is_common = is_bytes && name.module.is_none();
+    let lower = global.attrs.or_empty(key::DECLARED_BOUNDS);
     (!is_common && !matches!(global.ty.kind(), TypeKind::Tuple(_))).then(|| Static {
         name,
         symbol: global.name,
         offset: None,
         ty: global.ty,
-        bounds: Bounds::default(),
+        bounds: Bounds {
+            lower: lower.into_iter().map(Bound::Constant).collect(),
+            ..Bounds::default()
+        },
         position: global.location.source(),
     })
 }
