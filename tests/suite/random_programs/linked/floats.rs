@@ -97,7 +97,10 @@ impl Writer<'_> {
         match self.rng.u8(..6) {
             _ if self.is_whole => assignment + "\n",
             0 => format!("i = 2\n{assignment}\n"),
-            1 => format!("do i = 1, n\nif (mod(i, 3) /= 0) {assignment}\nend do\n"),
+            // Vector code also divides in the skipped iterations, where the divisor may be zero.
+            1 if !self.operations.contains("real/") => {
+                format!("do i = 1, n\nif (mod(i, 3) /= 0) {assignment}\nend do\n")
+            }
             _ => format!("do i = 1, n\n{assignment}\nend do\n"),
         }
     }
