@@ -4,6 +4,8 @@
 //! - `-E` doubles each backslash in them.
 //! - `-E` continues long lines with an `&` in column 73, which a longer `-ffixed-line-length` takes
 //!   for part of the statement.
+//!
+//! It also breaks a line in the middle of a name, and CMake then misses a dependency on a module.
 
 use std::io::Read;
 use std::path::Path;
@@ -39,6 +41,44 @@ pub(crate) fn undo_backslash_doubling(mut text: &[u8]) -> Vec<u8> {
         text = rest;
     }
     repaired
+}
+
+/// Moves the line breaks in the statements that name modules to the ends of words.
+pub(crate) fn keep_module_names_whole(mut text: &[u8]) -> Vec<u8> {
+    let mut repaired = Vec::with_capacity(text.len());
+    while !text.is_empty() {
+        let (statement, length) = join_continuations(text);
+        let (written, rest) = text.split_at(length);
+        if statement.len() < written.len() && names_modules(&statement) {
+            wrap_between_words(statement.trim_ascii_end(), &mut repaired);
+        } else {
+            repaired.extend(written);
+        }
+        text = rest;
+    }
+    repaired
+}
+
+/// Such a statement has no character literal, so blanks may be added to it.
+fn names_modules(statement: &[u8]) -> bool {
+    let mut words = statement.trim_ascii_start().split(|byte| b" ,:(".contains(byte));
+    let first = words.next().unwrap_or_default();
+    ["use", "module", "submodule"].iter().any(|it| first.eq_ignore_ascii_case(it.as_bytes()))
+        && !statement.iter().any(|byte| b"'\"=".contains(byte))
+}
+
+fn wrap_between_words(mut rest: &[u8], text: &mut Vec<u8>) {
+    let mut room = LAST_COLUMN;
+    while rest.len() > room {
+        let ends_word = |&end: &usize| b" ,):".contains(&rest[end - 1]) && rest[end] != b':';
+        let end = (MARGIN + 1..=room).rfind(ends_word).unwrap_or(room);
+        text.extend(&rest[..end]);
+        text.resize(text.len() + room - end, b' ');
+        text.extend(CONTINUATION);
+        (rest, room) = (&rest[end..], LAST_COLUMN - MARGIN);
+    }
+    text.extend(rest);
+    text.push(b'\n');
 }
 
 /// The first statement of `text` on one line, and the length that it has in `text`.
