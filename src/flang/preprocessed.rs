@@ -24,11 +24,9 @@ pub(crate) fn is_from_flang(path: &Path) -> bool {
         && start == *b"#line \""
 }
 
-pub(crate) fn undo_backslash_doubling(mut text: &[u8]) -> Vec<u8> {
+pub(crate) fn undo_backslash_doubling(text: &[u8]) -> Vec<u8> {
     let mut repaired = Vec::with_capacity(text.len());
-    while !text.is_empty() {
-        let (statement, length) = join_continuations(text);
-        let (written, rest) = text.split_at(length);
+    for (statement, written) in statements(text) {
         let is_directive = matches!(statement.trim_ascii_start(), [b'#' | b'!', ..]);
         if is_directive || !statement.contains(&b'\\') {
             repaired.extend(written);
@@ -38,23 +36,19 @@ pub(crate) fn undo_backslash_doubling(mut text: &[u8]) -> Vec<u8> {
             // Fixed form pads a short line with blanks, so each break has to move back to column 73.
             wrap(&undouble(&statement), &mut repaired);
         }
-        text = rest;
     }
     repaired
 }
 
 /// Moves the line breaks in the statements that name modules to the ends of words.
-pub(crate) fn keep_module_names_whole(mut text: &[u8]) -> Vec<u8> {
+pub(crate) fn keep_module_names_whole(text: &[u8]) -> Vec<u8> {
     let mut repaired = Vec::with_capacity(text.len());
-    while !text.is_empty() {
-        let (statement, length) = join_continuations(text);
-        let (written, rest) = text.split_at(length);
+    for (statement, written) in statements(text) {
         if statement.len() < written.len() && names_modules(&statement) {
             wrap_between_words(statement.trim_ascii_end(), &mut repaired);
         } else {
             repaired.extend(written);
         }
-        text = rest;
     }
     repaired
 }
@@ -79,6 +73,16 @@ fn wrap_between_words(mut rest: &[u8], text: &mut Vec<u8>) {
     }
     text.extend(rest);
     text.push(b'\n');
+}
+
+/// Each statement on one line, and as it is written.
+fn statements(mut text: &[u8]) -> impl Iterator<Item = (Vec<u8>, &[u8])> {
+    std::iter::from_fn(move || {
+        let (statement, length) = join_continuations(text);
+        let written;
+        (written, text) = text.split_at(length);
+        (length > 0).then_some((statement, written))
+    })
 }
 
 /// The first statement of `text` on one line, and the length that it has in `text`.
