@@ -13,10 +13,11 @@ const HEADERS: [&str; 3] =
 fn main() {
     let library = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets it")).join("plugin.so");
     fs::write(&library, []).expect("the build folder can be written");
-    let parts = ["record_printer.h", "source_facts.h", "target_facts.h", "wide_integers.h"];
-    for file in parts.into_iter().chain(["plugin.cpp"]) {
-        println!("cargo::rerun-if-changed=src/flang/plugin/{file}");
+    let parts = ["openmp", "record_printer", "source_facts", "target_facts", "wide_integers"];
+    for header in parts {
+        println!("cargo::rerun-if-changed=src/flang/plugin/{header}.h");
     }
+    println!("cargo::rerun-if-changed={SOURCE}");
     println!("cargo::rerun-if-env-changed=LLVM_SYS_221_PREFIX");
     println!("cargo::rerun-if-env-changed=CXX");
     let is_for_linux = env::var("CARGO_CFG_TARGET_OS").is_ok_and(|it| it == "linux");

@@ -28,7 +28,7 @@ pub use code::function::{Attributions, Function, FunctionKind, Visibility};
 pub use code::module::{Global, Item, Module, SymbolOp};
 pub use code::op::{Op, PathStep, Successor};
 #[doc(hidden)]
-pub use code::ops::view;
+pub use code::ops::{Clause, view};
 pub use code::ops::{Effects, FloatPredicate, IntPredicate, OpKind};
 pub use interned::attr::{Attr, AttrKind, Attrs, Dense};
 pub use interned::location::{
@@ -37,7 +37,7 @@ pub use interned::location::{
 pub use interned::names::Name;
 pub use interned::types::{FloatKind, PointerKind, Record, Signedness, Type, TypeKind};
 #[doc(hidden)]
-pub use interned::{dialect, key};
+pub use interned::{dialect, key, openmp};
 pub use syntax::{Records, StreamParser, parse, parse_type, print, print_item};
 pub use verify::{verify, verify_all};
 

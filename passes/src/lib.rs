@@ -17,6 +17,7 @@ mod host_assumptions;
 mod inline;
 mod layout;
 mod lower;
+mod openmp;
 mod optimize;
 mod pipeline;
 mod signatures;

@@ -5,6 +5,7 @@ pub(crate) mod fir_stream;
 pub(crate) mod kinds;
 pub(crate) mod link_plan;
 pub(crate) mod modules;
+mod openmp;
 pub(crate) mod plugin;
 pub(crate) mod preprocessed;
 pub(crate) mod running;

@@ -17,6 +17,7 @@ pub(crate) struct Running<'a> {
     messages: JoinHandle<Vec<u8>>,
     /// Printed after a failure that the lack of `real(16)` may explain.
     pub note: Option<String>,
+    pub reads_openmp: bool,
 }
 
 /// How a front end ended.
@@ -40,7 +41,7 @@ impl<'a> Running<'a> {
         };
         let messages =
             thread::Builder::new().stack_size(64 << 10).spawn(collect).map_err(&failure)?;
-        Ok(Self { flang, child, output, messages, note: None })
+        Ok(Self { flang, child, output, messages, note: None, reads_openmp: false })
     }
 
     /// Waits until the plug-in runs, or flang has given up.
@@ -55,6 +56,9 @@ impl<'a> Running<'a> {
         self.output.read_to_end(&mut output).map_err(&failure)?;
         let status = self.child.wait().map_err(&failure)?;
         let mut messages = self.messages.join().unwrap_or_default();
+        if self.reads_openmp {
+            messages = super::openmp::tidy(&messages);
+        }
         let mentions = |text: &str| memchr::memmem::find(&messages, text.as_bytes()).is_some();
         if !status.success() && ["KIND=16", "KIND=-1", "*16", "*32"].into_iter().any(mentions) {
             messages.extend(self.note.unwrap_or_default().bytes());

@@ -287,6 +287,18 @@ impl Op {
         ATOMIC_ORDERINGS.iter().find(|known| known.1 == number).map(|known| known.0)
     }
 
+    /// An `llvm.atomicrmw`, by the words of its syntax.
+    #[doc(hidden)]
+    pub fn atomic(operation: &str, address: Value, value: Value, ordering: &str) -> Option<Self> {
+        let operation = ATOMIC_OPERATIONS.iter().position(|&known| known == operation)?;
+        let (_, ordering) = ATOMIC_ORDERINGS.into_iter().find(|known| known.0 == ordering)?;
+        let op = Self::new(OpKind::AtomicRmw, &[address, value]);
+        Some(
+            op.with("bin_op", Attr::int(operation as i128, Type::I64))
+                .with("ordering", Attr::int(ordering, Type::I64)),
+        )
+    }
+
     /// The `gpu.module` and the kernel that a `gpu.launch_func` names.
     #[doc(hidden)]
     pub fn kernel(&self) -> Option<(Name, Name)> {

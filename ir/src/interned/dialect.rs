@@ -90,6 +90,8 @@ macro_rules! words {
     )*};
 }
 
+pub(super) use words;
+
 words! {
     Linkage "llvm.linkage" {
         External "external", Internal "internal", Private "private", Common "common", Weak "weak",
@@ -208,6 +210,11 @@ impl LoopHints {
             unroll: unrolling("unroll"),
             unroll_and_jam: unrolling("unrollAndJam"),
         })
+    }
+
+    /// The annotation of a loop that should be vectorised, even if that regroups its sums.
+    pub fn vector() -> Attr {
+        Attr::dialect("llvm.loop_annotation", "vectorize = <disable = false>")
     }
 
     /// The annotation of a loop that must not be vectorised.

@@ -8,6 +8,10 @@ use super::dialect::{
     CudaData, CudaProcedure, FastMath, GridDimension, InlineDirective, Linkage, MemoryScope,
     Overflow, ProcedureFlags, VariableFlags,
 };
+use super::openmp::{
+    Binding, Cancelled, Capture, MemoryOrder, ProcBind, ReductionModifier, Schedule,
+    ScheduleModifier,
+};
 pub use super::typed::{AttrValue, Key};
 use crate::{Attr, Name, Type};
 
@@ -161,6 +165,36 @@ keys! {
     SYMBOL: Name = "symbol";
     VALUE: Attr = "value";
 
+    // OpenMP's directives.
+    BINDING: Binding = "bind_kind";
+    CANCELLED: Cancelled = "cancel_directive";
+    CAPTURE: Capture = "map_capture_type";
+    /// The number of operands in each [`Clause`](crate::Clause).
+    CLAUSE_SIZES: Attr = "operandSegmentSizes";
+    COPY_FUNCTIONS: List = "copyprivate_syms";
+    /// A list of [`Dependence`](super::openmp::Dependence).
+    DEPENDENCES: List = "depend_kinds";
+    HINT: u64 = "hint";
+    IN_REDUCTION_RECIPES: List = "in_reduction_syms";
+    IS_INCLUSIVE: () = "loop_inclusive";
+    MEMORY_ORDER: MemoryOrder = "memory_order";
+    NO_GROUP: () = "nogroup";
+    NO_WAIT: () = "nowait";
+    ORDERED: () = "ordered";
+    /// On an `omp.ordered.region`: it orders the lanes of a vector, and no threads.
+    ORDERS_LANES: () = "par_level_simd";
+    /// No thread may go on before all have read the originals of their private variables.
+    PRIVATE_BARRIER: () = "private_needs_barrier";
+    PRIVATE_RECIPES: List = "private_syms";
+    PROC_BIND: ProcBind = "proc_bind_kind";
+    REDUCTION_MODIFIER: ReductionModifier = "reduction_mod";
+    REDUCTION_RECIPES: List = "reduction_syms";
+    SCHEDULE: Schedule = "schedule_kind";
+    SCHEDULE_MODIFIER: ScheduleModifier = "schedule_mod";
+    STRICT_GRAINSIZE: () = "grainsize_mod";
+    TASK_REDUCTION_RECIPES: List = "task_reduction_syms";
+    TILE_SIZES: Vec<i64> = "tile_sizes";
+
     // Our own, on modules.
     /// The target that the module has been lowered for.
     LOWERED_FOR: Text = "firabi.target";
@@ -193,10 +227,16 @@ keys! {
     IMAGE_OF: Name = "firabi.image_of";
     /// The most bytes of stack that a callee may have, if LLVM is to inline it into this function.
     INLINED_STACK: u64 = "firabi.inlined_stack";
+    /// On an argument: a pointer may be associated with it, though this function does not show it.
+    IS_EXPOSED: () = "firabi.exposed";
+    /// On an argument: Fortran's rules for dummies hold for it, though no `fir.declare` says so.
+    IS_UNALIASED: () = "firabi.unaliased";
     /// On a function or call that a pass has added after `target-rewrite`: it still needs rewriting.
     NEEDS_REWRITE: () = "firabi.needs_rewrite";
     /// Reciprocals must not be refined from estimates, which turns infinities into NaNs.
     NO_ESTIMATES: () = "firabi.no_estimates";
+    /// On a declaration of the runtime: other threads' stores may become visible in it.
+    SYNCHRONISES: () = "firabi.synchronises";
     /// The function gains more from alias facts than from LLVM's inliner.
     WANTS_ALIAS_FACTS: () = "firabi.wants_alias_facts";
 
@@ -235,6 +275,9 @@ keys! {
     /// On a load or store: the alias scopes that it is in.
     WITHIN_SCOPES: Vec<i64> = "firabi.alias_scope";
 }
+
+/// On an `omp.critical`. It is [`NAME`], which here holds a symbol.
+pub const CRITICAL_NAME: Key<Name> = Key::new(Position::NAME as u32);
 
 /// The attributes that decide how a value travels, which a call and its callee must agree on.
 pub const ABI: [Name; 9] = [

@@ -7,6 +7,7 @@ mod interner;
 pub mod key;
 pub(crate) mod location;
 pub(crate) mod names;
+pub mod openmp;
 pub(crate) mod parameters;
 pub(crate) mod typed;
 pub(crate) mod types;

@@ -27,11 +27,9 @@ pub(super) enum Form {
     Enum { words: Vec<&'static str>, ty: Type, quoted: bool },
     /// `word<gpu,dim>`: `#gpu<dim x>`, written `x`.
     Word(&'static str, &'static str),
-    /// `{type = local}`
-    Locality,
+    /// `locality<fir,kind>`: `#fir<kind{type = local}>`, written `{type = local}`.
+    Locality(&'static str, &'static str),
 }
-
-const LOCALITY: &str = "locality_specifier_type";
 
 impl Form {
     pub fn named(form: &'static str) -> Self {
@@ -59,7 +57,7 @@ impl Form {
             "float_predicate" => predicate(FloatPredicate::WORDS, false),
             "quoted_predicate" => predicate(FloatPredicate::WORDS, true),
             "word" => Self::Word(words[0], words[1]),
-            "locality" => Self::Locality,
+            "locality" => Self::Locality(words[0], words[1]),
             _ => unreachable!("the operation table names an unknown attribute form: {form}"),
         }
     }
@@ -79,8 +77,9 @@ impl Form {
             Self::Enum { words, .. } => {
                 attr.as_int().is_some_and(|at| (0..words.len() as i128).contains(&at))
             }
-            Self::Word(_, prefix) => attr.body().is_some_and(|body| body.starts_with(prefix)),
-            Self::Locality => attr.body().is_some_and(|body| body.starts_with(LOCALITY)),
+            Self::Word(_, prefix) | Self::Locality(_, prefix) => {
+                attr.body().is_some_and(|body| body.starts_with(prefix))
+            }
         }
     }
 
@@ -106,10 +105,10 @@ impl Form {
             Self::Word(dialect, prefix) => {
                 Attr::dialect(dialect, &format!("{prefix} {}", p.name()?))
             }
-            Self::Locality => {
+            Self::Locality(dialect, prefix) => {
                 let word =
                     p.within(BRACES, |p| p.expect("type").and(p.expect("=")).and(p.name()))?;
-                Attr::dialect("fir", &format!("{LOCALITY}{{type = {word}}}"))
+                Attr::dialect(dialect, &format!("{prefix}{{type = {word}}}"))
             }
         }))
     }
@@ -133,8 +132,9 @@ impl Form {
                 let quote = if *quoted { "\"" } else { "" };
                 space(p).text(quote).text(words.get(number as usize).unwrap_or(&"")).text(quote);
             }
-            Self::Word(_, prefix) => _ = space(p).text(body.trim_start_matches(prefix).trim()),
-            Self::Locality => _ = space(p).text(body.trim_start_matches(LOCALITY)),
+            Self::Word(_, prefix) | Self::Locality(_, prefix) => {
+                _ = space(p).text(body.trim_start_matches(prefix).trim())
+            }
         }
     }
 }

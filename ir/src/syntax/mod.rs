@@ -6,6 +6,7 @@ mod display;
 mod expansion;
 mod format;
 mod format_attr;
+mod openmp;
 mod parse_attr;
 mod parse_item;
 mod parse_location;
@@ -33,6 +34,7 @@ pub use stream::StreamParser;
 /// An operation's [`Notation`], prepared for the parser and the printer.
 pub(crate) enum Syntax {
     Generic,
+    Clauses,
     Format(format::Format),
     Custom(Custom),
 }
@@ -47,6 +49,7 @@ impl Syntax {
         static ALL: LazyLock<Vec<Syntax>> = LazyLock::new(|| {
             let prepare = |&kind: &OpKind| match kind.spec().notation {
                 Notation::Generic => Syntax::Generic,
+                Notation::Clauses => Syntax::Clauses,
                 Notation::Format(text) => Syntax::Format(format::Format::new(text, kind)),
                 Notation::Custom(name) => Syntax::Custom(custom::named(name)),
             };

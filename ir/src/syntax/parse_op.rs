@@ -316,6 +316,7 @@ impl<'t> Parser<'t> {
             _ if is_generic => self.generic_op(&mut parsed)?,
             Syntax::Format(format) => format.parse(self, &mut parsed)?,
             Syntax::Custom(custom) => (custom.parse)(self, &mut parsed)?,
+            Syntax::Clauses => super::openmp::parse(self, &mut parsed)?,
             Syntax::Generic => {
                 return Err(self
                     .error_at(start, format!("`{}` is not read in this form here", kind.name())));
@@ -359,6 +360,9 @@ impl<'t> Parser<'t> {
 
 /// Sorts the flat operand list of the generic form into groups and successors' arguments.
 fn distribute_operands(op: &mut Op) -> Option<()> {
+    if !op.kind.clauses().is_empty() {
+        return Some(());
+    }
     let mut sizes = |name| op.attrs.remove(name).and_then(Attr::as_ints);
     let (segments, per_target) = (sizes("operandSegmentSizes"), sizes("target_operand_offsets"));
     sizes("compare_operand_offsets");
@@ -408,9 +412,7 @@ fn gpu_segments(kind: OpKind, segments: Vec<i64>) -> Option<Vec<i64>> {
 
 fn unsupported(name: &str) -> String {
     let way_out = match name.split('.').next() {
-        Some("omp") => {
-            ": firabi does not lower OpenMP yet; compile without -fopenmp, or this file with flang"
-        }
+        Some("omp") => ": it is not in the part of OpenMP that firabi compiles",
         Some("acc") => {
             ": firabi does not lower OpenACC yet; compile without -fopenacc, or this file with flang"
         }

@@ -320,8 +320,13 @@ impl<'m> Printer<'m> {
         match Syntax::of(op.kind) {
             Syntax::Format(format) => format.print(self.text(name), op),
             Syntax::Custom(custom) => (custom.print)(self.text(name), op),
-            Syntax::Generic => {
+            Syntax::Generic | Syntax::Clauses => {
                 self.text("\"").text(name).text("\"(").values(&op.operands).text(")");
+                if !op.regions.is_empty() {
+                    self.text(" (")
+                        .separated(&op.regions, |p, &it| _ = p.region(it, true))
+                        .text(")");
+                }
                 self.attrs(&op.attrs, &[]).text(" : ").functional_type(op);
             }
         }

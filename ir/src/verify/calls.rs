@@ -1,7 +1,7 @@
 //! References to symbols, and calls against their callees.
 
 use super::{Symbols, is_intrinsic};
-use crate::{Attrs, Body, Function, Item, Name, Op, OpKind, Type, Value, key};
+use crate::{Attrs, Body, Clause, Function, Item, Name, Op, OpKind, Type, Value, key};
 
 impl Symbols<'_> {
     fn find(&self, name: Name) -> Result<&Item, String> {
@@ -28,8 +28,17 @@ impl Symbols<'_> {
                 }
             }
             OpKind::GpuLaunchFunc | OpKind::CufKernelLaunch => self.check_launch(body, op),
-            _ => Ok(()),
+            kind => kind.clauses().iter().try_for_each(|&clause| self.check_clause(op, clause)),
         }
+    }
+
+    fn check_clause(&self, op: &Op, clause: Clause) -> Result<(), String> {
+        let Some((_, wanted)) = clause.symbols() else { return Ok(()) };
+        op.clause_symbols(clause).try_for_each(|name| match self.find(name)? {
+            Item::Symbol(recipe) if recipe.op.kind == wanted => Ok(()),
+            Item::Function(_) if wanted == OpKind::Func => Ok(()),
+            _ => Err(format!("`{name}` is not a `{}`", wanted.name())),
+        })
     }
 
     fn check_call(&self, body: &Body, call: &Op, callee: &Function) -> Result<(), String> {

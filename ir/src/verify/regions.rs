@@ -51,8 +51,9 @@ impl<'a> RegionCheck<'a> {
         let body = self.body;
         let blocks = body.blocks(region);
         let Some(&entry) = blocks.first() else { return Ok(()) };
-        let needs_terminator = !parent
-            .is_some_and(|op| matches!(op.kind, OpKind::TypeInfo | OpKind::DoConcurrentLoop));
+        let needs_terminator = !parent.is_some_and(|op| {
+            matches!(op.kind, OpKind::TypeInfo | OpKind::DoConcurrentLoop) || op.kind.wraps_loop()
+        });
         let members: rustc_hash::FxHashSet<_> = blocks[1..].iter().copied().collect();
         for &block in blocks {
             let first = body.ops(block).first().map(|&op| &body[op]).or(parent);
@@ -117,6 +118,14 @@ impl<'a> RegionCheck<'a> {
                 && parent.is_none_or(|op| op.kind != OpKind::DoConcurrent)
             {
                 return fail("must stand in a `fir.do_concurrent`");
+            }
+            if op.kind == OpKind::OmpLoopNest && parent.is_none_or(|op| !op.kind.wraps_loop()) {
+                return fail("must stand in a loop's directive");
+            }
+            if op.kind == OpKind::OmpSection
+                && parent.is_none_or(|op| op.kind != OpKind::OmpSections)
+            {
+                return fail("must stand in an `omp.sections`");
             }
             if op.kind.is_terminator()
                 && parent.is_some_and(|op| op.kind == OpKind::DoConcurrentLoop)

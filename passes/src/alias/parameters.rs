@@ -23,7 +23,9 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
         let provenance = Provenance::new(&function.body, Body::ROOT);
         let unaliased = unaliased_arguments(function, &function.body, Body::ROOT, &provenance);
         for (at, &ty) in function.inputs().iter().enumerate() {
-            if unaliased[at] && is_plain_reference(ty) {
+            // An outlined region's callees may reach its variables by the host link too.
+            let is_shared = function.argument_attrs()[at].holds(key::IS_UNALIASED);
+            if unaliased[at] && is_plain_reference(ty) && !is_shared {
                 function.argument_attrs_mut()[at].mark(key::NOALIAS);
             }
         }

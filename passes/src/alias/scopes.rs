@@ -23,7 +23,7 @@ use crate::flang::descriptors::Ownership;
 /// nothing from further calls around it.
 const LONGEST_LIST: usize = 48;
 
-/// The allocatables that one call tells apart, for the same reason.
+/// The allocatables, and the `threadprivate` variables, that one call tells apart, for the same reason.
 const MOST_OWNERS: usize = 24;
 
 const LISTS: [Key<Vec<i64>>; 3] =
@@ -94,7 +94,7 @@ pub fn describe_call(
     let mut scoped: Vec<_> = (accesses.iter().map(|access| access.1))
         .filter(|&storage| match storage {
             Storage::Argument(at) => unaliased.get(at) == Some(&true),
-            _ => matches!(storage, Storage::Allocated(_)),
+            _ => matches!(storage, Storage::Allocated(_) | Storage::ThreadCopy(_)),
         })
         .filter(|&storage| seen.insert(storage))
         .collect();
@@ -108,7 +108,7 @@ pub fn describe_call(
     let select = |wanted: &dyn Fn(Storage) -> bool| -> Vec<_> {
         scopes.iter().filter(|scope| wanted(scope.0)).map(|scope| scope.1).collect()
     };
-    let exposed = exposed_arguments(body, &ops, &provenance);
+    let exposed = exposed_arguments(function, body, &ops, &provenance);
     for (op, storage) in accesses {
         if body[op].attrs.or_empty(key::APART_FROM_SCOPES).len() >= LONGEST_LIST {
             continue;
@@ -117,9 +117,14 @@ pub fn describe_call(
         let apart = select(&|scope| match (scope, storage) {
             _ if scope == storage => false,
             (Storage::Allocated(one), Storage::Allocated(other)) => one.and(other).is_some(),
-            // Any other argument, a variable of the host and a target may be an allocatable's data.
-            (Storage::Allocated(_), Storage::Argument(_)) => !within.is_empty(),
-            (Storage::Allocated(_), Storage::Host | Storage::Pointed) => false,
+            // Any other argument, a variable of the host and a target may be an allocatable's data,
+            // or a thread's copy of a global.
+            (Storage::Allocated(_) | Storage::ThreadCopy(_), Storage::Argument(_)) => {
+                !within.is_empty()
+            }
+            (Storage::Allocated(_) | Storage::ThreadCopy(_), Storage::Host | Storage::Pointed) => {
+                false
+            }
             (Storage::Argument(at), Storage::Pointed) => !exposed.contains(&at),
             _ => true,
         });
@@ -146,11 +151,14 @@ fn accesses(
             Ownership::of(body.ty(result)) == Ownership::Allocatable
                 && matches!(
                     provenance.of(result),
-                    Storage::Argument(_) | Storage::Local | Storage::Global
+                    Storage::Argument(_)
+                        | Storage::Local
+                        | Storage::Global
+                        | Storage::ThreadCopy(_)
                 )
         })
     });
-    let mut owners = FxHashSet::default();
+    let (mut owners, mut copies) = (FxHashSet::default(), FxHashSet::default());
     let known = |&op: &OpId| {
         let address = accessed_address(&body[op]).filter(|&at| !body.ty(at).is_volatile())?;
         match provenance.of(address) {
@@ -166,6 +174,12 @@ fn accesses(
                     owners.insert(owner);
                 }
                 Some((op, Storage::Allocated(owners.get(&owner).copied())))
+            }
+            storage @ Storage::ThreadCopy(global) => {
+                if copies.len() < MOST_OWNERS {
+                    copies.insert(global);
+                }
+                copies.contains(&global).then_some((op, storage))
             }
             storage => Some((op, storage)),
         }

@@ -2,7 +2,7 @@
 
 use firabi_ir::dialect::VariableFlags;
 use firabi_ir::key::Key;
-use firabi_ir::{Body, Function, Region, key, view};
+use firabi_ir::{Attrs, Body, Function, Region, key, view};
 
 use super::provenance::{Provenance, Storage};
 
@@ -21,7 +21,8 @@ pub fn unaliased_arguments(
     provenance: &Provenance,
 ) -> Vec<bool> {
     let attrs = function.argument_attrs();
-    let mut unaliased: Vec<_> = attrs.iter().map(|attrs| attrs.holds(key::NOALIAS)).collect();
+    let is_stated = |attrs: &Attrs| attrs.holds(key::NOALIAS) || attrs.holds(key::IS_UNALIASED);
+    let mut unaliased: Vec<_> = attrs.iter().map(is_stated).collect();
     // C callers of a BIND(C) procedure know nothing of Fortran's rules.
     if function.attrs.holds(key::BINDC_NAME) || function.is_kernel() {
         return unaliased;

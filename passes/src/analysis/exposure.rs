@@ -4,15 +4,22 @@
 //! a target. Either way the address has to leave the values that [`Provenance`] follows. So every use
 //! of it exposes the argument, except those known to keep nothing.
 
-use firabi_ir::{Body, Op, OpId, OpKind, Value};
+use firabi_ir::{Body, Function, Op, OpId, OpKind, Value, key};
 use rustc_hash::FxHashSet;
 
 use super::effects::Access;
 use super::provenance::{Provenance, Storage};
 
-/// Their positions. `ops` are all of the region that `provenance` is for.
-pub fn exposed_arguments(body: &Body, ops: &[OpId], provenance: &Provenance) -> FxHashSet<usize> {
-    let mut exposed = FxHashSet::default();
+/// Their positions. `ops` are all of the region that `provenance` is for, which is the code of `function`.
+pub fn exposed_arguments(
+    function: &Function,
+    body: &Body,
+    ops: &[OpId],
+    provenance: &Provenance,
+) -> FxHashSet<usize> {
+    let stated =
+        function.argument_attrs().iter().enumerate().filter(|it| it.1.holds(key::IS_EXPOSED));
+    let mut exposed: FxHashSet<_> = stated.map(|(at, _)| at).collect();
     let mut follow = |used: Value, into: Option<Value>| {
         if let storage @ Storage::Argument(at) = provenance.of(used)
             && into.is_none_or(|result| provenance.of(result) != storage)

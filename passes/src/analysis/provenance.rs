@@ -4,7 +4,7 @@ use firabi_ir::dialect::VariableFlags;
 use firabi_ir::{Body, Name, Op, OpKind, PathStep, Region, Type, Value, key, view};
 use rustc_hash::FxHashMap;
 
-use super::origin::source_of;
+use super::origin::{source_of, symbol_behind};
 use crate::flang::descriptors::Ownership;
 use crate::flang::names;
 
@@ -18,6 +18,8 @@ pub enum Storage {
     Argument(usize),
     Local,
     Global,
+    /// The running thread's copy of this global.
+    ThreadCopy(Name),
     /// The data of an allocatable or a heap temporary. With no owner, it may be any of those.
     Allocated(Option<Owner>),
     /// The target of a pointer.
@@ -97,6 +99,10 @@ impl Provenance {
             K::Alloca => return Some(Storage::Local),
             K::AllocMem => return Some(Storage::Allocated(None)),
             K::AddressOf => return Some(Storage::Global),
+            K::OmpThreadPrivate => {
+                return symbol_behind(body, op.view::<view::Unary>().operand)
+                    .map(Storage::ThreadCopy);
+            }
             K::Absent | K::ZeroBits => return Some(Storage::Nothing),
             K::Select => {
                 let view::Select { yes, no, .. } = op.view();
@@ -164,6 +170,9 @@ impl Provenance {
             (None, Storage::Argument(at)) => Some(Owner::Argument(at)),
             (Some(OpKind::AddressOf), _) => {
                 Some(Owner::Global(source?.view::<view::AddressOf>().symbol))
+            }
+            (Some(OpKind::OmpThreadPrivate), Storage::ThreadCopy(global)) => {
+                Some(Owner::Global(global))
             }
             (Some(OpKind::Alloca), _) if is_own => Some(Owner::Variable(declared)),
             (Some(OpKind::Load), _) if is_of_host(op) && !is_target => Some(Owner::Host(address)),

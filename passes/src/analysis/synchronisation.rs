@@ -55,7 +55,9 @@ fn is_plain_library_call(body: &Body, call: &Op, callee: &Function) -> bool {
             .iter()
             .any(|it| callee.name.as_str().starts_with(it));
     }
-    callee.attrs.holds(key::RUNTIME) && call.call_arguments().iter().all(|&it| is_plain(body, it))
+    callee.attrs.holds(key::RUNTIME)
+        && !callee.attrs.holds(key::SYNCHRONISES)
+        && call.call_arguments().iter().all(|&it| is_plain(body, it))
 }
 
 /// Whether a value leads to nothing but numbers and characters.

@@ -14,6 +14,7 @@ mod failures;
 pub mod floats;
 pub mod globals;
 pub mod outline;
+mod regions;
 pub mod slots;
 mod term;
 
@@ -22,11 +23,11 @@ use std::hash::{DefaultHasher, Hasher};
 use std::ops::Deref;
 
 use firabi_ir::dialect::{FastMath, Linkage, Property};
-use firabi_ir::key::AttrValue;
+use firabi_ir::key::{AttrValue, Key};
 use firabi_ir::view::View;
 use firabi_ir::{
-    Attr, Block, Body, Builder, Definition, Function, Item, Location, Name, Op, OpId, OpKind,
-    Region, Type, TypeKind, Value, key, view,
+    Attr, Block, Body, Builder, Definition, Function, Global, Item, Location, Name, Op, OpId,
+    OpKind, Region, Type, TypeKind, Value, key, view,
 };
 use rustc_hash::FxHashSet;
 
@@ -34,6 +35,7 @@ use self::callees::Callees;
 use crate::flang::runtime::Entry;
 use crate::layout::Layouts;
 pub use arrays::{Array, Dimension};
+pub use regions::leaves_region;
 pub use term::Term;
 
 /// Where operations go. It is shared, so that expressions can nest.
@@ -198,16 +200,7 @@ impl Cursor {
         arguments: &[Type],
         build: impl FnOnce(&[Term<'c>]) -> Vec<Term<'c>>,
     ) -> (Region, Vec<Type>) {
-        let (region, block, arguments) = self.build(|b| {
-            let (region, block) = (b.body.new_region(), b.body.new_block(arguments));
-            b.body.blocks_mut(region).push(block);
-            (region, block, b.body.arguments(block).to_vec())
-        });
-        let outer = self.place.replace((region, block));
-        let yielded = values(&build(&self.terms(&arguments)));
-        self.push(view::Yield { values: &yielded }.build_as(OpKind::Result), &[]);
-        self.place.set(outer);
-        (region, self.read(|body| body.types(&yielded)))
+        self.region_ending(OpKind::Result, arguments, build)
     }
 
     /// Runs one of two pieces of code, and gives what it gives.
@@ -272,6 +265,15 @@ impl Cursor {
             view::DoLoop { first, last, step: one, reduced: &[], carried, body }.build(),
             &types,
         )
+    }
+
+    /// Gives directives to the loop that has just been written.
+    pub fn annotate_loop(&self, hints: Attr) {
+        self.build(|b| {
+            if let Some(&written) = b.body.ops(b.block()).last() {
+                b.body[written].attrs.write(key::LOOP_ANNOTATION, hints);
+            }
+        });
     }
 
     pub fn repeat<'c>(&'c self, count: Term, step: impl FnOnce(Term<'c>)) {
@@ -340,6 +342,36 @@ impl Code<'_, '_> {
         self.results(self.build(|b| self.callees.borrow_mut().call(b, name, &arguments, results)))
     }
 
+    /// [`Self::call`] for a function whose declaration has these flags, and not just [`key::RUNTIME`].
+    pub fn call_marked(
+        &self,
+        name: &str,
+        marks: &[Key<()>],
+        arguments: &[Term],
+        results: &[Type],
+    ) -> Vec<Term<'_>> {
+        let (symbol, inputs) = (Name::new(name), self.read(|body| body.types(&values(arguments))));
+        self.callees.borrow_mut().require(symbol, || {
+            let mut declaration = Function::declaration(symbol, inputs, results.to_vec());
+            marks.iter().for_each(|&mark| declaration.attrs.mark(mark));
+            Item::Function(declaration)
+        });
+        self.call(name, arguments, results)
+    }
+
+    /// The address of a symbol that the module had before this pass.
+    pub fn address_of(&self, name: Name) -> Term<'_> {
+        let ty = self.callees.borrow().address_type(name).unwrap_or(Type::I8.reference());
+        self.value(|b| b.address_of(name, ty))
+    }
+
+    /// The address of a global, which is added unless the module has one of its name.
+    pub fn global(&self, global: Global) -> Term<'_> {
+        let (name, ty) = (global.name, global.ty.reference());
+        self.callees.borrow_mut().require(name, || Item::Global(global));
+        self.value(|b| b.address_of(name, self.callees.borrow().address_type(name).unwrap_or(ty)))
+    }
+
     /// Calls a function of flang's runtime.
     pub fn call_runtime(
         &self,
@@ -380,9 +412,38 @@ impl Code<'_, '_> {
         results: &[Type],
         define: impl for<'c> FnOnce(&'c Code, &[Term<'c>]) -> Option<Vec<Term<'c>>>,
     ) -> Option<Vec<Term<'_>>> {
+        let inputs = self.read(|body| body.types(&values(arguments)));
+        let name = self.define_helper(property, name, inputs, results, define)?;
+        Some(self.call(name.as_str(), arguments, results))
+    }
+
+    /// The address of a [helper](Self::helper) that other code will call.
+    pub fn callback(
+        &self,
+        name: &str,
+        inputs: &[Type],
+        define: impl for<'c> FnOnce(&'c Code, &[Term<'c>]),
+    ) -> Term<'_> {
+        let name = self.define_helper(None, name, inputs.to_vec(), &[], |c, given| {
+            Some(nothing(|| define(c, given)))
+        });
+        let (name, ty) = (
+            name.expect("its definition cannot give up"),
+            Type::function(inputs.to_vec(), Vec::new()),
+        );
+        self.value(|b| b.address_of(name, ty))
+    }
+
+    fn define_helper(
+        &self,
+        property: Option<Property>,
+        name: &str,
+        inputs: Vec<Type>,
+        results: &[Type],
+        define: impl for<'c> FnOnce(&'c Code, &[Term<'c>]) -> Option<Vec<Term<'c>>>,
+    ) -> Option<Name> {
         let name = Name::new(&format!("firabi.{name}"));
         if !self.callees.borrow().has(name) {
-            let inputs = self.read(|body| body.types(&values(arguments)));
             let mut function = Function::declaration(name, inputs.clone(), results.to_vec());
             function.attrs.write(key::LINKAGE, Linkage::Internal);
             property.into_iter().for_each(|property| function.attrs.pass_through(property));
@@ -395,9 +456,10 @@ impl Code<'_, '_> {
             let returned = values(&define(&code, &code.terms(&parameters))?);
             code.build(|b| b.ret(&returned));
             function.body = code.cursor.body.into_inner();
+            function.body.apply_replacements();
             self.callees.borrow_mut().require(name, || Item::Function(function));
         }
-        Some(self.call(name.as_str(), arguments, results))
+        Some(name)
     }
 
     /// A count as the C library takes it.

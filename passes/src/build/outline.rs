@@ -5,6 +5,8 @@ use firabi_ir::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::leaves_region;
+
 pub struct Outlined {
     pub function: Function,
     /// What a call of it must pass.
@@ -15,12 +17,25 @@ pub struct Outlined {
 /// block that leaves the region ends in `returning`, with the same operands.
 pub fn outline(
     source: &Body,
-    (region, location): (Region, Location),
+    region: (Region, Location),
     name: Name,
     returning: OpKind,
     region_arguments: impl FnOnce(&mut Builder) -> Vec<Value>,
 ) -> Outlined {
-    let captures = Captures::of(source, region);
+    outline_with(source, region, name, returning, &|_| false, region_arguments)
+}
+
+/// [`outline`], where the function repeats the operations that `may_repeat` accepts, and so takes
+/// their operands in the place of their results.
+pub fn outline_with(
+    source: &Body,
+    (region, location): (Region, Location),
+    name: Name,
+    returning: OpKind,
+    may_repeat: &dyn Fn(&Op) -> bool,
+    region_arguments: impl FnOnce(&mut Builder) -> Vec<Value>,
+) -> Outlined {
+    let captures = Captures::of(source, region, may_repeat);
     let inputs = source.types(&captures.passed);
     let mut function = Function::declaration(name, inputs.clone(), Vec::new());
     function.location = location;
@@ -32,8 +47,10 @@ pub fn outline(
     b.start(entry);
     for old in captures.repeated.iter().map(|&op| &source[op]) {
         let mut op = old.clone();
-        op.uses_mut().for_each(|operand| *operand = values[operand]);
-        values.insert(old.result(), b.value(op, source.ty(old.result())));
+        op.uses_mut().for_each(|operand| *operand = values[&source.resolve(*operand)]);
+        let copy = b.body.new_op(op, &source.types(&old.results));
+        b.place(copy);
+        values.extend(old.results.iter().copied().zip(b.body[copy].results.iter().copied()));
     }
     let first_values = region_arguments(b);
     let copy = b.body.import_region(source, region, &mut values);
@@ -41,8 +58,7 @@ pub fn outline(
     b.branch(blocks[0], &first_values);
     for block in blocks {
         b.start(block);
-        let leaves = |end: &Op| end.successors.is_empty() && end.kind != OpKind::Unreachable;
-        if let Some(&end) = b.body.ops(block).last().filter(|&&end| leaves(&b.body[end])) {
+        if let Some(&end) = b.body.ops(block).last().filter(|&&end| leaves_region(&b.body[end])) {
             b.body[end].kind = returning;
         }
     }
@@ -59,26 +75,32 @@ struct Captures {
 }
 
 impl Captures {
-    fn of(body: &Body, region: Region) -> Self {
+    fn of(body: &Body, region: Region, may_repeat: &dyn Fn(&Op) -> bool) -> Self {
         let (mut captures, ops) = (Self::default(), body.walk(region));
         let regions = ops.iter().flat_map(|&op| &body[op].regions).chain([&region]);
         let blocks = regions.flat_map(|&region| body.blocks(region));
         captures.known.extend(blocks.flat_map(|&block| body.arguments(block)));
         captures.known.extend(ops.iter().flat_map(|&op| &body[op].results));
-        ops.iter().flat_map(|&op| body[op].uses()).for_each(|value| captures.add(body, value));
+        ops.iter()
+            .flat_map(|&op| body[op].uses())
+            .for_each(|value| captures.add(body, value, may_repeat));
         captures
     }
 
-    fn add(&mut self, body: &Body, value: Value) {
+    fn add(&mut self, body: &Body, value: Value, may_repeat: &dyn Fn(&Op) -> bool) {
         use OpKind as K;
+        let value = body.resolve(value);
         let is_repeated = |kind| {
             matches!(kind, K::Constant | K::AddressOf | K::FieldIndex | K::DummyScope)
                 || matches!(kind, K::Shape | K::ShapeShift | K::Shift | K::Slice)
         };
         match body.definition(value) {
             _ if !self.known.insert(value) => {}
-            Definition::Result(op) if is_repeated(body[op].kind) => {
-                body[op].uses().for_each(|operand| firabi_ir::recurse(|| self.add(body, operand)));
+            Definition::Result(op) if is_repeated(body[op].kind) || may_repeat(&body[op]) => {
+                self.known.extend(&body[op].results);
+                body[op]
+                    .uses()
+                    .for_each(|operand| firabi_ir::recurse(|| self.add(body, operand, may_repeat)));
                 self.repeated.push(op);
             }
             _ => self.passed.push(value),

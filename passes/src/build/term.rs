@@ -73,6 +73,10 @@ impl Not for Term<'_> {
     }
 }
 
+fn held_address() -> Type {
+    Type::pointer(PointerKind::Ptr, Type::I8)
+}
+
 impl<'c> Term<'c> {
     pub fn ty(self) -> Type {
         self.cursor.read(|body| body.ty(self.value))
@@ -222,6 +226,15 @@ impl<'c> Term<'c> {
         self.cursor.build(|b| b.store(value.value, address.value));
     }
 
+    /// FIR has no slots for references.
+    pub fn store_address(self, address: Self) {
+        self.store(address.to(held_address()));
+    }
+
+    pub fn load_address(self, ty: Type) -> Self {
+        self.load(held_address()).to(ty)
+    }
+
     /// Stores over a descriptor of the same type. One that C made has no room for an addendum.
     pub fn update_descriptor(self, descriptor: Self) {
         let mut store = view::Store { value: descriptor.value, address: self.value }.build();
@@ -239,8 +252,7 @@ impl<'c> Term<'c> {
 
     /// The same address, of which LLVM knows nothing.
     pub fn opaque(self) -> Self {
-        // FIR has no slots for references.
-        let held = Type::pointer(PointerKind::Ptr, Type::I8);
+        let held = held_address();
         let slot = self.cursor.slot(held).volatile(held);
         slot.store(self.to(held));
         slot.get().to(self.ty())

@@ -17,18 +17,20 @@ pub fn run(module: &mut Module, _: &Context) -> Result<()> {
 
 pub fn flatten(body: &mut Body) {
     // Nested operations are visited first, so each region arrives here already flat.
-    let flattened = body.rewrite(|b, id| {
-        match b.body[id].kind {
-            OpKind::If => conditional(b, id),
-            OpKind::DoLoop => do_loop(b, id),
-            OpKind::IterateWhile => iterate_while(b, id),
-            OpKind::ExecuteRegion => execute_region(b, id),
-            OpKind::SelectCase => select_case(b, id),
-            _ => return Ok(Rewrite::Keep),
-        }
-        Ok(Rewrite::Done)
-    });
-    flattened.expect("the visitor gives no error");
+    body.rewrite(|b, id| Ok(flatten_op(b, id))).expect("the visitor gives no error");
+}
+
+/// Flattens one operation, if it is of a kind that can be. Those nested in it stay as they are.
+pub fn flatten_op(b: &mut Builder, id: OpId) -> Rewrite {
+    match b.body[id].kind {
+        OpKind::If => conditional(b, id),
+        OpKind::DoLoop => do_loop(b, id),
+        OpKind::IterateWhile => iterate_while(b, id),
+        OpKind::ExecuteRegion => execute_region(b, id),
+        OpKind::SelectCase => select_case(b, id),
+        _ => return Rewrite::Keep,
+    }
+    Rewrite::Done
 }
 
 /// [`Body::rewrite`] for a visitor that writes structured code. A flat body stays flat.

@@ -2,7 +2,7 @@
 
 use super::{Pass, Phase};
 use crate::optimize::{self, runtime};
-use crate::{alias, float, gpu, host_assumptions, inline, lower, signatures};
+use crate::{alias, float, gpu, host_assumptions, inline, lower, openmp, signatures};
 
 /// Each pass is applied to the top module, and then to each `gpu.module` with its own layout.
 pub const PHASES: &[Phase] = &[
@@ -10,6 +10,7 @@ pub const PHASES: &[Phase] = &[
     Phase::new(
         "outlining",
         &[
+            Pass::expansion(openmp::NAME, openmp::run),
             Pass::unrecorded("gpu-kernels", gpu::kernels::run),
             Pass::expansion("gpu-device", gpu::device::run).after("gpu-kernels"),
             Pass::expansion(gpu::MEMORY, gpu::memory::run).after("gpu-kernels"),
@@ -26,6 +27,7 @@ pub const PHASES: &[Phase] = &[
             Pass::expansion("polymorphism", lower::polymorphism::run),
             Pass::expansion("characters", lower::characters::run),
             Pass::expansion("procedures", lower::procedures::run),
+            Pass::expansion("openmp-outlining", openmp::outlining::run).after(openmp::NAME),
             Pass::optimization("small-powers", lower::small_powers::run).after("float-semantics"),
             Pass::expansion("complex", lower::complex::run).after("float-semantics"),
             Pass::expansion("llvm-intrinsics", lower::llvm_intrinsics::run),

@@ -101,7 +101,7 @@ fn apply_flag(
             Action::Store(store) => store(invocation, value),
             Action::Parse(parse) => parse(invocation, &value.to_string_lossy()).map_err(refusal)?,
             Action::IdleWarning => invocation.idle_warning_flags.push(name.to_owned()),
-            Action::RefuseToCompile(why) => invocation.link_only = Some(refusal(why)),
+
             Action::Refuse(why) => return Err(refusal(why)),
         }
     }

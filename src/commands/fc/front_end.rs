@@ -70,6 +70,7 @@ impl<'a> FrontEnd<'a> {
 
         flags.extend(invocation.front_end.iter().cloned());
         flags.extend(invocation.floating_point.front_end_flags());
+        flags.extend(invocation.openmp.front_end_flags());
 
         let (level, codegen) = (invocation.options.opt_level, &invocation.options.codegen);
         // From -O1 on, the front end inlines many array operations before it prints FIR.
@@ -192,7 +193,9 @@ impl<'a> FrontEnd<'a> {
         if let Some(folder) = self.folder {
             command.current_dir(folder).stdin(Stdio::null());
         }
-        Running::start(self.flang, &mut command).map(Some)
+        let mut running = Running::start(self.flang, &mut command)?;
+        running.reads_openmp = self.invocation.openmp.is_parsed();
+        Ok(Some(running))
     }
 
     pub fn preprocess(&self, source: &Source) -> Result<Option<Vec<u8>>, Failure> {
@@ -221,6 +224,12 @@ impl<'a> FrontEnd<'a> {
             && !preprocessed::is_from_flang(&source.path)
         {
             words.push(format!("-ffixed-line-length={}", columns.display()).into());
+        }
+        // For `omp_lib.h`. flang seeks only intrinsic modules there, if the folder is spelled its way.
+        if self.invocation.openmp.is_on
+            && let Ok(folder) = self.flang.intrinsic_modules()
+        {
+            words.extend(["-I".into(), folder.join("").into()]);
         }
         words.extend(action);
         words.extend(["-x".into(), language.into(), source.path.clone().into()]);

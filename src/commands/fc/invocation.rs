@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use firabi_abi::{Target, TargetOptions};
 
 use super::floating_point::FloatingPoint;
+use super::openmp::OpenMp;
 use crate::commands::{Destination, Reporter, is_standard_stream};
 use crate::flang::Echo;
 use crate::process::Failure;
@@ -30,6 +31,7 @@ pub(super) struct Invocation {
     pub fixed_line_length: Option<OsString>,
     pub wrap_integers: bool,
     pub floating_point: FloatingPoint,
+    pub openmp: OpenMp,
     /// From `--target`.
     pub triple: Option<String>,
     /// The flags that choose the target, its CPU and its features.
@@ -48,9 +50,6 @@ pub(super) struct Invocation {
     pub quiet: bool,
     /// gfortran's warning flags, which flang accepts but has no use for.
     pub idle_warning_flags: Vec<String>,
-    /// The error to give if a source is compiled. It is set by flags that are valid only for
-    /// linking.
-    pub link_only: Option<String>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -184,6 +183,7 @@ impl Invocation {
         let mut flags = self.target_flags.clone();
         // This one links in start-up code that flushes denormal numbers to zero.
         flags.extend(self.floating_point.is_fast_math().then(|| "-ffast-math".into()));
+        flags.extend(self.openmp.is_on.then(|| "-fopenmp".into()));
         if codegen.lto {
             flags.push("-flto".into());
             // Given no level, the linker optimises at level 2.
@@ -209,7 +209,7 @@ impl Invocation {
         if self.inputs.is_empty() || (self.stage != Stage::Link && self.files().next().is_none()) {
             return refuse("no input files");
         }
-        if let Some(why) = self.link_only.as_ref().filter(|_| sources > 0) {
+        if let (Err(why), 1..) = (self.openmp.check(), sources) {
             return refuse(why);
         }
         match self.stage {

@@ -10,6 +10,7 @@ mod inspect;
 mod invocation;
 mod link;
 mod link_reports;
+mod openmp;
 mod quad_math;
 mod response_files;
 mod translate;

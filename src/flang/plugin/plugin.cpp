@@ -6,6 +6,7 @@
 // are. The headers beside this file are part of it, so that flang's and MLIR's own headers are
 // compiled only once.
 
+#include "openmp.h"
 #include "record_printer.h"
 #include "source_facts.h"
 #include "target_facts.h"
@@ -27,10 +28,10 @@
 #include "llvm/Support/CommandLine.h"
 
 #include <cstdlib>
+#include <optional>
 
-// The header that declares these includes most of MLIR, which is slow to compile.
+// The header that declares this includes most of MLIR, which is slow to compile.
 namespace fir {
-enum class EnableOpenMP { None, Simd, Full };
 void createHLFIRToFIRPassPipeline(mlir::PassManager &, EnableOpenMP, llvm::OptimizationLevel);
 } // namespace fir
 
@@ -65,13 +66,18 @@ void loadDialects(mlir::MLIRContext &context) {
     registry.getDialectAllocator(name)(&context);
 }
 
-bool verify(CompilerInstance &compiler, mlir::ModuleOp module) {
-  if (mlir::succeeded(mlir::verify(module)))
-    return true;
+bool succeeds(CompilerInstance &compiler, bool hasSucceeded, const char *complaint) {
   auto &diagnostics = compiler.getDiagnostics();
-  diagnostics.Report(diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Error,
-                                                 "verification of lowering to FIR failed"));
-  return false;
+  if (!hasSucceeded)
+    diagnostics.Report(diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Error, "%0")) << complaint;
+  return hasSucceeded;
+}
+
+bool finishHlfir(CompilerInstance &compiler, mlir::ModuleOp module) {
+  auto &invocation = compiler.getInvocation();
+  const bool isSerial = openMpMode(invocation) == fir::EnableOpenMP::None;
+  return succeeds(compiler, (isSerial || runOpenMpPasses(invocation, module)) && mlir::succeeded(mlir::verify(module)),
+                  "verification of lowering to FIR failed");
 }
 
 mlir::ModuleOp lowerToHlfir(CompilerInstance &compiler, mlir::MLIRContext &context) {
@@ -92,6 +98,11 @@ mlir::ModuleOp lowerToHlfir(CompilerInstance &compiler, mlir::MLIRContext &conte
       invocation.getTargetOpts(), invocation.getCodeGenOpts());
   if (invocation.getLangOpts().FastRealMod)
     bridge.getModule()->setAttr("fir.fast_real_mod", mlir::BoolAttr::get(&context, true));
+  std::optional<CrashLocator> crashLocator;
+  if (openMpMode(invocation) != fir::EnableOpenMP::None) {
+    prepareForOpenMp(invocation, bridge.getModule());
+    crashLocator.emplace(bridge.getModule());
+  }
   // The latest handler of diagnostics comes first, and the bridge has one too.
   WideIntegers wideIntegers(context);
   Fortran::frontend::parseAndLowerTree(compiler, bridge);
@@ -107,14 +118,10 @@ bool lowerToFir(CompilerInstance &compiler, mlir::ModuleOp module) {
   // flang verifies after every pass. Once, at the end, is enough.
   passes.enableVerifier(false);
   fir::createHLFIRToFIRPassPipeline(
-      passes, fir::EnableOpenMP::None,
+      passes, openMpMode(compiler.getInvocation()),
       levels[compiler.getInvocation().getCodeGenOpts().OptimizationLevel]);
-  if (mlir::succeeded(passes.run(module)) && mlir::succeeded(mlir::verify(module)))
-    return true;
-  auto &diagnostics = compiler.getDiagnostics();
-  diagnostics.Report(
-      diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Error, "Lowering to FIR failed"));
-  return false;
+  return succeeds(compiler, mlir::succeeded(passes.run(module)) && mlir::succeeded(mlir::verify(module)),
+                  "Lowering to FIR failed");
 }
 
 class Action : public Fortran::frontend::PluginParseTreeAction {
@@ -163,7 +170,7 @@ private:
     auto &context = *new mlir::MLIRContext;
     loadDialects(context);
     const mlir::ModuleOp module = lowerToHlfir(compiler, context);
-    if (!verify(compiler, module) || !lowerToFir(compiler, module))
+    if (!finishHlfir(compiler, module) || !lowerToFir(compiler, module))
       return;
     recordTargetFacts(module, compiler.getSemanticsContext().targetCharacteristics());
     SourceFacts(module, listsProcedures).record(compiler.getSemanticsContext());

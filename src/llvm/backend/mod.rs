@@ -17,10 +17,12 @@ use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::module::Module;
 use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::{FileType, TargetMachine};
+use inkwell::values::FunctionValue;
 
 pub(crate) use ffi::{make_declaration, on_fatal_error, set_llvm_options};
 pub(crate) use machine::{host_cpu, host_features, host_triple, is_x86_64_glibc};
 
+use crate::llvm::emit::THREAD_COPY_GETTER;
 use crate::timings::Timings;
 use crate::{Emit, Error, OptLevel, Options};
 
@@ -120,9 +122,33 @@ impl<'a> Backend<'a> {
             lto::seal_alias_boundaries(module);
             return Ok(());
         }
+        self.inline_thread_copies(module)?;
         keep_list::remove(module);
         debug_slots::add(module, &self.machine.get_target_data())
             .map_err(|error| Error::Internal(format!("cannot describe a variable: {error}")))
+    }
+
+    /// Until now, the optimiser has taken these functions to have no effects.
+    fn inline_thread_copies(&self, module: &Module) -> Result<(), Error> {
+        let is_getter = |it: &FunctionValue| {
+            it.get_name().to_bytes().starts_with(THREAD_COPY_GETTER.as_bytes())
+        };
+        let getters: Vec<_> = module.get_functions().filter(is_getter).collect();
+        if getters.is_empty() {
+            return Ok(());
+        }
+        let always = module
+            .get_context()
+            .create_enum_attribute(Attribute::get_named_enum_kind_id("alwaysinline"), 0);
+        for getter in getters {
+            getter.remove_enum_attribute(
+                AttributeLoc::Function,
+                Attribute::get_named_enum_kind_id("noinline"),
+            );
+            getter.add_attribute(AttributeLoc::Function, always);
+        }
+        (module.run_passes("always-inline", &self.machine, PassBuilderOptions::create()))
+            .map_err(|error| Error::Internal(format!("LLVM cannot inline: {error}")))
     }
 
     fn favour_size(&self, module: &Module) {

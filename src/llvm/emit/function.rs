@@ -188,6 +188,9 @@ impl<'a, 'ctx> Emitter<'a, 'ctx> {
             K::LifetimeStart => self.lifetime("llvm.lifetime.start", op.view()),
             K::LifetimeEnd => self.lifetime("llvm.lifetime.end", op.view()),
             K::Prefetch => self.prefetch(op.view()),
+            K::OmpThreadPrivate => {
+                self.thread_copy(op).map(|copy| self.define(op.result(), copy.into()))
+            }
             K::Call => self.call(op),
             K::Return | K::GpuReturn => self.return_op(op.view()),
             K::Branch | K::CondBranch => self.branch(op),

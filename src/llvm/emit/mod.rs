@@ -27,6 +27,7 @@ mod loop_hints;
 mod memory;
 mod strict;
 mod symbols;
+mod thread_copies;
 mod type_tags;
 mod types;
 mod values;
@@ -45,6 +46,7 @@ use crate::llvm::runtime;
 use crate::options::DebugInfo;
 pub(crate) use attributes::NO_TAIL_CALLS;
 pub(crate) use bfloat::NARROWING as BFLOAT_NARROWING;
+pub(crate) use thread_copies::GETTER as THREAD_COPY_GETTER;
 
 #[derive(Clone, Debug, Default)]
 pub struct EmitOptions {

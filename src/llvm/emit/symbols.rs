@@ -33,6 +33,10 @@ impl<'a, 'ctx> Symbols<'a, 'ctx> {
         Self { part, declared: RefCell::default(), uninitialized: RefCell::default() }
     }
 
+    pub fn part_number(&self) -> usize {
+        self.part.number
+    }
+
     pub fn next_uninitialized(&self) -> Option<(&'a Global, GlobalValue<'ctx>)> {
         let (name, stand_in) = self.uninitialized.borrow_mut().pop_front()?;
         let Item::Global(global) = self.part.item(name)? else { return None };
@@ -78,6 +82,13 @@ impl<'a, 'ctx> Unit<'a, 'ctx> {
         };
         self.symbols.declared.borrow_mut().insert(name, symbol);
         Ok(symbol)
+    }
+
+    pub fn global_type(&self, name: Name) -> Emitted<firabi_ir::Type> {
+        match self.symbols.part.item(name) {
+            Some(Item::Global(global)) => Ok(global.ty),
+            _ => Err(Failure(format!("`{name}` is not a global"))),
+        }
     }
 
     pub fn module_has(&self, name: &str) -> bool {

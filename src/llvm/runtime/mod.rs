@@ -6,6 +6,8 @@
 
 mod platform;
 
+use std::sync::OnceLock;
+
 use firabi_abi::Target;
 use inkwell::attributes::AttributeLoc;
 use inkwell::module::{Linkage, Module};
@@ -13,54 +15,48 @@ use inkwell::values::GlobalValue;
 
 /// One file of C.
 pub(crate) struct Source {
-    /// The functions that passes, or the earlier files, may call.
-    entry_points: &'static [&'static str],
     /// For pointers of 32 and of 64 bits.
     code: [&'static str; 2],
+    /// The functions that passes, programs or the earlier files may call.
+    entry_points: OnceLock<Vec<&'static str>>,
 }
 
-macro_rules! source {
-    ($name:literal, $($entry_point:literal),*) => {
-        Source {
-            entry_points: &[$($entry_point),*],
+macro_rules! sources {
+    ($($name:literal),*) => {
+        [$(Source {
             code: [
                 include_str!(concat!("generated/", $name, ".32.ll")),
                 include_str!(concat!("generated/", $name, ".64.ll")),
             ],
-        }
+            entry_points: OnceLock::new(),
+        }),*]
     };
 }
 
-pub(crate) const SOURCES: [Source; 4] = [
-    source!("closures", "firabi_open_closure", "firabi_close_closures"),
-    source!(
-        "chains",
-        "firabi_destroy_chain",
-        "firabi_assign_chain",
-        "firabi_assign_overlap",
-        "firabi_before_item",
-        "firabi_after_item",
-        "firabi_push_chain",
-        "firabi_free_pushed_chains",
-        "firabi_before_deallocate",
-        "firabi_after_deallocate",
-        "firabi_before_source",
-        "firabi_after_source"
-    ),
-    source!("quad", "firabi_quad_norm", "firabi_quad_norms", "firabi_quad_random"),
-    source!("failures", "firabi_stop", "firabi_allocate", "firabi_prevent_wrapping"),
-];
+pub(crate) static SOURCES: [Source; 9] = sources!(
+    "closures", "chains", "quad", "failures", "teams", "shares", "tasks", "atomics", "devices"
+);
 
 pub(crate) fn is_entry_point(name: &str) -> bool {
-    SOURCES.iter().any(|source| source.entry_points.contains(&name))
+    SOURCES.iter().any(|source| source.entry_points().contains(&name))
 }
 
 impl Source {
+    fn entry_points(&self) -> &[&'static str] {
+        self.entry_points.get_or_init(|| {
+            let code = self.code[1];
+            let definitions = memchr::memmem::find_iter(code.as_bytes(), "\ndefine ");
+            let heads = definitions.filter_map(|at| code[at..].split_once('@'));
+            let exported = heads.filter(|(head, _)| !head.contains(" internal "));
+            exported.filter_map(|(_, rest)| Some(rest.split_once('(')?.0)).collect()
+        })
+    }
+
     /// Whether the module calls some of this code, and still lacks it.
     pub(crate) fn is_needed(&self, module: &Module) -> bool {
         let is_missing =
             |name: &&str| module.get_function(name).is_some_and(|it| it.count_basic_blocks() == 0);
-        self.entry_points.iter().any(is_missing)
+        self.entry_points().iter().any(is_missing)
     }
 
     /// The code for a target, as LLVM IR.

@@ -1,6 +1,7 @@
 //! What is known about each kind of operation. `table.rs` and `view.rs` declare it all, once.
 
 mod checks;
+mod clauses;
 mod table;
 pub mod view;
 mod view_macro;
@@ -10,6 +11,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use crate::{Body, Op, Type, TypeKind, key};
+pub use clauses::Clause;
 pub use table::OpKind;
 use view::{FORMS, FormId, Nesting};
 use view_macro::Form;
@@ -269,6 +271,8 @@ predicates!(
 #[derive(Clone, Copy)]
 pub(crate) enum Notation {
     Generic,
+    /// OpenMP's clauses, which are read but never printed.
+    Clauses,
     Format(&'static str),
     Custom(Custom),
 }

@@ -6,7 +6,7 @@
 //! of the syntax strings is described in `syntax/format.rs`.
 
 use super::Effects::{Allocates, Marks, Pure, Reads, Symbol, Terminates, Unknown, Writes};
-use super::Notation::{self, Generic};
+use super::Notation::{self, Clauses, Generic};
 use super::view::FormId;
 use super::{Check, Custom, Spec, assert_agrees, checks};
 
@@ -59,6 +59,9 @@ const PART: &str = "%operand { fastmath $fastmath=<arith.fastmath> } attrs : par
 const CAST: &str = "%operand attrs : cast";
 const FLOAT_CAST: &str = "%operand { fastmath $fastmath=<arith.fastmath> } attrs : cast";
 const YIELD: &str = "attrs { %values : operands }";
+const REDUCTION: &str = "$sym_name=name : $type=type keyword_attrs { alloc ^alloc } init ^init \
+                         combiner ^combiner { atomic ^atomic } { cleanup ^cleanup } \
+                         { data_ptr_ptr ^data_address }";
 const RESULT: &str = "attrs : result";
 const GRID: &str = "$dimension=word<gpu,dim> { upper_bound $upper_bound=index } attrs index";
 
@@ -78,11 +81,10 @@ operations! {
         "$name=string { lbs $lower_bounds=list } { init $init_val=symbol } attrs";
     End "fir.end" Terminates Nullary "" Generic;
     Local "fir.local" Symbol Local "{} {} {}"
-        "$locality_specifier_type=locality $sym_name=name : $type=type \
+        "$locality_specifier_type=locality<fir,locality_specifier_type> $sym_name=name : $type=type \
          { init ^init } { copy ^copy } { dealloc ^dealloc } attrs";
     DeclareReduction "fir.declare_reduction" Symbol DeclareReduction "{} {} {} {} {} {}"
-        "$sym_name=name : $type=type keyword_attrs { alloc ^alloc } init ^init combiner ^combiner \
-         { atomic ^atomic } { cleanup ^cleanup } { data_ptr_ptr ^data_address }";
+        REDUCTION;
     Yield "fir.yield" Terminates Yield "*any" "{ ( %values : operands ) } attrs";
     HasValue "fir.has_value" Terminates HasValue "any" "%value attrs : operands";
 
@@ -376,4 +378,56 @@ operations! {
     CufDataTransfer "cuf.data_transfer" Writes CufDataTransfer "any descriptor_or_reference ?shape" Custom::Transfer;
     CufKernelLaunch "cuf.kernel_launch" Unknown CufKernelLaunch "*integer *integer ?integer ?reference *any"
         Custom::CudaLaunch, cuda_launch;
+
+    // OpenMP. `clauses.rs` divides a directive's operands, and counts on the first and the last row.
+    OmpPrivate "omp.private" Symbol Local "{} {} {}"
+        "$data_sharing_type=locality<omp,data_sharing_type> $sym_name=name : $type=type \
+         { init ^init } { copy ^copy } { dealloc ^dealloc } attrs", private;
+    OmpDeclareReduction "omp.declare_reduction" Symbol DeclareReduction "{} {} {} {} {} {}" REDUCTION, reduction;
+    OmpCriticalDeclare "omp.critical.declare" Symbol Directive "*any" Clauses, directive;
+    OmpDeclareMapper "omp.declare_mapper" Symbol Container "{}" "$sym_name=name : $type=type ^body attrs";
+    OmpMapperInfo "omp.declare_mapper.info" Terminates Directive "*any" Clauses, directive;
+    OmpTerminator "omp.terminator" Terminates Nullary "" "attrs";
+    OmpYield "omp.yield" Terminates Yield "*any" "{ ( %values : operands ) } attrs";
+    OmpParallel "omp.parallel" Unknown Spawn "*any {}" Clauses, construct;
+    OmpTeams "omp.teams" Unknown Spawn "*any {}" Clauses, construct;
+    OmpWorksharingLoop "omp.wsloop" Unknown Construct "*any {}" Clauses, loop_wrapper;
+    OmpSimd "omp.simd" Unknown Construct "*any {}" Clauses, loop_wrapper;
+    OmpDistribute "omp.distribute" Unknown Construct "*any {}" Clauses, loop_wrapper;
+    OmpLoop "omp.loop" Unknown Construct "*any {}" Clauses, loop_wrapper;
+    OmpLoopNest "omp.loop_nest" Unknown LoopNest "*integer {}" Clauses, loop_nest;
+    OmpScan "omp.scan" Unknown Directive "*any" Clauses, directive;
+    OmpCanonicalLoop "omp.canonical_loop" Unknown CanonicalLoop "integer ?any {}" Clauses, canonical_loop;
+    OmpNewLoopHandle "omp.new_cli" Pure Nullary "-> any" Clauses;
+    OmpTile "omp.tile" Unknown Directive "*any" Clauses, directive;
+    OmpUnroll "omp.unroll_heuristic" Unknown Unary "any" Clauses;
+    OmpSections "omp.sections" Unknown Construct "*any {}" Clauses, sections;
+    OmpSection "omp.section" Unknown Construct "*any {}" Clauses, section;
+    OmpSingle "omp.single" Unknown Construct "*any {}" Clauses, construct;
+    OmpMaster "omp.master" Unknown Construct "*any {}" Clauses, construct;
+    OmpMasked "omp.masked" Unknown Construct "*any {}" Clauses, construct;
+    OmpCritical "omp.critical" Unknown Construct "*any {}" Clauses, construct;
+    OmpOrdered "omp.ordered.region" Unknown Construct "*any {}" Clauses, construct;
+    OmpBarrier "omp.barrier" Unknown Directive "*any" Clauses, directive;
+    OmpFlush "omp.flush" Unknown Directive "*any" Clauses, directive;
+    OmpAtomicRead "omp.atomic.read" Unknown AtomicRead "reference reference" Clauses, atomic_access;
+    OmpAtomicWrite "omp.atomic.write" Unknown AtomicWrite "reference any" Clauses, atomic_access;
+    OmpAtomicUpdate "omp.atomic.update" Unknown AtomicUpdate "reference {}" Clauses, atomic_access;
+    OmpAtomicCapture "omp.atomic.capture" Unknown Construct "*any {}" Clauses, atomic_capture;
+    OmpTask "omp.task" Unknown Spawn "*any {}" Clauses, construct;
+    OmpTaskLoop "omp.taskloop" Unknown Spawn "*any {}" Clauses, loop_wrapper;
+    OmpTaskGroup "omp.taskgroup" Unknown Construct "*any {}" Clauses, construct;
+    OmpTaskWait "omp.taskwait" Unknown Directive "*any" Clauses, directive;
+    OmpTaskYield "omp.taskyield" Unknown Directive "*any" Clauses, directive;
+    OmpCancel "omp.cancel" Unknown Directive "*any" Clauses, directive;
+    OmpCancellationPoint "omp.cancellation_point" Unknown Directive "*any" Clauses, directive;
+    OmpTarget "omp.target" Unknown Spawn "*any {}" Clauses, construct;
+    OmpTargetData "omp.target_data" Unknown Construct "*any {}" Clauses, construct;
+    OmpTargetEnterData "omp.target_enter_data" Unknown Directive "*any" Clauses, directive;
+    OmpTargetExitData "omp.target_exit_data" Unknown Directive "*any" Clauses, directive;
+    OmpTargetUpdate "omp.target_update" Unknown Directive "*any" Clauses, directive;
+    OmpMapInfo "omp.map.info" Pure Directive "*any -> reference" Clauses, directive;
+    OmpMapBounds "omp.map.bounds" Pure Directive "*any -> any" Clauses, directive;
+    OmpThreadPrivate "omp.threadprivate" Pure Unary "reference -> reference"
+        "%operand : type%operand -> result attrs";
 }

@@ -27,6 +27,7 @@ const LOOP: Nesting = Nesting {
     on_other_threads: false,
     allows_branches: false,
 };
+const BRANCHING_LOOP: Nesting = Nesting { allows_branches: true, ..LOOP };
 /// The regions are code of their own, which runs only when something else calls or copies it.
 const SEPARATE: Nesting = Nesting {
     repeats: false,
@@ -204,4 +205,26 @@ views! {
         arguments: &'a [Value]
     }
         attrs { kernel: Name = CALLEE }
+
+    // OpenMP. [`Op::clause`] divides the operands.
+    struct Directive<'a> { operands: &'a [Value] }
+    /// The thread that reaches it runs the region, if any does. Its private variables are its own.
+    struct Construct<'a> { operands: &'a [Value] }
+        regions { body } run Nesting {
+            repeats: false, is_allocation_scope: false, on_other_threads: false, allows_branches: true
+        },
+    /// A team or a task runs the region.
+    struct Spawn<'a> { operands: &'a [Value] }
+        regions { body } run Nesting {
+            repeats: false, is_allocation_scope: true, on_other_threads: true, allows_branches: true
+        },
+    /// All the first indices, then all the last, then all the steps.
+    struct LoopNest<'a> { bounds: &'a [Value] } attrs { is_inclusive: bool = IS_INCLUSIVE }
+        regions { body } run BRANCHING_LOOP,
+    /// Its index counts from zero. A transformation names it by its handle.
+    struct CanonicalLoop { count: Value, handle: Option<Value> } regions { body } run BRANCHING_LOOP,
+    struct AtomicRead { address: Value, to: Value }
+    struct AtomicWrite { address: Value, value: Value }
+    /// The body yields the new value, given the old one.
+    struct AtomicUpdate { address: Value } regions { body } run BRANCHING_LOOP,
 }

@@ -11,6 +11,7 @@ use crate::options::Relocation;
 pub(in crate::commands::fc) static SECTIONS: &[Section] = &[
     Section { title: "What to make", flags: PRODUCTS },
     Section { title: "Source and language", flags: LANGUAGE },
+    Section { title: "OpenMP", flags: OPENMP },
     Section { title: "Messages", flags: MESSAGES },
     Section { title: "Optimisation", flags: OPTIMISATION },
     Section { title: "Floating point", flags: FLOATING_POINT },
@@ -79,8 +80,20 @@ const LANGUAGE: &[Flag] = &[
         "Integer overflow wraps around"),
     flag("-fno-wrapv -fstrict-overflow", Nothing, &[Set(|i| i.wrap_integers = false)],
         "Integer overflow is undefined (the default)"),
-    flag("-fno-openmp -fno-openmp-simd -fno-unsafe-cray-pointers -flang-experimental-hlfir",
-        Nothing, &[], "The default"),
+    flag("-fno-unsafe-cray-pointers -flang-experimental-hlfir", Nothing, &[], "The default"),
+];
+
+#[rustfmt::skip]
+const OPENMP: &[Flag] = &[
+    flag("-fopenmp", Nothing, &[Set(|i| i.openmp.is_on = true)], "Compile OpenMP's directives, and link libomp"),
+    flag("-fopenmp=", Joined("libomp"), &[Parse(|i, library| i.openmp.set_library(library))], "The same"),
+    flag("-fno-openmp", Nothing, &[Set(|i| i.openmp.is_on = false)], "Do not (the default)"),
+    flag("-fopenmp-simd", Nothing, &[Set(|i| i.openmp.has_simd = true)], "Only simd, which needs no library"),
+    flag("-fno-openmp-simd", Nothing, &[Set(|i| i.openmp.has_simd = false)], "Do not (the default)"),
+    flag("-fopenmp-version=", Joined("N"), &[Parse(|i, version| i.openmp.set_version(version))],
+        "The standard to check against, such as 45 or 52 (51 by default)"),
+    flag("-fdo-concurrent-to-openmp=", Joined("host|none"),
+        &[Parse(|i, place| i.openmp.set_do_concurrent(place))], "Whether do concurrent uses a team of threads"),
 ];
 
 #[rustfmt::skip]
@@ -274,8 +287,7 @@ const INFORMATION: &[Flag] = &[
     flag("-print- --print-", Joined("WHAT"), &[AskFlang], "As in flang"),
 ];
 
-const NO_OPENMP: &str = "firabi does not lower OpenMP. Leave the flag out to run serially, or \
-                         compile this file with flang-22 and link its object";
+const NO_OFFLOADING: &str = "firabi runs `target` regions on the host. Leave the flag out, or compile this file with flang-22";
 const NO_OPENACC: &str = "firabi does not lower OpenACC. Leave the flag out to run serially on the \
                           CPU, or compile this file with flang-22 and link its object";
 const NO_COARRAYS: &str =
@@ -285,8 +297,7 @@ const NOT_BUILT: &str =
 
 #[rustfmt::skip]
 const REFUSED: &[Flag] = &[
-    flag("-fopenmp", Nothing, &[RefuseToCompile(NO_OPENMP), Linker], "OpenMP; good only for linking"),
-    flag("-fopenmp= -fopenmp- -fdo-concurrent-to-openmp=", Joined("..."), &[Refuse(NO_OPENMP)], "OpenMP"),
+    flag("-fopenmp-", Joined("..."), &[Refuse(NO_OFFLOADING)], "OpenMP on other devices"),
     flag("-fopenacc", Nothing, &[Refuse(NO_OPENACC)], "OpenACC"),
     flag("-fcoarray", Joined("[=...]"), &[Refuse(NO_COARRAYS)], "Coarrays"),
     flag("--offload- -fprofile- -R -fsave-optimization-record -foptimization-record- -fpass-plugin= \

@@ -60,8 +60,7 @@ pub(super) enum Action {
     Parse(fn(&mut Invocation, &str) -> Result<(), &'static str>),
     /// A warning flag that the front end does not support. The user gets a warning about that.
     IdleWarning,
-    /// Refused for this reason when there is a source to compile.
-    RefuseToCompile(&'static str),
+
     Refuse(&'static str),
 }
 

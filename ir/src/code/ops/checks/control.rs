@@ -12,7 +12,7 @@ pub fn launch_region(body: &Body, op: &Op) -> Checked {
 }
 
 /// Checks a region's arguments, and what its `terminator`s yield.
-fn region(
+pub(super) fn region(
     body: &Body,
     region: Region,
     arguments: &[Type],

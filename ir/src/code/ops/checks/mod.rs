@@ -3,10 +3,11 @@
 mod calls;
 mod control;
 mod memory;
+mod openmp;
 mod values;
 
 use crate::Type;
-pub use {calls::*, control::*, memory::*, values::*};
+pub use {calls::*, control::*, memory::*, openmp::*, values::*};
 
 type Checked = Result<(), String>;
 
