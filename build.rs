@@ -13,7 +13,7 @@ const HEADERS: [&str; 3] =
 fn main() {
     let library = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets it")).join("plugin.so");
     fs::write(&library, []).expect("the build folder can be written");
-    let parts = ["openmp", "record_printer", "source_facts", "target_facts", "wide_integers"];
+    let parts = ["directives", "openmp", "record_printer", "source_facts", "target_facts", "wide_integers"];
     for header in parts {
         println!("cargo::rerun-if-changed=src/flang/plugin/{header}.h");
     }

@@ -177,6 +177,8 @@ keys! {
     HINT: u64 = "hint";
     IN_REDUCTION_RECIPES: List = "in_reduction_syms";
     IS_INCLUSIVE: () = "loop_inclusive";
+    /// On a `fir.alloca`: flang has put it inside a construct on purpose.
+    IS_PRIVATE_SLOT: () = "pinned";
     MEMORY_ORDER: MemoryOrder = "memory_order";
     NO_GROUP: () = "nogroup";
     NO_WAIT: () = "nowait";

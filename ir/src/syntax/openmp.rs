@@ -4,7 +4,7 @@ use super::Parser;
 use super::cursor::{PARENS, SQUARE};
 use super::parse_op::{Binding, Parsed};
 use crate::key::{self, Key};
-use crate::{Attr, Attrs, Clause, Name, Op, OpKind, Result, Type, TypeKind, Value};
+use crate::{Attr, Attrs, Clause, Location, Name, Op, OpKind, Result, Type, TypeKind, Value};
 
 /// What follows a clause's keyword.
 #[derive(Clone, Copy)]
@@ -435,7 +435,17 @@ pub(super) fn parse(p: &mut Parser, parsed: &mut Parsed) -> Result<()> {
     parsed.op.attrs.extend(found.attrs.iter());
     tail(p, parsed)?;
     if kind.nesting().is_some() {
-        parsed.op.regions.push(p.region(&arguments)?);
+        p.scope.takes_stated_types = kind == OpKind::OmpTarget || kind == OpKind::OmpTargetData;
+        let (start, region) = (p.position(), p.region(&arguments)?);
+        parsed.op.regions.push(region);
+        if let (OpKind::OmpAtomicCapture, &[block]) = (kind, p.body.blocks(region))
+            && p.body.terminator(block).is_none()
+        {
+            let mut end = Op::new(OpKind::OmpTerminator, &[]);
+            end.location = Location::at(start);
+            let end = p.body.new_op(end, &[]);
+            p.body.ops_mut(block).push(end);
+        }
     }
     p.optional_attrs(&mut parsed.op.attrs)
 }

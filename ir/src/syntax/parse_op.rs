@@ -1,6 +1,6 @@
 //! Reading operations, values, blocks and regions.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::cursor::{PARENS, SQUARE, lossy};
@@ -38,6 +38,11 @@ pub(super) struct Scope<'t> {
     early_uses: FxHashMap<&'t [u8], Vec<(usize, Value, usize)>>,
     /// The types stated for those, to check once they are defined.
     early_types: Vec<(Value, Type, usize)>,
+    /// Whether the next block's arguments are [`Self::untyped`].
+    pub takes_stated_types: bool,
+    /// The arguments of a `target` region that have not been used yet. MLIR prints the types of the
+    /// map's entries for them, but flang makes a descriptor of the one for an assumed-shape array.
+    untyped: FxHashSet<Value>,
     /// Of the innermost region: each label, with where it was first used while it is undefined.
     labels: FxHashMap<&'t [u8], (Block, Option<usize>)>,
 }
@@ -145,6 +150,9 @@ impl<'t> Parser<'t> {
             return Err(self.error_at(offset, message));
         }
         for (&value, &stated) in values.iter().zip(types) {
+            if !self.scope.untyped.is_empty() && self.scope.untyped.remove(&value) && stated.is_box() {
+                self.body.set_type(value, stated);
+            }
             let actual = self.body.ty(self.body.resolve(value));
             if self.body.definition(value) == Definition::Placeholder {
                 self.scope.early_types.push((value, stated, offset));
@@ -188,6 +196,7 @@ impl<'t> Parser<'t> {
         for (value, ty, offset) in std::mem::take(&mut self.scope.early_types) {
             self.state_types(&[value], &[ty], offset)?;
         }
+        self.scope.untyped.clear();
         self.body.apply_replacements();
         Ok(std::mem::take(&mut self.body))
     }
@@ -257,6 +266,9 @@ impl<'t> Parser<'t> {
         for (at, &(binding, ty)) in arguments.iter().enumerate() {
             let value = self.body.insert_argument(block, at, ty);
             self.bind(binding, &[value])?;
+        }
+        if std::mem::take(&mut self.scope.takes_stated_types) {
+            self.scope.untyped.extend(self.body.arguments(block));
         }
         while !matches!(self.peek(), b'^' | b'}') {
             self.statement(block)?;

@@ -56,7 +56,7 @@ pub fn team_partners(c: &Lowering) -> Partners {
 
 pub fn sections(c: &Lowering, op: &Op) {
     let environment = Environment::new(c, op);
-    if op.attrs.holds(key::PRIVATE_BARRIER) {
+    if op.attrs.holds(key::PRIVATE_BARRIER) || c.site.follows_shaped_copies {
         cancellation::barrier(c, false);
     }
     let (arguments, sections): (_, Vec<Region>) = c.read(|body| {

@@ -6,6 +6,7 @@
 mod atomics;
 mod blocks;
 mod cancellation;
+mod elementwise;
 mod environment;
 mod loops;
 mod nests;
@@ -117,6 +118,7 @@ struct Facts<'m> {
     descriptors: RefCell<FxHashMap<Value, Value>>,
     /// The declaration of each private variable, by its address.
     declarations: RefCell<FxHashMap<Value, Value>>,
+    mapped_copies: FxHashMap<Value, Value>,
 }
 
 /// Writes the code of one directive.
@@ -144,7 +146,8 @@ impl Lowering<'_, '_, '_> {
 
 fn lower_directives(body: &mut Body, callees: &mut Callees, recipes: &Recipes) -> Result<()> {
     let (sites, descriptors) = (sites::of(body), privates::descriptors_of_originals(body).into());
-    let facts = &Facts { recipes, descriptors, declarations: RefCell::default() };
+    let mapped_copies = target::mapped_copies(body);
+    let facts = &Facts { recipes, descriptors, declarations: RefCell::default(), mapped_copies };
     body.rewrite(|b, id| match sites.get(&id) {
         Some(&site) => lower(b, callees, id, site, facts),
         None => Ok(Rewrite::Keep),

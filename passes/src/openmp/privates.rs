@@ -13,7 +13,8 @@ use super::{Lowering, support};
 use crate::analysis::allocations::Request;
 use crate::build::Term;
 use crate::build::slots::mark_lifetime;
-use crate::flang::descriptors::Ownership;
+use crate::flang::descriptors::{Ownership, address_type};
+use crate::flang::runtime::Entry;
 
 /// Whether this is the address of a descriptor that never comes to describe other memory.
 fn holds_fixed_descriptor(address: Type) -> bool {
@@ -143,11 +144,31 @@ pub fn fix_descriptor<'c>(c: &'c Lowering, slot: Term<'c>) -> Option<Term<'c>> {
     Some(c.term(stored))
 }
 
+pub fn is_optional(body: &Body, variable: Value) -> bool {
+    body.made_by::<view::Declare>(variable).is_some_and(|it| it.flags.contains(VariableFlags::OPTIONAL))
+}
+
 /// Whether an optional dummy is present; `None` for any other variable.
 fn presence<'c>(c: &'c Lowering, original: Term<'c>) -> Option<Term<'c>> {
-    let flags = c.read(|body| body.made_by::<view::Declare>(original.value).map(|it| it.flags))?;
-    (flags.contains(VariableFlags::OPTIONAL) && original.ty().is_address())
-        .then(|| original.is_present())
+    let may_be_absent = c.read(|body| is_optional(body, original.value)) && original.ty().is_address();
+    may_be_absent.then(|| original.is_present())
+}
+
+/// Finalises a copy of a derived type, and frees its components. flang's recipes leave that out.
+fn destroy_components(c: &Lowering, copy: Term) {
+    let Some(ty) = copy.ty().pointee() else { return };
+    let needs_it = ty.is_polymorphic() || c.facts.recipes.needs_destruction(ty.entity().element());
+    if !needs_it || Ownership::of(ty) == Ownership::Pointer {
+        return;
+    }
+    let destroy = |object: Term| _ = c.call_runtime(Entry::Destroy, &[object.untyped()], &[]);
+    if ty.is_box() {
+        let descriptor = copy.get();
+        c.when(!descriptor.query(OpKind::BoxAddr, address_type(ty)).is_null(), || destroy(descriptor));
+    } else {
+        let address = copy.to(ty.reference()).value;
+        destroy(c.make(view::Embox { address, shape: None, slice: None, lengths: &[], mold: None }.build(), ty.boxed()));
+    }
 }
 
 fn when_present(c: &Lowering, presence: Option<Term>, build: impl FnOnce()) {
@@ -212,7 +233,8 @@ impl<'c> Private<'c> {
     pub fn destroy(self, c: &Lowering) {
         let view::Local { dealloc, .. } = self.recipe.view();
         when_present(c, self.presence, || {
-            self.recipe.destroy(c, dealloc, self.copy, self.storage.is_from_malloc)
+            destroy_components(c, self.copy);
+            self.recipe.destroy(c, dealloc, self.copy, self.storage.is_from_malloc);
         });
         self.block.into_iter().for_each(|block| c.free(block));
         self.storage.release(c);

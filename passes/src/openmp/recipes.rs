@@ -1,13 +1,18 @@
 //! `omp.private` and `omp.declare_reduction`: the code that makes, combines and destroys copies.
 
 use firabi_ir::view::View;
-use firabi_ir::{Clause, Item, Module, Name, Op, OpKind, Region, SymbolOp, key, view};
-use rustc_hash::FxHashMap;
+use firabi_ir::{Clause, Item, Module, Name, Op, OpKind, Region, SymbolOp, Type, key, view};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::build::{Code, Term};
+use crate::flang::descriptors::Ownership;
 
 /// A module's symbols of the `omp` dialect.
-pub struct Recipes(FxHashMap<Name, SymbolOp>);
+pub struct Recipes {
+    symbols: FxHashMap<Name, SymbolOp>,
+    /// The derived types that have a final procedure.
+    finalized: FxHashSet<Type>,
+}
 
 impl Recipes {
     pub fn take_from(module: &mut Module) -> Self {
@@ -16,17 +21,28 @@ impl Recipes {
             Item::Symbol(symbol) => Some((symbol.name, symbol)),
             _ => None,
         });
-        Self(taken.collect())
+        let symbols = taken.collect();
+        let types = module.symbol_ops().filter_map(|symbol| symbol.op.try_view::<view::TypeInfo>());
+        Self { symbols, finalized: types.filter(|it| !it.no_final).map(|it| it.ty).collect() }
+    }
+
+    /// Whether a variable of this type must be finalised, or has components to free.
+    pub fn needs_destruction(&self, ty: Type) -> bool {
+        let fields = ty.record().map_or(&[][..], |record| record.fields());
+        self.finalized.contains(&ty)
+            || fields.iter().any(|&(_, field)| {
+                Ownership::of(field) == Ownership::Allocatable || self.needs_destruction(field.element())
+            })
     }
 
     /// One for each operand of a clause. The verifier has found them all.
     pub fn of<'r>(&'r self, op: &Op, clause: Clause) -> impl Iterator<Item = Recipe<'r>> + use<'r> {
-        op.clause_symbols(clause).map(|name| Recipe(&self.0[&name]))
+        op.clause_symbols(clause).map(|name| Recipe(&self.symbols[&name]))
     }
 
     /// The `hint` of a named critical section, or zero.
     pub fn hint(&self, section: Name) -> u64 {
-        self.0.get(&section).map_or(0, |declared| declared.op.attrs.or_empty(key::HINT))
+        self.symbols.get(&section).map_or(0, |declared| declared.op.attrs.or_empty(key::HINT))
     }
 }
 

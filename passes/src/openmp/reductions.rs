@@ -4,7 +4,7 @@ use firabi_ir::{Type, view};
 
 use super::privates::{Memory, Storage, fix_descriptor};
 use super::recipes::Recipe;
-use super::{Lowering, support};
+use super::{Lowering, elementwise, support};
 use crate::build::{Code, Term, digest};
 
 /// A recipe takes numbers by value, and anything else by its address.
@@ -15,7 +15,9 @@ pub fn is_by_value(recipe: Recipe) -> bool {
 /// Folds the variable at `from` into that at `into`.
 pub fn combine(c: &Code, recipe: Recipe, into: Term, from: Term) {
     let view::DeclareReduction { combiner, .. } = recipe.view();
-    if !is_by_value(recipe) {
+    if elementwise::applies(recipe, into.ty()) {
+        elementwise::combine(c, recipe, [into, from].map(|it| c.term(it.value)));
+    } else if !is_by_value(recipe) {
         recipe.run(c, combiner, &[into, from]);
     } else if let Some(result) = recipe.run(c, combiner, &[into.get(), from.get()]) {
         into.store(result);
@@ -49,7 +51,9 @@ impl<'c> Reduction<'c> {
 
     fn initialize(&mut self, c: &'c Lowering) {
         let view::DeclareReduction { init, .. } = self.recipe.view();
-        if !is_by_value(self.recipe) {
+        if elementwise::applies(self.recipe, self.copy.ty()) {
+            elementwise::initialize(c, self.recipe, [self.original, self.copy], None);
+        } else if !is_by_value(self.recipe) {
             self.storage.initialize(c, (self.recipe, init), self.original, self.copy);
         } else if let Some(identity) = self.recipe.run(c, init, &[self.original.get()]) {
             self.copy.store(identity);
@@ -58,7 +62,9 @@ impl<'c> Reduction<'c> {
 
     fn clean_up(&self, c: &Lowering) {
         let view::DeclareReduction { cleanup, .. } = self.recipe.view();
-        if self.recipe.has(cleanup) {
+        if elementwise::applies(self.recipe, self.copy.ty()) {
+            elementwise::free(c, c.term(self.copy.value));
+        } else if self.recipe.has(cleanup) {
             let copy = if is_by_value(self.recipe) { self.copy.get() } else { self.copy };
             self.recipe.destroy(c, cleanup, copy, self.storage.is_from_malloc);
         }
@@ -79,7 +85,7 @@ impl<'c> Reduction<'c> {
 /// Folds the copies into their originals, which other threads do too.
 pub fn combine_with_others(c: &Lowering, reductions: &[Reduction], all_come: bool) {
     // A number is handed over in another slot, so that its own can stay in a register.
-    let handed = |it: &Reduction| match is_by_value(it.recipe) {
+    let handed = |it: &Reduction| match it.copy.ty().pointee().is_some_and(Type::is_number) {
         true => c.value(|b| {
             let value = b.load(it.copy.value);
             crate::build::slots::spill(b, value, 1)

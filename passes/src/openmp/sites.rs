@@ -1,7 +1,7 @@
 //! What the lowering of a directive needs to know of the code around it.
 
 use firabi_ir::openmp::Cancelled;
-use firabi_ir::{Body, Clause, Op, OpId, OpKind, Region, key};
+use firabi_ir::{Body, Clause, Op, OpId, OpKind, Region, Type, key, view};
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, Default)]
@@ -12,6 +12,9 @@ pub struct Site {
     pub may_be_cancelled: bool,
     /// Whether the end of its `parallel` can do for its own barrier.
     pub ends_team: bool,
+    /// flang makes the copies for `sections` itself, just before. Whether one takes its shape or its
+    /// allocation from the original, which the last section may be changing for `lastprivate`.
+    pub follows_shaped_copies: bool,
 }
 
 /// For each directive but those that are parts of another.
@@ -38,7 +41,10 @@ fn collect(
                 let next = body.ops(block).get(at + 1).map(|&next| body[next].kind);
                 let ends_team = next == Some(OpKind::OmpTerminator)
                     && parent.is_some_and(|team| has_nothing_to_keep_alive(body, team));
-                sites.extend((!is_part).then_some((id, Site { ends_team, ..outer })));
+                let earlier = body.ops(block)[..at].iter().rev().map(|&earlier| &body[earlier]);
+                let follows_shaped_copies = op.kind == OpKind::OmpSections
+                    && (earlier.take_while(|it| !super::is_directive(it.kind))).any(|it| declares_shaped_copy(body, it));
+                sites.extend((!is_part).then_some((id, Site { ends_team, follows_shaped_copies, ..outer })));
                 inner.enclosing = Some(op.kind);
             }
             if op.kind.nesting().is_some_and(|it| it.on_other_threads) {
@@ -50,6 +56,14 @@ fn collect(
             }
         }
     }
+}
+
+fn declares_shaped_copy(body: &Body, op: &Op) -> bool {
+    op.try_view().is_some_and(|view::Declare { address, .. }| {
+        let ty = body.ty(address).pointee().unwrap_or(Type::NONE);
+        body.defined_as(address, OpKind::Alloca).is_some_and(|slot| slot.attrs.holds(key::IS_PRIVATE_SLOT))
+            && (ty.is_box() || ty.element().record().is_some())
+    })
 }
 
 /// A barrier also waits for tasks, which may use the variables of the `parallel` around them.

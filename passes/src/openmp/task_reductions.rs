@@ -13,7 +13,7 @@ use firabi_ir::{OpKind, Type, view};
 
 use super::recipes::Recipe;
 use super::reductions::{combine, is_by_value};
-use super::{Lowering, support};
+use super::{Lowering, elementwise, support};
 use crate::build::{Code, Term, digest};
 use crate::flang::descriptors::address_type;
 
@@ -62,7 +62,9 @@ fn describe<'c>(c: &'c Lowering, recipe: Recipe, original: Term<'c>) -> [Term<'c
         let (block, original) = (given[0], given[1].to(ty));
         block.store_address(original);
         let copy = copy_in(c, block, ty);
-        if is_by_value(recipe) {
+        if elementwise::applies(recipe, ty) {
+            elementwise::initialize(c, recipe, [original, copy], Some(block.at(c.index(elements))));
+        } else if is_by_value(recipe) {
             recipe
                 .run(c, init, &[original.get()])
                 .into_iter()

@@ -8,7 +8,7 @@ use super::blocks::spawn;
 use super::cancellation::cancellable;
 use super::environment::{Environment, Partners, hoist_declarations, run_body, variables};
 use super::privates::{Memory, Packed};
-use super::reductions::{Reduction, is_by_value};
+use super::reductions::Reduction;
 use super::shares::Chunk;
 use super::sites::may_make_tasks;
 use super::task_reductions::{Participant, begin_group};
@@ -43,7 +43,7 @@ pub fn make_task(c: &Lowering, op: &Op, clauses: &[(Clause, &[Value])], build: i
         }
         for (participant, inner, recipe) in reduced {
             let mut copy = participant.copy(c);
-            if is_alone && is_by_value(recipe) {
+            if is_alone && copy.ty().pointee().is_some_and(Type::is_number) {
                 let in_register = Reduction::new(c, recipe, copy, Memory::Stack);
                 copy = in_register.copy;
                 environment.reductions.push(in_register);

@@ -39,6 +39,21 @@ inline void prepareForOpenMp(Fortran::frontend::CompilerInvocation &invocation, 
   setOpenMPVersionAttribute(module, invocation.getLangOpts().OpenMPVersion);
 }
 
+// flang shares out a `workshare` wrongly if it has a `forall`: the threads race, and each has its own
+// count of the values that have been saved. One thread may do all of the work.
+inline void runOnOneThreadIfLooping(mlir::omp::WorkshareOp workshare) {
+  const auto isForall = [](mlir::Operation *op) {
+    return op->getName().getStringRef() == "hlfir.forall" ? mlir::WalkResult::interrupt() : mlir::WalkResult::advance();
+  };
+  if (!workshare->walk(isForall).wasInterrupted())
+    return;
+  mlir::OpBuilder builder(workshare);
+  mlir::omp::SingleOperands clauses;
+  clauses.nowait = workshare.getNowaitAttr();
+  mlir::omp::SingleOp::create(builder, workshare.getLoc(), clauses).getRegion().takeBody(workshare.getRegion());
+  workshare.erase();
+}
+
 // These come straight after lowering, even before the verifier.
 inline bool runOpenMpPasses(Fortran::frontend::CompilerInvocation &invocation, mlir::ModuleOp module) {
   // `loop` has `order(concurrent)` whether it says so or not, and flang's pass fails if it does.
@@ -46,6 +61,7 @@ inline bool runOpenMpPasses(Fortran::frontend::CompilerInvocation &invocation, m
     loop.removeOrderAttr();
     loop.removeOrderModAttr();
   });
+  module->walk(runOnOneThreadIfLooping);
   mlir::PassManager passes(module->getName(), mlir::OpPassManager::Nesting::Implicit);
   passes.enableVerifier(false);
   fir::createOpenMPFIRPassPipeline(passes, {false, invocation.getCodeGenOpts().getDoConcurrentMapping()});

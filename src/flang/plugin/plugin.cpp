@@ -6,6 +6,7 @@
 // are. The headers beside this file are part of it, so that flang's and MLIR's own headers are
 // compiled only once.
 
+#include "directives.h"
 #include "openmp.h"
 #include "record_printer.h"
 #include "source_facts.h"
@@ -144,8 +145,11 @@ private:
       folders.insert(folders.end() - 1, modules);
     context.set_intrinsicModuleDirectories(folders);
     context.messages().Annex(std::move(compiler.getParsing().messages()));
-    compiler.setSemantics(std::make_unique<Fortran::semantics::Semantics>(
-        context, *compiler.getParsing().parseTree()));
+    auto &program = *compiler.getParsing().parseTree();
+    const bool hasDirectives = openMpMode(compiler.getInvocation()) != fir::EnableOpenMP::None;
+    if (hasDirectives)
+      Directives::simplify(program);
+    compiler.setSemantics(std::make_unique<Fortran::semantics::Semantics>(context, program));
     auto &semantics = compiler.getSemantics();
     semantics.set_hermeticModuleFileOutput(compiler.getInvocation().getHermeticModuleFileOutput());
     semantics.Perform();
@@ -155,6 +159,8 @@ private:
       return false;
     semantics.EmitMessages(compiler.getSemaOutputStream());
     padCommonBlocksAsFlang(context);
+    if (hasDirectives)
+      Directives::spellOutCaptures(program, context);
     return true;
   }
 

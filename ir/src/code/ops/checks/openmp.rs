@@ -83,7 +83,12 @@ fn bound_types(body: &Body, op: &Op) -> Vec<Type> {
 
 pub fn construct(body: &Body, op: &Op) -> Checked {
     directive(body, op)?;
-    region(body, op.regions[0], &bound_types(body, op), OpKind::OmpTerminator, &[])
+    let mut arguments = bound_types(body, op);
+    if matches!(op.kind, OpKind::OmpTarget | OpKind::OmpTargetData) {
+        let stated = entry_types(body, op.regions[0]).unwrap_or_default();
+        arguments.iter_mut().zip(stated).filter(|it| it.1.is_box()).for_each(|(ty, descriptor)| *ty = descriptor);
+    }
+    region(body, op.regions[0], &arguments, OpKind::OmpTerminator, &[])
 }
 
 /// The operations of a region that has one block.
