@@ -13,11 +13,10 @@ const HEADERS: [&str; 3] =
 fn main() {
     let library = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets it")).join("plugin.so");
     fs::write(&library, []).expect("the build folder can be written");
-    let parts = ["directives", "openmp", "record_printer", "source_facts", "target_facts", "wide_integers"];
-    for header in parts {
-        println!("cargo::rerun-if-changed=src/flang/plugin/{header}.h");
+    let files = fs::read_dir(Path::new(SOURCE).with_file_name("")).expect("the sources are there");
+    for file in files.flatten().map(|it| it.path()).filter(|it| it.extension() != Some("rs".as_ref())) {
+        println!("cargo::rerun-if-changed={}", file.display());
     }
-    println!("cargo::rerun-if-changed={SOURCE}");
     println!("cargo::rerun-if-env-changed=LLVM_SYS_221_PREFIX");
     println!("cargo::rerun-if-env-changed=CXX");
     let is_for_linux = env::var("CARGO_CFG_TARGET_OS").is_ok_and(|it| it == "linux");

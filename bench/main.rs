@@ -11,6 +11,7 @@ mod inputs;
 mod measure;
 mod run_time;
 mod table;
+mod threads;
 
 use table::Filter;
 
@@ -19,5 +20,6 @@ fn main() -> std::io::Result<()> {
     let filter = Filter::new(std::env::args().skip(1).filter(|word| !word.starts_with("--")));
     compile_time::run(&filter)?;
     growth::run(&filter)?;
-    run_time::run(&filter)
+    run_time::run(&filter)?;
+    threads::run(&filter)
 }

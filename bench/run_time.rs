@@ -7,25 +7,41 @@ use crate::compilers::COMPILERS;
 use crate::measure::{self, OUTPUT};
 use crate::table::{Filter, Table};
 
-const PROGRAMS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/bench/programs");
+pub const PROGRAMS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/bench/programs");
 
-pub fn run(filter: &Filter) -> io::Result<()> {
-    let programs = Path::new(PROGRAMS);
-    compare("Run time", programs, filter)?;
-    compare("Run time where flang is known to be slow", &programs.join("reported"), filter)
+/// How programs are built, and the words that go before each when it is run.
+pub struct Setting<'a> {
+    pub flags: &'a [&'a str],
+    pub launcher: &'a [&'a str],
 }
 
-fn compare(heading: &'static str, folder: &Path, filter: &Filter) -> io::Result<()> {
+pub fn run(filter: &Filter) -> io::Result<()> {
+    let (programs, setting) = (Path::new(PROGRAMS), Setting { flags: &["-O2"], launcher: &[] });
+    compare("Run time", &sources_in(programs)?, &setting, filter)?;
+    let reported = sources_in(&programs.join("reported"))?;
+    compare("Run time where flang is known to be slow", &reported, &setting, filter)
+}
+
+pub fn sources_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut sources: Vec<PathBuf> =
         fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<_>>()?;
     sources.retain(|source| source.extension().is_some_and(|it| it == "f90"));
     sources.sort();
+    Ok(sources)
+}
+
+pub fn compare(
+    heading: &'static str,
+    sources: &[PathBuf],
+    setting: &Setting,
+    filter: &Filter,
+) -> io::Result<()> {
     let (mut table, mut ratios) = (Table::of_ratios(heading), [Vec::new(), Vec::new()]);
     for source in sources {
         let case = source.file_stem().unwrap_or_default().to_string_lossy();
         if filter.wants(heading, &case) {
             let scratch = tempfile::tempdir()?;
-            let costs = measure::best_of(&build(&source, scratch.path())?, scratch.path())?;
+            let costs = measure::best_of(&build(source, setting, scratch.path())?, scratch.path())?;
             table.compare(&case, &costs);
             for (ratios, peer) in ratios.iter_mut().zip(&costs[1..]) {
                 ratios.push(costs[0].seconds / peer.seconds);
@@ -42,15 +58,16 @@ fn compare(heading: &'static str, folder: &Path, filter: &Filter) -> io::Result<
 
 /// Builds `source` with each compiler, checks that the programs print the same, and returns the
 /// commands that run them.
-fn build(source: &Path, scratch: &Path) -> io::Result<Vec<Vec<String>>> {
+fn build(source: &Path, setting: &Setting, scratch: &Path) -> io::Result<Vec<Vec<String>>> {
     let (mut commands, mut outputs) = (Vec::new(), Vec::new());
     for compiler in &COMPILERS {
         // Module files of different compilers do not mix.
         let folder = scratch.join(compiler.name);
         fs::create_dir(&folder)?;
-        let flags = ["-O2", "-w", &source.to_string_lossy(), "-o", "program"];
-        measure::run(&compiler.command(&flags), &folder)?;
-        commands.push(vec![folder.join("program").to_string_lossy().into_owned()]);
+        let flags = ["-w", &source.to_string_lossy(), "-o", "program"];
+        measure::run(&compiler.command(&[setting.flags, &flags].concat()), &folder)?;
+        let program = folder.join("program").to_string_lossy().into_owned();
+        commands.push(setting.launcher.iter().map(|&it| it.to_owned()).chain([program]).collect());
         measure::run(&commands[commands.len() - 1], &folder)?;
         outputs.push(fs::read(folder.join(OUTPUT))?);
     }

@@ -3,7 +3,7 @@
 # The Debian packages that firabi needs, and how to get them. Other scripts source this file.
 
 build_packages=(
-    flang-22 llvm-22-dev gcc g++ libc6-dev
+    flang-22 llvm-22-dev libomp-22-dev gcc g++ libc6-dev
     # The headers that the plug-in for flang includes.
     libflang-22-dev libmlir-22-dev libclang-22-dev
 )

@@ -5,10 +5,9 @@ use rstest::rstest;
 use crate::sandbox::{PROGRAM, Sandbox, assert_contains};
 
 #[rstest]
-#[case("-fopenmp a.f90", "'-fopenmp' is not supported: firabi does not lower OpenMP")]
 #[case("-fopenacc a.f90", "'-fopenacc' is not supported")]
 #[case("-fcoarray a.f90", "Compile this file with flang-22")]
-#[case("-Xflang -fopenmp a.f90", "'-fopenmp' is not supported")]
+#[case("-Xflang -fopenacc a.f90", "'-fopenacc' is not supported")]
 #[case("-fbounds-check a.f90", "unknown argument: '-fbounds-check'")]
 #[case("-fprofile-generate a.f90", "'-fprofile-generate' is not supported")]
 #[case("-mmlir -disable-tbaa a.f90", "'-mmlir -disable-tbaa' is not supported")]

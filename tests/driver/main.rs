@@ -15,6 +15,7 @@ mod help;
 mod installing;
 mod link_reports;
 mod linking;
+mod openmp;
 mod ordinary_files;
 mod other_makers;
 mod outputs;

@@ -34,7 +34,7 @@ contains
   ! A closure lasts as long as its host, though a region made it.
   subroutine closures(offset)
     integer :: offset, at, total
-    procedure(shifted), pointer :: kept
+    procedure(integer), pointer :: kept
     total = 0
     !$omp parallel do reduction(+: total)
     do at = 1, 100

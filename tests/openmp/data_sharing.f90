@@ -128,11 +128,12 @@ program data_sharing
   own = 100 * omp_get_thread_num()
   !$omp single
   first = 55
-  !$omp end single copyprivate(first)
+  scratch = 4
+  !$omp end single copyprivate(/block/, scratch)
   !$omp end parallel
   !$omp parallel reduction(+: wrong)
   call bump
-  if (own /= 100 * omp_get_thread_num() + 1 .or. first /= 55) wrong = wrong + 10
+  if (own /= 100 * omp_get_thread_num() + 1 .or. first /= 55 .or. sum(scratch) /= 12) wrong = wrong + 10
   !$omp end parallel
   print '(a, 2(1x, i0))', 'threadprivate', wrong, own
   call allocators
@@ -170,7 +171,8 @@ contains
   subroutine allocators
     integer(omp_allocator_handle_kind) :: aligned
     integer :: number, numbers(5), misplaced
-    aligned = omp_init_allocator(omp_default_mem_space, 1, [omp_alloctrait(omp_atk_alignment, 256)])
+    ! libomp 19 has another number for `omp_default_mem_space` than flang 22 has.
+    aligned = omp_init_allocator(0_omp_memspace_handle_kind, 1, [omp_alloctrait(omp_atk_alignment, 256)])
     numbers = 2
     misplaced = 0
     !$omp parallel private(number) firstprivate(numbers) allocate(aligned: number, numbers) reduction(+: misplaced)

@@ -4,9 +4,7 @@ module rules
   type span
     integer :: low, high
   end type
-  !$omp declare reduction(join: span: omp_out = wider(omp_out, omp_in)) initializer(omp_priv = span(1000, -1000))
-  !$omp declare reduction(most: integer: omp_out = max(omp_out, omp_in)) initializer(omp_priv = omp_orig)
-contains
+  contains
   type(span) function wider(one, other)
     type(span), intent(in) :: one, other
     wider = span(min(one%low, other%low), max(one%high, other%high))
@@ -30,6 +28,8 @@ program reductions
   complex :: turn
   logical :: every, some, odd
   type(span) :: range
+  !$omp declare reduction(join: span: omp_out = wider(omp_out, omp_in)) initializer(omp_priv = span(1000, -1000))
+  !$omp declare reduction(most: integer: omp_out = max(omp_out, omp_in)) initializer(omp_priv = omp_orig)
 
   product = 2; least = 50; bits = [-1, 0, 0]; total = 0.5d0; turn = 1
   every = .true.; some = .false.; odd = .false.

@@ -142,7 +142,7 @@ program schedules
     owner(i) = owner(i) * 2
   end do
   !$omp end parallel
-  !$omp parallel loop reduction(-: total)
+  !$omp parallel do reduction(-: total)
   do i = 1, 12
     total = total - owner(i)
   end do

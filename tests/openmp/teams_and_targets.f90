@@ -1,3 +1,4 @@
+! environment: KMP_TEAMS_THREAD_LIMIT=64
 ! Teams, and `target` regions, which run on the host.
 program teams_and_targets
   use iso_c_binding

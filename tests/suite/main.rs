@@ -7,6 +7,7 @@ mod interop;
 mod library;
 mod limits;
 mod mutants;
+mod openmp;
 mod phases;
 mod programs;
 mod random_programs;

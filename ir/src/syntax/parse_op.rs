@@ -150,7 +150,10 @@ impl<'t> Parser<'t> {
             return Err(self.error_at(offset, message));
         }
         for (&value, &stated) in values.iter().zip(types) {
-            if !self.scope.untyped.is_empty() && self.scope.untyped.remove(&value) && stated.is_box() {
+            if !self.scope.untyped.is_empty()
+                && self.scope.untyped.remove(&value)
+                && stated.is_box()
+            {
                 self.body.set_type(value, stated);
             }
             let actual = self.body.ty(self.body.resolve(value));

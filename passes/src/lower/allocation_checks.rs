@@ -116,10 +116,11 @@ fn stored_data<'b>(body: &'b Body, store: &Op, kind: OpKind) -> Option<&'b Op> {
 /// Only the statement has both marks. An assignment that allocates has another name.
 fn is_allocate(body: &Body, store: &Op) -> bool {
     // flang makes a private copy in the same way, in a slot that it has not declared or set yet.
-    body.defined_as(store.view::<view::Store>().address, OpKind::Alloca).is_none() && stored_data(body, store, OpKind::AllocMem).is_some_and(|allocation| {
-        allocation.attrs.read(key::UNIQUE_NAME).is_some_and(names::is_allocate_statement)
-            && allocation.attrs.or_empty(key::MUST_BE_HEAP)
-    })
+    body.defined_as(store.view::<view::Store>().address, OpKind::Alloca).is_none()
+        && stored_data(body, store, OpKind::AllocMem).is_some_and(|allocation| {
+            allocation.attrs.read(key::UNIQUE_NAME).is_some_and(names::is_allocate_statement)
+                && allocation.attrs.or_empty(key::MUST_BE_HEAP)
+        })
 }
 
 /// The statement frees what a descriptor holds, and at once empties that descriptor. Where flang does

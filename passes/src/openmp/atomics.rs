@@ -165,7 +165,10 @@ impl<'c> Variable<'c> {
                 _ => return None,
             };
             let is_result = *body[end].try_view::<view::Yield>()?.values == [body[step].result()];
-            (self.has_instructions && is_result && (left == old) != (right == old))
+            (self.has_instructions
+                && self.bytes >= 4
+                && is_result
+                && (left == old) != (right == old))
                 .then_some((word, if left == old { right } else { left }))
         })
     }

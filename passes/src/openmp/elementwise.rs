@@ -12,9 +12,16 @@ pub fn applies(recipe: Recipe, variable: Type) -> bool {
 
 /// Gives `copy` the bounds of `original`, and the identity in each element. The elements go in
 /// `memory`, or else on the heap.
-pub fn initialize<'c>(c: &'c Code, recipe: Recipe, [original, copy]: [Term<'c>; 2], memory: Option<Term<'c>>) {
-    let (view::DeclareReduction { init, .. }, original) = (recipe.view(), Array::of(c, original.get()));
-    let elements = memory.map_or_else(|| original.allocate_like(), |memory| original.packed_at(memory));
+pub fn initialize<'c>(
+    c: &'c Code,
+    recipe: Recipe,
+    [original, copy]: [Term<'c>; 2],
+    memory: Option<Term<'c>>,
+) {
+    let (view::DeclareReduction { init, .. }, original) =
+        (recipe.view(), Array::of(c, original.get()));
+    let elements =
+        memory.map_or_else(|| original.allocate_like(), |memory| original.packed_at(memory));
     Array::fold([&elements, &original], &[], &|[to, from], _| {
         let identity = recipe.run(c, init, &[from.load(original.element)]);
         identity.into_iter().for_each(|identity| to.store(identity));

@@ -108,7 +108,15 @@ pub fn hoist_declarations(c: &Lowering, region: Region, indices: &[Value]) {
     c.build(|b| {
         let entry = b.body.blocks(region)[0];
         let count = b.body.ops(entry).iter().take_while(|&&op| is_setup(&b.body[op])).count();
-        for op in b.body.ops_mut(entry).drain(..count).collect::<Vec<_>>() {
+        let names_argument = |op: &Op| {
+            let is_bound = |it| b.body.arguments(entry).contains(&it) && !indices.contains(&it);
+            op.kind == K::Declare && op.uses().all(is_bound)
+        };
+        let (moved, left): (Vec<_>, Vec<_>) = (b.body.ops(entry).iter().enumerate())
+            .partition(|&(at, &op)| at < count || names_argument(&b.body[op]));
+        let [moved, left] = [moved, left].map(|ops| ops.into_iter().map(|it| *it.1).collect::<Vec<_>>());
+        *b.body.ops_mut(entry) = left;
+        for op in moved {
             if let Some(view::Declare { address, .. }) = b.body[op].try_view() {
                 c.facts
                     .declarations

@@ -145,12 +145,14 @@ pub fn fix_descriptor<'c>(c: &'c Lowering, slot: Term<'c>) -> Option<Term<'c>> {
 }
 
 pub fn is_optional(body: &Body, variable: Value) -> bool {
-    body.made_by::<view::Declare>(variable).is_some_and(|it| it.flags.contains(VariableFlags::OPTIONAL))
+    body.made_by::<view::Declare>(variable)
+        .is_some_and(|it| it.flags.contains(VariableFlags::OPTIONAL))
 }
 
 /// Whether an optional dummy is present; `None` for any other variable.
 fn presence<'c>(c: &'c Lowering, original: Term<'c>) -> Option<Term<'c>> {
-    let may_be_absent = c.read(|body| is_optional(body, original.value)) && original.ty().is_address();
+    let may_be_absent =
+        c.read(|body| is_optional(body, original.value)) && original.ty().is_address();
     may_be_absent.then(|| original.is_present())
 }
 
@@ -164,10 +166,15 @@ fn destroy_components(c: &Lowering, copy: Term) {
     let destroy = |object: Term| _ = c.call_runtime(Entry::Destroy, &[object.untyped()], &[]);
     if ty.is_box() {
         let descriptor = copy.get();
-        c.when(!descriptor.query(OpKind::BoxAddr, address_type(ty)).is_null(), || destroy(descriptor));
+        c.when(!descriptor.query(OpKind::BoxAddr, address_type(ty)).is_null(), || {
+            destroy(descriptor)
+        });
     } else {
         let address = copy.to(ty.reference()).value;
-        destroy(c.make(view::Embox { address, shape: None, slice: None, lengths: &[], mold: None }.build(), ty.boxed()));
+        destroy(c.make(
+            view::Embox { address, shape: None, slice: None, lengths: &[], mold: None }.build(),
+            ty.boxed(),
+        ));
     }
 }
 

@@ -31,7 +31,8 @@ impl Recipes {
         let fields = ty.record().map_or(&[][..], |record| record.fields());
         self.finalized.contains(&ty)
             || fields.iter().any(|&(_, field)| {
-                Ownership::of(field) == Ownership::Allocatable || self.needs_destruction(field.element())
+                Ownership::of(field) == Ownership::Allocatable
+                    || self.needs_destruction(field.element())
             })
     }
 

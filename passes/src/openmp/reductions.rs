@@ -105,7 +105,9 @@ pub fn combine_with_others(c: &Lowering, reductions: &[Reduction], all_come: boo
             combine(c, recipe, into, from);
         }
     });
-    let (count, lock) = (c.int(parts.len() as i128, Type::I32), support::lock(c, ".reduction"));
+    // libomp's own reduction needs a lock of its default kind.
+    let lock = support::lock(c, if all_come { ".reduction" } else { ".partial_reduction" });
+    let count = c.int(parts.len() as i128, Type::I32);
     support::REDUCE
         .call_on_thread(c, &[originals, copies, count, combine_lists, lock, c.flag(all_come)]);
 }

@@ -43,8 +43,11 @@ fn collect(
                     && parent.is_some_and(|team| has_nothing_to_keep_alive(body, team));
                 let earlier = body.ops(block)[..at].iter().rev().map(|&earlier| &body[earlier]);
                 let follows_shaped_copies = op.kind == OpKind::OmpSections
-                    && (earlier.take_while(|it| !super::is_directive(it.kind))).any(|it| declares_shaped_copy(body, it));
-                sites.extend((!is_part).then_some((id, Site { ends_team, follows_shaped_copies, ..outer })));
+                    && (earlier.take_while(|it| !super::is_directive(it.kind)))
+                        .any(|it| declares_shaped_copy(body, it));
+                sites.extend(
+                    (!is_part).then_some((id, Site { ends_team, follows_shaped_copies, ..outer })),
+                );
                 inner.enclosing = Some(op.kind);
             }
             if op.kind.nesting().is_some_and(|it| it.on_other_threads) {
@@ -61,7 +64,8 @@ fn collect(
 fn declares_shaped_copy(body: &Body, op: &Op) -> bool {
     op.try_view().is_some_and(|view::Declare { address, .. }| {
         let ty = body.ty(address).pointee().unwrap_or(Type::NONE);
-        body.defined_as(address, OpKind::Alloca).is_some_and(|slot| slot.attrs.holds(key::IS_PRIVATE_SLOT))
+        body.defined_as(address, OpKind::Alloca)
+            .is_some_and(|slot| slot.attrs.holds(key::IS_PRIVATE_SLOT))
             && (ty.is_box() || ty.element().record().is_some())
     })
 }

@@ -18,9 +18,12 @@ use crate::build::Term;
 pub fn mapped_copies(body: &Body) -> FxHashMap<Value, Value> {
     let entries = body.all_ops().filter(|op| op.kind == OpKind::OmpMapInfo);
     let slots = entries.filter_map(|op| op.clause_value(Clause::Variable));
-    let slots: FxHashSet<_> = slots.filter(|&slot| body.defined_as(slot, OpKind::Alloca).is_some()).collect();
+    let slots: FxHashSet<_> =
+        slots.filter(|&slot| body.defined_as(slot, OpKind::Alloca).is_some()).collect();
     let stores = body.all_ops().filter_map(Op::try_view);
-    let filled = stores.filter(|view::Store { value, address }| slots.contains(address) && body.ty(*value).is_box());
+    let filled = stores.filter(|view::Store { value, address }| {
+        slots.contains(address) && body.ty(*value).is_box()
+    });
     let original = |value: Value| {
         let variable = body.made_by(value).map(|view::Load { address }| address);
         variable.filter(|&variable| is_optional(body, variable)).unwrap_or(value)
@@ -37,11 +40,18 @@ fn mapped<'c>(c: &'c Lowering, entry: Term, inner: Value) -> Term<'c> {
         return c.term(member);
     }
     let original = c.facts.mapped_copies.get(&variable).map(|&original| c.term(original));
-    let (variable, holds_descriptor) = (c.term(variable), |ty: Type| ty.pointee().is_some_and(Type::is_box));
+    let (variable, holds_descriptor) =
+        (c.term(variable), |ty: Type| ty.pointee().is_some_and(Type::is_box));
     match original {
-        Some(original) if original.ty().is_box() == wanted.is_box() && holds_descriptor(variable.ty()) => original,
+        Some(original)
+            if original.ty().is_box() == wanted.is_box() && holds_descriptor(variable.ty()) =>
+        {
+            original
+        }
         _ if wanted.is_box() && holds_descriptor(variable.ty()) => variable.get(),
-        _ if holds_descriptor(variable.ty()) && !holds_descriptor(wanted) => variable.get().query(OpKind::BoxAddr, wanted),
+        _ if holds_descriptor(variable.ty()) && !holds_descriptor(wanted) => {
+            variable.get().query(OpKind::BoxAddr, wanted)
+        }
         _ if entry.attrs.read(key::CAPTURE) == Some(Capture::ByCopy) => copy_of(c, variable),
         _ => variable,
     }
@@ -54,7 +64,11 @@ fn copy_of<'c>(c: &'c Lowering, variable: Term<'c>) -> Term<'c> {
     };
     let (copy, is_present) = (c.slot(ty), variable.is_present());
     c.when(is_present, || copy.store(variable.get()));
-    if c.read(|body| is_optional(body, variable.value)) { is_present.select(copy.to(variable.ty()), variable) } else { copy }
+    if c.read(|body| is_optional(body, variable.value)) {
+        is_present.select(copy.to(variable.ty()), variable)
+    } else {
+        copy
+    }
 }
 
 /// It is a task that runs at once, which `nowait` allows too. Its settings then stay its own.

@@ -168,6 +168,11 @@ impl<'a> FrontEnd<'a> {
                 format!("Fortran for {target} needs firabi's plug-in, which is off because {why}");
             return Err(Failure::Message(message));
         }
+        // flang's own lowering has races in nested tasks, and in `workshare`.
+        if self.invocation.openmp.is_on && product != Product::Nothing {
+            let message = format!("-fopenmp needs firabi's plug-in, which is off because {why}");
+            return Err(Failure::Message(message));
+        }
         let mut running = self.run(words(&[product.plain_action(), flags].concat()), source)?;
         if let Some(running) = &mut running {
             let name = program_name();

@@ -4,6 +4,7 @@
 
 #include "flang/Parser/parse-tree-visitor.h"
 #include "flang/Parser/parse-tree.h"
+#include "flang/Parser/tools.h"
 #include "flang/Semantics/openmp-directive-sets.h"
 #include "flang/Semantics/semantics.h"
 #include "flang/Semantics/tools.h"
@@ -50,25 +51,21 @@ public:
           if (auto *named = std::get_if<parser::DefinedOperator>(&identifier->u))
             if (auto *own = std::get_if<Operator>(&named->u); own && *own == Operator::Subtract)
               *own = Operator::Add;
-    return true;
+    return noteReduced(std::get<parser::OmpObjectList>(clause.t));
   }
 
-  // `affinity` is only a hint.
+  bool Pre(parser::OmpInReductionClause &clause) { return noteReduced(std::get<parser::OmpObjectList>(clause.t)); }
+
   bool Pre(parser::OmpClauseList &clauses) {
+    // `affinity` is only a hint.
     clauses.v.remove_if([](const auto &it) { return it.Id() == llvm::omp::Clause::OMPC_affinity; });
+    giveEachObjectAClause<parser::OmpClause::Copyin>(clauses.v);
+    giveEachObjectAClause<parser::OmpClause::Copyprivate>(clauses.v);
     return true;
   }
 
   bool Pre(parser::OpenMPLoopConstruct &construct) {
-    auto &begin = std::get<parser::OmpBeginLoopDirective>(construct.t);
-    auto &end = std::get<std::optional<parser::OmpEndLoopDirective>>(construct.t);
-    // `do` shares a loop as `loop` may.
-    if (begin.DirId() == Directive::OMPD_parallel_loop && !has(begin, llvm::omp::Clause::OMPC_bind)) {
-      std::get<parser::OmpDirectiveName>(begin.t).v = Directive::OMPD_parallel_do;
-      if (end && end->DirId() == Directive::OMPD_parallel_loop)
-        std::get<parser::OmpDirectiveName>(end->t).v = Directive::OMPD_parallel_do;
-    }
-    return enter(begin);
+    return enter(std::get<parser::OmpBeginLoopDirective>(construct.t));
   }
   void Post(parser::OpenMPLoopConstruct &) { leave(); }
 
@@ -95,6 +92,8 @@ private:
     parser::OmpDirectiveSpecification *directive;
     semantics::Scope *scope;
     bool isTask;
+    // Its scope has no symbols for these, although they are not captured.
+    std::vector<parser::CharBlock> reduced = {};
   };
 
   explicit Directives(semantics::SemanticsContext *context) : context(context) {}
@@ -103,6 +102,25 @@ private:
 
   static bool has(const parser::OmpDirectiveSpecification &directive, llvm::omp::Clause clause) {
     return llvm::any_of(directive.Clauses().v, [&](const auto &it) { return it.Id() == clause; });
+  }
+
+  // flang ignores the rest of these lists after a COMMON block.
+  template <typename Kind> static void giveEachObjectAClause(std::list<parser::OmpClause> &clauses) {
+    for (auto at = clauses.begin(); at != clauses.end(); ++at) {
+      auto *clause = std::get_if<Kind>(&at->u);
+      while (clause && clause->v.v.size() > 1) {
+        std::list<parser::OmpObject> first;
+        first.splice(first.end(), clause->v.v, clause->v.v.begin());
+        clauses.emplace(at, Kind(parser::OmpObjectList(std::move(first))))->source = at->source;
+      }
+    }
+  }
+
+  bool noteReduced(const parser::OmpObjectList &objects) {
+    for (const auto &object : objects.v)
+      if (const auto *variable = std::get_if<parser::Designator>(&object.u); variable && !open.empty())
+        open.back().reduced.push_back(parser::GetFirstName(*variable).source);
+    return true;
   }
 
   bool enter(parser::OmpDirectiveSpecification &directive) {
@@ -122,7 +140,7 @@ private:
     std::list<parser::OmpObject> captured;
     for (auto &[name, symbol] : *construct.scope) {
       if (!symbol->test(Flag::OmpImplicit) || !symbol->test(Flag::OmpFirstPrivate) ||
-          !isOuterVariable(*symbol, *construct.scope))
+          !isOuterVariable(*symbol, *construct.scope) || llvm::is_contained(construct.reduced, name))
         continue;
       symbol->set(Flag::OmpImplicit, false);
       captured.emplace_back(parser::Designator(parser::DataRef(parser::Name{name, &*symbol})));
@@ -147,6 +165,7 @@ private:
     const semantics::Scope &scope = *open[task].scope;
     const auto &ultimate = symbol.GetUltimate();
     if (scope.find(symbol.name()) != scope.end() || !isOuterVariable(symbol, scope) ||
+        llvm::is_contained(open[task].reduced, symbol.name()) ||
         has(*open[task].directive, llvm::omp::Clause::OMPC_default) || semantics::IsAssumedSizeArray(ultimate))
       return false;
     for (size_t at = task; at-- > 0;) {

@@ -145,3 +145,11 @@ fn each_object_format_takes_it(#[case] triple: &str) {
         assert_contains(&dump, part);
     }
 }
+
+#[test]
+fn gdb_shows_shared_and_private_variables() {
+    let source = include_str!("threads.f90");
+    let sandbox = Sandbox::with(&[("threads.f90", source)]);
+    sandbox.sh("$FC -g -fopenmp threads.f90").succeeds();
+    debug(&sandbox, source, include_str!("threads.gdb"));
+}

@@ -86,7 +86,11 @@ pub fn construct(body: &Body, op: &Op) -> Checked {
     let mut arguments = bound_types(body, op);
     if matches!(op.kind, OpKind::OmpTarget | OpKind::OmpTargetData) {
         let stated = entry_types(body, op.regions[0]).unwrap_or_default();
-        arguments.iter_mut().zip(stated).filter(|it| it.1.is_box()).for_each(|(ty, descriptor)| *ty = descriptor);
+        arguments
+            .iter_mut()
+            .zip(stated)
+            .filter(|it| it.1.is_box())
+            .for_each(|(ty, descriptor)| *ty = descriptor);
     }
     region(body, op.regions[0], &arguments, OpKind::OmpTerminator, &[])
 }
