@@ -14,7 +14,9 @@ fn main() {
     let library = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets it")).join("plugin.so");
     fs::write(&library, []).expect("the build folder can be written");
     let files = fs::read_dir(Path::new(SOURCE).with_file_name("")).expect("the sources are there");
-    for file in files.flatten().map(|it| it.path()).filter(|it| it.extension() != Some("rs".as_ref())) {
+    for file in
+        files.flatten().map(|it| it.path()).filter(|it| it.extension() != Some("rs".as_ref()))
+    {
         println!("cargo::rerun-if-changed={}", file.display());
     }
     println!("cargo::rerun-if-env-changed=LLVM_SYS_221_PREFIX");

@@ -118,9 +118,9 @@ pub fn critical(c: &Lowering, op: &Op) {
     let name = op.attrs.read(key::CRITICAL_NAME);
     let hint = c.int(name.map_or(0, |name| c.facts.recipes.hint(name)).into(), Type::I32);
     let (thread, lock) = (support::thread(c), support::lock(c, name.map_or("", Name::as_str)));
-    support::ENTER_CRITICAL.call(c, &[thread, lock, hint]);
+    let was_free = support::ENTER_CRITICAL.ask(c, &[thread, lock, hint]);
     c.splice(op.regions[0], &[]);
-    support::LEAVE_CRITICAL.call(c, &[thread, lock]);
+    support::LEAVE_CRITICAL.call(c, &[thread, lock, was_free]);
 }
 
 /// LLVM keeps the order of a `simd` loop's iterations wherever it matters.

@@ -114,7 +114,8 @@ pub fn hoist_declarations(c: &Lowering, region: Region, indices: &[Value]) {
         };
         let (moved, left): (Vec<_>, Vec<_>) = (b.body.ops(entry).iter().enumerate())
             .partition(|&(at, &op)| at < count || names_argument(&b.body[op]));
-        let [moved, left] = [moved, left].map(|ops| ops.into_iter().map(|it| *it.1).collect::<Vec<_>>());
+        let [moved, left] =
+            [moved, left].map(|ops| ops.into_iter().map(|it| *it.1).collect::<Vec<_>>());
         *b.body.ops_mut(entry) = left;
         for op in moved {
             if let Some(view::Declare { address, .. }) = b.body[op].try_view() {

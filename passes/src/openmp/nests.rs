@@ -22,6 +22,20 @@ impl<'c> Axis<'c> {
     fn index(self, position: Term<'c>) -> Term<'c> {
         self.first + position.to(self.first.ty()) * self.step
     }
+
+    /// LLVM merges `1 + position` with the loop's own `index + 1`. It widens the index only if neither
+    /// may overflow.
+    fn start(self, c: &'c Lowering, position: Term<'c>) -> Term<'c> {
+        match [self.first, self.step].map(Term::constant) {
+            [Some(1), Some(1)] => exact_sum(c, position.to(self.first.ty()), self.first),
+            _ => self.index(position),
+        }
+    }
+}
+
+fn exact_sum<'c>(c: &'c Lowering, left: Term, right: Term) -> Term<'c> {
+    let sum = view::Binary { left: left.value, right: right.value }.build_as(OpKind::AddI);
+    c.make(sum.having(key::OVERFLOW, Overflow::NSW), left.ty())
 }
 
 pub struct Nest<'c> {
@@ -74,11 +88,9 @@ impl<'c> Nest<'c> {
     ) {
         let (&inner, outer) = self.axes.split_last().expect("the verifier requires a loop");
         let run_row = |start: Term<'c>, row: Chunk<'c>, outer_indices: &[Term<'c>]| {
-            c.fold(row.length(), &[inner.index(row.first)], |at, index| {
+            c.fold(row.length(), &[inner.start(c, row.first)], |at, index| {
                 step(start + row.first + at, &[outer_indices, index].concat());
-                let next = view::Binary { left: index[0].value, right: inner.step.value }
-                    .build_as(OpKind::AddI);
-                vec![c.make(next.having(key::OVERFLOW, Overflow::NSW), inner.first.ty())]
+                vec![exact_sum(c, index[0], inner.step)]
             });
             hints.into_iter().for_each(|hints| c.annotate_loop(hints));
         };

@@ -49,7 +49,7 @@ functions! {
     BROADCAST "firabi_broadcast" Nothing SYNCHRONISING;
     ENTER_MASKED "firabi_enter_masked" Integer LOCAL;
     LEAVE_MASKED "firabi_leave_masked" Nothing LOCAL;
-    ENTER_CRITICAL "firabi_enter_critical" Nothing SYNCHRONISING;
+    ENTER_CRITICAL "firabi_enter_critical" Integer SYNCHRONISING;
     LEAVE_CRITICAL "firabi_leave_critical" Nothing SYNCHRONISING;
     ENTER_ORDERED "firabi_enter_ordered" Nothing SYNCHRONISING;
     LEAVE_ORDERED "firabi_leave_ordered" Nothing SYNCHRONISING;

@@ -5,6 +5,8 @@
 enum { EXPLICIT_BARRIER = 32, IMPLICIT_BARRIER = 64 };
 enum { CANCEL_PARALLEL = 1, CANCEL_LOOP = 2, CANCEL_SECTIONS = 3 };
 enum { UNCONTENDED = 1 };
+/* The word of a test-and-set lock, from libomp's `kmp_lock.h`. No other kind of lock has this value. */
+enum { FREE_LOCK = 3, OWNER_SHIFT = 8 };
 
 static const struct place firabi_explicit_barrier = FIRABI_PLACE(EXPLICIT_BARRIER);
 static const struct place firabi_implicit_barrier = FIRABI_PLACE(IMPLICIT_BARRIER);
@@ -100,12 +102,23 @@ int32_t firabi_enter_masked(int32_t thread, int32_t filter) { return __kmpc_mask
 void firabi_leave_masked(int32_t thread) { __kmpc_end_masked(&firabi_place, thread); }
 
 /* The first thread to use a lock chooses its kind, which code from other compilers then follows.
- * libomp's default is a queue, which costs several times as much as testing and setting a word. */
-void firabi_enter_critical(int32_t thread, void *lock, int32_t hint) {
+ * libomp's default is a queue, which costs several times as much as testing and setting a word. If
+ * the word is free, this takes it as libomp would, and says so. */
+int32_t firabi_enter_critical(int32_t thread, uint32_t *lock, int32_t hint) {
+  uint32_t free = FREE_LOCK;
+  const uint32_t taken = (uint32_t)(thread + 1) << OWNER_SHIFT | FREE_LOCK;
+  if (__atomic_compare_exchange_n(lock, &free, taken, 0, __ATOMIC_ACQ_REL, __ATOMIC_RELAXED)) return 1;
   __kmpc_critical_with_hint(&firabi_place, thread, lock, hint ? (uint32_t)hint : UNCONTENDED);
+  return 0;
 }
 
-void firabi_leave_critical(int32_t thread, void *lock) { __kmpc_end_critical(&firabi_place, thread, lock); }
+void firabi_leave_critical(int32_t thread, uint32_t *lock, int32_t was_free) {
+  if (was_free) {
+    __atomic_store_n(lock, FREE_LOCK, __ATOMIC_RELEASE);
+  } else {
+    __kmpc_end_critical(&firabi_place, thread, lock);
+  }
+}
 
 void firabi_enter_ordered(int32_t thread) { __kmpc_ordered(&firabi_place, thread); }
 
@@ -116,9 +129,9 @@ void firabi_leave_ordered(int32_t thread) { __kmpc_end_ordered(&firabi_place, th
 void firabi_reduce(int32_t thread, void **originals, void **copies, int32_t count,
                    void (*combine)(void *into, void *from), void *lock, int32_t all_come) {
   if (!all_come) {
-    firabi_enter_critical(thread, lock, 0);
+    const int32_t was_free = firabi_enter_critical(thread, lock, 0);
     combine((void *)originals, (void *)copies);
-    firabi_leave_critical(thread, lock);
+    firabi_leave_critical(thread, lock, was_free);
   } else if (__kmpc_reduce_nowait(&firabi_place, thread, count, (size_t)count * sizeof *copies, (void *)copies,
                                   combine, lock)) {
     combine((void *)originals, (void *)copies);

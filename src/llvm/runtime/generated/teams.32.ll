@@ -174,14 +174,31 @@ define void @firabi_leave_masked(i32 noundef %0) local_unnamed_addr #0 {
   ret void
 }
 declare void @__kmpc_end_masked(ptr noundef, i32 noundef) local_unnamed_addr #1
-define void @firabi_enter_critical(i32 noundef %0, ptr noundef %1, i32 noundef %2) local_unnamed_addr #0 {
-  %4 = tail call i32 @llvm.umax.i32(i32 %2, i32 1)
-  tail call void @__kmpc_critical_with_hint(ptr noundef nonnull @firabi_place, i32 noundef %0, ptr noundef %1, i32 noundef %4) #5
-  ret void
+define range(i32 0, 2) i32 @firabi_enter_critical(i32 noundef %0, ptr noundef %1, i32 noundef %2) local_unnamed_addr #0 {
+  %4 = shl i32 %0, 8
+  %5 = add i32 %4, 259
+  %6 = cmpxchg ptr %1, i32 3, i32 %5 acq_rel monotonic, align 4
+  %7 = extractvalue { i32, i1 } %6, 1
+  br i1 %7, label %10, label %8
+8:
+  %9 = tail call i32 @llvm.umax.i32(i32 %2, i32 1)
+  tail call void @__kmpc_critical_with_hint(ptr noundef nonnull @firabi_place, i32 noundef %0, ptr noundef %1, i32 noundef %9) #5
+  br label %10
+10:
+  %11 = phi i32 [ 0, %8 ], [ 1, %3 ]
+  ret i32 %11
 }
 declare void @__kmpc_critical_with_hint(ptr noundef, i32 noundef, ptr noundef, i32 noundef) local_unnamed_addr #1
-define void @firabi_leave_critical(i32 noundef %0, ptr noundef %1) local_unnamed_addr #0 {
+define void @firabi_leave_critical(i32 noundef %0, ptr noundef %1, i32 noundef %2) local_unnamed_addr #0 {
+  %4 = icmp eq i32 %2, 0
+  br i1 %4, label %6, label %5
+5:
+  store atomic i32 3, ptr %1 release, align 4
+  br label %7
+6:
   tail call void @__kmpc_end_critical(ptr noundef nonnull @firabi_place, i32 noundef %0, ptr noundef %1) #5
+  br label %7
+7:
   ret void
 }
 declare void @__kmpc_end_critical(ptr noundef, i32 noundef, ptr noundef) local_unnamed_addr #1
@@ -197,22 +214,32 @@ define void @firabi_leave_ordered(i32 noundef %0) local_unnamed_addr #0 {
 declare void @__kmpc_end_ordered(ptr noundef, i32 noundef) local_unnamed_addr #1
 define void @firabi_reduce(i32 noundef %0, ptr noundef %1, ptr noundef %2, i32 noundef %3, ptr noundef %4, ptr noundef %5, i32 noundef %6) local_unnamed_addr #0 {
   %8 = icmp eq i32 %6, 0
-  br i1 %8, label %9, label %10
+  br i1 %8, label %9, label %16
 9:
+  %10 = shl i32 %0, 8
+  %11 = add i32 %10, 259
+  %12 = cmpxchg ptr %5, i32 3, i32 %11 acq_rel monotonic, align 4
+  %13 = extractvalue { i32, i1 } %12, 1
+  br i1 %13, label %14, label %15
+14:
+  tail call void %4(ptr noundef %1, ptr noundef %2) #5
+  store atomic i32 3, ptr %5 release, align 4
+  br label %21
+15:
   tail call void @__kmpc_critical_with_hint(ptr noundef nonnull @firabi_place, i32 noundef %0, ptr noundef %5, i32 noundef 1) #5
   tail call void %4(ptr noundef %1, ptr noundef %2) #5
   tail call void @__kmpc_end_critical(ptr noundef nonnull @firabi_place, i32 noundef %0, ptr noundef %5) #5
-  br label %15
-10:
-  %11 = shl i32 %3, 2
-  %12 = tail call i32 @__kmpc_reduce_nowait(ptr noundef nonnull @firabi_place, i32 noundef %0, i32 noundef %3, i32 noundef %11, ptr noundef %2, ptr noundef %4, ptr noundef %5) #5
-  %13 = icmp eq i32 %12, 0
-  br i1 %13, label %15, label %14
-14:
+  br label %21
+16:
+  %17 = shl i32 %3, 2
+  %18 = tail call i32 @__kmpc_reduce_nowait(ptr noundef nonnull @firabi_place, i32 noundef %0, i32 noundef %3, i32 noundef %17, ptr noundef %2, ptr noundef %4, ptr noundef %5) #5
+  %19 = icmp eq i32 %18, 0
+  br i1 %19, label %21, label %20
+20:
   tail call void %4(ptr noundef %1, ptr noundef %2) #5
   tail call void @__kmpc_end_reduce_nowait(ptr noundef nonnull @firabi_place, i32 noundef %0, ptr noundef %5) #5
-  br label %15
-15:
+  br label %21
+21:
   ret void
 }
 declare i32 @__kmpc_reduce_nowait(ptr noundef, i32 noundef, i32 noundef, i32 noundef, ptr noundef, ptr noundef, ptr noundef) local_unnamed_addr #1
