@@ -53,6 +53,19 @@ pub(crate) fn keep_module_names_whole(text: &[u8]) -> Vec<u8> {
     repaired
 }
 
+/// No statement starts with a quote. Meson brackets a macro with such lines to learn its value, and
+/// expects them in the first column.
+pub(crate) fn unindent_markers(text: &[u8]) -> Vec<u8> {
+    let unindented = |line: &'_ [u8]| match line.trim_ascii_start() {
+        [b'"', ..] => line.len() - line.trim_ascii_start().len(),
+        _ => 0,
+    };
+    text.split_inclusive(|&byte| byte == b'\n')
+        .flat_map(|it| &it[unindented(it)..])
+        .copied()
+        .collect()
+}
+
 /// Such a statement has no character literal, so blanks may be added to it.
 fn names_modules(statement: &[u8]) -> bool {
     let mut words = statement.trim_ascii_start().split(|byte| b" ,:(".contains(byte));

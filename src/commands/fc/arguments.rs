@@ -100,7 +100,7 @@ fn apply_flag(
             Action::Set(set) => set(invocation),
             Action::Store(store) => store(invocation, value),
             Action::Parse(parse) => parse(invocation, &value.to_string_lossy()).map_err(refusal)?,
-            Action::IdleWarning => invocation.idle_warning_flags.push(name.to_owned()),
+            Action::IdleWarning => invocation.idle_warning_flags.push(word.display().to_string()),
 
             Action::Refuse(why) => return Err(refusal(why)),
         }

@@ -209,6 +209,7 @@ impl<'a> FrontEnd<'a> {
         }
         let running = self.run(["-E", "-o", "-"].map(OsString::from).into(), source)?;
         let text = running.map(Running::finish).transpose()?;
+        let text = text.map(|text| preprocessed::unindent_markers(&text));
         let text = text.map(|text| preprocessed::keep_module_names_whole(&text));
         let escapes = self.invocation.last_front_end_flag(&["-fbackslash", "-fno-backslash"]);
         if escapes.is_some_and(|flag| flag == "-fbackslash") {

@@ -167,6 +167,13 @@ fn cmake_finds_it() {
     assert_eq!(sandbox.sh("OMP_NUM_THREADS=3 build/a").succeeds(), "3\n");
 }
 
+#[test]
+fn answers_the_probe_by_which_meson_finds_it() {
+    let sandbox = Sandbox::with(&[("a.f90", "   \"START\"\n_OPENMP\n\"END\"\n")]);
+    let line = "$FC a.f90 -cpp -E -P -fopenmp -Werror=implicit-function-declaration";
+    assert_contains(&sandbox.sh(line).succeeds(), "\"START\"\n202011\n\"END\"\n");
+}
+
 /// Only compiled: Debian has libomp for one architecture at a time.
 #[rstest]
 fn compiles_for_other_targets(

@@ -109,6 +109,8 @@ const MESSAGES: &[Flag] = &[
           -Wrealloc-lhs -Wrealloc-lhs-all -Wsurprising -Wtarget-lifetime -Wunderflow \
           -Wunused-parameter -Wuse-without-only",
         Nothing, &[IdleWarning], "gfortran's warnings: accepted, as by flang, with a note"),
+    flag("-Werror= -Wno-error=", Joined("WARNING"), &[IdleWarning],
+        "Likewise. Meson passes C's warnings when it probes a compiler"),
     flag("-fcolor-diagnostics -fdiagnostics-color", Nothing, &[Set(|i| i.color = Some(true))],
         "Colour the front end's messages"),
     flag("-fno-color-diagnostics -fno-diagnostics-color", Nothing, &[Set(|i| i.color = Some(false))],
