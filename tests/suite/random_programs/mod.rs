@@ -1,10 +1,12 @@
 //! Random Fortran programs must print what they print when flang builds them at `-O0`.
+//! flang ignores their OpenMP directives, so threads must give the serial result.
 //!
 //! `FIRABI_PROGRAMS` sets how many of each family are tried, and `FIRABI_SEED` the seed of the first.
 //! `FIRABI_FC` names another `firabi-fc` to test.
 
 mod arrays;
 mod linked;
+mod threads;
 
 use std::process::Command;
 
