@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-const SOURCE: &str = "src/flang/plugin/plugin.cpp";
+const FOLDER: &str = "src/flang/plugin";
+const SOURCES: [&str; 2] = ["plugin.cpp", "hlfir.cpp"];
 /// clang-tidy reads this file too.
 const FLAGS: &str = include_str!("src/flang/plugin/compile_flags.txt");
 const HEADERS: [&str; 3] =
@@ -13,7 +14,7 @@ const HEADERS: [&str; 3] =
 fn main() {
     let library = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets it")).join("plugin.so");
     fs::write(&library, []).expect("the build folder can be written");
-    let files = fs::read_dir(Path::new(SOURCE).with_file_name("")).expect("the sources are there");
+    let files = fs::read_dir(FOLDER).expect("the sources are there");
     for file in
         files.flatten().map(|it| it.path()).filter(|it| it.extension() != Some("rs".as_ref()))
     {
@@ -53,19 +54,23 @@ fn include_folder() -> Option<PathBuf> {
 }
 
 fn compile(headers: &Path, library: &Path) {
-    let mut command = Command::new(env::var_os("CXX").unwrap_or_else(|| "c++".into()));
+    let compiler = || Command::new(env::var_os("CXX").unwrap_or_else(|| "c++".into()));
     let is_big = env::var("CARGO_CFG_TARGET_ENDIAN").is_ok_and(|it| it == "big");
-    command.args(FLAGS.lines()).arg(if is_big {
-        "-DFLANG_BIG_ENDIAN"
-    } else {
-        "-DFLANG_LITTLE_ENDIAN"
+    let order = if is_big { "-DFLANG_BIG_ENDIAN" } else { "-DFLANG_LITTLE_ENDIAN" };
+    let objects = SOURCES.map(|source| library.with_file_name(source).with_extension("o"));
+    std::thread::scope(|scope| {
+        for (source, object) in SOURCES.iter().zip(&objects) {
+            let mut command = compiler();
+            command.args(FLAGS.lines()).args([order, "-isystem"]).arg(headers);
+            command.arg("-c").arg(Path::new(FOLDER).join(source)).arg("-o").arg(object);
+            scope.spawn(move || run(&mut command));
+        }
     });
     // It links with nothing. flang's executable has every symbol, or else loading it fails at once.
-    command
-        .arg("-isystem")
-        .arg(headers)
-        .args(["-shared", "-s", "-Wl,-z,now", SOURCE, "-o"])
-        .arg(library);
+    run(compiler().args(["-shared", "-s", "-Wl,-z,now"]).args(objects).arg("-o").arg(library));
+}
+
+fn run(command: &mut Command) {
     let status = command.status().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
     assert!(status.success(), "{command:?} ended with {status}");
 }

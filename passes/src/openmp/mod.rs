@@ -58,6 +58,7 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
             return Ok(());
         }
         name_thread_copies(&mut function.body)?;
+        tiles::set_final_indices(&mut function.body, callees)?;
         tiles::apply(&mut function.body)?;
         lower_directives(&mut function.body, callees, recipes)?;
         remove_dead_code(&mut function.body, !context.options.drops_unused_variables)?;

@@ -178,6 +178,23 @@ fn destroy_components(c: &Lowering, copy: Term) {
     }
 }
 
+fn is_polymorphic_allocatable(variable: Term) -> bool {
+    variable.ty().pointee().is_some_and(|it| it.is_polymorphic() && Ownership::of(it) == Ownership::Allocatable)
+}
+
+/// flang's recipe would give the copy the declared type.
+fn allocate_like(c: &Lowering, original: Term, copy: Term) {
+    let descriptor = original.get();
+    copy.store(descriptor);
+    c.when(!descriptor.query(OpKind::BoxAddr, address_type(descriptor.ty())).is_null(), || {
+        // The first field of a descriptor is its address.
+        copy.store_address(c.null());
+        let ([file, line], no_message) = (c.no_position(), c.op(OpKind::Absent, &[], Type::NONE.boxed()));
+        let arguments = [copy.untyped(), c.null(), c.flag(false), no_message, file, line, c.null()];
+        c.call_runtime(Entry::AllocatableAllocate, &arguments, &[Type::I32]);
+    });
+}
+
 fn when_present(c: &Lowering, presence: Option<Term>, build: impl FnOnce()) {
     match presence {
         Some(is_present) => c.when(is_present, build),
@@ -220,12 +237,16 @@ impl<'c> Private<'c> {
             (recipe.view(), presence(c, original));
         let mut copy =
             room.unwrap_or_else(|| c.op(OpKind::Undefined, &[], original.ty())).to(original.ty());
-        if presence.is_none() {
+        if presence.is_none() && !is_polymorphic_allocatable(copy) {
             copy = storage.initialize(c, (recipe, init), original, copy);
             fix_descriptor(c, copy);
         }
         when_present(c, presence, || {
-            presence.and_then(|_| recipe.run(c, init, &[original, copy]));
+            if is_polymorphic_allocatable(copy) {
+                allocate_like(c, original, copy);
+            } else if presence.is_some() {
+                recipe.run(c, init, &[original, copy]);
+            }
             recipe.run(c, first, &[original, copy]);
         });
         Self { recipe, copy, presence, storage, block: None }

@@ -1,7 +1,7 @@
 //! `omp.private` and `omp.declare_reduction`: the code that makes, combines and destroys copies.
 
 use firabi_ir::view::View;
-use firabi_ir::{Clause, Item, Module, Name, Op, OpKind, Region, SymbolOp, Type, key, view};
+use firabi_ir::{Attr, Clause, Item, Module, Name, Op, OpKind, Region, SymbolOp, Type, key, view};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::build::{Code, Term};
@@ -21,7 +21,8 @@ impl Recipes {
             Item::Symbol(symbol) => Some((symbol.name, symbol)),
             _ => None,
         });
-        let symbols = taken.collect();
+        let mut symbols: FxHashMap<_, _> = taken.collect();
+        symbols.values_mut().for_each(widen_identity);
         let types = module.symbol_ops().filter_map(|symbol| symbol.op.try_view::<view::TypeInfo>());
         Self { symbols, finalized: types.filter(|it| !it.no_final).map(|it| it.ty).collect() }
     }
@@ -44,6 +45,23 @@ impl Recipes {
     /// The `hint` of a named critical section, or zero.
     pub fn hint(&self, section: Name) -> u64 {
         self.symbols.get(&section).map_or(0, |declared| declared.op.attrs.or_empty(key::HINT))
+    }
+}
+
+/// flang works out the identities of `integer(16)` in 64 bits.
+fn widen_identity(recipe: &mut SymbolOp) {
+    let Some(view::DeclareReduction { init, .. }) = recipe.op.try_view() else { return };
+    let identity = match recipe.name.as_str().split_once('_') {
+        Some(("max", _)) => i128::MIN,
+        Some(("min", _)) => i128::MAX,
+        Some(("iand", _)) => -1,
+        _ => return,
+    };
+    let (body, wide) = (&mut recipe.body, Type::int(128));
+    for op in body.walk(init) {
+        if body[op].kind == OpKind::Constant && body.ty(body[op].result()) == wide {
+            body[op].attrs.write(key::VALUE, Attr::int(identity, wide));
+        }
     }
 }
 

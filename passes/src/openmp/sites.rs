@@ -1,7 +1,8 @@
 //! What the lowering of a directive needs to know of the code around it.
 
+use firabi_ir::dialect::VariableFlags;
 use firabi_ir::openmp::Cancelled;
-use firabi_ir::{Body, Clause, Op, OpId, OpKind, Region, Type, key, view};
+use firabi_ir::{Body, Clause, Op, OpId, OpKind, Region, Type, Value, key, view};
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, Default)]
@@ -70,11 +71,17 @@ fn declares_shaped_copy(body: &Body, op: &Op) -> bool {
     })
 }
 
-/// A barrier also waits for tasks, which may use the variables of the `parallel` around them.
+/// A thread that skips a barrier goes on to destroy its copies and to update the originals of its
+/// reductions. Tasks may still use the copies, and other threads may point to them.
 fn has_nothing_to_keep_alive(body: &Body, team: &Op) -> bool {
-    let has_variables =
-        [Clause::Private, Clause::Reduction].iter().any(|&it| !team.clause(it).is_empty());
-    team.kind == OpKind::OmpParallel && !(has_variables && may_make_tasks(body, team.regions[0]))
+    let is_plain = |&variable: &Value| {
+        let is_target = |it: view::Declare| it.flags.contains(VariableFlags::TARGET);
+        body.ty(variable).pointee().is_some_and(Type::is_number) && !body.made_by(variable).is_none_or(is_target)
+    };
+    let privates = team.clause(Clause::Private);
+    team.kind == OpKind::OmpParallel
+        && team.clause(Clause::Reduction).is_empty()
+        && (privates.is_empty() || privates.iter().all(is_plain) && !may_make_tasks(body, team.regions[0]))
 }
 
 pub fn may_make_tasks(body: &Body, region: Region) -> bool {

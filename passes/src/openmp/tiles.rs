@@ -3,11 +3,48 @@
 use firabi_ir::view::View;
 use firabi_ir::{Body, Builder, Clause, Op, OpId, OpKind, Region, Result, Rewrite, Value, view};
 
+use rustc_hash::FxHashSet;
+
 use super::Lowering;
+use crate::build;
+use crate::build::callees::Callees;
 
 pub fn plain_loop(c: &Lowering, op: &Op) {
     let view::CanonicalLoop { count, body, .. } = op.view();
     c.repeat(c.term(count).index(), |index| _ = c.splice(body, &[index]));
+}
+
+/// flang leaves each loop's variable at its last value, and not one step further. The innermost body
+/// starts by setting the variables of the whole nest.
+pub fn set_final_indices(body: &mut Body, callees: &mut Callees) -> Result<()> {
+    let only_child = |body: &Body, nest: Region| match *body.ops(body.blocks(nest)[0]) {
+        [inner, _] if body[inner].kind == OpKind::OmpCanonicalLoop => Some(inner),
+        _ => None,
+    };
+    let nests = body.all_ops().filter_map(Op::try_view::<view::CanonicalLoop>);
+    let inner: FxHashSet<_> = nests.filter_map(|it| only_child(body, it.body)).collect();
+    body.rewrite(|b, id| {
+        if b.body[id].kind != OpKind::OmpCanonicalLoop || inner.contains(&id) {
+            return Ok(Rewrite::Keep);
+        }
+        let region = |id: OpId| b.body[id].regions[0];
+        let nest: Vec<_> = std::iter::successors(Some(id), |&it| only_child(b.body, region(it))).collect();
+        let first = b.body.ops(b.body.blocks(region(nest[nest.len() - 1]))[0]);
+        let stores = first.iter().filter_map(|&op| b.body[op].try_view::<view::Store>());
+        let index = |&it: &OpId| (b.body[it].view::<view::CanonicalLoop>().count, b.body.arguments(b.body.blocks(region(it))[0])[0]);
+        let finals: Vec<_> = nest.iter().map(index).zip(stores).collect();
+        let inside = b.body.walk(region(id)).into_iter().collect();
+        b.place(id);
+        build::write(b, callees, |c| {
+            let mut has_begun = c.flag(true);
+            for ((count, index), view::Store { value, address }) in finals {
+                let last = Some((index, c.term(count)));
+                c.when(has_begun, || c.recompute(address, &inside, None).store(c.recompute(value, &inside, last)));
+                has_begun = has_begun & !c.term(count).equals(0);
+            }
+        });
+        Ok(Rewrite::Done)
+    })
 }
 
 /// Carries out every transformation. LLVM chooses how far to unroll, as `unroll` with no clause allows.

@@ -19,6 +19,7 @@ pub const PHASES: &[Phase] = &[
     Phase::new(
         "expansion",
         &[
+            Pass::expansion("unsigned-overflow", lower::unsigned_overflow::run),
             Pass::lowering("c-descriptors", lower::c_descriptors::run),
             Pass::unrecorded("float-semantics", float::run),
             Pass::expansion("do-concurrent", lower::do_concurrent::run),

@@ -35,15 +35,17 @@ const LONGEST_OPTIONS: usize = 32 << 10;
 /// allocation fails.
 const ALLOCATING_WORDS: [&str; 4] = ["allocat", "include", "repeat", "spread"];
 
-/// Whether the compiled program's error messages need source positions. Assumed for a pipe, which
-/// can be read only once.
-fn may_fail_to_allocate(source: &Source) -> bool {
+/// Without the plug-in, flang's optimiser gets these intrinsics wrong for some arrays.
+const SHIFTING_WORDS: [&str; 3] = ["cshift", "eoshift", "include"];
+
+/// Assumed for a pipe, which can be read only once.
+fn may_mention(source: &Source, words: &[&str]) -> bool {
     let text = source.path.is_file().then(|| std::fs::read(&source.path).ok()).flatten();
     text.is_none_or(|mut text| {
         // Fixed form ignores blanks.
         text.retain(|&byte| byte != b' ');
         text.make_ascii_lowercase();
-        ALLOCATING_WORDS.iter().any(|word| memchr::memmem::find(&text, word.as_bytes()).is_some())
+        words.iter().any(|word| memchr::memmem::find(&text, word.as_bytes()).is_some())
     })
 }
 
@@ -99,7 +101,7 @@ impl<'a> FrontEnd<'a> {
         let options = &self.invocation.options;
         let positions = options.codegen.debug_info != DebugInfo::None
             || options.remarks.is_some()
-            || may_fail_to_allocate(source);
+            || may_mention(source, &ALLOCATING_WORDS);
         self.start(
             Product::Fir,
             if positions { &SOURCE_POSITIONS } else { &QUICK_PRINTING },
@@ -173,7 +175,8 @@ impl<'a> FrontEnd<'a> {
             let message = format!("-fopenmp needs firabi's plug-in, which is off because {why}");
             return Err(Failure::Message(message));
         }
-        let mut running = self.run(words(&[product.plain_action(), flags].concat()), source)?;
+        let level = if may_mention(source, &SHIFTING_WORDS) { &["-O0"][..] } else { &[] };
+        let mut running = self.run(words(&[product.plain_action(), flags, level].concat()), source)?;
         if let Some(running) = &mut running {
             let name = program_name();
             running.note = Some(format!(

@@ -2,9 +2,12 @@
 
 #pragma once
 
+#include "hlfir.h"
+
 #include "flang/Frontend/CompilerInstance.h"
 #include "flang/Optimizer/OpenMP/Support/RegisterOpenMPExtensions.h"
 #include "flang/Tools/CrossToolHelpers.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 #include "mlir/Pass/PassManager.h"
 
@@ -39,21 +42,6 @@ inline void prepareForOpenMp(Fortran::frontend::CompilerInvocation &invocation, 
   setOpenMPVersionAttribute(module, invocation.getLangOpts().OpenMPVersion);
 }
 
-// flang shares out a `workshare` wrongly if it has a `forall`: the threads race, and each has its own
-// count of the values that have been saved. One thread may do all of the work.
-inline void runOnOneThreadIfLooping(mlir::omp::WorkshareOp workshare) {
-  const auto isForall = [](mlir::Operation *op) {
-    return op->getName().getStringRef() == "hlfir.forall" ? mlir::WalkResult::interrupt() : mlir::WalkResult::advance();
-  };
-  if (!workshare->walk(isForall).wasInterrupted())
-    return;
-  mlir::OpBuilder builder(workshare);
-  mlir::omp::SingleOperands clauses;
-  clauses.nowait = workshare.getNowaitAttr();
-  mlir::omp::SingleOp::create(builder, workshare.getLoc(), clauses).getRegion().takeBody(workshare.getRegion());
-  workshare.erase();
-}
-
 // These come straight after lowering, even before the verifier.
 inline bool runOpenMpPasses(Fortran::frontend::CompilerInvocation &invocation, mlir::ModuleOp module) {
   // `loop` has `order(concurrent)` whether it says so or not, and flang's pass fails if it does.
@@ -61,11 +49,19 @@ inline bool runOpenMpPasses(Fortran::frontend::CompilerInvocation &invocation, m
     loop.removeOrderAttr();
     loop.removeOrderModAttr();
   });
-  module->walk(runOnOneThreadIfLooping);
+  serialiseUnsafeWorkshares(module);
+  const auto racing = findRacingLoops(module);
   mlir::PassManager passes(module->getName(), mlir::OpPassManager::Nesting::Implicit);
   passes.enableVerifier(false);
   fir::createOpenMPFIRPassPipeline(passes, {false, invocation.getCodeGenOpts().getDoConcurrentMapping()});
-  return mlir::succeeded(passes.run(module));
+  if (mlir::failed(passes.run(module)))
+    return false;
+  module->walk([&](mlir::omp::ParallelOp team) {
+    mlir::OpBuilder builder(team);
+    if (racing.contains(team.getLoc()))
+      team.getIfExprMutable().assign(mlir::arith::ConstantIntOp::create(builder, team.getLoc(), 0, 1));
+  });
+  return true;
 }
 
 // Lowering crashes on some valid directives. While this object lives, a crash becomes an error at
@@ -94,7 +90,7 @@ private:
       const auto place = op->getLoc()->findInstanceOf<mlir::FileLineColLoc>();
       const bool isCode = op->getParentOp() && op->getParentOp() != lowered &&
                           op->getParentOp()->getName().getStringRef() != "fir.global";
-      if (place && isCode && (!last || place.getLine() > last.getLine()))
+      if (place && isCode && (!last || (place.getFilename() == last.getFilename() && place.getLine() > last.getLine())))
         last = place;
     });
     if (last)

@@ -3,10 +3,11 @@
 // It takes the same steps as `-emit-fir`, with the same functions of flang. In between, it does what
 // cannot be done from outside: it tells semantics about the target, it restores and records what
 // lowering loses, and it prints each derived type once. `mod.rs` decides what the target's facts
-// are. The headers beside this file are part of it, so that flang's and MLIR's own headers are
-// compiled only once.
+// are. The headers beside this file are part of it or of `hlfir.cpp`, so that flang's and MLIR's own
+// headers are compiled only twice.
 
 #include "directives.h"
+#include "hlfir.h"
 #include "openmp.h"
 #include "record_printer.h"
 #include "source_facts.h"
@@ -49,6 +50,7 @@ cl::opt<Output> output("firabi-output", cl::init(Output::Fir),
                                   clEnumValN(Output::Nothing, "nothing", "as -fsyntax-only"),
                                   clEnumValN(Output::Dump, "dump", "as -fdebug-dump-all")));
 cl::opt<bool> listsProcedures("firabi-procedures", cl::desc("List every procedure's dummies"));
+cl::opt<bool> marksBounds("firabi-bounds", cl::desc("Check subscripts and shapes"));
 cl::opt<bool> isBigEndian("firabi-big-endian");
 cl::list<unsigned> integers("firabi-integers", cl::CommaSeparated, cl::desc("Kind, size, alignment"));
 cl::list<unsigned> reals("firabi-reals", cl::CommaSeparated, cl::desc("Kind, size, alignment"));
@@ -77,8 +79,10 @@ bool succeeds(CompilerInstance &compiler, bool hasSucceeded, const char *complai
 bool finishHlfir(CompilerInstance &compiler, mlir::ModuleOp module) {
   auto &invocation = compiler.getInvocation();
   const bool isSerial = openMpMode(invocation) == fir::EnableOpenMP::None;
-  return succeeds(compiler, (isSerial || runOpenMpPasses(invocation, module)) && mlir::succeeded(mlir::verify(module)),
-                  "verification of lowering to FIR failed");
+  const bool isLowered = isSerial || runOpenMpPasses(invocation, module);
+  if (isLowered && marksBounds)
+    markBounds(module);
+  return succeeds(compiler, isLowered && mlir::succeeded(mlir::verify(module)), "verification of lowering to FIR failed");
 }
 
 mlir::ModuleOp lowerToHlfir(CompilerInstance &compiler, mlir::MLIRContext &context) {
@@ -115,12 +119,14 @@ mlir::ModuleOp lowerToHlfir(CompilerInstance &compiler, mlir::MLIRContext &conte
 bool lowerToFir(CompilerInstance &compiler, mlir::ModuleOp module) {
   using Level = llvm::OptimizationLevel;
   const Level levels[] = {Level::O0, Level::O1, Level::O2, Level::O3};
+  const unsigned level = compiler.getInvocation().getCodeGenOpts().OptimizationLevel;
+  if (level > 0)
+    rebaseShiftedArrays(module);
   mlir::PassManager passes(module->getName(), mlir::OpPassManager::Nesting::Implicit);
   // flang verifies after every pass. Once, at the end, is enough.
   passes.enableVerifier(false);
   fir::createHLFIRToFIRPassPipeline(
-      passes, openMpMode(compiler.getInvocation()),
-      levels[compiler.getInvocation().getCodeGenOpts().OptimizationLevel]);
+      passes, openMpMode(compiler.getInvocation()), levels[level]);
   return succeeds(compiler, mlir::succeeded(passes.run(module)) && mlir::succeeded(mlir::verify(module)),
                   "Lowering to FIR failed");
 }
@@ -155,12 +161,12 @@ private:
     semantics.Perform();
     if (!modules.empty())
       renameModuleFiles(context, modules, flangsOwn);
+    if (hasDirectives && !context.AnyFatalError())
+      Directives::correct(program, context);
     if (reportFatalSemanticErrors())
       return false;
     semantics.EmitMessages(compiler.getSemaOutputStream());
     padCommonBlocksAsFlang(context);
-    if (hasDirectives)
-      Directives::spellOutCaptures(program, context);
     return true;
   }
 

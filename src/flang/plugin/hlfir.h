@@ -1,0 +1,22 @@
+// The steps that read HLFIR in detail. They are compiled apart from `plugin.cpp`, and at the same time.
+
+#pragma once
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace firabi {
+
+// Adds a `firabi.check` for each subscript and each pair of shapes that must conform.
+void markBounds(mlir::ModuleOp module);
+
+// flang's inline code for `cshift` and `eoshift` takes the lower bounds of a descriptor to be one.
+// This makes them so.
+void rebaseShiftedArrays(mlir::ModuleOp module);
+
+// Makes a `single` of each `workshare` that flang would share out wrongly.
+void serialiseUnsafeWorkshares(mlir::ModuleOp module);
+
+// The position of each `do concurrent` whose iterations might write to the same variable.
+llvm::DenseSet<mlir::Location> findRacingLoops(mlir::ModuleOp module);
+
+} // namespace firabi
