@@ -12,6 +12,7 @@ build_packages=(
 test_packages=(
     "${build_packages[@]}"
     clang-22 llvm-22-tools lld-22 gfortran cmake make ninja-build gdb time pkgconf valgrind python3
+    libclang-rt-22-dev gcovr
 )
 
 # For the tests that are marked `#[ignore]` too.

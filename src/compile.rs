@@ -65,6 +65,7 @@ pub(crate) fn compile_module(
         is_for_object: options.emit == Emit::Object,
         function_attributes: backend.function_attributes(),
         debug_info: options.codegen.debug_info,
+        instrumentation: options.codegen.instrumentation.clone(),
     };
 
     run(&passes, &mut module, &target, options, timings)?;

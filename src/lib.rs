@@ -55,6 +55,7 @@ mod compile;
 mod error;
 #[cfg(feature = "commands")]
 mod flang;
+mod instrumentation;
 mod library;
 mod llvm;
 mod options;

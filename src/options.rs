@@ -2,6 +2,8 @@
 
 use firabi_passes::{Inlining, Remarks, Warnings};
 
+use crate::instrumentation::Instrumentation;
+
 /// The settings of one compilation. Start from [`Options::default`] and assign fields.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -160,6 +162,7 @@ pub(crate) struct Codegen {
     /// Vectorised loops may call glibc's vector maths library.
     pub libmvec: bool,
     pub verbose_assembly: bool,
+    pub instrumentation: Instrumentation,
 }
 
 /// How much debug information the output has.

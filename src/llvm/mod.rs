@@ -4,4 +4,4 @@ pub(crate) mod backend;
 pub(crate) mod device;
 pub(crate) mod emit;
 pub(crate) mod parts;
-mod runtime;
+pub(crate) mod runtime;

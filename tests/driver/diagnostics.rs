@@ -9,7 +9,7 @@ use crate::sandbox::{PROGRAM, Sandbox, assert_contains};
 #[case("-fcoarray a.f90", "Compile this file with flang-22")]
 #[case("-Xflang -fopenacc a.f90", "'-fopenacc' is not supported")]
 #[case("-fbounds-check a.f90", "unknown argument: '-fbounds-check'")]
-#[case("-fprofile-generate a.f90", "'-fprofile-generate' is not supported")]
+#[case("-fprofile-sample-use=a a.f90", "'-fprofile-sample-use=a' is not supported")]
 #[case("-mmlir -disable-tbaa a.f90", "'-mmlir -disable-tbaa' is not supported")]
 #[case("-mllvm -no-such-option a.f90", "-no-such-option")]
 #[case("-Ox a.f90", "the levels are -O0 to -O3")]

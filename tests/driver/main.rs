@@ -1,6 +1,7 @@
 //! The commands, run as users and build systems run them.
 
 mod allocation;
+mod backtraces;
 mod build_systems;
 mod closures;
 mod code_generation;
@@ -13,6 +14,7 @@ mod floating_point;
 mod front_end_line;
 mod help;
 mod installing;
+mod instrumentation;
 mod link_reports;
 mod linking;
 mod openmp;

@@ -36,6 +36,7 @@ pub(super) fn parse(words: impl Iterator<Item = OsString>) -> Result<Invocation,
         invocation.question.get_or_insert(Question::ForFlang("-v".into()));
     }
     invocation.options.emit = invocation.emit();
+    super::instrumentation::settle(&mut invocation);
     invocation.options.codegen.strict_float = invocation.floating_point.settle_strictness();
     invocation.options.codegen.limited_complex_range =
         invocation.floating_point.has_limited_complex_range();

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use firabi_abi::{Target, TargetOptions};
 
 use super::floating_point::FloatingPoint;
+use super::instrumentation::InstrumentationFlags;
 use super::openmp::OpenMp;
 use crate::commands::{Destination, Reporter, is_standard_stream};
 use crate::flang::Echo;
@@ -32,6 +33,9 @@ pub(super) struct Invocation {
     pub wrap_integers: bool,
     pub floating_point: FloatingPoint,
     pub openmp: OpenMp,
+    pub instrumentation: InstrumentationFlags,
+    /// From `-fsanitize=undefined`.
+    pub sanitizes_undefined: bool,
     /// From `--target`.
     pub triple: Option<String>,
     /// The flags that choose the target, its CPU and its features.
@@ -204,8 +208,8 @@ impl Invocation {
         {
             return refuse(&format!("no such file or directory: '{}'", missing.display()));
         }
-        self.target()?;
         let sources = self.sources().count();
+        self.instrumentation.check(&self.target()?, sources > 0)?;
         if self.inputs.is_empty() || (self.stage != Stage::Link && self.files().next().is_none()) {
             return refuse("no input files");
         }

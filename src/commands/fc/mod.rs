@@ -7,6 +7,7 @@ mod floating_point;
 mod front_end;
 mod help;
 mod inspect;
+mod instrumentation;
 mod invocation;
 mod link;
 mod link_reports;
@@ -127,6 +128,7 @@ fn compile_and_link(
     let mut linker = Linker::new(flang, invocation.target()?)?;
     linker.name_output(output);
     linker.add_flags(invocation.link_settings());
+    instrumentation::add_libraries(invocation, flang, &mut linker)?;
     let mut objects = Vec::new();
     for input in &invocation.inputs {
         match input {

@@ -50,6 +50,8 @@ impl<'a> Translator<'a> {
         let compiled = compiled?.map_err(|error| self.report(error, source, &fir, &options))?;
         let own_fir = (source.language == Language::Fir).then_some(&fir[..]);
         self.invocation.reporter.warnings(&options.warnings, &source.path, own_fir);
+        let remarks = &self.invocation.instrumentation.remarks;
+        remarks.print(&options, &source.path, self.invocation.quiet);
         self.invocation.reporter.remarks(&options, &source.path, &fir);
         self.invocation.reporter.timings(&timings);
         Ok(Some(compiled.bytes))
@@ -96,6 +98,7 @@ impl<'a> Translator<'a> {
         options.codegen.abi = options.codegen.abi.or(self.front_end.abi().map(str::to_owned));
         options.codegen.drops_unused_variables =
             options.codegen.debug_info == crate::options::DebugInfo::None;
+        super::instrumentation::prepare(self.invocation, source, &mut options);
         // The front end records the target in its FIR, spelled in full.
         if source.language == Language::Fir {
             options.target = options.target.or_else(|| self.invocation.triple.clone());

@@ -8,16 +8,18 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use inkwell::context::ContextRef;
 use inkwell::llvm_sys::core::{
-    LLVMContextSetDiagnosticHandler, LLVMDisposeMessage, LLVMGetDiagInfoDescription,
-    LLVMGetDiagInfoSeverity, LLVMSetInitializer,
+    LLVMConstIntGetZExtValue, LLVMContextGetDiagnosticHandler, LLVMContextSetDiagnosticHandler,
+    LLVMDisposeMessage, LLVMGetAggregateElement, LLVMGetDiagInfoDescription,
+    LLVMGetDiagInfoSeverity, LLVMGetInitializer, LLVMSetInitializer,
 };
-use inkwell::llvm_sys::prelude::LLVMDiagnosticInfoRef;
-use inkwell::llvm_sys::{LLVMDiagnosticSeverity, support};
+use inkwell::llvm_sys::prelude::{LLVMDiagnosticInfoRef, LLVMValueRef};
+use inkwell::llvm_sys::{LLVMDiagnosticSeverity, comdat, support};
 use inkwell::module::Linkage;
-use inkwell::values::{AsValueRef, GlobalValue};
+use inkwell::values::{AsValueRef, GlobalValue, PointerValue};
 
 thread_local! {
     static ERRORS: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
+    static WARNINGS: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
 }
 
 /// Runs `work`, and returns with its result the errors that LLVM reported meanwhile.
@@ -30,22 +32,45 @@ pub(super) fn collecting_errors<T>(
 ) -> (T, Vec<String>) {
     extern "C" fn collect(info: LLVMDiagnosticInfoRef, _: *mut c_void) {
         // SAFETY: LLVM passes a live diagnostic, and hands us a description that is ours to free.
-        let description = unsafe {
-            if LLVMGetDiagInfoSeverity(info) != LLVMDiagnosticSeverity::LLVMDSError {
-                return;
-            }
+        let (list, description) = unsafe {
+            let list = match LLVMGetDiagInfoSeverity(info) {
+                LLVMDiagnosticSeverity::LLVMDSError => &ERRORS,
+                LLVMDiagnosticSeverity::LLVMDSWarning => &WARNINGS,
+                _ => return,
+            };
             let raw = LLVMGetDiagInfoDescription(info);
             let description = CStr::from_ptr(raw).to_string_lossy().trim_end().to_owned();
             LLVMDisposeMessage(raw);
-            description
+            (list, description)
         };
-        ERRORS.with_borrow_mut(|errors| errors.push(description));
+        list.with_borrow_mut(|list| list.push(description));
     }
 
     // SAFETY: the context is live, and the handler does not use the pointer.
     unsafe { LLVMContextSetDiagnosticHandler(context.raw(), Some(collect), std::ptr::null_mut()) };
     let result = work();
+    WARNINGS.take();
     (result, ERRORS.take())
+}
+
+/// The warnings that LLVM has given so far within [`collecting_errors`].
+pub(super) fn take_warnings() -> Vec<String> {
+    WARNINGS.take()
+}
+
+/// Runs `work`, and returns the messages that LLVM printed meanwhile. A handler would get the remarks
+/// of every pass, and could not tell which pass each is from.
+pub(super) fn capturing_messages(context: ContextRef, work: impl FnOnce()) -> io::Result<String> {
+    // SAFETY: the context is live, and no handler of ours uses the pointer.
+    let set = |handler| unsafe {
+        LLVMContextSetDiagnosticHandler(context.raw(), handler, std::ptr::null_mut());
+    };
+    // SAFETY: the context is live.
+    let handler = unsafe { LLVMContextGetDiagnosticHandler(context.raw()) };
+    set(None);
+    let messages = capturing_stderr(work);
+    set(handler);
+    messages
 }
 
 /// Installs `handler` for LLVM's fatal errors, on which LLVM would abort. Only the first call has
@@ -123,4 +148,35 @@ pub(crate) fn make_declaration(variable: GlobalValue) {
 pub(super) fn delete_keep_list(list: GlobalValue) {
     // SAFETY: nothing in a module can refer to such a list, and the handle is consumed here.
     unsafe { list.delete() };
+}
+
+/// Removes one of LLVM's special lists, and returns its entries.
+fn take_entries(list: GlobalValue) -> Vec<LLVMValueRef> {
+    // SAFETY: such a list is a constant array, and LLVM returns null past its end. The entries belong
+    // to the context. Nothing in a module can refer to the list, and the handle is consumed here.
+    unsafe {
+        let array = LLVMGetInitializer(list.as_value_ref());
+        let entries = (0..).map(|at| LLVMGetAggregateElement(array, at));
+        let entries = entries.take_while(|entry| !entry.is_null()).collect();
+        list.delete();
+        entries
+    }
+}
+
+/// Removes a list of symbols to keep, and returns them.
+pub(super) fn take_symbols(list: GlobalValue<'_>) -> Vec<PointerValue<'_>> {
+    // SAFETY: each entry is a pointer.
+    take_entries(list).into_iter().map(|entry| unsafe { PointerValue::new(entry) }).collect()
+}
+
+/// Removes a list of constructors or destructors, and returns each with its priority. They leave their
+/// COMDAT groups, since the linker might drop a group and keep the new reference to it.
+pub(super) fn take_constructors(list: GlobalValue<'_>) -> Vec<(u64, PointerValue<'_>)> {
+    // SAFETY: each entry is a struct that starts with an integer and a function.
+    let read = |entry| unsafe {
+        let [priority, function] = [0, 1].map(|at| LLVMGetAggregateElement(entry, at));
+        comdat::LLVMSetComdat(function, std::ptr::null_mut());
+        (LLVMConstIntGetZExtValue(priority), PointerValue::new(function))
+    };
+    take_entries(list).into_iter().map(read).collect()
 }

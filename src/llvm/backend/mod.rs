@@ -1,8 +1,10 @@
 //! From an LLVM module to bytes: LLVM's verifier, optimiser and code generator.
 
+mod constructors;
 mod debug_records;
 pub(crate) mod debug_slots;
 mod ffi;
+mod instrument;
 mod keep_list;
 mod libmvec;
 pub(crate) mod lto;
@@ -83,7 +85,8 @@ impl<'a> Backend<'a> {
         }
         timings.measure("llvm-verify", || verify(module))?;
         let (bytes, errors) = ffi::collecting_errors(module.get_context(), || {
-            timings.measure("llvm-optimize", || self.optimize(module))?;
+            let optimize = || self.instrumenting(module, || self.optimize(module));
+            timings.measure("llvm-optimize", optimize)?;
             timings.measure("llvm-write", || self.write(module))
         });
         if errors.is_empty() {
@@ -155,8 +158,12 @@ impl<'a> Backend<'a> {
         for name in self.options.codegen.size_attributes {
             let kind = Attribute::get_named_enum_kind_id(name);
             let attribute = module.get_context().create_enum_attribute(kind, 0);
+            // LLVM allows neither beside this one.
+            let unoptimised = Attribute::get_named_enum_kind_id("optnone");
             for function in module.get_functions().filter(|it| it.count_basic_blocks() > 0) {
-                function.add_attribute(AttributeLoc::Function, attribute);
+                if function.get_enum_attribute(AttributeLoc::Function, unoptimised).is_none() {
+                    function.add_attribute(AttributeLoc::Function, attribute);
+                }
             }
         }
     }

@@ -25,6 +25,7 @@ mod intrinsics;
 mod limits;
 mod loop_hints;
 mod memory;
+mod reports;
 mod strict;
 mod symbols;
 mod thread_copies;
@@ -41,6 +42,7 @@ use inkwell::builder::BuilderError;
 use inkwell::context::Context;
 use inkwell::targets::{TargetData, TargetTriple};
 
+use crate::instrumentation::Instrumentation;
 use crate::llvm::parts::partition::{Part, Partition};
 use crate::llvm::runtime;
 use crate::options::DebugInfo;
@@ -56,6 +58,7 @@ pub struct EmitOptions {
     /// String attributes for every function definition, such as `target-cpu`.
     pub function_attributes: Vec<(String, String)>,
     pub debug_info: DebugInfo,
+    pub instrumentation: Instrumentation,
 }
 
 /// Why something cannot be emitted. The caller that knows the operation adds its location.
@@ -163,9 +166,19 @@ fn add_support_code<'ctx>(
     target: &Target,
     options: &EmitOptions,
 ) -> Emitted<()> {
-    for source in runtime::SOURCES.iter().filter(|source| source.is_needed(llvm)) {
-        let support = ffi::parse_module(context, "support code", &source.text(target))?;
-        runtime::link(llvm, support, part.number, &options.function_attributes).map_err(Failure)?;
+    reports::connect(llvm, target, options)?;
+    let sources = runtime::SOURCES.iter().chain(&runtime::REPORTS);
+    for source in sources.filter(|source| source.is_needed(llvm)) {
+        let text = source.text(target, options.instrumentation.sanitizes_threads);
+        let support = ffi::parse_module(context, "support code", &text)?;
+        let mut attributes = options.function_attributes.clone();
+        if source.is_cold() {
+            runtime::reports::compile_quickly(&support);
+            // The user's hooks must not run in a signal handler.
+            attributes.retain(|(name, _)| !name.starts_with("instrument-function"));
+        }
+        runtime::link(llvm, support, part.number, &attributes).map_err(Failure)?;
     }
+    reports::add_unwind_tables(llvm, target, options);
     Ok(())
 }

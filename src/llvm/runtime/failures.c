@@ -8,6 +8,7 @@
 ptrdiff_t write(int file, const void *bytes, size_t count);
 void *malloc(size_t bytes);
 _Noreturn void exit(int status);
+void firabi_before_error_exit(size_t is_quiet);
 
 enum { STANDARD_ERROR = 2, MOST_DIGITS = 20, ROOM_FOR_FOOTER = 4096 };
 
@@ -20,6 +21,7 @@ __attribute__((noinline)) static void firabi_complain(const char *text) {
 /* The message has the form of the runtime's own. `file` is null if the position is not known. */
 __attribute__((cold, noinline)) _Noreturn void firabi_stop(const char *message, const char *file,
                                                            size_t line) {
+  firabi_before_error_exit(0);
   firabi_complain("\nfatal Fortran runtime error");
   if (file) {
     char digits[MOST_DIGITS + 1];

@@ -5,6 +5,7 @@
 //! [`link`] copies those that a module uses into it. Objects therefore need no library of ours.
 
 mod platform;
+pub(crate) mod reports;
 
 use std::sync::OnceLock;
 
@@ -15,6 +16,7 @@ use inkwell::values::GlobalValue;
 
 /// One file of C.
 pub(crate) struct Source {
+    name: &'static str,
     /// For pointers of 32 and of 64 bits.
     code: [&'static str; 2],
     /// The functions that passes, programs or the earlier files may call.
@@ -24,6 +26,7 @@ pub(crate) struct Source {
 macro_rules! sources {
     ($($name:literal),*) => {
         [$(Source {
+            name: $name,
             code: [
                 include_str!(concat!("generated/", $name, ".32.ll")),
                 include_str!(concat!("generated/", $name, ".64.ll")),
@@ -37,8 +40,11 @@ pub(crate) static SOURCES: [Source; 9] = sources!(
     "closures", "chains", "quad", "failures", "teams", "shares", "tasks", "atomics", "devices"
 );
 
+/// The files that include `reports.h`. Any of [`SOURCES`] may call them.
+pub(crate) static REPORTS: [Source; 4] = sources!("report_hooks", "traps", "crashes", "backtraces");
+
 pub(crate) fn is_entry_point(name: &str) -> bool {
-    SOURCES.iter().any(|source| source.entry_points().contains(&name))
+    SOURCES.iter().chain(&REPORTS).any(|source| source.entry_points().contains(&name))
 }
 
 impl Source {
@@ -60,10 +66,27 @@ impl Source {
     }
 
     /// The code for a target, as LLVM IR.
-    pub(crate) fn text(&self, target: &Target) -> String {
+    pub(crate) fn text(&self, target: &Target, sanitizes_threads: bool) -> String {
+        if REPORTS.iter().any(|it| it.name == self.name) && !reports::is_supported(target) {
+            return reports::idle_code(target);
+        }
         let code = self.code[usize::from(target.pointer_bits() != 32)];
-        let platform = code.lines().find(|line| line.starts_with("@firabi_platform = external"));
-        platform.map_or(code.into(), |line| code.replace(line, &platform::definition(target)))
+        let define = |line: &str| match line.split_once(" = external ")?.0 {
+            "@firabi_platform" => Some(platform::definition(target)),
+            "@firabi_signals" => Some(reports::signals(target)),
+            name @ "@firabi_sanitizes_threads" => {
+                Some(format!("{name} = internal constant i8 {}", u8::from(sanitizes_threads)))
+            }
+            _ => None,
+        };
+        let globals = code.lines().filter(|line| line.starts_with('@'));
+        let definitions = globals.filter_map(|line| Some((line, define(line)?)));
+        definitions.fold(code.into(), |code, (line, definition)| code.replace(line, &definition))
+    }
+
+    /// Whether it runs once at most, so that its speed does not matter.
+    pub(crate) fn is_cold(&self) -> bool {
+        matches!(self.name, "traps" | "crashes" | "backtraces")
     }
 }
 

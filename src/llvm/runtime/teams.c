@@ -8,6 +8,10 @@ enum { UNCONTENDED = 1 };
 /* The word of a test-and-set lock, from libomp's `kmp_lock.h`. No other kind of lock has this value. */
 enum { FREE_LOCK = 3, OWNER_SHIFT = 8 };
 
+void firabi_enter_thread(void);
+/* `mod.rs` defines it. */
+extern const char firabi_sanitizes_threads;
+
 static const struct place firabi_explicit_barrier = FIRABI_PLACE(EXPLICIT_BARRIER);
 static const struct place firabi_implicit_barrier = FIRABI_PLACE(IMPLICIT_BARRIER);
 
@@ -33,6 +37,7 @@ struct team {
 static void firabi_join_team(int32_t *thread, int32_t *number_in_team, void *argument) {
   (void)number_in_team;
   const struct team *team = argument;
+  firabi_enter_thread();
   team->code(*thread, team->captured);
 }
 
@@ -103,11 +108,15 @@ void firabi_leave_masked(int32_t thread) { __kmpc_end_masked(&firabi_place, thre
 
 /* The first thread to use a lock chooses its kind, which code from other compilers then follows.
  * libomp's default is a queue, which costs several times as much as testing and setting a word. If
- * the word is free, this takes it as libomp would, and says so. */
+ * the word is free, this takes it as libomp would, and says so. ThreadSanitizer would see that and
+ * libomp's way as two locks. */
 int32_t firabi_enter_critical(int32_t thread, uint32_t *lock, int32_t hint) {
   uint32_t free = FREE_LOCK;
   const uint32_t taken = (uint32_t)(thread + 1) << OWNER_SHIFT | FREE_LOCK;
-  if (__atomic_compare_exchange_n(lock, &free, taken, 0, __ATOMIC_ACQ_REL, __ATOMIC_RELAXED)) return 1;
+  if (!firabi_sanitizes_threads &&
+      __atomic_compare_exchange_n(lock, &free, taken, 0, __ATOMIC_ACQ_REL, __ATOMIC_RELAXED)) {
+    return 1;
+  }
   __kmpc_critical_with_hint(&firabi_place, thread, lock, hint ? (uint32_t)hint : UNCONTENDED);
   return 0;
 }

@@ -1,5 +1,6 @@
 //! The table itself.
 
+use super::super::instrumentation::{self, RemarkKind};
 use super::super::invocation::{Question, Stage};
 use super::Action::{self, *};
 use super::Takes::{self, *};
@@ -16,6 +17,7 @@ pub(in crate::commands::fc) static SECTIONS: &[Section] = &[
     Section { title: "Optimisation", flags: OPTIMISATION },
     Section { title: "Floating point", flags: FLOATING_POINT },
     Section { title: "Generated code", flags: GENERATED_CODE },
+    Section { title: "Backtraces and instrumentation", flags: INSTRUMENTATION },
     Section { title: "Target", flags: TARGET },
     Section { title: "Linking", flags: LINKING },
     Section { title: "Information", flags: INFORMATION },
@@ -247,6 +249,38 @@ const GENERATED_CODE: &[Flag] = &[
 ];
 
 #[rustfmt::skip]
+const INSTRUMENTATION: &[Flag] = &[
+    flag("-fbacktrace", Nothing, &[Set(|i| i.instrumentation.no_backtraces = false)],
+        "A program that fails says where (the default)"),
+    flag("-fno-backtrace", Nothing, &[Set(|i| i.instrumentation.no_backtraces = true)], "It does not"),
+    flag("-ffpe-trap=", Joined("LIST"), &[Parse(instrumentation::add_traps)],
+        "Halt on invalid, zero, overflow, underflow, inexact, denormal or none"),
+    flag("-fsanitize=", Joined("LIST"), &[Parse(|i, list| instrumentation::switch_sanitizers(i, list, true))],
+        "Find errors at run time: address, thread, leak or undefined"),
+    flag("-fno-sanitize=", Joined("LIST"),
+        &[Parse(|i, list| instrumentation::switch_sanitizers(i, list, false))], "Turn these off again, or all"),
+    flag("--coverage -coverage -fprofile-arcs -ftest-coverage", Nothing,
+        &[Set(|i| i.instrumentation.coverage = true)], "Count how often each line runs, for llvm-cov gcov"),
+    flag("-pg", Nothing, &[Set(|i| i.instrumentation.gprof = true)], "Write gmon.out, for gprof"),
+    flag("-fprofile-generate", Nothing, &[Set(|i| i.instrumentation.profile_folder = Some("".into()))],
+        "Write a profile for the optimiser"),
+    flag("-fprofile-generate=", Joined("DIR"),
+        &[Store(|i, folder| i.instrumentation.profile_folder = Some(folder.into()))], "The same, in this folder"),
+    flag("-fno-profile-generate", Nothing, &[Set(|i| i.instrumentation.profile_folder = None)],
+        "Do not (the default)"),
+    flag("-fprofile-use", Nothing, &[Store(instrumentation::use_profile)], "Optimise by default.profdata"),
+    flag("-fprofile-use=", Joined("PATH"), &[Store(instrumentation::use_profile)],
+        "Or by this file, or the one in this folder"),
+    flag("-fno-profile-use", Nothing, &[Set(|i| i.instrumentation.profile_to_use = None)], "Do not (the default)"),
+    flag("-Rpass", Joined("[=REGEX]"), &[Parse(|i, it| i.instrumentation.remarks.set(RemarkKind::Done, it))],
+        "Say what the passes with such names did"),
+    flag("-Rpass-missed", Joined("[=REGEX]"),
+        &[Parse(|i, it| i.instrumentation.remarks.set(RemarkKind::Missed, it))], "What they did not do"),
+    flag("-Rpass-analysis", Joined("[=REGEX]"),
+        &[Parse(|i, it| i.instrumentation.remarks.set(RemarkKind::Analysis, it))], "And why"),
+];
+
+#[rustfmt::skip]
 const TARGET: &[Flag] = &[
     flag("--target=", Joined("TRIPLE"), &[Target, Store(|i, name| i.triple = Some(name.display().to_string()))],
         "The machine and system to compile for"),
@@ -305,7 +339,7 @@ const REFUSED: &[Flag] = &[
     flag("--offload- -fprofile- -R -fsave-optimization-record -foptimization-record- -fpass-plugin= \
           -gsplit-dwarf -msve- -mrvv-vector-bits= -fms-runtime-lib= --config",
         Joined("..."), &[Refuse(NOT_BUILT)],
-        "Offloading, profiles, remarks, plug-ins, split DWARF, fixed vector lengths, configuration files"),
+        "Offloading, other profiles and remarks, plug-ins, split DWARF, fixed vector lengths, configuration files"),
     flag("-ffat-lto-objects -funsafe-cray-pointers -fwrapv-pointer -fropi \
           -frwpi -fno-integrated-as -flang-deprecated-no-hlfir -ftime-report",
         Nothing, &[Refuse(NOT_BUILT)], "Other parts of flang's back end"),

@@ -34,6 +34,9 @@ pub(super) fn merger(target: &Target, options: &Options) -> Result<Merger, Strin
         && matches!(target.arch(), Arch::X86_64 | Arch::AArch64);
     let reason = match options.emit {
         _ if options.codegen.lto => "link-time optimisation needs one module",
+        _ if options.codegen.instrumentation.needs_one_module() => {
+            "sanitizers, coverage, profiles and remarks need one module"
+        }
         _ if target.is_gpu() => "GPU code is not split",
         Emit::Object if is_supported_elf => return Ok(elf::merge),
         Emit::Object => "only ELF objects for x86-64 and AArch64 can be merged",

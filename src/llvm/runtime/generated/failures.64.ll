@@ -8,11 +8,12 @@
 @.str.5 = private unnamed_addr constant [2 x i8] c"\0A\00", align 1
 define void @firabi_stop(ptr noundef %0, ptr noundef %1, i64 noundef %2) local_unnamed_addr #0 {
   %4 = alloca [21 x i8], align 1
-  tail call fastcc void @firabi_complain(ptr noundef nonnull @.str) #7
+  tail call void @firabi_before_error_exit(i64 noundef 0) #7
+  tail call fastcc void @firabi_complain(ptr noundef nonnull @.str) #8
   %5 = icmp eq ptr %1, null
   br i1 %5, label %22, label %6
 6:
-  call void @llvm.lifetime.start.p0(ptr nonnull %4) #8
+  call void @llvm.lifetime.start.p0(ptr nonnull %4) #9
   %7 = getelementptr inbounds nuw i8, ptr %4, i64 20
   store i8 0, ptr %7, align 1
   %8 = icmp eq i64 %2, 0
@@ -32,21 +33,22 @@ define void @firabi_stop(ptr noundef %0, ptr noundef %1, i64 noundef %2) local_u
   br i1 %19, label %20, label %9
 20:
   %21 = phi ptr [ %7, %6 ], [ %18, %9 ]
-  tail call fastcc void @firabi_complain(ptr noundef nonnull @.str.1) #7
-  tail call fastcc void @firabi_complain(ptr noundef nonnull %1) #7
-  tail call fastcc void @firabi_complain(ptr noundef nonnull @.str.2) #7
-  call fastcc void @firabi_complain(ptr noundef nonnull %21) #7
-  call fastcc void @firabi_complain(ptr noundef nonnull @.str.3) #7
-  call void @llvm.lifetime.end.p0(ptr nonnull %4) #8
+  tail call fastcc void @firabi_complain(ptr noundef nonnull @.str.1) #8
+  tail call fastcc void @firabi_complain(ptr noundef nonnull %1) #8
+  tail call fastcc void @firabi_complain(ptr noundef nonnull @.str.2) #8
+  call fastcc void @firabi_complain(ptr noundef nonnull %21) #8
+  call fastcc void @firabi_complain(ptr noundef nonnull @.str.3) #8
+  call void @llvm.lifetime.end.p0(ptr nonnull %4) #9
   br label %22
 22:
-  call fastcc void @firabi_complain(ptr noundef nonnull @.str.4) #7
-  call fastcc void @firabi_complain(ptr noundef %0) #7
-  call fastcc void @firabi_complain(ptr noundef nonnull @.str.5) #7
-  call void @exit(i32 noundef signext 1) #9
+  call fastcc void @firabi_complain(ptr noundef nonnull @.str.4) #8
+  call fastcc void @firabi_complain(ptr noundef %0) #8
+  call fastcc void @firabi_complain(ptr noundef nonnull @.str.5) #8
+  call void @exit(i32 noundef signext 1) #10
   unreachable
 }
-define internal fastcc void @firabi_complain(ptr noundef %0) unnamed_addr #1 {
+declare void @firabi_before_error_exit(i64 noundef) local_unnamed_addr #1
+define internal fastcc void @firabi_complain(ptr noundef %0) unnamed_addr #2 {
   br label %2
 2:
   %3 = phi i64 [ 0, %1 ], [ %7, %2 ]
@@ -56,14 +58,14 @@ define internal fastcc void @firabi_complain(ptr noundef %0) unnamed_addr #1 {
   %7 = add i64 %3, 1
   br i1 %6, label %8, label %2
 8:
-  %9 = tail call i64 @write(i32 noundef signext 2, ptr noundef nonnull %0, i64 noundef %3) #10
+  %9 = tail call i64 @write(i32 noundef signext 2, ptr noundef nonnull %0, i64 noundef %3) #7
   ret void
 }
-declare void @llvm.lifetime.start.p0(ptr captures(none)) #2
-declare void @llvm.lifetime.end.p0(ptr captures(none)) #2
-declare void @exit(i32 noundef signext) local_unnamed_addr #3
-define nonnull ptr @firabi_allocate(i64 noundef %0, ptr noundef %1, ptr noundef %2, i64 noundef %3) local_unnamed_addr #1 {
-  %5 = tail call ptr @malloc(i64 noundef %0) #10
+declare void @llvm.lifetime.start.p0(ptr captures(none)) #3
+declare void @llvm.lifetime.end.p0(ptr captures(none)) #3
+declare void @exit(i32 noundef signext) local_unnamed_addr #4
+define nonnull ptr @firabi_allocate(i64 noundef %0, ptr noundef %1, ptr noundef %2, i64 noundef %3) local_unnamed_addr #2 {
+  %5 = tail call ptr @malloc(i64 noundef %0) #7
   %6 = icmp eq ptr %5, null
   br i1 %6, label %7, label %8
 7:
@@ -72,7 +74,7 @@ define nonnull ptr @firabi_allocate(i64 noundef %0, ptr noundef %1, ptr noundef 
 8:
   ret ptr %5
 }
-declare ptr @malloc(i64 noundef) local_unnamed_addr #4
+declare ptr @malloc(i64 noundef) local_unnamed_addr #1
 define void @firabi_prevent_wrapping(ptr noundef captures(none) %0) local_unnamed_addr #5 {
   %2 = getelementptr inbounds nuw i8, ptr %0, i64 8
   %3 = load i64, ptr %2, align 8
@@ -125,16 +127,16 @@ define void @firabi_prevent_wrapping(ptr noundef captures(none) %0) local_unname
   ret void
 }
 declare { i64, i1 } @llvm.umul.with.overflow.i64(i64, i64) #6
-declare i64 @write(i32 noundef signext, ptr noundef, i64 noundef) local_unnamed_addr #4
+declare i64 @write(i32 noundef signext, ptr noundef, i64 noundef) local_unnamed_addr #1
 attributes #0 = { cold noinline noreturn nounwind optsize "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
-attributes #1 = { noinline nounwind "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
-attributes #2 = { mustprogress nocallback nofree nosync nounwind willreturn memory(argmem: readwrite) }
-attributes #3 = { noreturn "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
-attributes #4 = { "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
+attributes #1 = { "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
+attributes #2 = { noinline nounwind "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
+attributes #3 = { mustprogress nocallback nofree nosync nounwind willreturn memory(argmem: readwrite) }
+attributes #4 = { noreturn "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
 attributes #5 = { nofree noinline norecurse nosync nounwind memory(argmem: readwrite) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
 attributes #6 = { mustprogress nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
-attributes #7 = { nobuiltin "no-builtins" }
-attributes #8 = { nounwind }
-attributes #9 = { nobuiltin noreturn nounwind "no-builtins" }
-attributes #10 = { nobuiltin nounwind "no-builtins" }
+attributes #7 = { nobuiltin nounwind "no-builtins" }
+attributes #8 = { nobuiltin "no-builtins" }
+attributes #9 = { nounwind }
+attributes #10 = { nobuiltin noreturn nounwind "no-builtins" }
 attributes #11 = { cold nobuiltin noreturn "no-builtins" }

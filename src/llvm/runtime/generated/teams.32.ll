@@ -4,6 +4,7 @@
 @firabi_place = internal constant %struct.place { i32 0, i32 2, i32 0, i32 22, ptr @.str }, align 4
 @firabi_explicit_barrier = internal constant %struct.place { i32 0, i32 34, i32 0, i32 22, ptr @.str }, align 4
 @firabi_implicit_barrier = internal constant %struct.place { i32 0, i32 66, i32 0, i32 22, ptr @.str }, align 4
+@firabi_sanitizes_threads = external local_unnamed_addr constant i8, align 1
 @.str = private unnamed_addr constant [23 x i8] c";unknown;unknown;0;0;;\00", align 1
 define i32 @firabi_thread() local_unnamed_addr #0 {
   %1 = tail call i32 @__kmpc_global_thread_num(ptr noundef nonnull @firabi_place) #5
@@ -66,6 +67,7 @@ declare void @__kmpc_push_proc_bind(ptr noundef, i32 noundef, i32 noundef) local
 declare void @llvm.lifetime.start.p0(ptr captures(none)) #3
 declare void @__kmpc_fork_call(ptr noundef, i32 noundef, ptr noundef, ...) local_unnamed_addr #1
 define internal void @firabi_join_team(ptr noundef readonly captures(none) %0, ptr readnone captures(none) %1, ptr noundef readonly captures(none) %2) #0 {
+  tail call void @firabi_enter_thread() #5
   %4 = load ptr, ptr %2, align 4
   %5 = load i32, ptr %0, align 4
   %6 = getelementptr inbounds nuw i8, ptr %2, i32 4
@@ -175,18 +177,22 @@ define void @firabi_leave_masked(i32 noundef %0) local_unnamed_addr #0 {
 }
 declare void @__kmpc_end_masked(ptr noundef, i32 noundef) local_unnamed_addr #1
 define range(i32 0, 2) i32 @firabi_enter_critical(i32 noundef %0, ptr noundef %1, i32 noundef %2) local_unnamed_addr #0 {
-  %4 = shl i32 %0, 8
-  %5 = add i32 %4, 259
-  %6 = cmpxchg ptr %1, i32 3, i32 %5 acq_rel monotonic, align 4
-  %7 = extractvalue { i32, i1 } %6, 1
-  br i1 %7, label %10, label %8
-8:
-  %9 = tail call i32 @llvm.umax.i32(i32 %2, i32 1)
-  tail call void @__kmpc_critical_with_hint(ptr noundef nonnull @firabi_place, i32 noundef %0, ptr noundef %1, i32 noundef %9) #5
-  br label %10
-10:
-  %11 = phi i32 [ 0, %8 ], [ 1, %3 ]
-  ret i32 %11
+  %4 = load i8, ptr @firabi_sanitizes_threads, align 1
+  %5 = icmp eq i8 %4, 0
+  br i1 %5, label %6, label %11
+6:
+  %7 = shl i32 %0, 8
+  %8 = add i32 %7, 259
+  %9 = cmpxchg ptr %1, i32 3, i32 %8 acq_rel monotonic, align 4
+  %10 = extractvalue { i32, i1 } %9, 1
+  br i1 %10, label %13, label %11
+11:
+  %12 = tail call i32 @llvm.umax.i32(i32 %2, i32 1)
+  tail call void @__kmpc_critical_with_hint(ptr noundef nonnull @firabi_place, i32 noundef %0, ptr noundef %1, i32 noundef %12) #5
+  br label %13
+13:
+  %14 = phi i32 [ 0, %11 ], [ 1, %6 ]
+  ret i32 %14
 }
 declare void @__kmpc_critical_with_hint(ptr noundef, i32 noundef, ptr noundef, i32 noundef) local_unnamed_addr #1
 define void @firabi_leave_critical(i32 noundef %0, ptr noundef %1, i32 noundef %2) local_unnamed_addr #0 {
@@ -214,36 +220,41 @@ define void @firabi_leave_ordered(i32 noundef %0) local_unnamed_addr #0 {
 declare void @__kmpc_end_ordered(ptr noundef, i32 noundef) local_unnamed_addr #1
 define void @firabi_reduce(i32 noundef %0, ptr noundef %1, ptr noundef %2, i32 noundef %3, ptr noundef %4, ptr noundef %5, i32 noundef %6) local_unnamed_addr #0 {
   %8 = icmp eq i32 %6, 0
-  br i1 %8, label %9, label %16
+  br i1 %8, label %9, label %19
 9:
-  %10 = shl i32 %0, 8
-  %11 = add i32 %10, 259
-  %12 = cmpxchg ptr %5, i32 3, i32 %11 acq_rel monotonic, align 4
-  %13 = extractvalue { i32, i1 } %12, 1
-  br i1 %13, label %14, label %15
-14:
+  %10 = load i8, ptr @firabi_sanitizes_threads, align 1
+  %11 = icmp eq i8 %10, 0
+  br i1 %11, label %12, label %18
+12:
+  %13 = shl i32 %0, 8
+  %14 = add i32 %13, 259
+  %15 = cmpxchg ptr %5, i32 3, i32 %14 acq_rel monotonic, align 4
+  %16 = extractvalue { i32, i1 } %15, 1
+  br i1 %16, label %17, label %18
+17:
   tail call void %4(ptr noundef %1, ptr noundef %2) #5
   store atomic i32 3, ptr %5 release, align 4
-  br label %21
-15:
+  br label %24
+18:
   tail call void @__kmpc_critical_with_hint(ptr noundef nonnull @firabi_place, i32 noundef %0, ptr noundef %5, i32 noundef 1) #5
   tail call void %4(ptr noundef %1, ptr noundef %2) #5
   tail call void @__kmpc_end_critical(ptr noundef nonnull @firabi_place, i32 noundef %0, ptr noundef %5) #5
-  br label %21
-16:
-  %17 = shl i32 %3, 2
-  %18 = tail call i32 @__kmpc_reduce_nowait(ptr noundef nonnull @firabi_place, i32 noundef %0, i32 noundef %3, i32 noundef %17, ptr noundef %2, ptr noundef %4, ptr noundef %5) #5
-  %19 = icmp eq i32 %18, 0
-  br i1 %19, label %21, label %20
-20:
+  br label %24
+19:
+  %20 = shl i32 %3, 2
+  %21 = tail call i32 @__kmpc_reduce_nowait(ptr noundef nonnull @firabi_place, i32 noundef %0, i32 noundef %3, i32 noundef %20, ptr noundef %2, ptr noundef %4, ptr noundef %5) #5
+  %22 = icmp eq i32 %21, 0
+  br i1 %22, label %24, label %23
+23:
   tail call void %4(ptr noundef %1, ptr noundef %2) #5
   tail call void @__kmpc_end_reduce_nowait(ptr noundef nonnull @firabi_place, i32 noundef %0, ptr noundef %5) #5
-  br label %21
-21:
+  br label %24
+24:
   ret void
 }
 declare i32 @__kmpc_reduce_nowait(ptr noundef, i32 noundef, i32 noundef, i32 noundef, ptr noundef, ptr noundef, ptr noundef) local_unnamed_addr #1
 declare void @__kmpc_end_reduce_nowait(ptr noundef, i32 noundef, ptr noundef) local_unnamed_addr #1
+declare void @firabi_enter_thread() local_unnamed_addr #1
 declare i32 @llvm.umax.i32(i32, i32) #4
 attributes #0 = { nounwind "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
 attributes #1 = { "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
