@@ -11,6 +11,7 @@ pub(crate) struct Instrumentation {
     pub traps: Vec<Trap>,
     pub sanitizes_addresses: bool,
     pub sanitizes_threads: bool,
+    pub finds_leaks: bool,
     /// Counts how often each line runs. The notes and the counts go to this path, with the
     /// extensions `.gcno` and `.gcda`.
     pub coverage: Option<PathBuf>,
@@ -60,6 +61,7 @@ impl Instrumentation {
     pub fn needs_one_module(&self) -> bool {
         self.sanitizes_addresses
             || self.sanitizes_threads
+            || self.finds_leaks
             || self.coverage.is_some()
             || self.profile.is_some()
             || self.has_remarks

@@ -24,7 +24,7 @@ contains
         p = 1 ! null
       case ('wild')
         call c_f_pointer(transfer(2_8**40, c_null_ptr), p)
-        p = 1 ! wild
+        p = 2 ! wild
       case ('printing')
         print '(a,i0)', 'half', 7 / zero ! printing
       case ('ill')
@@ -64,7 +64,7 @@ contains
         p => null()
         !$omp parallel num_threads(4)
         !$omp barrier
-        p = 1
+        p = 3
         !$omp end parallel
       end select
     end
@@ -76,9 +76,9 @@ contains
     n = 1
   end
 
-  recursive subroutine hoard()
-    integer, volatile :: large(20000000)
-    large(zero + 1) = 1
+  subroutine hoard()
+    integer, volatile, dimension(15000) :: a, b, c, d
+    a(1) = 1; b(1) = 1; c(1) = 1; d(1) = 1
   end
 
   subroutine scribble(a, n)

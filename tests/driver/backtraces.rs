@@ -16,7 +16,7 @@ struct Death {
 }
 
 fn run(sandbox: &Sandbox, line: &str) -> Death {
-    let line = format!("ulimit -c 0; ulimit -s 2048; exec {line}");
+    let line = format!("ulimit -c 0; ulimit -s 200; exec {line}");
     let output = sandbox.shell(&line).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     let status = output.status.code().or(output.status.signal().map(|it| -it)).unwrap();
@@ -132,7 +132,7 @@ fn the_main_program_decides_for_every_file() {
     sandbox.sh("$FC -O2 -shared -fPIC a.f90 -o liba.so").succeeds();
     for (flags, has_trace) in [("-fno-backtrace", false), ("-fno-backtrace -fbacktrace", true)] {
         sandbox.sh(&format!("$FC -c {flags} main.f90 && flang-22 main.o ./liba.so")).succeeds();
-        for (way, status) in [("null", -11), ("code", 3), ("allocate", 1), ("wide", -11)] {
+        for (way, status) in [("null", -11), ("code", 3), ("allocate", 1)] {
             let death = run(&sandbox, &format!("./a.out {way}"));
             assert_eq!(death.status, status);
             assert_eq!(

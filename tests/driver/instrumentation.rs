@@ -82,10 +82,10 @@ do i = 1, 400
   a(i) = 1
 end do
 !$omp single
+!$omp taskloop grainsize(1) reduction(+: total)
 do i = 1, 400
-  !$omp task
   b(i) = a(401 - i)
-  !$omp end task
+  total = total + 1
 end do
 !$omp end single
 if (command_argument_count() == 1) racy = racy + 1
@@ -99,7 +99,7 @@ end
 fn races_are_told_from_what_openmp_orders(#[values("", "-O2 -fuse-ld=lld")] flags: &str) {
     let sandbox = Sandbox::with(&[("a.f90", SHARING)]);
     let line = format!("$FC -g -fopenmp -fsanitize=thread {flags} a.f90 && ./a.out 2>&1");
-    assert_eq!(sandbox.sh(&line).succeeds(), "400 400 400 400 0\n");
+    assert_eq!(sandbox.sh(&line).succeeds(), "400 400 800 400 0\n");
     let outcome = sandbox.sh("./a.out race");
     assert_eq!(outcome.status, Some(66));
     assert_contains(&outcome.stderr, "data race");

@@ -9,12 +9,9 @@ use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::module::{Linkage, Module};
 use inkwell::passes::PassBuilderOptions;
 
-use super::{Backend, constructors, ffi};
+use super::{Backend, constructors, ffi, sanitizer_defaults};
 use crate::instrumentation::Profile;
 use crate::{Emit, Error};
-
-/// libomp is not instrumented, so what it does with memory would look like races.
-const THREAD_SANITIZER_OPTIONS: &str = "ignore_noninstrumented_modules=1";
 
 impl Backend<'_> {
     /// Runs `optimize` between the passes that count, which must see the code as it was written, and
@@ -66,11 +63,9 @@ impl Backend<'_> {
             optimize()?;
         }
 
-        if settings.sanitizes_threads
-            && module.get_global("firabi_reporter").is_some_and(|it| !it.is_declaration())
-        {
-            define_default_options(module);
-        }
+        sanitizer_defaults::add(module, settings).map_err(|error| {
+            Error::Internal(format!("cannot set a sanitizer's options: {error}"))
+        })?;
         checks.into_iter().try_for_each(|passes| self.run(module, passes))?;
         if settings.strips_lines {
             module.strip_debug_info();
@@ -105,11 +100,13 @@ impl Backend<'_> {
 }
 
 /// Support code is left out: its errors are not the user's, and it runs while they are reported.
+/// So is the last step of a task reduction, which libomp takes before it says that the tasks are over.
 fn mark_functions(module: &Module, attribute: &str) {
     let kind = Attribute::get_named_enum_kind_id(attribute);
     let attribute = module.get_context().create_enum_attribute(kind, 0);
     for function in module.get_functions().filter(|it| it.count_basic_blocks() > 0) {
-        if !function.get_name().to_bytes().starts_with(b"firabi_") {
+        let name = function.get_name().to_bytes();
+        if !name.starts_with(b"firabi_") && !name.starts_with(b"firabi.fold_reduction.") {
             function.add_attribute(AttributeLoc::Function, attribute);
         }
     }
@@ -125,22 +122,4 @@ fn name_coverage_files(module: &Module, path: &Path) -> Result<(), Error> {
         module.add_global_metadata("llvm.gcov", &entry).expect("the entry is a node");
     }
     Ok(())
-}
-
-/// `__tsan_default_options`, unless the program has its own. `TSAN_OPTIONS` overrides it.
-fn define_default_options(module: &Module) {
-    const NAME: &str = "__tsan_default_options";
-    if module.get_function(NAME).is_some() {
-        return;
-    }
-    let context = module.get_context();
-    let ty = context.ptr_type(Default::default()).fn_type(&[], false);
-    let function = module.add_function(NAME, ty, None);
-    // It runs before the sanitizer is ready.
-    let kind = Attribute::get_named_enum_kind_id("disable_sanitizer_instrumentation");
-    function.add_attribute(AttributeLoc::Function, context.create_enum_attribute(kind, 0));
-    let builder = context.create_builder();
-    builder.position_at_end(context.append_basic_block(function, ""));
-    let text = builder.build_global_string_ptr(THREAD_SANITIZER_OPTIONS, "");
-    text.and_then(|text| builder.build_return(Some(&text))).expect("the builder has a position");
 }

@@ -11,6 +11,7 @@ pub(crate) mod lto;
 mod machine;
 mod module_flags;
 pub(crate) mod quad_math;
+mod sanitizer_defaults;
 
 use std::os::fd::AsRawFd;
 

@@ -193,7 +193,8 @@ static const char *firabi_source_name(struct trace *trace, char *symbol) {
     *end = 0;
     return trace->name;
   }
-  const char *hidden = "firabi_ _Fortran __ _start$ raise$ gsignal$ abort$ exit$ pthread_kill$ start_thread$ clone3$ ";
+  const char *hidden = "firabi_ firabi. _Fortran __ _start$ sigaction$ raise$ gsignal$ abort$ exit$ "
+                       "pthread_kill$ start_thread$ clone3$ ";
   /* gfortran's module procedures start with two underscores too. */
   if ((firabi_is_among(symbol, hidden) && !strstr(symbol, "_MOD_")) || strstr(symbol, "7Fortran")) return 0;
   char *underscore = strrchr(symbol, '_');

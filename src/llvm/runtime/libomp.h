@@ -7,6 +7,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Whether ThreadSanitizer watches this object. `mod.rs` defines it. */
+extern const char firabi_sanitizes_threads;
+
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the names are libomp's. */
 
 /* Tells tools what kind of construct a call is for. */

@@ -17,8 +17,11 @@ void *firabi_task_data(struct task *task) {
   return end + (-(uintptr_t)end % ALIGNMENT);
 }
 
-static int32_t firabi_run_task(int32_t thread, void *task) {
-  ((struct task *)task)->code(thread, firabi_task_data(task));
+static int32_t firabi_run_task(int32_t thread, void *argument) {
+  struct task *task = argument;
+  task->code(thread, firabi_task_data(task));
+  /* libomp gives this memory to a later task. ThreadSanitizer does not see that unless it is told. */
+  if (firabi_sanitizes_threads) __atomic_store_n(&task->code, NULL, __ATOMIC_RELEASE);
   return 0;
 }
 
@@ -27,6 +30,7 @@ struct task *firabi_new_task(int32_t thread, region *code, size_t bytes, int32_t
   const int32_t flags = TIED | (is_final ? FINAL : 0) | (priority ? HAS_PRIORITY : 0) | (is_detachable ? DETACHABLE : 0);
   const size_t size = sizeof(struct task) + ALIGNMENT - 1 + bytes;
   struct task *task = __kmpc_omp_task_alloc(&firabi_place, thread, flags, size, 0, firabi_run_task);
+  if (firabi_sanitizes_threads) (void)__atomic_load_n(&task->code, __ATOMIC_ACQUIRE);
   task->header.priority = priority;
   task->code = code;
   return task;

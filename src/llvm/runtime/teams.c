@@ -9,8 +9,6 @@ enum { UNCONTENDED = 1 };
 enum { FREE_LOCK = 3, OWNER_SHIFT = 8 };
 
 void firabi_enter_thread(void);
-/* `mod.rs` defines it. */
-extern const char firabi_sanitizes_threads;
 
 static const struct place firabi_explicit_barrier = FIRABI_PLACE(EXPLICIT_BARRIER);
 static const struct place firabi_implicit_barrier = FIRABI_PLACE(IMPLICIT_BARRIER);

@@ -95,6 +95,7 @@ pub(super) fn settle(invocation: &mut Invocation) {
     invocation.floating_point.trapping |= !flags.traps.is_empty();
 
     (settings.sanitizes_addresses, settings.sanitizes_threads) = (flags.addresses, flags.threads);
+    settings.finds_leaks = flags.leaks;
     // `mcount`, and the sanitizers' records of allocations, follow frame pointers.
     if flags.gprof {
         codegen.frame_pointer = Some(true);

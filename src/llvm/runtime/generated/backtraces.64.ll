@@ -24,7 +24,7 @@
 @.str.13 = private unnamed_addr constant [24 x i8] c"_QQmain$ MAIN__$ main$ \00", align 1
 @.str.14 = private unnamed_addr constant [13 x i8] c"main program\00", align 1
 @.str.15 = private unnamed_addr constant [4 x i8] c"_Q \00", align 1
-@.str.16 = private unnamed_addr constant [94 x i8] c"firabi_ _Fortran __ _start$ raise$ gsignal$ abort$ exit$ pthread_kill$ start_thread$ clone3$ \00", align 1
+@.str.16 = private unnamed_addr constant [113 x i8] c"firabi_ firabi. _Fortran __ _start$ sigaction$ raise$ gsignal$ abort$ exit$ pthread_kill$ start_thread$ clone3$ \00", align 1
 @.str.17 = private unnamed_addr constant [6 x i8] c"_MOD_\00", align 1
 @.str.18 = private unnamed_addr constant [9 x i8] c"7Fortran\00", align 1
 define void @firabi_flush_output() local_unnamed_addr #0 {
