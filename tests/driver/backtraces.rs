@@ -263,3 +263,26 @@ fn a_guarded_division_passes_and_threads_trap(
     assert_eq!(run(&sandbox, "./a.out").status, 0);
     assert_contains(&run(&sandbox, "./a.out thread").stderr, "floating-point division by zero");
 }
+
+#[test]
+fn the_parts_of_a_large_file_share_the_main_programs_reports() {
+    let statements = "  k = k * n + n / 3 - (k + 1) * (n - 2)\n".repeat(40);
+    let filler = |k| format!("subroutine filler{k}(n, k)\n{statements}error stop 2\nend\n");
+    let library: String = (0..44).map(filler).collect();
+    let sandbox = Sandbox::with(&[
+        ("a.f90", &format!("{library}n = 0; k = 0; call filler0(n, k)\nend")),
+        ("b.f90", &library),
+        ("main.c", "void filler0_(int *, int *);\nint n, k;\nint main(void) { filler0_(&n, &k); }"),
+    ]);
+    for (flags, link, has_trace) in [
+        ("-c a.f90", "a.o", true),
+        ("-S -emit-llvm a.f90", "a.ll", true),
+        ("-c b.f90 && cc -c main.c", "b.o main.o", false),
+    ] {
+        let timings = sandbox.sh(&format!("2>&1 $FC -Xfirabi --timings {flags}")).succeeds();
+        assert!(timings.contains(" ms  join\n") && !timings.contains("whole"), "{timings}");
+        sandbox.sh(&format!("flang-22 {link}")).succeeds();
+        let death = run(&sandbox, "./a.out");
+        assert_eq!((death.status, death.stderr.contains("#0 filler0 ")), (2, has_trace));
+    }
+}

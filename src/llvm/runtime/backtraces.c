@@ -29,6 +29,7 @@ __attribute__((weak)) uintptr_t _Unwind_GetIPInfo(void *context, int *is_exact);
 __attribute__((weak)) int _Unwind_VRS_Get(void *context, int class, unsigned number, int form, void *value);
 _Noreturn void _exit(int status);
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+extern const char *program_invocation_name;
 int dl_iterate_phdr(int (*visit)(const struct loaded_file *, size_t, void *), void *argument);
 __attribute__((returns_twice)) int vfork(void);
 int execvp(const char *program, const char *const *arguments);
@@ -82,7 +83,7 @@ void firabi_begin_report(void) {
   firabi_flush_output();
 }
 
-/* NOLINTBEGIN(*vfork,*Vfork,bugprone-signal-handler,cert-sig30-c,cert-msc54-cpp): `fork` would run handlers
+/* NOLINTBEGIN(*vfork,*Vfork,*unsafe-functions,cert-msc24-c,cert-msc33-c): `fork` would run handlers
  * that lock the heap, and may fail in a large program. Linux lets the child call any function. */
 
 /* Does work that may crash or hang in a child that shares our memory. Returns whether there was one. */
@@ -122,7 +123,7 @@ static void firabi_ask(struct trace *trace) {
   close(ends[0]);
   if (child > 0) waitpid(child, 0, 0);
 }
-/* NOLINTEND(*vfork,*Vfork,bugprone-signal-handler,cert-sig30-c,cert-msc54-cpp) */
+/* NOLINTEND(*vfork,*Vfork,*unsafe-functions,cert-msc24-c,cert-msc33-c) */
 
 static int firabi_add_frame(void *context, void *argument) {
   struct trace *trace = argument;
@@ -162,13 +163,13 @@ static int firabi_find_frames(const struct loaded_file *file, size_t bytes, void
   return 0;
 }
 
-/* Whether `text` starts with one of the prefixes, each of which ends with a space. A dollar sign
+/* Whether `text` starts with one of the prefixes, each of which ends with a space. A percent sign
  * matches the end of the text. */
 __attribute__((noinline)) static int firabi_is_among(const char *text, const char *prefixes) {
   for (; *prefixes; prefixes += strcspn(prefixes, " ") + 1) {
     size_t at = 0;
     while (text[at] && text[at] == prefixes[at]) at++;
-    if (prefixes[at] == ' ' || (prefixes[at] == '$' && !text[at])) return 1;
+    if (prefixes[at] == ' ' || (prefixes[at] == '%' && !text[at])) return 1;
   }
   return 0;
 }
@@ -176,7 +177,7 @@ __attribute__((noinline)) static int firabi_is_among(const char *text, const cha
 /* The name for a symbol, or null if it belongs to a library or to support code. Each part of one of
  * flang's names starts with a capital, so `_QMgridFsolvePstep` is `grid::solve::step`. */
 static const char *firabi_source_name(struct trace *trace, char *symbol) {
-  if (firabi_is_among(symbol, "_QQmain$ MAIN__$ main$ ")) {
+  if (firabi_is_among(symbol, "_QQmain% MAIN__% main% ")) {
     trace->has_ended = 1;
     return "main program";
   }
@@ -193,8 +194,8 @@ static const char *firabi_source_name(struct trace *trace, char *symbol) {
     *end = 0;
     return trace->name;
   }
-  const char *hidden = "firabi_ firabi. _Fortran __ _start$ sigaction$ raise$ gsignal$ abort$ exit$ "
-                       "pthread_kill$ start_thread$ clone3$ ";
+  const char *hidden = "firabi_ firabi. $a _Fortran __ _start% sigaction% raise% gsignal% abort% exit% "
+                       "pthread_kill% start_thread% clone3% ";
   /* gfortran's module procedures start with two underscores too. */
   if ((firabi_is_among(symbol, hidden) && !strstr(symbol, "_MOD_")) || strstr(symbol, "7Fortran")) return 0;
   char *underscore = strrchr(symbol, '_');
@@ -234,7 +235,7 @@ static void firabi_print_frames(struct trace *trace, struct frame *first, const 
     const size_t printed = trace->printed;
     char unknown[] = "??";
     if (!rest) firabi_print_call(trace, frame, unknown, unknown);
-    for (char *symbol; (symbol = strsep(&rest, "\n")) && rest && *symbol != '0';) {
+    for (char *symbol; (symbol = strsep(&rest, "\n")) && rest && !firabi_is_among(symbol, "0x ");) {
       firabi_print_call(trace, frame, symbol, strsep(&rest, "\n"));
     }
     if (frame->calls > 1 && trace->printed > printed) {
@@ -243,27 +244,42 @@ static void firabi_print_frames(struct trace *trace, struct frame *first, const 
   }
 }
 
-void firabi_backtrace(void) {
-  if (&firabi_reporter && !firabi_reporter.before_error_exit) return;
+/* Returns null if there is no memory. */
+void *firabi_record_calls(void) {
   /* It is shared because emulators and sanitizers turn `vfork` into `fork`. */
   struct trace *trace = mmap(0, sizeof *trace, READ_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if ((intptr_t)trace == -1) return;
+  if ((intptr_t)trace == -1) return 0;
   /* On a damaged stack, this keeps the frames up to the damage. */
   if (!firabi_attempt(firabi_unwind, trace)) firabi_unwind(trace);
-  readlink("/proc/self/exe", trace->program, sizeof trace->program - 1);
+  return trace;
+}
+
+/* Prints what `firabi_record_calls` has returned, and frees it. */
+void firabi_print_calls(void *record) {
+  struct trace *trace = record;
+  if (!trace) return;
+  if (readlink("/proc/self/exe", trace->program, sizeof trace->program - 1) < 0) {
+    /* Without `/proc`, the name by which it was started may still find it. */
+    (void)snprintf(trace->program, sizeof trace->program, "%s", program_invocation_name);
+  }
   dl_iterate_phdr(firabi_find_frames, trace);
 
   (void)fprintf(stderr, "Backtrace:\n");
   const struct frame *last = trace->frames + trace->count;
   for (struct frame *first = trace->frames, *end = first; first < last && !trace->has_ended; first = end) {
     while (end < last && end->path == first->path) end++;
-    /* The kernel's own code has a name without a folder. */
-    const char *name = first->path ? strrchr(first->path, '/') : 0;
-    if (name && !firabi_is_among(name, "/libc.so /libm.so /libpthread.so /libomp.so /libflang_rt. /libgcc_s. ")) {
+    if (!first->path) continue;
+    const char *slash = strrchr(first->path, '/');
+    const char *hidden = "libc.so libm.so libpthread.so libomp.so libflang_rt. libgcc_s. linux-vdso linux-gate ";
+    if (!firabi_is_among(slash ? slash + 1 : first->path, hidden)) {
       firabi_print_frames(trace, first, end);
     }
   }
   if (trace->is_cut && !trace->has_ended) (void)fprintf(stderr, "  and more\n");
   (void)fflush(stderr);
   munmap(trace, sizeof *trace);
+}
+
+void firabi_backtrace(void) {
+  if (!&firabi_reporter || firabi_reporter.before_error_exit) firabi_print_calls(firabi_record_calls());
 }

@@ -23,9 +23,9 @@ union action {
 int sigaction(int number, const union action *wanted, union action *old);
 int sigaltstack(const struct signal_stack *wanted, struct signal_stack *old);
 int raise(int number);
-int atexit(void (*work)(void));
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the names are not ours. */
+int __cxa_atexit(void (*work)(void *), void *argument, void *library);
 __attribute__((weak)) void __sanitizer_set_death_callback(void (*work)(void));
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 __attribute__((weak)) void firabi_flush_units(void *handler) __asm__(
@@ -105,10 +105,10 @@ static void firabi_on_signal(int number, const struct cause *cause, const uintpt
   (void)raise(firabi_first_signal);
 }
 
-/* The backtrace waits for `exit`, so that it follows the message. The callers are still on the stack. */
+/* The backtrace waits for `exit`, so that it follows the message. */
 void firabi_trace_at_exit(void) {
   firabi_begin_report();
-  (void)atexit(firabi_backtrace);
+  __cxa_atexit(firabi_print_calls, firabi_record_calls(), 0);
 }
 
 void firabi_watch_program(void) {

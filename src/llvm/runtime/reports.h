@@ -32,5 +32,7 @@ void *signal(int number, void (*handler)(int));
 
 void firabi_begin_report(void);
 void firabi_backtrace(void);
+void *firabi_record_calls(void);
+void firabi_print_calls(void *record);
 void firabi_flush_output(void);
 int firabi_attempt(void (*work)(void *), void *argument);

@@ -232,7 +232,9 @@ impl<'t> Printed<'t> {
                         if let Some(list) = rest.strip_prefix(APPENDING) {
                             printed.lists.push(List::read(name, list)?);
                         } else {
-                            let is_defined = !rest.starts_with(" = external ");
+                            let is_defined = ![" = external ", " = extern_weak "]
+                                .iter()
+                                .any(|it| rest.starts_with(it));
                             printed.globals.push(Symbol { name, is_defined, text: line });
                         }
                     }

@@ -6,27 +6,30 @@
 @firabi_flush_output.firabi_no_position = internal constant [4 x i32] zeroinitializer, align 4
 @stderr = external local_unnamed_addr global ptr, align 4
 @firabi_signals = external local_unnamed_addr constant %struct.signals, align 4
-@firabi_reporter = extern_weak constant %struct.reporter, align 4
 @.str = private unnamed_addr constant [15 x i8] c"/proc/self/exe\00", align 1
-@.str.1 = private unnamed_addr constant [12 x i8] c"Backtrace:\0A\00", align 1
-@.str.2 = private unnamed_addr constant [70 x i8] c"/libc.so /libm.so /libpthread.so /libomp.so /libflang_rt. /libgcc_s. \00", align 1
-@.str.3 = private unnamed_addr constant [12 x i8] c"  and more\0A\00", align 1
-@.str.4 = private unnamed_addr constant [2 x i8] c" \00", align 1
-@.str.5 = private unnamed_addr constant [6 x i8] c"-afie\00", align 1
-@.str.6 = private unnamed_addr constant [6 x i8] c"0x%zx\00", align 1
-@.str.7 = private unnamed_addr constant [2 x i8] c"\0A\00", align 1
+@.str.1 = private unnamed_addr constant [3 x i8] c"%s\00", align 1
+@program_invocation_name = external local_unnamed_addr global ptr, align 4
+@.str.2 = private unnamed_addr constant [12 x i8] c"Backtrace:\0A\00", align 1
+@.str.3 = private unnamed_addr constant [86 x i8] c"libc.so libm.so libpthread.so libomp.so libflang_rt. libgcc_s. linux-vdso linux-gate \00", align 1
+@.str.4 = private unnamed_addr constant [12 x i8] c"  and more\0A\00", align 1
+@firabi_reporter = extern_weak constant %struct.reporter, align 4
+@.str.5 = private unnamed_addr constant [2 x i8] c" \00", align 1
+@.str.6 = private unnamed_addr constant [6 x i8] c"-afie\00", align 1
+@.str.7 = private unnamed_addr constant [6 x i8] c"0x%zx\00", align 1
+@.str.8 = private unnamed_addr constant [2 x i8] c"\0A\00", align 1
 @__const.firabi_print_frames.unknown = private unnamed_addr constant [3 x i8] c"??\00", align 1
-@.str.8 = private unnamed_addr constant [36 x i8] c"     and %zu more calls from there\0A\00", align 1
-@.str.9 = private unnamed_addr constant [10 x i8] c"addr2line\00", align 1
-@.str.10 = private unnamed_addr constant [18 x i8] c"llvm-addr2line-22\00", align 1
-@.str.11 = private unnamed_addr constant [17 x i8] c"  #%zu %s at %s\0A\00", align 1
-@.str.12 = private unnamed_addr constant [20 x i8] c"  #%zu %s in %s+%s\0A\00", align 1
-@.str.13 = private unnamed_addr constant [24 x i8] c"_QQmain$ MAIN__$ main$ \00", align 1
-@.str.14 = private unnamed_addr constant [13 x i8] c"main program\00", align 1
-@.str.15 = private unnamed_addr constant [4 x i8] c"_Q \00", align 1
-@.str.16 = private unnamed_addr constant [113 x i8] c"firabi_ firabi. _Fortran __ _start$ sigaction$ raise$ gsignal$ abort$ exit$ pthread_kill$ start_thread$ clone3$ \00", align 1
-@.str.17 = private unnamed_addr constant [6 x i8] c"_MOD_\00", align 1
-@.str.18 = private unnamed_addr constant [9 x i8] c"7Fortran\00", align 1
+@.str.9 = private unnamed_addr constant [4 x i8] c"0x \00", align 1
+@.str.10 = private unnamed_addr constant [36 x i8] c"     and %zu more calls from there\0A\00", align 1
+@.str.11 = private unnamed_addr constant [10 x i8] c"addr2line\00", align 1
+@.str.12 = private unnamed_addr constant [18 x i8] c"llvm-addr2line-22\00", align 1
+@.str.13 = private unnamed_addr constant [17 x i8] c"  #%zu %s at %s\0A\00", align 1
+@.str.14 = private unnamed_addr constant [20 x i8] c"  #%zu %s in %s+%s\0A\00", align 1
+@.str.15 = private unnamed_addr constant [24 x i8] c"_QQmain% MAIN__% main% \00", align 1
+@.str.16 = private unnamed_addr constant [13 x i8] c"main program\00", align 1
+@.str.17 = private unnamed_addr constant [4 x i8] c"_Q \00", align 1
+@.str.18 = private unnamed_addr constant [116 x i8] c"firabi_ firabi. $a _Fortran __ _start% sigaction% raise% gsignal% abort% exit% pthread_kill% start_thread% clone3% \00", align 1
+@.str.19 = private unnamed_addr constant [6 x i8] c"_MOD_\00", align 1
+@.str.20 = private unnamed_addr constant [9 x i8] c"7Fortran\00", align 1
 define void @firabi_flush_output() local_unnamed_addr #0 {
   %1 = icmp eq ptr @_ZN7Fortran7runtime2io18FlushOutputOnCrashERKNS0_10TerminatorE, null
   br i1 %1, label %3, label %2
@@ -80,194 +83,209 @@ declare void @_exit(i32 noundef) #4
 declare i32 @alarm(i32 noundef) local_unnamed_addr #1
 declare i32 @waitpid(i32 noundef, ptr noundef, i32 noundef) local_unnamed_addr #1
 declare void @llvm.lifetime.end.p0(ptr captures(none)) #2
-define void @firabi_backtrace() local_unnamed_addr #0 {
-  %1 = alloca ptr, align 4
-  %2 = alloca [3 x i8], align 1
-  %3 = icmp eq ptr @firabi_reporter, null
-  br i1 %3, label %7, label %4
-4:
-  %5 = load ptr, ptr @firabi_reporter, align 4
-  %6 = icmp eq ptr %5, null
-  br i1 %6, label %129, label %7
-7:
-  %8 = tail call ptr @mmap(ptr noundef null, i32 noundef 139828, i32 noundef 3, i32 noundef 33, i32 noundef -1, i32 noundef 0) #8
-  %9 = icmp eq ptr %8, inttoptr (i32 -1 to ptr)
-  br i1 %9, label %129, label %10
-10:
-  %11 = tail call i32 @firabi_attempt(ptr noundef nonnull @firabi_unwind, ptr noundef %8) #11
-  %12 = icmp eq i32 %11, 0
-  br i1 %12, label %13, label %15
-13:
-  %14 = tail call i32 @_Unwind_Backtrace(ptr noundef nonnull @firabi_add_frame, ptr noundef %8) #8
-  br label %15
-15:
-  %16 = getelementptr inbounds nuw i8, ptr %8, i32 3636
-  %17 = tail call i32 @readlink(ptr noundef nonnull @.str, ptr noundef nonnull %16, i32 noundef 4095) #8
-  %18 = tail call i32 @dl_iterate_phdr(ptr noundef nonnull @firabi_find_frames, ptr noundef %8) #8
-  %19 = load ptr, ptr @stderr, align 4
-  %20 = tail call i32 (ptr, ptr, ...) @fprintf(ptr noundef %19, ptr noundef nonnull @.str.1) #8
-  %21 = getelementptr inbounds nuw i8, ptr %8, i32 20
-  %22 = load i32, ptr %8, align 4
-  %23 = shl nuw nsw i32 %22, 5
-  %24 = getelementptr inbounds nuw i8, ptr %21, i32 %23
-  %25 = getelementptr inbounds nuw i8, ptr %8, i32 16
-  %26 = icmp eq i32 %22, 0
-  br i1 %26, label %41, label %27
-27:
-  %28 = getelementptr inbounds nuw i8, ptr %8, i32 3224
-  %29 = getelementptr inbounds nuw i8, ptr %8, i32 3228
-  %30 = getelementptr inbounds nuw i8, ptr %8, i32 3232
-  %31 = getelementptr inbounds nuw i8, ptr %8, i32 8756
-  %32 = getelementptr inbounds nuw i8, ptr %8, i32 8
-  br label %33
-33:
-  %34 = phi ptr [ %21, %27 ], [ %54, %117 ]
-  %35 = load i32, ptr %25, align 4
-  %36 = icmp eq i32 %35, 0
-  br i1 %36, label %37, label %41
-37:
-  %38 = icmp ult ptr %34, %24
-  %39 = getelementptr inbounds nuw i8, ptr %34, i32 4
-  %40 = load ptr, ptr %39, align 4
-  br i1 %38, label %45, label %53
-41:
-  %42 = getelementptr inbounds nuw i8, ptr %8, i32 12
-  %43 = load i32, ptr %42, align 4
-  %44 = icmp eq i32 %43, 0
-  br i1 %44, label %125, label %119
-45:
-  %46 = phi ptr [ %51, %50 ], [ %34, %37 ]
-  %47 = getelementptr inbounds nuw i8, ptr %46, i32 4
-  %48 = load ptr, ptr %47, align 4
-  %49 = icmp eq ptr %48, %40
-  br i1 %49, label %50, label %53
-50:
-  %51 = getelementptr inbounds nuw i8, ptr %46, i32 32
-  %52 = icmp ult ptr %51, %24
-  br i1 %52, label %45, label %53
-53:
-  %54 = phi ptr [ %34, %37 ], [ %51, %50 ], [ %46, %45 ]
-  %55 = getelementptr inbounds nuw i8, ptr %34, i32 4
-  %56 = icmp eq ptr %40, null
-  br i1 %56, label %117, label %57
-57:
-  %58 = call ptr @strrchr(ptr noundef nonnull %40, i32 noundef 47) #8
-  %59 = icmp eq ptr %58, null
-  br i1 %59, label %117, label %60
-60:
-  %61 = call fastcc i32 @firabi_is_among(ptr noundef %58, ptr noundef nonnull @.str.2) #11
-  %62 = icmp eq i32 %61, 0
-  br i1 %62, label %63, label %117
-63:
-  store ptr @.str.5, ptr %28, align 4
-  %64 = load ptr, ptr %55, align 4
-  store ptr %64, ptr %29, align 4
-  %65 = icmp ult ptr %34, %54
-  br i1 %65, label %68, label %77
-66:
-  store ptr null, ptr %74, align 4
-  call fastcc void @firabi_ask(ptr noundef nonnull %8) #11
-  call void @llvm.lifetime.start.p0(ptr nonnull %1) #12
-  store ptr %31, ptr %1, align 4
-  %67 = call ptr @strsep(ptr noundef nonnull %1, ptr noundef nonnull @.str.7) #8
-  br label %79
-68:
-  %69 = phi ptr [ %74, %68 ], [ %30, %63 ]
-  %70 = phi ptr [ %75, %68 ], [ %34, %63 ]
-  %71 = getelementptr inbounds nuw i8, ptr %70, i32 12
-  %72 = load i32, ptr %70, align 4
-  %73 = call i32 (ptr, i32, ptr, ...) @snprintf(ptr noundef nonnull %71, i32 noundef 20, ptr noundef nonnull @.str.6, i32 noundef %72) #8
-  %74 = getelementptr inbounds nuw i8, ptr %69, i32 4
-  store ptr %71, ptr %69, align 4
-  %75 = getelementptr inbounds nuw i8, ptr %70, i32 32
-  %76 = icmp ult ptr %75, %54
-  br i1 %76, label %68, label %66
-77:
-  store ptr null, ptr %30, align 4
-  call fastcc void @firabi_ask(ptr noundef nonnull %8) #11
-  call void @llvm.lifetime.start.p0(ptr nonnull %1) #12
-  store ptr %31, ptr %1, align 4
-  %78 = call ptr @strsep(ptr noundef nonnull %1, ptr noundef nonnull @.str.7) #8
-  br label %116
-79:
-  %80 = phi ptr [ %34, %66 ], [ %114, %113 ]
-  %81 = load i32, ptr %32, align 4
-  call void @llvm.lifetime.start.p0(ptr nonnull %2) #12
-  call void @llvm.memcpy.p0.p0.i32(ptr noundef nonnull align 1 dereferenceable(3) %2, ptr noundef nonnull align 1 dereferenceable(3) @__const.firabi_print_frames.unknown, i32 3, i1 false)
-  %82 = load ptr, ptr %1, align 4
-  %83 = icmp eq ptr %82, null
-  br i1 %83, label %84, label %85
-84:
-  call fastcc void @firabi_print_call(ptr noundef nonnull %8, ptr noundef nonnull %80, ptr noundef %2, ptr noundef nonnull %2) #11
-  br label %85
-85:
-  %86 = call ptr @strsep(ptr noundef nonnull %1, ptr noundef nonnull @.str.7) #8
-  %87 = icmp ne ptr %86, null
-  %88 = load ptr, ptr %1, align 4
-  %89 = icmp ne ptr %88, null
-  %90 = select i1 %87, i1 %89, i1 false
-  br i1 %90, label %91, label %95
-91:
-  %92 = phi ptr [ %101, %99 ], [ %86, %85 ]
-  %93 = load i8, ptr %92, align 1
-  %94 = icmp eq i8 %93, 48
-  br i1 %94, label %95, label %99
-95:
-  %96 = getelementptr inbounds nuw i8, ptr %80, i32 8
-  %97 = load i32, ptr %96, align 4
-  %98 = icmp ugt i32 %97, 1
-  br i1 %98, label %106, label %113
-99:
-  %100 = call ptr @strsep(ptr noundef nonnull %1, ptr noundef nonnull @.str.7) #8
-  call fastcc void @firabi_print_call(ptr noundef nonnull %8, ptr noundef %80, ptr noundef %92, ptr noundef %100) #11
-  %101 = call ptr @strsep(ptr noundef nonnull %1, ptr noundef nonnull @.str.7) #8
-  %102 = icmp ne ptr %101, null
-  %103 = load ptr, ptr %1, align 4
-  %104 = icmp ne ptr %103, null
-  %105 = select i1 %102, i1 %104, i1 false
-  br i1 %105, label %91, label %95
-106:
-  %107 = load i32, ptr %32, align 4
-  %108 = icmp ugt i32 %107, %81
-  br i1 %108, label %109, label %113
-109:
-  %110 = load ptr, ptr @stderr, align 4
-  %111 = add i32 %97, -1
-  %112 = call i32 (ptr, ptr, ...) @fprintf(ptr noundef %110, ptr noundef nonnull @.str.8, i32 noundef %111) #8
-  br label %113
-113:
-  call void @llvm.lifetime.end.p0(ptr nonnull %2) #12
-  %114 = getelementptr inbounds nuw i8, ptr %80, i32 32
-  %115 = icmp ult ptr %114, %54
-  br i1 %115, label %79, label %116
-116:
-  call void @llvm.lifetime.end.p0(ptr nonnull %1) #12
-  br label %117
-117:
-  %118 = icmp ult ptr %54, %24
-  br i1 %118, label %33, label %41
-119:
-  %120 = load i32, ptr %25, align 4
-  %121 = icmp eq i32 %120, 0
-  br i1 %121, label %122, label %125
-122:
-  %123 = load ptr, ptr @stderr, align 4
-  %124 = call i32 (ptr, ptr, ...) @fprintf(ptr noundef %123, ptr noundef nonnull @.str.3) #8
-  br label %125
-125:
-  %126 = load ptr, ptr @stderr, align 4
-  %127 = call i32 @fflush(ptr noundef %126) #8
-  %128 = call i32 @munmap(ptr noundef nonnull %8, i32 noundef 139828) #8
-  br label %129
-129:
-  ret void
+define ptr @firabi_record_calls() local_unnamed_addr #0 {
+  %1 = tail call ptr @mmap(ptr noundef null, i32 noundef 139828, i32 noundef 3, i32 noundef 33, i32 noundef -1, i32 noundef 0) #8
+  %2 = icmp eq ptr %1, inttoptr (i32 -1 to ptr)
+  br i1 %2, label %8, label %3
+3:
+  %4 = tail call i32 @firabi_attempt(ptr noundef nonnull @firabi_unwind, ptr noundef %1) #11
+  %5 = icmp eq i32 %4, 0
+  br i1 %5, label %6, label %8
+6:
+  %7 = tail call i32 @_Unwind_Backtrace(ptr noundef nonnull @firabi_add_frame, ptr noundef %1) #8
+  br label %8
+8:
+  %9 = phi ptr [ null, %0 ], [ %1, %6 ], [ %1, %3 ]
+  ret ptr %9
 }
 declare ptr @mmap(ptr noundef, i32 noundef, i32 noundef, i32 noundef, i32 noundef, i32 noundef) local_unnamed_addr #1
 define internal void @firabi_unwind(ptr noundef %0) #0 {
   %2 = tail call i32 @_Unwind_Backtrace(ptr noundef nonnull @firabi_add_frame, ptr noundef %0) #8
   ret void
 }
+define void @firabi_print_calls(ptr noundef %0) local_unnamed_addr #0 {
+  %2 = alloca ptr, align 4
+  %3 = alloca [3 x i8], align 1
+  %4 = icmp eq ptr %0, null
+  br i1 %4, label %129, label %5
+5:
+  %6 = getelementptr inbounds nuw i8, ptr %0, i32 3636
+  %7 = tail call i32 @readlink(ptr noundef nonnull @.str, ptr noundef nonnull %6, i32 noundef 4095) #8
+  %8 = icmp slt i32 %7, 0
+  br i1 %8, label %9, label %12
+9:
+  %10 = load ptr, ptr @program_invocation_name, align 4
+  %11 = tail call i32 (ptr, i32, ptr, ...) @snprintf(ptr noundef nonnull %6, i32 noundef 4096, ptr noundef nonnull @.str.1, ptr noundef %10) #8
+  br label %12
+12:
+  %13 = tail call i32 @dl_iterate_phdr(ptr noundef nonnull @firabi_find_frames, ptr noundef nonnull %0) #8
+  %14 = load ptr, ptr @stderr, align 4
+  %15 = tail call i32 (ptr, ptr, ...) @fprintf(ptr noundef %14, ptr noundef nonnull @.str.2) #8
+  %16 = getelementptr inbounds nuw i8, ptr %0, i32 20
+  %17 = load i32, ptr %0, align 4
+  %18 = shl nuw nsw i32 %17, 5
+  %19 = getelementptr inbounds nuw i8, ptr %16, i32 %18
+  %20 = getelementptr inbounds nuw i8, ptr %0, i32 16
+  %21 = icmp eq i32 %17, 0
+  br i1 %21, label %36, label %22
+22:
+  %23 = getelementptr inbounds nuw i8, ptr %0, i32 3224
+  %24 = getelementptr inbounds nuw i8, ptr %0, i32 3228
+  %25 = getelementptr inbounds nuw i8, ptr %0, i32 3232
+  %26 = getelementptr inbounds nuw i8, ptr %0, i32 8756
+  %27 = getelementptr inbounds nuw i8, ptr %0, i32 8
+  br label %28
+28:
+  %29 = phi ptr [ %16, %22 ], [ %49, %117 ]
+  %30 = load i32, ptr %20, align 4
+  %31 = icmp eq i32 %30, 0
+  br i1 %31, label %32, label %36
+32:
+  %33 = icmp ult ptr %29, %19
+  %34 = getelementptr inbounds nuw i8, ptr %29, i32 4
+  %35 = load ptr, ptr %34, align 4
+  br i1 %33, label %40, label %48
+36:
+  %37 = getelementptr inbounds nuw i8, ptr %0, i32 12
+  %38 = load i32, ptr %37, align 4
+  %39 = icmp eq i32 %38, 0
+  br i1 %39, label %125, label %119
+40:
+  %41 = phi ptr [ %46, %45 ], [ %29, %32 ]
+  %42 = getelementptr inbounds nuw i8, ptr %41, i32 4
+  %43 = load ptr, ptr %42, align 4
+  %44 = icmp eq ptr %43, %35
+  br i1 %44, label %45, label %48
+45:
+  %46 = getelementptr inbounds nuw i8, ptr %41, i32 32
+  %47 = icmp ult ptr %46, %19
+  br i1 %47, label %40, label %48
+48:
+  %49 = phi ptr [ %29, %32 ], [ %46, %45 ], [ %41, %40 ]
+  %50 = getelementptr inbounds nuw i8, ptr %29, i32 4
+  %51 = icmp eq ptr %35, null
+  br i1 %51, label %117, label %52
+52:
+  %53 = call ptr @strrchr(ptr noundef nonnull %35, i32 noundef 47) #8
+  %54 = icmp eq ptr %53, null
+  br i1 %54, label %57, label %55
+55:
+  %56 = getelementptr inbounds nuw i8, ptr %53, i32 1
+  br label %59
+57:
+  %58 = load ptr, ptr %50, align 4
+  br label %59
+59:
+  %60 = phi ptr [ %56, %55 ], [ %58, %57 ]
+  %61 = call fastcc i32 @firabi_is_among(ptr noundef %60, ptr noundef nonnull @.str.3) #11
+  %62 = icmp eq i32 %61, 0
+  br i1 %62, label %63, label %117
+63:
+  store ptr @.str.6, ptr %23, align 4
+  %64 = load ptr, ptr %50, align 4
+  store ptr %64, ptr %24, align 4
+  %65 = icmp ult ptr %29, %49
+  br i1 %65, label %68, label %77
+66:
+  store ptr null, ptr %74, align 4
+  call fastcc void @firabi_ask(ptr noundef nonnull %0) #11
+  call void @llvm.lifetime.start.p0(ptr nonnull %2) #12
+  store ptr %26, ptr %2, align 4
+  %67 = call ptr @strsep(ptr noundef nonnull %2, ptr noundef nonnull @.str.8) #8
+  br label %79
+68:
+  %69 = phi ptr [ %74, %68 ], [ %25, %63 ]
+  %70 = phi ptr [ %75, %68 ], [ %29, %63 ]
+  %71 = getelementptr inbounds nuw i8, ptr %70, i32 12
+  %72 = load i32, ptr %70, align 4
+  %73 = call i32 (ptr, i32, ptr, ...) @snprintf(ptr noundef nonnull %71, i32 noundef 20, ptr noundef nonnull @.str.7, i32 noundef %72) #8
+  %74 = getelementptr inbounds nuw i8, ptr %69, i32 4
+  store ptr %71, ptr %69, align 4
+  %75 = getelementptr inbounds nuw i8, ptr %70, i32 32
+  %76 = icmp ult ptr %75, %49
+  br i1 %76, label %68, label %66
+77:
+  store ptr null, ptr %25, align 4
+  call fastcc void @firabi_ask(ptr noundef nonnull %0) #11
+  call void @llvm.lifetime.start.p0(ptr nonnull %2) #12
+  store ptr %26, ptr %2, align 4
+  %78 = call ptr @strsep(ptr noundef nonnull %2, ptr noundef nonnull @.str.8) #8
+  br label %116
+79:
+  %80 = phi ptr [ %29, %66 ], [ %114, %113 ]
+  %81 = load i32, ptr %27, align 4
+  call void @llvm.lifetime.start.p0(ptr nonnull %3) #12
+  call void @llvm.memcpy.p0.p0.i32(ptr noundef nonnull align 1 dereferenceable(3) %3, ptr noundef nonnull align 1 dereferenceable(3) @__const.firabi_print_frames.unknown, i32 3, i1 false)
+  %82 = load ptr, ptr %2, align 4
+  %83 = icmp eq ptr %82, null
+  br i1 %83, label %84, label %85
+84:
+  call fastcc void @firabi_print_call(ptr noundef nonnull %0, ptr noundef %80, ptr noundef %3, ptr noundef nonnull %3) #11
+  br label %85
+85:
+  %86 = call ptr @strsep(ptr noundef nonnull %2, ptr noundef nonnull @.str.8) #8
+  %87 = icmp ne ptr %86, null
+  %88 = load ptr, ptr %2, align 4
+  %89 = icmp ne ptr %88, null
+  %90 = select i1 %87, i1 %89, i1 false
+  br i1 %90, label %91, label %95
+91:
+  %92 = phi ptr [ %101, %99 ], [ %86, %85 ]
+  %93 = call fastcc i32 @firabi_is_among(ptr noundef nonnull %92, ptr noundef nonnull @.str.9) #11
+  %94 = icmp eq i32 %93, 0
+  br i1 %94, label %99, label %95
+95:
+  %96 = getelementptr inbounds nuw i8, ptr %80, i32 8
+  %97 = load i32, ptr %96, align 4
+  %98 = icmp ugt i32 %97, 1
+  br i1 %98, label %106, label %113
+99:
+  %100 = call ptr @strsep(ptr noundef nonnull %2, ptr noundef nonnull @.str.8) #8
+  call fastcc void @firabi_print_call(ptr noundef nonnull %0, ptr noundef %80, ptr noundef %92, ptr noundef %100) #11
+  %101 = call ptr @strsep(ptr noundef nonnull %2, ptr noundef nonnull @.str.8) #8
+  %102 = icmp ne ptr %101, null
+  %103 = load ptr, ptr %2, align 4
+  %104 = icmp ne ptr %103, null
+  %105 = select i1 %102, i1 %104, i1 false
+  br i1 %105, label %91, label %95
+106:
+  %107 = load i32, ptr %27, align 4
+  %108 = icmp ugt i32 %107, %81
+  br i1 %108, label %109, label %113
+109:
+  %110 = load ptr, ptr @stderr, align 4
+  %111 = add i32 %97, -1
+  %112 = call i32 (ptr, ptr, ...) @fprintf(ptr noundef %110, ptr noundef nonnull @.str.10, i32 noundef %111) #8
+  br label %113
+113:
+  call void @llvm.lifetime.end.p0(ptr nonnull %3) #12
+  %114 = getelementptr inbounds nuw i8, ptr %80, i32 32
+  %115 = icmp ult ptr %114, %49
+  br i1 %115, label %79, label %116
+116:
+  call void @llvm.lifetime.end.p0(ptr nonnull %2) #12
+  br label %117
+117:
+  %118 = icmp ult ptr %49, %19
+  br i1 %118, label %28, label %36
+119:
+  %120 = load i32, ptr %20, align 4
+  %121 = icmp eq i32 %120, 0
+  br i1 %121, label %122, label %125
+122:
+  %123 = load ptr, ptr @stderr, align 4
+  %124 = call i32 (ptr, ptr, ...) @fprintf(ptr noundef %123, ptr noundef nonnull @.str.4) #8
+  br label %125
+125:
+  %126 = load ptr, ptr @stderr, align 4
+  %127 = call i32 @fflush(ptr noundef %126) #8
+  %128 = call i32 @munmap(ptr noundef nonnull %0, i32 noundef 139828) #8
+  br label %129
+129:
+  ret void
+}
 declare i32 @readlink(ptr noundef, ptr noundef, i32 noundef) local_unnamed_addr #1
+declare i32 @snprintf(ptr noundef, i32 noundef, ptr noundef, ...) local_unnamed_addr #1
 declare i32 @dl_iterate_phdr(ptr noundef, ptr noundef) local_unnamed_addr #1
 define internal noundef i32 @firabi_find_frames(ptr noundef readonly captures(none) %0, i32 %1, ptr noundef %2) #5 {
   %4 = getelementptr inbounds nuw i8, ptr %0, i32 8
@@ -348,7 +366,7 @@ define internal noundef i32 @firabi_find_frames(ptr noundef readonly captures(no
 }
 declare i32 @fprintf(ptr noundef, ptr noundef, ...) local_unnamed_addr #1
 declare ptr @strrchr(ptr noundef, i32 noundef) local_unnamed_addr #1
-define internal fastcc range(i32 0, 2) i32 @firabi_is_among(ptr noundef nonnull readonly captures(none) %0, ptr noundef %1) unnamed_addr #6 {
+define internal fastcc range(i32 0, 2) i32 @firabi_is_among(ptr noundef readonly captures(none) %0, ptr noundef %1) unnamed_addr #6 {
   %3 = load i8, ptr %1, align 1
   %4 = icmp eq i8 %3, 0
   br i1 %4, label %34, label %5
@@ -380,12 +398,12 @@ define internal fastcc range(i32 0, 2) i32 @firabi_is_among(ptr noundef nonnull 
   %26 = phi i1 [ true, %5 ], [ true, %21 ], [ false, %10 ]
   switch i8 %25, label %28 [
     i8 32, label %34
-    i8 36, label %27
+    i8 37, label %27
   ]
 27:
   br i1 %26, label %34, label %28
 28:
-  %29 = tail call i32 @strcspn(ptr noundef nonnull %7, ptr noundef nonnull @.str.4) #8
+  %29 = tail call i32 @strcspn(ptr noundef nonnull %7, ptr noundef nonnull @.str.5) #8
   %30 = getelementptr i8, ptr %7, i32 %29
   %31 = getelementptr i8, ptr %30, i32 1
   %32 = load i8, ptr %31, align 1
@@ -397,6 +415,31 @@ define internal fastcc range(i32 0, 2) i32 @firabi_is_among(ptr noundef nonnull 
 }
 declare i32 @fflush(ptr noundef) local_unnamed_addr #1
 declare i32 @munmap(ptr noundef, i32 noundef) local_unnamed_addr #1
+define void @firabi_backtrace() local_unnamed_addr #0 {
+  %1 = icmp eq ptr @firabi_reporter, null
+  br i1 %1, label %5, label %2
+2:
+  %3 = load ptr, ptr @firabi_reporter, align 4
+  %4 = icmp eq ptr %3, null
+  br i1 %4, label %15, label %5
+5:
+  %6 = tail call ptr @mmap(ptr noundef null, i32 noundef 139828, i32 noundef 3, i32 noundef 33, i32 noundef -1, i32 noundef 0) #8
+  %7 = icmp eq ptr %6, inttoptr (i32 -1 to ptr)
+  br i1 %7, label %13, label %8
+8:
+  %9 = tail call i32 @firabi_attempt(ptr noundef nonnull @firabi_unwind, ptr noundef %6) #11
+  %10 = icmp eq i32 %9, 0
+  br i1 %10, label %11, label %13
+11:
+  %12 = tail call i32 @_Unwind_Backtrace(ptr noundef nonnull @firabi_add_frame, ptr noundef %6) #8
+  br label %13
+13:
+  %14 = phi ptr [ null, %5 ], [ %6, %11 ], [ %6, %8 ]
+  tail call void @firabi_print_calls(ptr noundef %14) #11
+  br label %15
+15:
+  ret void
+}
 declare i32 @_Unwind_Backtrace(ptr noundef, ptr noundef) local_unnamed_addr #1
 define internal range(i32 0, 6) i32 @firabi_add_frame(ptr noundef %0, ptr noundef captures(none) %1) #0 {
   %3 = alloca i32, align 4
@@ -475,8 +518,7 @@ define internal range(i32 0, 6) i32 @firabi_add_frame(ptr noundef %0, ptr nounde
 declare extern_weak i32 @_Unwind_GetIPInfo(ptr noundef, ptr noundef) #1
 declare extern_weak i32 @_Unwind_VRS_Get(ptr noundef, i32 noundef, i32 noundef, i32 noundef, ptr noundef) local_unnamed_addr #1
 declare i32 @strcspn(ptr noundef, ptr noundef) local_unnamed_addr #1
-declare i32 @snprintf(ptr noundef, i32 noundef, ptr noundef, ...) local_unnamed_addr #1
-define internal fastcc void @firabi_ask(ptr noundef initializes((8756, 8757)) %0) unnamed_addr #0 {
+define internal fastcc void @firabi_ask(ptr noundef nonnull initializes((8756, 8757)) %0) unnamed_addr #0 {
   %2 = alloca [2 x i32], align 4
   call void @llvm.lifetime.start.p0(ptr nonnull %2) #12
   %3 = getelementptr inbounds nuw i8, ptr %0, i32 8756
@@ -500,10 +542,10 @@ define internal fastcc void @firabi_ask(ptr noundef initializes((8756, 8757)) %0
   %17 = call i32 @dup2(i32 noundef %16, i32 noundef 1) #8
   %18 = call i32 @close(i32 noundef 2) #8
   %19 = getelementptr inbounds nuw i8, ptr %0, i32 3220
-  store ptr @.str.9, ptr %19, align 4
-  %20 = call i32 @execvp(ptr noundef nonnull @.str.9, ptr noundef nonnull %19) #8
-  store ptr @.str.10, ptr %19, align 4
-  %21 = call i32 @execvp(ptr noundef nonnull @.str.10, ptr noundef nonnull %19) #8
+  store ptr @.str.11, ptr %19, align 4
+  %20 = call i32 @execvp(ptr noundef nonnull @.str.11, ptr noundef nonnull %19) #8
+  store ptr @.str.12, ptr %19, align 4
+  %21 = call i32 @execvp(ptr noundef nonnull @.str.12, ptr noundef nonnull %19) #8
   call void @_exit(i32 noundef 1) #10
   unreachable
 22:
@@ -542,20 +584,20 @@ define internal fastcc void @firabi_ask(ptr noundef initializes((8756, 8757)) %0
 }
 declare ptr @strsep(ptr noundef, ptr noundef) local_unnamed_addr #1
 declare void @llvm.memcpy.p0.p0.i32(ptr noalias writeonly captures(none), ptr noalias readonly captures(none), i32, i1 immarg) #7
-define internal fastcc void @firabi_print_call(ptr noundef %0, ptr noundef %1, ptr noundef nonnull %2, ptr noundef %3) unnamed_addr #6 {
+define internal fastcc void @firabi_print_call(ptr noundef nonnull %0, ptr noundef nonnull %1, ptr noundef nonnull %2, ptr noundef %3) unnamed_addr #6 {
   %5 = getelementptr inbounds nuw i8, ptr %0, i32 16
   %6 = load i32, ptr %5, align 4
   %7 = icmp eq i32 %6, 0
   br i1 %7, label %8, label %87
 8:
-  %9 = tail call fastcc i32 @firabi_is_among(ptr noundef nonnull %2, ptr noundef nonnull @.str.13) #11
+  %9 = tail call fastcc i32 @firabi_is_among(ptr noundef nonnull %2, ptr noundef nonnull @.str.15) #11
   %10 = icmp eq i32 %9, 0
   br i1 %10, label %12, label %11
 11:
   store i32 1, ptr %5, align 4
   br label %61
 12:
-  %13 = tail call fastcc i32 @firabi_is_among(ptr noundef nonnull %2, ptr noundef nonnull @.str.15) #11
+  %13 = tail call fastcc i32 @firabi_is_among(ptr noundef nonnull %2, ptr noundef nonnull @.str.17) #11
   %14 = icmp eq i32 %13, 0
   br i1 %14, label %44, label %15
 15:
@@ -599,15 +641,15 @@ define internal fastcc void @firabi_print_call(ptr noundef %0, ptr noundef %1, p
   store i8 0, ptr %43, align 1
   br label %61
 44:
-  %45 = tail call fastcc i32 @firabi_is_among(ptr noundef nonnull %2, ptr noundef nonnull @.str.16) #11
+  %45 = tail call fastcc i32 @firabi_is_among(ptr noundef nonnull %2, ptr noundef nonnull @.str.18) #11
   %46 = icmp eq i32 %45, 0
   br i1 %46, label %50, label %47
 47:
-  %48 = tail call ptr @strstr(ptr noundef nonnull %2, ptr noundef nonnull @.str.17) #8
+  %48 = tail call ptr @strstr(ptr noundef nonnull %2, ptr noundef nonnull @.str.19) #8
   %49 = icmp eq ptr %48, null
   br i1 %49, label %87, label %50
 50:
-  %51 = tail call ptr @strstr(ptr noundef nonnull %2, ptr noundef nonnull @.str.18) #8
+  %51 = tail call ptr @strstr(ptr noundef nonnull %2, ptr noundef nonnull @.str.20) #8
   %52 = icmp eq ptr %51, null
   br i1 %52, label %53, label %87
 53:
@@ -623,7 +665,7 @@ define internal fastcc void @firabi_print_call(ptr noundef %0, ptr noundef %1, p
   store i8 0, ptr %54, align 1
   br label %61
 61:
-  %62 = phi ptr [ %2, %53 ], [ %2, %56 ], [ %2, %60 ], [ %16, %42 ], [ @.str.14, %11 ]
+  %62 = phi ptr [ %2, %53 ], [ %2, %56 ], [ %2, %60 ], [ %16, %42 ], [ @.str.16, %11 ]
   %63 = tail call ptr @strrchr(ptr noundef %3, i32 noundef 58) #8
   %64 = icmp eq ptr %63, null
   br i1 %64, label %78, label %65
@@ -634,7 +676,7 @@ define internal fastcc void @firabi_print_call(ptr noundef %0, ptr noundef %1, p
   %69 = icmp ult i8 %68, 9
   br i1 %69, label %70, label %78
 70:
-  %71 = tail call i32 @strcspn(ptr noundef nonnull %63, ptr noundef nonnull @.str.4) #8
+  %71 = tail call i32 @strcspn(ptr noundef nonnull %63, ptr noundef nonnull @.str.5) #8
   %72 = getelementptr inbounds nuw i8, ptr %63, i32 %71
   store i8 0, ptr %72, align 1
   %73 = load ptr, ptr @stderr, align 4
@@ -642,7 +684,7 @@ define internal fastcc void @firabi_print_call(ptr noundef %0, ptr noundef %1, p
   %75 = load i32, ptr %74, align 4
   %76 = add i32 %75, 1
   store i32 %76, ptr %74, align 4
-  %77 = tail call i32 (ptr, ptr, ...) @fprintf(ptr noundef %73, ptr noundef nonnull @.str.11, i32 noundef %75, ptr noundef nonnull %62, ptr noundef %3) #8
+  %77 = tail call i32 (ptr, ptr, ...) @fprintf(ptr noundef %73, ptr noundef nonnull @.str.13, i32 noundef %75, ptr noundef nonnull %62, ptr noundef %3) #8
   br label %87
 78:
   %79 = load ptr, ptr @stderr, align 4
@@ -653,7 +695,7 @@ define internal fastcc void @firabi_print_call(ptr noundef %0, ptr noundef %1, p
   %83 = getelementptr inbounds nuw i8, ptr %1, i32 4
   %84 = load ptr, ptr %83, align 4
   %85 = getelementptr inbounds nuw i8, ptr %1, i32 12
-  %86 = tail call i32 (ptr, ptr, ...) @fprintf(ptr noundef %79, ptr noundef nonnull @.str.12, i32 noundef %81, ptr noundef nonnull %62, ptr noundef %84, ptr noundef nonnull %85) #8
+  %86 = tail call i32 (ptr, ptr, ...) @fprintf(ptr noundef %79, ptr noundef nonnull @.str.14, i32 noundef %81, ptr noundef nonnull %62, ptr noundef %84, ptr noundef nonnull %85) #8
   br label %87
 87:
   ret void

@@ -52,12 +52,14 @@ declare ptr @llvm.frameaddress.p0(i32 immarg) #3
 declare void @llvm.lifetime.end.p0(ptr captures(none)) #1
 define void @firabi_trace_at_exit() local_unnamed_addr #0 {
   tail call void @firabi_begin_report() #5
-  %1 = tail call signext i32 @atexit(ptr noundef nonnull @firabi_backtrace) #5
+  %1 = tail call ptr @firabi_record_calls() #5
+  %2 = tail call signext i32 @__cxa_atexit(ptr noundef nonnull @firabi_print_calls, ptr noundef %1, ptr noundef null) #5
   ret void
 }
 declare void @firabi_begin_report() local_unnamed_addr #2
-declare signext i32 @atexit(ptr noundef) local_unnamed_addr #2
-declare void @firabi_backtrace() #2
+declare signext i32 @__cxa_atexit(ptr noundef, ptr noundef, ptr noundef) local_unnamed_addr #2
+declare void @firabi_print_calls(ptr noundef) #2
+declare ptr @firabi_record_calls() local_unnamed_addr #2
 define void @firabi_watch_program() local_unnamed_addr #0 {
   %1 = alloca %struct.signal_stack, align 8
   %2 = alloca [5 x i32], align 4
@@ -242,6 +244,7 @@ declare void @firabi_flush_output() local_unnamed_addr #2
 declare extern_weak void @_ZN7Fortran7runtime2io16ExternalFileUnit8FlushAllERNS1_14IoErrorHandlerE(ptr noundef) #2
 declare void @flockfile(ptr noundef) local_unnamed_addr #2
 declare signext i32 @fprintf(ptr noundef, ptr noundef, ...) local_unnamed_addr #2
+declare void @firabi_backtrace() local_unnamed_addr #2
 declare ptr @signal(i32 noundef signext, ptr noundef) local_unnamed_addr #2
 declare signext i32 @raise(i32 noundef signext) local_unnamed_addr #2
 attributes #0 = { nounwind "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
