@@ -4,6 +4,7 @@
 //!
 //! With words, only the cases whose names or headings contain one of them run.
 
+mod checks;
 mod compile_time;
 mod compilers;
 mod growth;
@@ -21,5 +22,6 @@ fn main() -> std::io::Result<()> {
     compile_time::run(&filter)?;
     growth::run(&filter)?;
     run_time::run(&filter)?;
-    threads::run(&filter)
+    threads::run(&filter)?;
+    checks::run(&filter)
 }

@@ -49,11 +49,14 @@ pub fn compare(
         }
     }
     if !ratios[0].is_empty() {
-        let mean = |all: &[f64]| all.iter().product::<f64>().powf(1.0 / all.len() as f64);
-        let [flang, gfortran] = ratios.map(|all| format!("{:.3}", mean(&all)));
+        let [flang, gfortran] = ratios.map(|all| geometric_mean(&all));
         table.row("Geometric mean", &["", "", &flang, "", "", &gfortran].map(String::from));
     }
     Ok(())
+}
+
+pub fn geometric_mean(all: &[f64]) -> String {
+    format!("{:.3}", all.iter().product::<f64>().powf(1.0 / all.len() as f64))
 }
 
 /// Builds `source` with each compiler, checks that the programs print the same, and returns the
@@ -67,7 +70,9 @@ fn build(source: &Path, setting: &Setting, scratch: &Path) -> io::Result<Vec<Vec
         let flags = ["-w", &source.to_string_lossy(), "-o", "program"];
         measure::run(&compiler.command(&[setting.flags, &flags].concat()), &folder)?;
         let program = folder.join("program").to_string_lossy().into_owned();
-        commands.push(setting.launcher.iter().map(|&it| it.to_owned()).chain([program]).collect());
+        commands.push(
+            setting.launcher.iter().map(|&it| it.to_owned()).chain([program]).collect::<Vec<_>>(),
+        );
         measure::run(&commands[commands.len() - 1], &folder)?;
         outputs.push(fs::read(folder.join(OUTPUT))?);
     }

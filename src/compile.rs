@@ -65,6 +65,7 @@ pub(crate) fn compile_module(
         is_for_object: options.emit == Emit::Object,
         function_attributes: backend.function_attributes(),
         debug_info: options.codegen.debug_info,
+        instrumentation: options.codegen.instrumentation.clone(),
     };
 
     run(&passes, &mut module, &target, options, timings)?;
@@ -144,6 +145,7 @@ pub(crate) fn run(
     let mut pass_options = PassOptions::default();
     pass_options.optimize = options.opt_level > OptLevel::O0;
     pass_options.underscoring = !options.codegen.no_underscoring;
+    pass_options.checks = options.codegen.checks;
     pass_options.stack_arrays = options.codegen.stack_arrays;
     pass_options.heap_arrays = options.codegen.heap_arrays;
     pass_options.drops_unused_variables = options.codegen.drops_unused_variables;

@@ -1,6 +1,8 @@
 //! The options of a compilation.
 
-use firabi_passes::{Inlining, Remarks, Warnings};
+use firabi_passes::{Checks, Inlining, Remarks, Warnings};
+
+use crate::instrumentation::Instrumentation;
 
 /// The settings of one compilation. Start from [`Options::default`] and assign fields.
 #[derive(Clone, Debug, Default)]
@@ -121,6 +123,7 @@ impl OptLevel {
 /// The settings that are set by the commands' flags. The defaults are flang's.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Codegen {
+    pub checks: Checks,
     pub no_underscoring: bool,
     pub stack_arrays: bool,
     pub heap_arrays: bool,
@@ -160,6 +163,7 @@ pub(crate) struct Codegen {
     /// Vectorised loops may call glibc's vector maths library.
     pub libmvec: bool,
     pub verbose_assembly: bool,
+    pub instrumentation: Instrumentation,
 }
 
 /// How much debug information the output has.

@@ -9,6 +9,7 @@
 mod alias;
 mod analysis;
 mod build;
+mod checks;
 mod context;
 mod flang;
 mod float;
@@ -25,6 +26,8 @@ mod signatures;
 #[doc(hidden)]
 pub use analysis::{origin, shapes};
 
+#[doc(hidden)]
+pub use context::{Check, Checks, Fillings};
 pub use context::{
     Call, InlineDialect, InlineDialects, InlinedBlocks, Inlining, PassOptions, Refusal, Remark,
     Remarks, UnknownInlining, Warnings,

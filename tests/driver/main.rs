@@ -1,7 +1,9 @@
 //! The commands, run as users and build systems run them.
 
 mod allocation;
+mod backtraces;
 mod build_systems;
+mod checks;
 mod closures;
 mod code_generation;
 mod code_size;
@@ -13,6 +15,7 @@ mod floating_point;
 mod front_end_line;
 mod help;
 mod installing;
+mod instrumentation;
 mod link_reports;
 mod linking;
 mod openmp;

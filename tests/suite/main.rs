@@ -1,5 +1,6 @@
 //! The tests that run the `firabi` and `firabi-fc` commands, in one binary to save link time.
 
+mod checks;
 mod fixtures;
 mod gpu;
 mod inline;

@@ -99,6 +99,8 @@ keys! {
     INITIAL_VALUE: Attr = "initVal";
     IN_TYPE: Type = "in_type";
     IS_TARGET: () = "target";
+    /// On a `fir.alloca`: it holds the value of an expression that is passed by its address.
+    IS_TEMPORARY: () = "adapt.valuebyref";
     /// On a `fir.allocmem`: it comes from an `allocate` statement, or is otherwise no temporary.
     MUST_BE_HEAP: bool = "fir.must_be_heap";
     STORAGE_OFFSET: u64 = "storage_offset";
@@ -108,6 +110,7 @@ keys! {
     // Descriptions of types and of `use` statements.
     LOWER_BOUNDS: Vec<i64> = "lower_bounds";
     METHOD: Text = "method";
+    MESSAGE: Text = "message";
     MODULE_NAME: Text = "module_name";
     NAME: Text = "name";
     NO_FINAL: () = "no_final";
@@ -208,6 +211,8 @@ keys! {
     TARGET_ALIGNMENTS: () = "firabi.target_alignments";
     /// On a function: it is declared `recursive`.
     RECURSIVE: () = "firabi.recursive";
+    /// On a module: some namelist in sight has a `threadprivate` variable.
+    THREADPRIVATE_NAMELIST: () = "firabi.threadprivate_namelist";
     /// On a module's array: its lower bounds, unless all are one.
     DECLARED_BOUNDS: Vec<i64> = "firabi.lower_bounds";
     /// On a module: a dictionary for each procedure in sight, with the next two keys. That of an
@@ -239,6 +244,8 @@ keys! {
     NO_ESTIMATES: () = "firabi.no_estimates";
     /// On a declaration of the runtime: other threads' stores may become visible in it.
     SYNCHRONISES: () = "firabi.synchronises";
+    /// On a global: each thread has its own.
+    THREAD_LOCAL: () = "firabi.thread_local";
     /// The function gains more from alias facts than from LLVM's inliner.
     WANTS_ALIAS_FACTS: () = "firabi.wants_alias_facts";
 

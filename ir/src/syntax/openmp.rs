@@ -343,12 +343,14 @@ fn clauses<'t>(p: &mut Parser<'t>, found: &mut Clauses) -> Result<Arguments<'t>>
     Ok(arguments)
 }
 
+type Parameters<'t> = Vec<(Binding<'t>, Type)>;
+
 /// What comes before the clauses. Gives the operands that are in no clause, and the region's arguments.
 fn head<'t>(
     p: &mut Parser<'t>,
     kind: OpKind,
     found: &mut Clauses,
-) -> Result<(Vec<Value>, Vec<(Binding<'t>, Type)>)> {
+) -> Result<(Vec<Value>, Parameters<'t>)> {
     let (mut operands, mut arguments) = (Vec::new(), Vec::new());
     let values = |p: &mut Parser| p.within(PARENS, Parser::values);
     match kind {

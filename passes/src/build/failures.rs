@@ -23,14 +23,15 @@ impl Code<'_, '_> {
         self.call("firabi_allocate", &[size, message, file, line], &[Type::I8.reference()])[0]
     }
 
-    fn report(&self, message: &str) -> [Term<'_>; 3] {
+    /// A message, a file and a line, as support code takes them.
+    pub fn report(&self, message: &str) -> [Term<'_>; 3] {
         let position = self.location.source().filter(|position| position.line > 0);
         let file = position.map_or_else(|| self.null(), |it| self.c_string(it.file));
         let line = self.index(position.map_or(0, |position| position.line.into()));
         [self.c_string(message.as_bytes()), file, self.size_t(line)]
     }
 
-    fn c_string(&self, text: &[u8]) -> Term<'_> {
+    pub fn c_string(&self, text: &[u8]) -> Term<'_> {
         let name = Name::new(&format!("firabi.text.{}", digest(text)));
         let ty = Type::new(TypeKind::Char { kind: 1, len: Some(text.len() as u64 + 1) });
         self.callees.borrow_mut().require(name, || {

@@ -11,6 +11,13 @@ pub fn internal_global(name: Name, ty: Type) -> Global {
     global
 }
 
+/// A variable of zeros that all the objects of a program share.
+pub fn shared_global(name: &str, ty: Type) -> Global {
+    let mut global = Global::declaration(Name::new(name), ty);
+    global.attrs.write(key::GLOBAL_LINKAGE, Linkage::Weak.word());
+    with_value(global, |b| b.op(firabi_ir::OpKind::ZeroBits, &[], ty))
+}
+
 /// Gives a global the value that `build` computes.
 pub fn with_value(mut global: Global, build: impl FnOnce(&mut Builder) -> Value) -> Global {
     let block = global.body.new_block(&[]);

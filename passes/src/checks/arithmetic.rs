@@ -81,20 +81,13 @@ pub fn divisor(body: &Body, op: &Op) -> Option<Value> {
     Some(op.view::<view::Binary>().right).filter(|&it| body.constant_int(it).is_none_or(|it| it == 0))
 }
 
-/// Whether a division is `(last - first + step) / step`, for a loop or a section.
-pub fn counts_steps(body: &Body, op: &Op) -> bool {
-    let view::Binary { left, right } = op.view();
-    op.kind == OpKind::DivSI && body.defined_as(left, OpKind::AddI).is_some_and(|sum| sum.operands.contains(&right))
-}
-
 pub fn require_nonzero(c: &Code, value: Value, message: &str) {
     require(c, !c.term(value).equals(0), message);
 }
 
 pub fn division(subject: &mut Subject) -> Result<()> {
-    let plans = subject.plan(|body, _, op| divisor(body, op).filter(|&it| body.ty(it) != Type::INDEX).map(|it| (it, counts_steps(body, op))));
-    subject.before(plans, |c, _, (divisor, may_be_step)| {
-        require_nonzero(c, divisor, if may_be_step { "a step or a divisor is zero" } else { "integer division by zero" })
+    let plans = subject.plan(|body, _, op| divisor(body, op).filter(|&it| body.ty(it) != Type::INDEX));
+    subject.before(plans, |c, _, divisor| require_nonzero(c, divisor, "integer division by zero"))
     })
 }
 

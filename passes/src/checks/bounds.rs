@@ -2,7 +2,7 @@
 
 use firabi_ir::{Body, Op, OpKind, Result, Type, Value, view};
 
-use super::arithmetic::{counts_steps, divisor, require_nonzero};
+use super::arithmetic::{divisor, require_nonzero};
 use super::marks::check;
 use super::subject::Subject;
 use super::variables::{element_count, is_dummy, name_of, own_name, unless_absent};
@@ -11,7 +11,8 @@ use crate::analysis::shapes::Shape;
 use crate::flang::descriptors::Ownership;
 
 pub fn run(subject: &mut Subject) -> Result<()> {
-    let strides = subject.plan(|body, _, op| divisor(body, op).filter(|&it| body.ty(it) == Type::INDEX && counts_steps(body, op)));
+    // Nothing else is divided as an `index`.
+    let strides = subject.plan(|body, _, op| divisor(body, op).filter(|&it| body.ty(it) == Type::INDEX && is_signed(op)));
     subject.before(strides, |c, _, stride| require_nonzero(c, stride, "the stride of a section is zero"))?;
 
     let remappings = subject.plan(|body, _, op| remapping(body, op));
@@ -29,6 +30,10 @@ pub fn run(subject: &mut Subject) -> Result<()> {
         let message = format!("the argument for {name} has length {{2}}, but {name} has length {{0}}");
         unless_absent(c, op, || check(c, [c.term(declared), c.index(i64::MIN), c.term(given)], &message));
     })
+}
+
+fn is_signed(division: &Op) -> bool {
+    matches!(division.kind, OpKind::DivSI | OpKind::RemSI)
 }
 
 /// The target and the new shape of `p(1:m, 1:n) => target`.

@@ -108,7 +108,7 @@ pub fn move_targets_to_heap(subject: &mut Subject) -> Result<()> {
     }
     let (body, results) = (subject.body(), subject.function.results());
     let is_target = |op: &Op| {
-        op.kind == OpKind::Alloca && op.attrs.holds(key::IS_TARGET) && {
+        op.kind == OpKind::Alloca && op.attrs.holds(key::TARGET_ARGUMENT) && {
             let ty = op.view::<view::Allocation>().ty;
             !ty.is_box() && !results.contains(&ty)
         }
@@ -121,7 +121,8 @@ pub fn move_targets_to_heap(subject: &mut Subject) -> Result<()> {
         let memory = targets.contains(&id).then(|| {
             build::write(b, subject.callees, |c| {
                 let (request, allocation) = (c.read(|body| Request::of(body, &op, c.layouts)).ok()?, op.view::<view::Allocation>());
-                let heap = c.make(allocation.build_as(OpKind::AllocMem), Type::pointer(PointerKind::Heap, allocation.ty));
+                let ty = Type::pointer(PointerKind::Heap, allocation.ty);
+                let heap = c.make(allocation.build_as(OpKind::AllocMem), ty);
                 blocks.push((heap.value, c.value(|b| request.size(b)).value));
                 Some(heap.to(c.result_type(&op)).value)
             })

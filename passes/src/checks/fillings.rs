@@ -121,7 +121,7 @@ impl Filler {
             let place = c.term(address.value).at(at * size).to(element.reference());
             if let Some(record) = element.record() {
                 for (index, &(_, field)) in record.fields().iter().enumerate() {
-                    let (Ok(layout), offset) = (c.layouts.of(field), c.layouts.field_offset(element, index)) else { continue };
+                    let (Ok(layout), Ok(offset)) = (c.layouts.of(field), c.layouts.offset(element, index as u64)) else { continue };
                     self.of_components().store(c, place.at(c.index(offset as i64)), field, c.index(layout.size as i64));
                 }
             } else if element != ty.element() {

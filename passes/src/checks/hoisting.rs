@@ -84,7 +84,7 @@ impl Loop {
             let amount = unconverted(body, right);
             let is_fixed = match body.definition(amount) {
                 Definition::Result(op) => !inside.contains(&op) || body[op].kind == OpKind::Constant,
-                Definition::Argument(owner) => owner != block,
+                other => other != Definition::Argument(block),
             };
             if is_fixed && *found.forwarded.get(&left).unwrap_or(&left) == counter {
                 found.counters.insert(counter, (start, amount));

@@ -1,9 +1,9 @@
 //! `-fcheck=do`.
 
-use firabi_ir::{Body, Op, OpKind, Result, Type, Value, view};
+use firabi_ir::{Body, Op, OpKind, Result, Type, key, view};
 use rustc_hash::FxHashMap;
 
-use super::arithmetic::{counts_steps, divisor, require_nonzero};
+use super::arithmetic::{divisor, require_nonzero};
 use super::marks::check;
 use super::subject::Subject;
 use super::variables::name_of;
@@ -16,8 +16,9 @@ pub fn steps(subject: &mut Subject) -> Result<()> {
         Some(counted) => Some(counted.step).filter(|&step| body.constant_int(step).is_none_or(|it| it == 0)),
         // A loop with a branch out keeps its step in a slot with no name.
         None => divisor(body, op).filter(|&step| {
-            let is_kept = |it: view::Store| body.defined_as(it.address, OpKind::Alloca).is_some();
-            body.ty(step) != Type::INDEX && counts_steps(body, op) && users.of(step).iter().filter_map(|&it| body[it].try_view()).any(is_kept)
+            let is_kept = |it: view::Store| body.defined_as(it.address, OpKind::Alloca).is_some_and(|it| !it.attrs.holds(key::IS_TEMPORARY));
+            let count_is_kept = users.of(op.result()).iter().filter_map(|&it| body[it].try_view()).any(is_kept);
+            body.ty(step) != Type::INDEX && count_is_kept && users.of(step).iter().filter_map(|&it| body[it].try_view()).any(is_kept)
         }),
     });
     subject.before(plans, |c, _, step| require_nonzero(c, step, "the step of a DO loop is zero"))
@@ -37,10 +38,11 @@ pub fn variables(subject: &mut Subject) -> Result<()> {
         let view::Store { value, address } = variable_of_loop(body, op)?;
         let calls = body.walk(op.regions[0]).into_iter().any(|it| matches!(body[it].kind, OpKind::Call | OpKind::Dispatch));
         let end = *body.ops(body.blocks(op.regions[0])[0]).last()?;
-        calls.then_some((end, (value, address, name_of(body, address)?)))
+        calls.then_some((end, (value, address, name_of(body, address)?, op.location)))
     });
-    let plans: FxHashMap<_, (Value, Value, String)> = loops.into_values().collect();
-    subject.before(plans, |c, _, (value, address, name)| {
+    let plans: FxHashMap<_, _> = loops.into_values().collect();
+    subject.before(plans, |c, _, (value, address, name, location)| {
+        c.build(|b| b.location = location);
         let message = format!("the DO variable {name} has been changed from {{1}} to {{0}}");
         check(c, [c.term(address).get(), c.term(value), c.term(value)], &message);
     })

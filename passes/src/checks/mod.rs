@@ -25,8 +25,11 @@ use self::subject::{Surroundings, Subject};
 use crate::build::callees::for_each_caller;
 use crate::context::{Check, Context};
 
-/// Each looks only at what flang wrote, so those that add loads or arithmetic come after those that check them.
-const STEPS: [(Check, fn(&mut Subject) -> Result<()>); 14] = [
+type Step = fn(&mut Subject) -> Result<()>;
+
+/// Of two checks in front of one operation, the earlier one here runs first.
+const STEPS: [(Check, Step); 14] = [
+    (Check::Do, loops::steps),
     (Check::Overflow, arithmetic::overflow),
     (Check::Division, arithmetic::division),
     (Check::Bits, arithmetic::shifts),
@@ -35,7 +38,6 @@ const STEPS: [(Check, fn(&mut Subject) -> Result<()>); 14] = [
     (Check::Pointer, pointers::nulls),
     (Check::Dangling, dangling::uses),
     (Check::Dangling, dangling::releases),
-    (Check::Do, loops::steps),
     (Check::Do, loops::variables),
     (Check::Undefined, fillings::poison_fresh_memory),
     (Check::Calls, calls::run),

@@ -83,6 +83,7 @@ fn used_by(body: &Body, op: &Op, users: &Users, surroundings: &Surroundings) -> 
         K::Dispatch if op.attrs.holds(key::PASSED_OBJECT) => wholes.push(op.view::<view::Dispatch>().object),
         // flang's own inquiries stay in 64 bits.
         K::Convert if body.ty(op.result()) == Type::I32 => inquired(body, op.operands[0], 8, &mut wholes),
+        K::DoLoop => inquired(body, op.view::<view::DoLoop>().last, 0, &mut wholes),
         K::Check => op.uses().for_each(|used| inquired(body, used, 4, &mut wholes)),
         K::Call => {
             wholes.extend(readers::arguments(body, op).iter().map(|it| it.data));

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::fillings::poison;
 use super::marks::require;
 use super::readers::{self, Argument, Reading};
-use super::subject::Subject;
+use super::subject::{Subject, Surroundings};
 use super::variables::{ancestry, name_of, variable_of};
 use crate::analysis::effects::Access;
 use crate::analysis::origin::{source_of, symbol_behind, unconverted};
@@ -56,7 +56,7 @@ fn excuse<'c>(c: &'c Code, bits: u32) -> Term<'c> {
 struct Analysis<'s> {
     body: &'s Body,
     users: Users,
-    subject: &'s Subject<'s, 's>,
+    surroundings: &'s Surroundings,
     /// By the address that is declared.
     is_closed: FxHashMap<Value, bool>,
     /// The loads that come after a store to their address, or after another load of it.
@@ -116,7 +116,7 @@ impl Analysis<'_> {
     }
 
     fn stays_closed(&self, view: Value) -> bool {
-        let (body, surroundings) = (self.body, self.subject.surroundings);
+        let (body, surroundings) = (self.body, self.surroundings);
         let is_literal = |address| {
             let symbol = ancestry(body, address).last().and_then(|op| symbol_behind(body, op.results[0]));
             !surroundings.has_poison_in_text && symbol.is_some_and(|it| surroundings.constants.contains(&it))
@@ -206,7 +206,7 @@ fn check_argument(c: &Code, Read { argument, name, is_string, is_closed, bits }:
 pub fn uses(subject: &mut Subject) -> Result<()> {
     let body = subject.body();
     let (users, has_directives) = (Users::new(body), body.may_contain(OpKind::is_openmp));
-    let mut analysis = Analysis { body, users, subject, is_closed: FxHashMap::default(), repeated: FxHashSet::default(), has_directives };
+    let mut analysis = Analysis { body, users, surroundings: subject.surroundings, is_closed: FxHashMap::default(), repeated: FxHashSet::default(), has_directives };
     analysis.find_repeated(Body::ROOT, &FxHashSet::default());
     let plans = subject.plan(|_, id, op| analysis.plan(id, op));
     subject.around(plans, |c, op, plan, place| match plan {

@@ -1,5 +1,6 @@
 //! What a pass is given besides its module, and how it works on all functions at once.
 
+mod checks;
 mod inline_dialect;
 mod options;
 mod remarks;
@@ -8,6 +9,7 @@ use firabi_ir::{Activity, Function, Item, Module, Result};
 use rayon::prelude::*;
 
 use crate::layout::Layouts;
+pub use checks::{Check, Checks, Fillings};
 pub use inline_dialect::{Call, InlineDialect, InlineDialects, InlinedBlocks, Refusal};
 pub use options::{Inlining, PassOptions, UnknownInlining};
 pub use remarks::{Remark, Remarks, Warnings};

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{InlineDialects, Remarks, Warnings};
+use super::{Checks, InlineDialects, Remarks, Warnings};
 
 /// The choices that change what the passes do.
 #[derive(Clone, Debug)]
@@ -38,11 +38,14 @@ pub struct PassOptions {
     pub device_only: bool,
     /// Whether the verifier runs after every pass.
     pub verify_each: bool,
+    #[doc(hidden)]
+    pub checks: Checks,
 }
 
 impl Default for PassOptions {
     fn default() -> Self {
         Self {
+            checks: Checks::default(),
             optimize: false,
             underscoring: true,
             stack_arrays: false,

@@ -37,6 +37,7 @@ use crate::build::dead_code::remove_dead_code;
 use crate::build::expansion::may_contain;
 use crate::build::{self, Code};
 use crate::context::Context;
+use crate::flang::names;
 
 pub const NAME: &str = "openmp";
 
@@ -50,6 +51,9 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
         refuse_rest(module.functions(), "must be lowered before `target-rewrite`", |_| false)?;
     }
     let recipes = &Recipes::take_from(module);
+    if module.attrs.erase(key::THREADPRIVATE_NAMELIST) {
+        for_each_caller(module, context, guard_namelists)?;
+    }
     if !may_contain(module, OpKind::is_openmp) {
         return Ok(());
     }
@@ -64,6 +68,18 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
         remove_dead_code(&mut function.body, !context.options.drops_unused_variables)?;
         let is_due = |kind| outlining::is_spawn(kind) || kind == OpKind::OmpTerminator;
         refuse_rest([&*function], "cannot stand here", is_due)
+    })
+}
+
+/// flang describes a namelist once, with the addresses of the first thread's copies.
+fn guard_namelists(function: &mut Function, callees: &mut Callees) -> Result<()> {
+    function.body.rewrite(|b, id| {
+        let entry = b.body[id].callee().and_then(|it| names::runtime_entry(it.as_str()));
+        if entry.is_some_and(|it| it.ends_with("putNamelist")) {
+            let message = "only the first thread can use a namelist, in a file where one has a threadprivate variable";
+            build::write(b, callees, |c| c.stop_if(!support::thread(c).equals(0), message));
+        }
+        Ok(Rewrite::Keep)
     })
 }
 

@@ -190,7 +190,7 @@ fn allocate_like(c: &Lowering, original: Term, copy: Term) {
         // The first field of a descriptor is its address.
         copy.store_address(c.null());
         let ([file, line], no_message) = (c.no_position(), c.op(OpKind::Absent, &[], Type::NONE.boxed()));
-        let arguments = [copy.untyped(), c.null(), c.flag(false), no_message, file, line, c.null()];
+        let arguments = [copy.to(Type::NONE.boxed().reference()), c.null(), c.flag(false), no_message, file, line, c.null()];
         c.call_runtime(Entry::AllocatableAllocate, &arguments, &[Type::I32]);
     });
 }

@@ -2,11 +2,11 @@
 
 use super::{Pass, Phase};
 use crate::optimize::{self, runtime};
-use crate::{alias, float, gpu, host_assumptions, inline, lower, openmp, signatures};
+use crate::{alias, checks, float, gpu, host_assumptions, inline, lower, openmp, signatures};
 
 /// Each pass is applied to the top module, and then to each `gpu.module` with its own layout.
 pub const PHASES: &[Phase] = &[
-    Phase::new("checks", &[Pass::lowering("dead-code", lower::dead_code::run)]),
+    Phase::new("checks", &[Pass::lowering("dead-code", lower::dead_code::run), Pass::lowering("checks", checks::run).when(|options| !options.checks.is_empty())]),
     Phase::new(
         "outlining",
         &[
@@ -65,6 +65,7 @@ pub const PHASES: &[Phase] = &[
         &[
             Pass::optimization("runtime-effects", runtime::effects::run),
             Pass::optimization("string-loops", optimize::string_loops::run),
+            Pass::optimization("hoist-checks", checks::hoisting::run),
             Pass::optimization("unit-stride", optimize::unit_stride::run),
             Pass::optimization("roundings", optimize::roundings::run),
             Pass::optimization("alias-scopes", alias::scopes::run),
@@ -73,6 +74,7 @@ pub const PHASES: &[Phase] = &[
     Phase::new(
         "blocks and stack",
         &[
+            Pass::expansion("expand-checks", checks::marks::expand),
             Pass::lowering("component-sizes", lower::component_sizes::run)
                 .after("host-assumptions"),
             Pass::lowering("long-chains", lower::long_chains::run),

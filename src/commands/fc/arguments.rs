@@ -36,12 +36,14 @@ pub(super) fn parse(words: impl Iterator<Item = OsString>) -> Result<Invocation,
         invocation.question.get_or_insert(Question::ForFlang("-v".into()));
     }
     invocation.options.emit = invocation.emit();
+    super::instrumentation::settle(&mut invocation);
     invocation.options.codegen.strict_float = invocation.floating_point.settle_strictness();
     invocation.options.codegen.limited_complex_range =
         invocation.floating_point.has_limited_complex_range();
     for name in invocation.floating_point.function_attributes() {
         invocation.add_function_attribute(name, "true");
     }
+    super::checks::settle(&mut invocation);
     apply_compile_step_flags(&mut invocation)?;
     Ok(invocation)
 }

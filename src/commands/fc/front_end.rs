@@ -7,6 +7,7 @@ use std::process::Stdio;
 use std::sync::OnceLock;
 
 use firabi_abi::Target;
+use firabi_passes::Check;
 
 use super::invocation::{Invocation, Language, Source};
 use crate::OptLevel;
@@ -25,6 +26,8 @@ const SOURCE_POSITIONS: [&str; 4] =
 /// Saves flang's printer two walks over the module, which has just been verified.
 const QUICK_PRINTING: [&str; 4] =
     ["-mmlir", "--mlir-print-assume-verified", "-mmlir", "--mlir-print-local-scope"];
+
+const MARKING_BOUNDS: [&str; 2] = ["-mllvm", "-firabi-bounds"];
 
 /// What `compiler_options()` returns. flang's own default would name our temporary files.
 const OPTIONS_VARIABLE: &str = "FLANG_COMPILER_OPTIONS_STRING";
@@ -101,6 +104,7 @@ impl<'a> FrontEnd<'a> {
         let options = &self.invocation.options;
         let positions = options.codegen.debug_info != DebugInfo::None
             || options.remarks.is_some()
+            || options.codegen.checks.can_fail()
             || may_mention(source, &ALLOCATING_WORDS);
         self.start(
             Product::Fir,
@@ -149,10 +153,12 @@ impl<'a> FrontEnd<'a> {
         if source.language == Language::Fir {
             return Err(needs_fortran(product.plain_action()[0], source));
         }
+        let checks = &self.invocation.options.codegen.checks;
         let why = match self.plugin() {
             Err(why) => why,
             Ok(plugin) => {
-                let action = [plugin.action(product), words(flags)].concat();
+                let marks = if checks.has(Check::Bounds) { &MARKING_BOUNDS[..] } else { &[] };
+                let action = [plugin.action(product), words(marks), words(flags)].concat();
                 let Some(mut running) = self.run(action, source)? else { return Ok(None) };
                 if running.is_greeted() {
                     self.show_way();
@@ -170,13 +176,20 @@ impl<'a> FrontEnd<'a> {
                 format!("Fortran for {target} needs firabi's plug-in, which is off because {why}");
             return Err(Failure::Message(message));
         }
-        // flang's own lowering has races in nested tasks, and in `workshare`.
-        if self.invocation.openmp.is_on && product != Product::Nothing {
-            let message = format!("-fopenmp needs firabi's plug-in, which is off because {why}");
-            return Err(Failure::Message(message));
+        let needs = [
+            // flang's own lowering has races in nested tasks, and in `workshare`.
+            (self.invocation.openmp.is_on, "-fopenmp"),
+            (checks.has(Check::Bounds), "-fcheck=bounds"),
+            (checks.has(Check::Recursion), "-fcheck=recursion"),
+        ];
+        if let Some((_, flag)) = needs.iter().find(|it| it.0 && product != Product::Nothing) {
+            return Err(Failure::message(format!(
+                "{flag} needs firabi's plug-in, which is off because {why}"
+            )));
         }
         let level = if may_mention(source, &SHIFTING_WORDS) { &["-O0"][..] } else { &[] };
-        let mut running = self.run(words(&[product.plain_action(), flags, level].concat()), source)?;
+        let mut running =
+            self.run(words(&[product.plain_action(), flags, level].concat()), source)?;
         if let Some(running) = &mut running {
             let name = program_name();
             running.note = Some(format!(

@@ -91,7 +91,7 @@ private:
       const bool isUsers = !unique.contains('.') && !unique.starts_with("_QQ");
       return isUsers ? unique.substr(unique.find_last_of("EC") + 1).str() : otherwise;
     }
-    return mlir::isa_and_nonnull<fir::LoadOp, fir::BoxAddrOp>(op) ? nameOf(op->getOperand(0), otherwise) : otherwise;
+    return mlir::isa_and_nonnull<fir::LoadOp, fir::BoxAddrOp, fir::EmboxCharOp>(op) ? nameOf(op->getOperand(0), otherwise) : otherwise;
   }
 
   Value number(int64_t value) { return builder.createIntegerConstant(location, builder.getIndexType(), value); }

@@ -55,9 +55,7 @@ public:
   }
 
   void names(const parser::Name &name) {
-    if (const auto *group = name.symbol ? name.symbol->GetUltimate().detailsIf<semantics::NamelistDetails>() : nullptr)
-      if (llvm::any_of(group->objects(), [](const Symbol &it) { return it.GetUltimate().test(Flag::OmpThreadprivate); }))
-        refuse(name.source, "a namelist with a threadprivate variable. Copy it to a local variable");
+    
     for (size_t at = 0; name.symbol && at < open.size(); ++at)
       if (open[at].hasScope && !open[at].directive->source.Contains(name.source) &&
           isOuterVariable(*name.symbol, *open[at].scope))
@@ -148,7 +146,7 @@ private:
       if (!isSharedByTeam(variable, at))
         give(construct, variable, Flag::OmpFirstPrivate);
       else if (local)
-        local->flags() = (local->flags() & ~Symbol::Flags{Flag::OmpFirstPrivate}) | Symbol::Flags{Flag::OmpShared};
+        local->flags() = (local->flags() & ~Symbol::Flags{Flag::OmpFirstPrivate, Flag::OmpImplicit}) | Symbol::Flags{Flag::OmpShared};
     }
   }
 

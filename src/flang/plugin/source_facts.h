@@ -33,12 +33,19 @@ private:
     for (const auto &[name, symbol] : scope) {
       if (const auto *subprogram = symbol->detailsIf<Subprogram>())
         recordProcedure(*symbol, *subprogram);
+      else if (const auto *group = symbol->detailsIf<Fortran::semantics::NamelistDetails>())
+        recordNamelist(*group);
       else if (scope.kind() == Scope::Kind::Module)
         recordBounds(*symbol);
     }
     for (const Scope &inner : scope.children())
       if (!inner.IsDerivedType())
         visit(inner);
+  }
+
+  void recordNamelist(const Fortran::semantics::NamelistDetails &group) {
+    if (llvm::any_of(group.objects(), [](const Symbol &it) { return it.GetUltimate().test(Symbol::Flag::OmpThreadprivate); }))
+      module->setAttr("firabi.threadprivate_namelist", builder.getUnitAttr());
   }
 
   void recordBounds(const Symbol &symbol) {

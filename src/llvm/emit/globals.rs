@@ -81,6 +81,7 @@ fn define<'ctx>(
     };
     let defined = unit.llvm.add_global(value.get_type(), None, global.name.as_str());
     defined.set_initializer(&value);
+    defined.set_thread_local(global.attrs.holds(key::THREAD_LOCAL));
     // Other compilers assume more alignment of a COMMON block than they give it, so a definition in
     // BLOCK DATA is over-aligned.
     let is_block_data = !is_used && stated == Linkage::External && is_common_block(global);

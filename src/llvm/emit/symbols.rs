@@ -156,6 +156,7 @@ impl<'a, 'ctx> Unit<'a, 'ctx> {
         );
         declared.set_alignment(layout.map_or(1, |layout| layout.align as u32));
         declared.set_constant(global.attrs.holds(key::CONSTANT));
+        declared.set_thread_local(global.attrs.holds(key::THREAD_LOCAL));
         if let Some(layout) = layout.filter(|_| is_defined) {
             declared.set_alignment(super::globals::assumed_alignment(self, global, layout));
         }

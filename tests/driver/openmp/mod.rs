@@ -67,6 +67,52 @@ fn what_the_front_end_cannot_lower_is_a_located_error(#[case] code: &str, #[case
     assert_eq!(sandbox.files(), ["a.f90"]);
 }
 
+#[rstest]
+#[case::assumed_size(
+    "real a(*)\n!$omp parallel reduction(+: a(1:2))",
+    "part of an assumed-size array"
+)]
+#[case::two_parts(
+    "real a(4)\n!$omp parallel reduction(+: a(1)) reduction(*: a(2))",
+    "two reductions"
+)]
+#[case::optional("real, optional :: a(:)\n!$omp parallel firstprivate(a)", "optional argument 'a'")]
+#[case::polymorphic(
+    "class(*), allocatable :: a\n!$omp parallel\n!$omp single private(a)\n!$omp end single",
+    "polymorphic 'a'"
+)]
+#[case::lower_bounds(
+    "real a(0:3)\n!$omp parallel private(a)\n!$omp single private(a)\n!$omp end single",
+    "a second copy of 'a'"
+)]
+fn what_the_front_end_would_get_wrong_is_refused(#[case] code: &str, #[case] message: &str) {
+    let sandbox =
+        Sandbox::with(&[("a.f90", &format!("subroutine s(a)\n{code}\n!$omp end parallel\nend\n"))]);
+    let errors = sandbox.sh("$FC -fopenmp -c a.f90").fails();
+    assert_contains(&errors, message);
+    assert_contains(&errors, &format!("a.f90:{}:", code.lines().count().min(3) + 1));
+}
+
+#[test]
+fn only_the_first_thread_may_use_a_threadprivate_namelist() {
+    let source = "use omp_lib\ninteger, save :: k = 1\n!$omp threadprivate(k)\nnamelist /n/ k\nwrite (*, n)\n\
+        !$omp parallel num_threads(2)\nif (omp_get_thread_num() == 1) write (*, n)\n!$omp end parallel\nend\n";
+    let ran = Sandbox::with(&[("a.f90", source)]).sh("$FC -fopenmp a.f90 && ./a.out");
+    assert_contains(&ran.stdout, "K= 1");
+    assert_contains(&ran.fails(), "only the first thread can use a namelist");
+}
+
+#[test]
+fn do_concurrent_with_a_shared_temporary_stays_on_one_thread() {
+    let source = "interface\npure integer function thread() bind(c, name='omp_get_thread_num')\nend\n\
+        end interface\ninteger :: who(4), k\ndo concurrent (i = 1:4)\nk = thread()\nwho(i) = k\nend do\n\
+        print '(4i1)', who\ndo concurrent (i = 1:4) local(k)\nk = thread()\nwho(i) = k\nend do\nprint '(4i1)', who\nend\n";
+    let sandbox = Sandbox::with(&[("a.f90", source)]);
+    let line =
+        "$FC -fopenmp -fdo-concurrent-to-openmp=host a.f90 2>&1 && OMP_NUM_THREADS=2 ./a.out";
+    assert_eq!(sandbox.sh(line).succeeds(), "0000\n0011\n");
+}
+
 #[test]
 fn do_concurrent_may_use_a_team() {
     let source = "interface\npure integer function thread() bind(c, name='omp_get_thread_num')\nend\n\

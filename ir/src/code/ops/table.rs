@@ -316,6 +316,9 @@ operations! {
     ComplexPow "complex.pow" Pure Power "complex complex -> complex" FLOAT, same_types;
     ComplexPowI "complex.powi" Pure Power "complex integer -> complex" MIXED, like_first;
 
+    // Our own.
+    Check "firabi.check" Writes Check "index index index" Generic;
+
     // LLVM's intrinsics.
     MemCpy "llvm.intr.memcpy" Writes CopyBytes "address_in_any_space address_in_any_space integer" Generic;
     MemMove "llvm.intr.memmove" Writes CopyBytes "address_in_any_space address_in_any_space integer" Generic;

@@ -169,6 +169,8 @@ views! {
     /// See [`Op::cases`].
     struct SelectCase<'a> { selector: Value, compared: &'a [Value] }
 
+    struct Check { value: Value, low: Value, high: Value } attrs { message: &'static str = MESSAGE }
+
     // LLVM's intrinsics.
     /// `memcpy` and `memmove`.
     struct CopyBytes { to: Value, from: Value, size: Value }

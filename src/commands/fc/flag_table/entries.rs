@@ -1,5 +1,7 @@
 //! The table itself.
 
+use super::super::checks;
+use super::super::instrumentation::{self, RemarkKind};
 use super::super::invocation::{Question, Stage};
 use super::Action::{self, *};
 use super::Takes::{self, *};
@@ -12,10 +14,12 @@ pub(in crate::commands::fc) static SECTIONS: &[Section] = &[
     Section { title: "What to make", flags: PRODUCTS },
     Section { title: "Source and language", flags: LANGUAGE },
     Section { title: "OpenMP", flags: OPENMP },
+    Section { title: "Run-time checks", flags: CHECKS },
     Section { title: "Messages", flags: MESSAGES },
     Section { title: "Optimisation", flags: OPTIMISATION },
     Section { title: "Floating point", flags: FLOATING_POINT },
     Section { title: "Generated code", flags: GENERATED_CODE },
+    Section { title: "Backtraces and instrumentation", flags: INSTRUMENTATION },
     Section { title: "Target", flags: TARGET },
     Section { title: "Linking", flags: LINKING },
     Section { title: "Information", flags: INFORMATION },
@@ -94,6 +98,26 @@ const OPENMP: &[Flag] = &[
         "The standard to check against, such as 45 or 52 (51 by default)"),
     flag("-fdo-concurrent-to-openmp=", Joined("host|none"),
         &[Parse(|i, place| i.openmp.set_do_concurrent(place))], "Whether do concurrent uses a team of threads"),
+];
+
+#[rustfmt::skip]
+const CHECKS: &[Flag] = &[
+    flag("-fcheck=", Joined("LIST"), &[Parse(checks::switch)],
+        "everything, all, or some of bounds, pointer, undefined, calls, dangling, arithmetic, do, bits, \
+         recursion, array-temps and mem; no- turns one off"),
+    flag("-fbounds-check", Nothing, &[Parse(|i, _| checks::switch(i, "bounds"))], "-fcheck=bounds"),
+    flag("-fno-bounds-check", Nothing, &[Parse(|i, _| checks::switch(i, "no-bounds"))], "-fcheck=no-bounds"),
+    flag("-fcheck-array-temporaries", Nothing, &[Parse(|i, _| checks::switch(i, "array-temps"))], "-fcheck=array-temps"),
+    flag("-ftrapv", Nothing, &[Set(|i| i.wrap_integers = false), Parse(|i, _| checks::switch(i, "arithmetic"))],
+        "-fcheck=arithmetic"),
+    flag("-fno-trapv", Nothing, &[Parse(|i, _| checks::switch(i, "no-arithmetic"))], "-fcheck=no-arithmetic"),
+    flag("-finit-real=", Joined("VALUE"), &[Parse(checks::fill_reals)],
+        "Reals with no initial value start as zero, inf, -inf, nan or snan"),
+    flag("-finit-integer=", Joined("N"), &[Parse(checks::fill_integers)], "Likewise for integers"),
+    flag("-finit-logical=", Joined("true|false"), &[Parse(checks::fill_logicals)], "For logicals"),
+    flag("-finit-character=", Joined("CODE"), &[Parse(checks::fill_characters)], "For characters"),
+    flag("-finit-local-zero", Nothing, &[Set(checks::fill_with_zeros)], "Zero for all four"),
+    flag("-finit-derived", Nothing, &[Set(|i| checks::fillings(i).derived = true)], "For components too"),
 ];
 
 #[rustfmt::skip]
@@ -247,6 +271,38 @@ const GENERATED_CODE: &[Flag] = &[
 ];
 
 #[rustfmt::skip]
+const INSTRUMENTATION: &[Flag] = &[
+    flag("-fbacktrace", Nothing, &[Set(|i| i.instrumentation.no_backtraces = false)],
+        "A program that fails says where (the default)"),
+    flag("-fno-backtrace", Nothing, &[Set(|i| i.instrumentation.no_backtraces = true)], "It does not"),
+    flag("-ffpe-trap=", Joined("LIST"), &[Parse(instrumentation::add_traps)],
+        "Halt on invalid, zero, overflow, underflow, inexact, denormal or none"),
+    flag("-fsanitize=", Joined("LIST"), &[Parse(|i, list| instrumentation::switch_sanitizers(i, list, true))],
+        "Find errors at run time: address, thread, leak or undefined"),
+    flag("-fno-sanitize=", Joined("LIST"),
+        &[Parse(|i, list| instrumentation::switch_sanitizers(i, list, false))], "Turn these off again, or all"),
+    flag("--coverage -coverage -fprofile-arcs -ftest-coverage", Nothing,
+        &[Set(|i| i.instrumentation.coverage = true)], "Count how often each line runs, for llvm-cov gcov"),
+    flag("-pg", Nothing, &[Set(|i| i.instrumentation.gprof = true)], "Write gmon.out, for gprof"),
+    flag("-fprofile-generate", Nothing, &[Set(|i| i.instrumentation.profile_folder = Some("".into()))],
+        "Write a profile for the optimiser"),
+    flag("-fprofile-generate=", Joined("DIR"),
+        &[Store(|i, folder| i.instrumentation.profile_folder = Some(folder.into()))], "The same, in this folder"),
+    flag("-fno-profile-generate", Nothing, &[Set(|i| i.instrumentation.profile_folder = None)],
+        "Do not (the default)"),
+    flag("-fprofile-use", Nothing, &[Store(instrumentation::use_profile)], "Optimise by default.profdata"),
+    flag("-fprofile-use=", Joined("PATH"), &[Store(instrumentation::use_profile)],
+        "Or by this file, or the one in this folder"),
+    flag("-fno-profile-use", Nothing, &[Set(|i| i.instrumentation.profile_to_use = None)], "Do not (the default)"),
+    flag("-Rpass", Joined("[=REGEX]"), &[Parse(|i, it| i.instrumentation.remarks.set(RemarkKind::Done, it))],
+        "Say what the passes with such names did"),
+    flag("-Rpass-missed", Joined("[=REGEX]"),
+        &[Parse(|i, it| i.instrumentation.remarks.set(RemarkKind::Missed, it))], "What they did not do"),
+    flag("-Rpass-analysis", Joined("[=REGEX]"),
+        &[Parse(|i, it| i.instrumentation.remarks.set(RemarkKind::Analysis, it))], "And why"),
+];
+
+#[rustfmt::skip]
 const TARGET: &[Flag] = &[
     flag("--target=", Joined("TRIPLE"), &[Target, Store(|i, name| i.triple = Some(name.display().to_string()))],
         "The machine and system to compile for"),
@@ -305,7 +361,7 @@ const REFUSED: &[Flag] = &[
     flag("--offload- -fprofile- -R -fsave-optimization-record -foptimization-record- -fpass-plugin= \
           -gsplit-dwarf -msve- -mrvv-vector-bits= -fms-runtime-lib= --config",
         Joined("..."), &[Refuse(NOT_BUILT)],
-        "Offloading, profiles, remarks, plug-ins, split DWARF, fixed vector lengths, configuration files"),
+        "Offloading, other profiles and remarks, plug-ins, split DWARF, fixed vector lengths, configuration files"),
     flag("-ffat-lto-objects -funsafe-cray-pointers -fwrapv-pointer -fropi \
           -frwpi -fno-integrated-as -flang-deprecated-no-hlfir -ftime-report",
         Nothing, &[Refuse(NOT_BUILT)], "Other parts of flang's back end"),

@@ -23,7 +23,8 @@ const SHARED: &str =
 const PROCEDURES: usize = 2;
 const STATEMENTS: usize = 4;
 const PROGRAMS_IN_A_FILE: usize = 16;
-const BUILDS: [&[&str]; 3] = [&["-O0"], &["-O2"], &["-O2", "-Xfirabi", "--inline=all"]];
+const BUILDS: [&[&str]; 4] =
+    [&["-O0"], &["-O2"], &["-O2", "-Xfirabi", "--inline=all"], &["-O2", "-fcheck=everything"]];
 
 /// Writes code whose result the standard defines: no overflow, no subscript out of bounds, no
 /// undefined variable, no function with a side effect, and no aliasing of a dummy argument.

@@ -69,7 +69,6 @@ impl Writer {
     ) -> (Directive, Scope) {
         let mut directive = Directive { name, ..Directive::default() };
         let mut scope = Scope { in_region: true, is_team: name == "parallel", ..outer.clone() };
-        scope.in_group = false;
         for (variable, it) in scope.each() {
             match variable.is_threadprivate() {
                 true => self.copy_in(&mut directive, variable, it),
@@ -115,7 +114,7 @@ impl Writer {
         let is_plain_loop = directive.has("do") && !is_teams;
         let operator = self.rng.choice(variable.operators()).copied();
         it.is_private &= !forks && !directive.has("target");
-        // In these, flang's front end loses the lower bound of a copy of a copy.
+        // In these, a copy of a copy is refused if it has lower bounds.
         let loses_bound =
             name == "b" && it.is_replaced && (directive.has("single") || directive.has("sections"));
         let roll = self.rng.usize(if loses_bound { 3 } else { 0 }..16);
@@ -130,8 +129,7 @@ impl Writer {
             (Access::Changing, ..) | (Access::Read | Access::Own, 1, _)
                 if may_copy && directive.name != "simd" =>
             {
-                // In a `taskgroup` or a BLOCK, flang may share what a task should copy implicitly.
-                if !(is_task && it.is_private) || self.one_in(4) || outer.in_group || it.in_block {
+                if !(is_task && it.is_private) || self.one_in(4) {
                     directive.add("firstprivate", name);
                 }
                 directive.hidden.push(name);
@@ -232,8 +230,7 @@ impl Writer {
             directive.add("schedule", if self.one_in(6) { other } else { &chunked });
         }
         let choices: &[_] = match directive.name {
-            // flang crashes on `untied` if the task leaves out an argument of an intrinsic.
-            "task" => &["if(n < 0)", "final(n > 0)", "priority(1)"],
+            "task" => &["if(n < 0)", "final(n > 0)", "priority(1)", "untied"],
             "taskloop" => &["grainsize(2)", "grainsize(n)", "num_tasks(3)", "num_tasks(n)"],
             "simd" => &["safelen(4)", "simdlen(2)"],
             _ if directive.has("teams") => {

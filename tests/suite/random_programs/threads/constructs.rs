@@ -284,11 +284,8 @@ impl Writer {
 
     fn workshare(&mut self, name: &str, ending: &str, outer: &Scope) -> String {
         let scope = outer.with(|variable, it| {
-            // With flang's front end, assigning a structure constructor here fails on several threads.
-            (variable.is_threadprivate()
-                || variable.name == "d"
-                || matches!(it.access, Access::Update(..)))
-            .then_some(Access::None)
+            (variable.is_threadprivate() || matches!(it.access, Access::Update(..)))
+                .then_some(Access::None)
         });
         let body: String = (0..3).map(|_| self.assignment(&scope)).collect();
         format!("!$omp {name}\n{body}!$omp end {name} {ending}\n")
@@ -383,8 +380,7 @@ impl Writer {
         }
         let mut text = String::new();
         for part in &parts {
-            let (directive, scope) =
-                self.open("task", None, &Scope { in_group: is_group, ..part.clone() });
+            let (directive, scope) = self.open("task", None, part);
             text += &(directive.around(&self.body(&scope), "") + &self.assignment(&parent));
         }
         match is_group {

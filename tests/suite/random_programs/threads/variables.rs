@@ -173,8 +173,6 @@ pub struct Scope {
     /// The code runs more often with more threads, so it may not add to the digest.
     pub is_repeated: bool,
     pub in_region: bool,
-    /// The innermost construct is a `taskgroup`.
-    pub in_group: bool,
     pub in_target: bool,
     pub in_internal: bool,
 }
@@ -252,10 +250,9 @@ impl Writer {
     fn vector(&mut self, scope: &Scope) -> String {
         let numbers = self.readable(scope, true).map_or("ramp".into(), Variable::numbers);
         match self.rng.i8(-12..4) {
-            // Not `cshift`: flang's inlined form wrongly promises no unsigned overflow.
-            // Not `b`: at `-O2` flang misplaces the elements of a private copy with its bounds.
-            shift @ 0.. if numbers != "b" => {
-                self.mixed(&format!("eoshift({numbers}, {shift} - 2)"), scope)
+            shift @ 0.. => {
+                let name = if self.rng.bool() { "cshift" } else { "eoshift" };
+                self.mixed(&format!("{name}({numbers}, {shift} - 2)"), scope)
             }
             _ => self.mixed(&format!("{numbers} + ramp"), scope),
         }
