@@ -26,12 +26,12 @@ mod signatures;
 #[doc(hidden)]
 pub use analysis::{origin, shapes};
 
-#[doc(hidden)]
-pub use context::{Check, Checks, Fillings};
 pub use context::{
     Call, InlineDialect, InlineDialects, InlinedBlocks, Inlining, PassOptions, Refusal, Remark,
     Remarks, UnknownInlining, Warnings,
 };
+#[doc(hidden)]
+pub use context::{Check, Checks, Fillings};
 use firabi_ir::key;
 pub use flang::descriptors::type_code;
 pub use flang::names;

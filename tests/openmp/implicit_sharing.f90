@@ -103,6 +103,7 @@ program implicit_sharing
   !$omp end parallel
   !$omp parallel firstprivate(chosen)
   !$omp single
+  seen = 0
   block
     integer :: own
     own = 1

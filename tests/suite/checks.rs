@@ -52,20 +52,13 @@ fn each_error_stops_at_its_line_and_its_twin_runs(
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
-/// Some of these programs overflow, recurse or crash on purpose, and say which checks would stop them.
 #[rstest]
 fn correct_programs_raise_no_alarm(
     #[files("tests/programs/*.f90")]
     #[files("tests/faults/*.f90")]
     source: PathBuf,
 ) {
-    let text = std::fs::read_to_string(&source).unwrap();
-    let excused =
-        text.lines().find_map(|line| line.strip_prefix("! checks: ")).unwrap_or("everything");
-    // Levels alternate, to save time.
-    let level = ["-O0", "-O2"][text.len() % 2];
-    crate::programs::assert_prints_expected(
-        &source,
-        &[level, "-fcheck=everything", &format!("-fcheck={excused}")],
-    );
+    // Each has one of the levels, to save time.
+    let level = ["-O0", "-O2"][source.metadata().unwrap().len() as usize % 2];
+    crate::programs::assert_prints_expected(&source, &[level, "-fcheck=everything"]);
 }

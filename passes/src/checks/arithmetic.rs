@@ -32,11 +32,15 @@ fn is_users(body: &Body, op: &Op, users: &Users) -> bool {
     let uses = || users.of(op.result()).iter().map(|&it| &body[it]);
     let is_only_for = |kinds: &[OpKind]| uses().all(|it| kinds.contains(&it.kind));
     // A loop's variable goes one step past its end, and `modulo` adds before it knows that it must.
-    let is_step = op.attrs.or_empty(key::OVERFLOW).contains(Overflow::NSW) && is_only_for(&[OpKind::Store, OpKind::Result]);
+    let is_step = op.attrs.or_empty(key::OVERFLOW).contains(Overflow::NSW)
+        && is_only_for(&[OpKind::Store, OpKind::Result]);
     let is_exempt = is_step
         || is_only_for(&[OpKind::Select])
         || uses().any(|it| it.kind == OpKind::Convert && body.ty(it.result()).is_unsigned())
-        || op.uses().any(|used| matches!(body.definition(used), Definition::Argument(_)) || is_bit_pattern(body, used, 4));
+        || op.uses().any(|used| {
+            matches!(body.definition(used), Definition::Argument(_))
+                || is_bit_pattern(body, used, 4)
+        });
     !is_exempt
 }
 
@@ -54,7 +58,9 @@ pub fn overflow(subject: &mut Subject) -> Result<()> {
         };
         let bits = user_bits(body.ty(op.result()))?;
         if let Some(view::Convert { source }) = op.try_view() {
-            let is_computed = body.defining_op(source).is_some_and(|it| matches!(it.kind, K::AddI | K::SubI | K::MulI | K::Load));
+            let is_computed = body
+                .defining_op(source)
+                .is_some_and(|it| matches!(it.kind, K::AddI | K::SubI | K::MulI | K::Load));
             let is_stored = users.of(op.result()).iter().any(|&it| body[it].kind == K::Store);
             (user_bits(body.ty(source))? > bits && is_computed && is_stored).then_some(())?;
         }
@@ -63,22 +69,34 @@ pub fn overflow(subject: &mut Subject) -> Result<()> {
     subject.before(plans, |c, op, (what, bits)| {
         let (most, operands) = (i64::MAX >> (64 - bits), c.terms(&op.operands));
         let unknown = format!("integer overflow: {what} does not fit in integer({})", bits / 8);
-        let exact = |ty| operands.iter().map(|it| it.to(ty)).reduce(|left, right| left.binary(op.kind, right));
+        let exact = |ty| {
+            operands.iter().map(|it| it.to(ty)).reduce(|left, right| left.binary(op.kind, right))
+        };
         if op.kind == K::IPowI {
             let arguments = [operands[0], operands[1], c.index(most)].map(|it| it.to(Type::I64));
-            require(c, !c.call("firabi_power_fits", &arguments, &[Type::I32])[0].equals(0), &unknown);
+            require(
+                c,
+                !c.call("firabi_power_fits", &arguments, &[Type::I32])[0].equals(0),
+                &unknown,
+            );
         } else if let Some(wide) = (bits == 64).then(|| exact(Type::int(128))).flatten() {
             require(c, wide.to(Type::I64).to(wide.ty()).equals(wide), &unknown);
         } else if let Some(wide) = exact(Type::INDEX) {
-            check(c, [wide, c.index(-most - 1), c.index(most)], &format!("integer overflow: {what} is {{0}}, outside {{1}}:{{2}}"));
+            check(
+                c,
+                [wide, c.index(-most - 1), c.index(most)],
+                &format!("integer overflow: {what} is {{0}}, outside {{1}}:{{2}}"),
+            );
         }
     })
 }
 
 /// The divisor of an integer division, unless it is a constant other than zero.
 pub fn divisor(body: &Body, op: &Op) -> Option<Value> {
-    matches!(op.kind, OpKind::DivSI | OpKind::RemSI | OpKind::DivUI | OpKind::RemUI).then_some(())?;
-    Some(op.view::<view::Binary>().right).filter(|&it| body.constant_int(it).is_none_or(|it| it == 0))
+    matches!(op.kind, OpKind::DivSI | OpKind::RemSI | OpKind::DivUI | OpKind::RemUI)
+        .then_some(())?;
+    Some(op.view::<view::Binary>().right)
+        .filter(|&it| body.constant_int(it).is_none_or(|it| it == 0))
 }
 
 pub fn require_nonzero(c: &Code, value: Value, message: &str) {
@@ -86,9 +104,9 @@ pub fn require_nonzero(c: &Code, value: Value, message: &str) {
 }
 
 pub fn division(subject: &mut Subject) -> Result<()> {
-    let plans = subject.plan(|body, _, op| divisor(body, op).filter(|&it| body.ty(it) != Type::INDEX));
+    let plans =
+        subject.plan(|body, _, op| divisor(body, op).filter(|&it| body.ty(it) != Type::INDEX));
     subject.before(plans, |c, _, divisor| require_nonzero(c, divisor, "integer division by zero"))
-    })
 }
 
 /// Every intrinsic for bits shifts by no more than the size of its integer, if its arguments are valid.
@@ -102,7 +120,9 @@ pub fn shifts(subject: &mut Subject) -> Result<()> {
         let is_one = |&value: &Value| body.constant_int(value) == Some(1);
         let mut uses = users.of(op.result()).iter().map(|&it| &body[it]);
         let is_for_one_bit = match op.kind {
-            OpKind::ShlI => is_one(&left) && uses.all(|it| matches!(it.kind, OpKind::OrI | OpKind::XorI)),
+            OpKind::ShlI => {
+                is_one(&left) && uses.all(|it| matches!(it.kind, OpKind::OrI | OpKind::XorI))
+            }
             _ => uses.all(|it| it.kind == OpKind::AndI && it.operands.iter().any(is_one)),
         };
         let is_exempt = body.constant_int(count).is_some() || is_bit_pattern(body, count, 4);
@@ -110,6 +130,10 @@ pub fn shifts(subject: &mut Subject) -> Result<()> {
     });
     subject.before(plans, |c, _, (count, most)| {
         let count: Term = c.term(count);
-        check(c, [count, c.index(0), c.index(most)], "the position of a bit, or the size of a shift, is {0}, outside {1}:{2}");
+        check(
+            c,
+            [count, c.index(0), c.index(most)],
+            "the position of a bit, or the size of a shift, is {0}, outside {1}:{2}",
+        );
     })
 }

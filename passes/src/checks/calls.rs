@@ -12,7 +12,10 @@ use super::arguments::{self, actual_signature, is_constant, result_signature, ro
 use super::loops::variable_of_loop;
 use super::marks::check;
 use super::subject::Subject;
-use super::variables::{ancestry, element_bytes, element_count, is_assumed_size, is_dummy, own_name, unless_absent, variable_of};
+use super::variables::{
+    ancestry, element_bytes, element_count, is_assumed_size, is_dummy, own_name, unless_absent,
+    variable_of,
+};
 use crate::analysis::effects::Access;
 use crate::analysis::origin::{callee_of, origin_while, unconverted};
 use crate::build::globals::shared_global;
@@ -35,13 +38,16 @@ fn mailbox<'c>(c: &'c Code) -> Term<'c> {
 
 /// It is odd and has its top bit set, unlike the address by which a dummy procedure is known.
 fn identity<'c>(c: &'c Code, procedure: Name) -> Term<'c> {
-    let hash = digest(procedure.as_str().as_bytes()).bytes().fold(0_i64, |hash, it| hash.wrapping_mul(131).wrapping_add(it.into()));
+    let hash = digest(procedure.as_str().as_bytes())
+        .bytes()
+        .fold(0_i64, |hash, it| hash.wrapping_mul(131).wrapping_add(it.into()));
     c.int((hash | i64::MIN | 1).into(), Type::I64)
 }
 
 /// The front end has compared the arguments of any other procedure.
 fn is_external(procedure: Name) -> bool {
-    FortranName::parse(procedure.as_str()).is_some_and(|it| it.module.is_none() && !it.is_in_procedure())
+    FortranName::parse(procedure.as_str())
+        .is_some_and(|it| it.module.is_none() && !it.is_in_procedure())
 }
 
 fn is_fortran(procedure: Name) -> bool {
@@ -69,43 +75,85 @@ pub fn run(subject: &mut Subject) -> Result<()> {
     let accesses = body.walk(Body::ROOT).into_iter().filter_map(|id| {
         let Access { read, written, .. } = Access::of(&body[id]).or_else(|| input(&body[id]))?;
         let changed = written.and_then(|it| dummy_at(body, it));
-        let is_open = |&it: &Value| variable_of(body, it).is_some_and(|it| is_assumed_size(body, it.view::<view::Declare>().shape));
-        let open = written.or(read).filter(|it| is_open(it) && matches!(body[id].kind, OpKind::Load | OpKind::Store));
-        let open = open.and_then(|it| Some((it, variable_of(body, it)?.result(), dummy_at(body, it)?)));
+        let is_open = |&it: &Value| {
+            variable_of(body, it)
+                .is_some_and(|it| is_assumed_size(body, it.view::<view::Declare>().shape))
+        };
+        let open = written
+            .or(read)
+            .filter(|it| is_open(it) && matches!(body[id].kind, OpKind::Load | OpKind::Store));
+        let open =
+            open.and_then(|it| Some((it, variable_of(body, it)?.result(), dummy_at(body, it)?)));
         (changed.is_some() || open.is_some()).then_some((id, (changed, open)))
     });
     let mut accesses: FxHashMap<_, _> = accesses.collect();
-    let atomic = body.all_ops().filter(|op| matches!(op.kind, OpKind::OmpAtomicUpdate | OpKind::OmpAtomicCapture));
+    let atomic = body
+        .all_ops()
+        .filter(|op| matches!(op.kind, OpKind::OmpAtomicUpdate | OpKind::OmpAtomicCapture));
     atomic.flat_map(|op| body.walk(op.regions[0])).for_each(|id| _ = accesses.remove(&id));
     subject.before(accesses, |c, _, (changed, open)| {
         if let Some(Dummy { name, word, .. }) = changed {
-            for (flag, what) in [(CONSTANT, "a constant or an expression"), (DO_VARIABLE, "the variable of a running DO loop")] {
+            for (flag, what) in [
+                (CONSTANT, "a constant or an expression"),
+                (DO_VARIABLE, "the variable of a running DO loop"),
+            ] {
                 let zero = c.index(0);
-                check(c, [c.term(*word) & flag, zero, zero], &format!("{name} is changed, but its argument is {what}"));
+                check(
+                    c,
+                    [c.term(*word) & flag, zero, zero],
+                    &format!("{name} is changed, but its argument is {what}"),
+                );
             }
         }
         if let Some((address, start, Dummy { name, word, .. })) = open
-            && let Some(size) = element_bytes(c, c.term(start).ty(), &[]).filter(|it| it.constant() > Some(0))
+            && let Some(size) =
+                element_bytes(c, c.term(start).ty(), &[]).filter(|it| it.constant() > Some(0))
         {
-            let (room, position) = (room_in(c.term(*word)), (c.term(address).index() - c.term(start).index()) / size + 1);
+            let (room, position) = (
+                room_in(c.term(*word)),
+                (c.term(address).index() - c.term(start).index()) / size + 1,
+            );
             let count = room.is_below(0).select(c.index(i64::MAX), room / size);
-            check(c, [position, c.index(i64::MIN), count], &format!("element {{0}} of {name} is used, but its argument has {{2}}"));
+            check(
+                c,
+                [position, c.index(i64::MIN), count],
+                &format!("element {{0}} of {name} is used, but its argument has {{2}}"),
+            );
         }
     })?;
 
     let arrays = subject.plan(|body, _, op| {
         let (declare, dummy) = (op.try_view::<view::Declare>()?, dummies.get(&op.result())?);
-        (declare.shape.is_some() && body.ty(declare.address).pointee().is_some() && !is_assumed_size(body, declare.shape)).then_some(dummy)
+        (declare.shape.is_some()
+            && body.ty(declare.address).pointee().is_some()
+            && !is_assumed_size(body, declare.shape))
+        .then_some(dummy)
     });
     subject.after(arrays, |c, op, Dummy { name, word, position }| {
         let view::Declare { shape, lengths, .. } = op.view();
-        let (Some(size), Some(description)) = (element_bytes(c, c.result_type(op), lengths), description) else { return };
+        let (Some(size), Some(description)) =
+            (element_bytes(c, c.result_type(op), lengths), description)
+        else {
+            return;
+        };
         let (room, count) = (room_in(c.term(*word)), element_count(c, shape));
         unless_absent(c, op, || {
             c.when(!room.is_below(0) & room.is_below(size * count), || {
-                let message = format!("argument {} of {procedure} has {{0}} elements, but its dummy {name} has {{1}}", position + 1);
+                let message = format!(
+                    "argument {} of {procedure} has {{0}} elements, but its dummy {name} has {{1}}",
+                    position + 1
+                );
                 let [message, ..] = c.report(&message);
-                c.call("firabi_call_failed", &[c.term(description), message, (room / size).to(Type::I64), count.to(Type::I64)], &[]);
+                c.call(
+                    "firabi_call_failed",
+                    &[
+                        c.term(description),
+                        message,
+                        (room / size).to(Type::I64),
+                        count.to(Type::I64),
+                    ],
+                    &[],
+                );
             });
         });
     })?;
@@ -131,11 +179,14 @@ fn take_description(subject: &mut Subject) -> (Option<Value>, Dummies) {
     }
     let position = |address| {
         let argument = origin_while(body, address, |_, _| true);
-        function.arguments().iter().position(|&it| it == argument && matches!(body.definition(it), Definition::Argument(_)))
+        function.arguments().iter().position(|&it| {
+            it == argument && matches!(body.definition(it), Definition::Argument(_))
+        })
     };
     let mut declared: Vec<_> = (subject.plan(|_, _, op| {
         let declare = op.try_view().filter(is_dummy)?;
-        let is_direct = !declare.flags.intersects(VariableFlags::POINTER.union(VariableFlags::ALLOCATABLE));
+        let is_direct =
+            !declare.flags.intersects(VariableFlags::POINTER.union(VariableFlags::ALLOCATABLE));
         Some((position(declare.address)?, own_name(declare.name)?, op.result(), is_direct))
     }))
     .into_values()
@@ -149,10 +200,21 @@ fn take_description(subject: &mut Subject) -> (Option<Value>, Dummies) {
     subject.at_entry(|c| {
         let [own_name, ..] = c.report(names::own(name.as_str()));
         let address = if is_external(name) { c.address_of(name).index() } else { c.index(0) };
-        let arguments = [mailbox(c), identity(c, name), address.to(Type::I64), c.c_string(&signatures), own_name];
+        let arguments = [
+            mailbox(c),
+            identity(c, name),
+            address.to(Type::I64),
+            c.c_string(&signatures),
+            own_name,
+        ];
         let description = c.call("firabi_enter_call", &arguments, &[Type::I8.reference()])[0];
         let dummy = |&(position, name, variable, _): &(usize, _, Value, bool)| {
-            let stated = || description.at(c.index(8 * (HEADER_WORDS + position) as i64)).load(Type::I64).index();
+            let stated = || {
+                description
+                    .at(c.index(8 * (HEADER_WORDS + position) as i64))
+                    .load(Type::I64)
+                    .index()
+            };
             let word = c.choose(description.is_null(), || c.index(UNKNOWN_ROOM), stated).value;
             (variable, Dummy { position, name, word })
         };
@@ -163,15 +225,22 @@ fn take_description(subject: &mut Subject) -> (Option<Value>, Dummies) {
 fn describe_calls(subject: &mut Subject, dummies: &Dummies) -> Result<()> {
     let (body, constants) = (subject.body(), &subject.surroundings.constants);
     let mut counting = FxHashSet::default();
-    for (op, variable) in body.all_ops().filter_map(|op| Some((op, variable_of_loop(body, op)?.address))) {
-        let calls = body.walk(op.regions[0]).into_iter().filter(|&it| body[it].kind == OpKind::Call);
+    for (op, variable) in
+        body.all_ops().filter_map(|op| Some((op, variable_of_loop(body, op)?.address)))
+    {
+        let calls =
+            body.walk(op.regions[0]).into_iter().filter(|&it| body[it].kind == OpKind::Call);
         counting.extend(calls.map(|call| (call, variable)));
     }
     let plans = subject.plan(|body, id, op| {
-        let is_plain = op.kind == OpKind::Call && !op.attrs.or_empty(key::CALL_FLAGS).contains(ProcedureFlags::BIND_C);
+        let is_plain = op.kind == OpKind::Call
+            && !op.attrs.or_empty(key::CALL_FLAGS).contains(ProcedureFlags::BIND_C);
         let callee = callee_of(body, op);
         (is_plain && callee.is_none_or(is_fortran)).then_some(())?;
-        let flags = |&actual: &Value| match ancestry(body, actual).take_while(|it| it.kind != OpKind::Load).last() {
+        let flags = |&actual: &Value| match ancestry(body, actual)
+            .take_while(|it| it.kind != OpKind::Load)
+            .last()
+        {
             _ if counting.contains(&(id, unconverted(body, actual))) => DO_VARIABLE,
             Some(source) if is_constant(body, source, constants) => CONSTANT,
             _ => 0,
@@ -183,7 +252,8 @@ fn describe_calls(subject: &mut Subject, dummies: &Dummies) -> Result<()> {
     let Some(most) = plans.values().map(|it| it.2.len()).max() else { return Ok(()) };
     // Threads that share a frame must not share a description.
     let is_shared = subject.body().may_contain(OpKind::is_openmp);
-    let new_slot = |c: &Code| c.slot(Type::array(Type::I64, Some((HEADER_WORDS + most) as u64))).value;
+    let new_slot =
+        |c: &Code| c.slot(Type::array(Type::I64, Some((HEADER_WORDS + most) as u64))).value;
     let common = (!is_shared).then(|| subject.at_entry(new_slot));
     subject.before(plans, |c, op, (callee, signatures, flags)| {
         let description = c.term(common.unwrap_or_else(|| new_slot(c)));
@@ -192,11 +262,16 @@ fn describe_calls(subject: &mut Subject, dummies: &Dummies) -> Result<()> {
         for (&actual, flags) in op.call_arguments().iter().zip(flags) {
             let word_of = |variable: Value| Some(c.term(dummies.get(&variable)?.word));
             let room = room(c, actual, &|variable| word_of(variable).map(room_in));
-            let inherited = c.read(|body| variable_of(body, actual).map(Op::result)).and_then(word_of);
+            let inherited =
+                c.read(|body| variable_of(body, actual).map(Op::result)).and_then(word_of);
             let room = room.map_or(c.index(UNKNOWN_ROOM), |it| it.max(-1).min(i64::MAX >> 2) * 4);
-            words.push(room | inherited.map_or(c.index(flags), |it| it & (CONSTANT | DO_VARIABLE) | flags));
+            words.push(
+                room | inherited.map_or(c.index(flags), |it| it & (CONSTANT | DO_VARIABLE) | flags),
+            );
         }
-        (0..).zip(words).for_each(|(at, word)| description.at(c.index(8 * at)).store(word.to(Type::I64)));
+        (0..)
+            .zip(words)
+            .for_each(|(at, word)| description.at(c.index(8 * at)).store(word.to(Type::I64)));
         let target = || c.term(op.call_target().unwrap_or(description.value)).index().to(Type::I64);
         mailbox(c).store(callee.map_or_else(target, |it| identity(c, it)));
         mailbox(c).at(c.index(8)).store(description.index().to(Type::I64));

@@ -27,7 +27,8 @@ const GRAVEYARD_WORDS: u64 = 3 + 2 * 1024;
 const RELEASING: [&str; 4] = ["AllocatableDeallocate", "PointerDeallocate", "Assign", "MoveAlloc"];
 
 fn graveyard<'c>(c: &'c Code) -> Term<'c> {
-    c.global(shared_global("firabi.graveyard.1", Type::array(Type::I64, Some(GRAVEYARD_WORDS)))).bytes()
+    c.global(shared_global("firabi.graveyard.1", Type::array(Type::I64, Some(GRAVEYARD_WORDS))))
+        .bytes()
 }
 
 fn data<'c>(descriptor: Term<'c>) -> Term<'c> {
@@ -38,13 +39,25 @@ pub fn uses(subject: &mut Subject) -> Result<()> {
     subject.before(pointers::uses(subject), |c, _, uses| {
         for used in uses.into_iter().filter(|it| it.kind == Kind::Pointer) {
             let descriptor = c.term(used.value);
-            let Some(_) = descriptor.ty().rank().filter(|_| !descriptor.ty().is_volatile()) else { continue };
+            let Some(_) = descriptor.ty().rank().filter(|_| !descriptor.ty().is_volatile()) else {
+                continue;
+            };
             let is_number = descriptor.ty().entity().element().is_number();
-            let is_not_empty = if used.is_of_element && is_number { c.flag(true) } else { described_bytes(descriptor).is_above(0) };
+            let is_not_empty = if used.is_of_element && is_number {
+                c.flag(true)
+            } else {
+                described_bytes(descriptor).is_above(0)
+            };
             c.when(is_not_empty & !data(descriptor).is_null(), || {
                 c.when(data(descriptor).get().equals(DEAD), || {
-                    let is_dead = c.call("firabi_is_buried", &[graveyard(c), data(descriptor)], &[Type::I32])[0];
-                    require(c, is_dead.equals(0), &format!("the target of the pointer {} no longer exists", used.name));
+                    let is_dead =
+                        c.call("firabi_is_buried", &[graveyard(c), data(descriptor)], &[Type::I32])
+                            [0];
+                    require(
+                        c,
+                        is_dead.equals(0),
+                        &format!("the target of the pointer {} no longer exists", used.name),
+                    );
                 });
             });
         }
@@ -53,8 +66,14 @@ pub fn uses(subject: &mut Subject) -> Result<()> {
 
 /// Whether a pointer may lead to the data of the descriptor at this address.
 fn may_be_target(body: &Body, variable: Value) -> bool {
-    let shares = |op: &Op| op.attrs.or_empty(key::VARIABLE_FLAGS).intersects(VariableFlags::TARGET.union(VariableFlags::POINTER));
-    let is_pointer = |op: &Op| Ownership::of(body.ty(op.results[0]).pointee().unwrap_or(Type::NONE)) == Ownership::Pointer;
+    let shares = |op: &Op| {
+        op.attrs
+            .or_empty(key::VARIABLE_FLAGS)
+            .intersects(VariableFlags::TARGET.union(VariableFlags::POINTER))
+    };
+    let is_pointer = |op: &Op| {
+        Ownership::of(body.ty(op.results[0]).pointee().unwrap_or(Type::NONE)) == Ownership::Pointer
+    };
     let ty = body.ty(variable).pointee().filter(|it| it.is_box() && it.rank().is_some());
     ty.is_some_and(|it| Ownership::of(it) != Ownership::Borrowed)
         && name_of(body, variable).is_some()
@@ -71,7 +90,8 @@ pub fn releases(subject: &mut Subject) -> Result<()> {
     let calls = subject.plan(|body, _, op| {
         let name = names::runtime_entry(op.callee()?.as_str())?;
         let variable = unconverted(body, *op.call_arguments().first()?);
-        (RELEASING.iter().any(|it| name.starts_with(it)) && may_be_target(body, variable)).then_some(variable)
+        (RELEASING.iter().any(|it| name.starts_with(it)) && may_be_target(body, variable))
+            .then_some(variable)
     });
     subject.around(calls, |c, _, variable, call| {
         let descriptor = c.term(variable).get();
@@ -86,8 +106,12 @@ pub fn releases(subject: &mut Subject) -> Result<()> {
     let (mut freed, mut plans) = (None, FxHashMap::default());
     subject.plan(|body, id, op| {
         if let Some(view::Free { address }) = op.try_view() {
-            let query = body.defined_as(unconverted(body, address), OpKind::BoxAddr).map(Op::view::<view::Query>);
-            let loaded = query.and_then(|it| Some((it.descriptor, body.made_by::<view::Load>(it.descriptor)?.address)));
+            let query = body
+                .defined_as(unconverted(body, address), OpKind::BoxAddr)
+                .map(Op::view::<view::Query>);
+            let loaded = query.and_then(|it| {
+                Some((it.descriptor, body.made_by::<view::Load>(it.descriptor)?.address))
+            });
             freed = loaded.filter(|&(_, variable)| may_be_target(body, variable)).map(|it| it.0);
         } else if op.kind == OpKind::Store || op.kind.is_terminator() {
             plans.extend(freed.take().map(|descriptor| (id, descriptor)));
@@ -120,7 +144,10 @@ pub fn move_targets_to_heap(subject: &mut Subject) -> Result<()> {
         let op = b.body[id].clone();
         let memory = targets.contains(&id).then(|| {
             build::write(b, subject.callees, |c| {
-                let (request, allocation) = (c.read(|body| Request::of(body, &op, c.layouts)).ok()?, op.view::<view::Allocation>());
+                let (request, allocation) = (
+                    c.read(|body| Request::of(body, &op, c.layouts)).ok()?,
+                    op.view::<view::Allocation>(),
+                );
                 let ty = Type::pointer(PointerKind::Heap, allocation.ty);
                 let heap = c.make(allocation.build_as(OpKind::AllocMem), ty);
                 blocks.push((heap.value, c.value(|b| request.size(b)).value));
@@ -129,9 +156,13 @@ pub fn move_targets_to_heap(subject: &mut Subject) -> Result<()> {
         });
         Ok(memory.flatten().map_or(Rewrite::Keep, |memory| b.replace(id, &[memory])))
     })?;
-    subject.before(subject.exits(), |c, _, ()| {
+    subject.before(subject.plan(|_, _, op| op.kind.is_return().then_some(())), |c, _, ()| {
         for &(memory, bytes) in &blocks {
-            c.call("firabi_bury", &[graveyard(c), c.term(memory).bytes(), c.size_t(c.term(bytes).index())], &[]);
+            c.call(
+                "firabi_bury",
+                &[graveyard(c), c.term(memory).bytes(), c.size_t(c.term(bytes).index())],
+                &[],
+            );
         }
     })
 }

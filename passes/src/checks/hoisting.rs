@@ -5,7 +5,9 @@
 //! compute the same, so a mistake here could hide an error, but not change a correct program's result.
 
 use firabi_ir::dialect::{LoopHints, VariableFlags};
-use firabi_ir::{Body, Definition, Effects, Module, Op, OpId, OpKind, Result, Rewrite, Type, Value, key, view};
+use firabi_ir::{
+    Body, Definition, Effects, Module, Op, OpId, OpKind, Result, Rewrite, Type, Value, key, view,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::marks::{holds, is_mark};
@@ -59,18 +61,28 @@ impl Loop {
         let view::DoLoop { first, step, carried, body: region, .. } = body[id].try_view()?;
         let &[block] = body.blocks(region) else { return None };
         let is_simple = |&id: &OpId| match body[id].kind {
-            OpKind::Store | OpKind::Check | OpKind::If | OpKind::LifetimeStart | OpKind::LifetimeEnd => true,
+            OpKind::Store
+            | OpKind::Check
+            | OpKind::If
+            | OpKind::LifetimeStart
+            | OpKind::LifetimeEnd => true,
             // Neither the C library's mathematics nor our own code changes a variable.
             OpKind::Call => body[id].callee().is_some_and(|it| {
-                it.as_str().starts_with("firabi_") || !names::is_unique(it) && body[id].uses().all(|it| body.ty(it).is_number())
+                it.as_str().starts_with("firabi_")
+                    || !names::is_unique(it) && body[id].uses().all(|it| body.ty(it).is_number())
             }),
             _ => !may_write(&body[id]) && body[id].regions.is_empty(),
         };
         body.ops(block).iter().all(is_simple).then_some(())?;
-        let (ops, always) = (body.walk(region), body.ops(block).iter().copied().collect::<FxHashSet<_>>());
-        (ops.len() <= MOST_OPS && ops.iter().all(is_simple) && ops.iter().any(|&it| is_mark(body[it].kind))).then_some(())?;
+        let (ops, always) =
+            (body.walk(region), body.ops(block).iter().copied().collect::<FxHashSet<_>>());
+        (ops.len() <= MOST_OPS
+            && ops.iter().all(is_simple)
+            && ops.iter().any(|&it| is_mark(body[it].kind)))
+        .then_some(())?;
 
-        let stores: Vec<_> = ops.iter().filter_map(|&it| Some((it, body[it].try_view::<view::Store>()?))).collect();
+        let stores: Vec<_> =
+            ops.iter().filter_map(|&it| Some((it, body[it].try_view::<view::Store>()?))).collect();
         let mut found = Self {
             op: body[id].clone(),
             motions: body.arguments(block).iter().map(|&it| (it, Motion::Unknown)).collect(),
@@ -78,12 +90,23 @@ impl Loop {
             forwarded: forwarded_loads(body, &ops, &always),
             checks: Vec::new(),
         };
-        let (inside, next) = (ops.iter().copied().collect::<FxHashSet<_>>(), body.terminator(block)?.view::<view::Yield>().values);
-        for ((&counter, &start), &next) in body.arguments(block)[1..].iter().zip(carried).zip(&next[next.len() - carried.len()..]) {
-            let Some(view::Binary { left, right }) = body.defined_as(next, OpKind::AddI).map(Op::view) else { continue };
+        let (inside, next) = (
+            ops.iter().copied().collect::<FxHashSet<_>>(),
+            body.terminator(block)?.view::<view::Yield>().values,
+        );
+        for ((&counter, &start), &next) in
+            body.arguments(block)[1..].iter().zip(carried).zip(&next[next.len() - carried.len()..])
+        {
+            let Some(view::Binary { left, right }) =
+                body.defined_as(next, OpKind::AddI).map(Op::view)
+            else {
+                continue;
+            };
             let amount = unconverted(body, right);
             let is_fixed = match body.definition(amount) {
-                Definition::Result(op) => !inside.contains(&op) || body[op].kind == OpKind::Constant,
+                Definition::Result(op) => {
+                    !inside.contains(&op) || body[op].kind == OpKind::Constant
+                }
                 other => other != Definition::Argument(block),
             };
             if is_fixed && *found.forwarded.get(&left).unwrap_or(&left) == counter {
@@ -108,30 +131,51 @@ impl Loop {
         self.motions.get(&value).copied().unwrap_or(Motion::Fixed)
     }
 
-    fn motion_of(&self, body: &Body, op: &Op, always_runs: bool, stores: &[(OpId, view::Store)]) -> Motion {
+    fn motion_of(
+        &self,
+        body: &Body,
+        op: &Op,
+        always_runs: bool,
+        stores: &[(OpId, view::Store)],
+    ) -> Motion {
         use OpKind as K;
         if let Some(&stored) = op.results.first().and_then(|it| self.forwarded.get(it)) {
             return self.motion(stored);
         }
-        let is_integer = |value: Value| body.ty(value).int_bits().is_some_and(|bits| (8..=64).contains(&bits));
+        let is_integer =
+            |value: Value| body.ty(value).int_bits().is_some_and(|bits| (8..=64).contains(&bits));
         let motion = op.uses().map(|used| self.motion(used)).max().unwrap_or(Motion::Fixed);
         let is_kept = match motion {
             Motion::Steady => match op.kind {
                 K::AddI | K::SubI | K::Convert => is_integer(op.result()),
-                K::MulI => is_integer(op.result()) && op.uses().any(|used| self.motion(used) == Motion::Fixed),
+                K::MulI => {
+                    is_integer(op.result())
+                        && op.uses().any(|used| self.motion(used) == Motion::Fixed)
+                }
                 _ => false,
             },
             // Arithmetic on reals may raise flags.
-            _ if !op.regions.is_empty() || op.uses().any(|it| body.ty(it).is_number() && body.ty(it).int_bits().is_none()) => false,
+            _ if !op.regions.is_empty()
+                || op
+                    .uses()
+                    .any(|it| body.ty(it).is_number() && body.ty(it).int_bits().is_none()) =>
+            {
+                false
+            }
             _ if op.kind == K::Load => {
                 let (view::Load { address }, ty) = (op.view(), body.ty(op.result()));
-                let changes = |store: &view::Store| body.ty(store.value) == ty && may_overlap(body, store.address, address);
-                !body.ty(address).is_volatile() && (always_runs || exists(body, address)) && !stores.iter().any(|it| changes(&it.1))
+                let changes = |store: &view::Store| {
+                    body.ty(store.value) == ty && may_overlap(body, store.address, address)
+                };
+                !body.ty(address).is_volatile()
+                    && (always_runs || exists(body, address))
+                    && !stores.iter().any(|it| changes(&it.1))
             }
             _ => {
                 let may_fail = matches!(op.kind, K::DivSI | K::RemSI | K::DivUI | K::RemUI)
                     || op.uses().any(|it| body.ty(it).is_box() && !exists(body, it));
-                let is_alias = op.try_view::<view::Declare>().is_some_and(|it| !body.ty(it.address).is_box());
+                let is_alias =
+                    op.try_view::<view::Declare>().is_some_and(|it| !body.ty(it.address).is_box());
                 (op.kind.effects() == Effects::Pure || is_alias) && (always_runs || !may_fail)
             }
         };
@@ -142,7 +186,8 @@ impl Loop {
         let view::DoLoop { first, last, step, body, .. } = self.op.view();
         let [first, last, step] = [first, last, step].map(|it| c.term(it));
         let count = (last - first + step) / step;
-        let mut test = Test { found: self, c, rounds: [c.index(0), count - 1], known: FxHashMap::default() };
+        let mut test =
+            Test { found: self, c, rounds: [c.index(0), count - 1], known: FxHashMap::default() };
         let is_safe = c.choose(count.is_above(0), || test.all(&self.checks), || c.flag(true));
 
         let mut checked = self.op.clone();
@@ -155,7 +200,8 @@ impl Loop {
             let keep = |id| if hoisted.contains(&id) { Rewrite::Done } else { Rewrite::Keep };
             b.body.rewrite_in(body, |_, id| Ok(keep(id))).expect("nothing here fails");
         });
-        let results = c.choose_likely(is_safe, || c.push_again(self.op.clone()), || c.push_again(checked));
+        let results =
+            c.choose_likely(is_safe, || c.push_again(self.op.clone()), || c.push_again(checked));
         results.into_iter().map(|it| it.value).collect()
     }
 }
@@ -177,11 +223,15 @@ fn forwarded_loads(body: &Body, ops: &[OpId], always: &FxHashSet<OpId>) -> FxHas
 
 /// Whether memory or a descriptor is there to be read, even if the loop would not have read it.
 fn exists(body: &Body, value: Value) -> bool {
-    let mut steps = ancestry(body, value).skip_while(|op| op.kind == OpKind::Load && body.ty(value).is_box());
+    let mut steps =
+        ancestry(body, value).skip_while(|op| op.kind == OpKind::Load && body.ty(value).is_box());
     let mut is_declared = false;
     steps.all(|op| {
         is_declared |= op.kind == OpKind::Declare;
-        let is_unsure = op.attrs.or_empty(key::VARIABLE_FLAGS).intersects(VariableFlags::OPTIONAL.union(VariableFlags::CRAY_POINTEE));
+        let is_unsure = op
+            .attrs
+            .or_empty(key::VARIABLE_FLAGS)
+            .intersects(VariableFlags::OPTIONAL.union(VariableFlags::CRAY_POINTEE));
         !is_unsure && !matches!(op.kind, OpKind::ArrayCoor | OpKind::BoxAddr | OpKind::If)
     }) && is_declared
 }
@@ -191,11 +241,17 @@ fn may_overlap(body: &Body, one: Value, other: Value) -> bool {
     let root = |address| {
         let last = ancestry(body, address).last();
         let symbol = last.and_then(|op| symbol_behind(body, op.results[0]));
-        (symbol, symbol.is_none().then(|| last.map_or(address, |op| op.operands.first().copied().unwrap_or(op.results[0]))))
+        (
+            symbol,
+            symbol.is_none().then(|| {
+                last.map_or(address, |op| op.operands.first().copied().unwrap_or(op.results[0]))
+            }),
+        )
     };
     let is_shared = |address| {
         ancestry(body, address).any(|op| {
-            op.attrs.or_empty(key::VARIABLE_FLAGS).contains(VariableFlags::TARGET) || Ownership::of(body.ty(op.results[0])) == Ownership::Pointer
+            op.attrs.or_empty(key::VARIABLE_FLAGS).contains(VariableFlags::TARGET)
+                || Ownership::of(body.ty(op.results[0])) == Ownership::Pointer
         })
     };
     root(one) == root(other) || is_shared(one) && is_shared(other)
@@ -218,7 +274,11 @@ impl<'c> Test<'c, '_, '_> {
         for (at, &check) in checks.iter().enumerate() {
             let operands = c.read(|body| body[check].operands.clone());
             if at > 0 && c.read(|body| operands.iter().any(|&it| self.is_risky(body, it))) {
-                return c.choose(all, || firabi_ir::recurse(|| self.all(&checks[at..])), || c.flag(false));
+                return c.choose(
+                    all,
+                    || firabi_ir::recurse(|| self.all(&checks[at..])),
+                    || c.flag(false),
+                );
             }
             let ends = if self.found.motion(operands[0]) == Motion::Fixed { 1 } else { 2 };
             for end in 0..ends {
@@ -231,11 +291,15 @@ impl<'c> Test<'c, '_, '_> {
     /// Whether a value takes a division or a look at memory that has not been written yet.
     fn is_risky(&self, body: &Body, value: Value) -> bool {
         let value = *self.found.forwarded.get(&value).unwrap_or(&value);
-        let is_new = self.found.motions.contains_key(&value) && !self.known.contains_key(&(value, 0));
+        let is_new =
+            self.found.motions.contains_key(&value) && !self.known.contains_key(&(value, 0));
         body.defining_op(value).filter(|_| is_new).is_some_and(|op| {
-            let looks = |it: Value| (op.kind == OpKind::Load || body.ty(it).is_box()) && !exists(body, it);
+            let looks =
+                |it: Value| (op.kind == OpKind::Load || body.ty(it).is_box()) && !exists(body, it);
             matches!(op.kind, OpKind::DivSI | OpKind::RemSI | OpKind::DivUI | OpKind::RemUI)
-                || op.uses().any(|used| looks(used) || firabi_ir::recurse(|| self.is_risky(body, used)))
+                || op
+                    .uses()
+                    .any(|used| looks(used) || firabi_ir::recurse(|| self.is_risky(body, used)))
         })
     }
 
@@ -252,10 +316,15 @@ impl<'c> Test<'c, '_, '_> {
         } else if let Some(&(start, step)) = found.counters.get(&value) {
             c.term(start).index() + self.rounds[end] * self.value(step, 0).index()
         } else {
-            let mut op = c.read(|body| body.defining_op(value).cloned()).expect("only counters are arguments");
-            let operands: Vec<_> = op.uses().map(|used| firabi_ir::recurse(|| self.value(used, end))).collect();
+            let mut op = c
+                .read(|body| body.defining_op(value).cloned())
+                .expect("only counters are arguments");
+            let operands: Vec<_> =
+                op.uses().map(|used| firabi_ir::recurse(|| self.value(used, end))).collect();
             match (motion, &operands[..]) {
-                (Motion::Steady, &[left, right]) => left.to(Type::INDEX).binary(op.kind, right.to(Type::INDEX)),
+                (Motion::Steady, &[left, right]) => {
+                    left.to(Type::INDEX).binary(op.kind, right.to(Type::INDEX))
+                }
                 (Motion::Steady, &[source]) => source,
                 // A declaration is not made twice.
                 _ if op.kind == OpKind::Declare => operands[0].to(c.term(value).ty()),

@@ -13,12 +13,20 @@ use crate::analysis::users::Users;
 pub fn steps(subject: &mut Subject) -> Result<()> {
     let users = &Users::new(subject.body());
     let plans = subject.plan(|body, _, op| match CountedLoop::of(op) {
-        Some(counted) => Some(counted.step).filter(|&step| body.constant_int(step).is_none_or(|it| it == 0)),
+        Some(counted) => {
+            Some(counted.step).filter(|&step| body.constant_int(step).is_none_or(|it| it == 0))
+        }
         // A loop with a branch out keeps its step in a slot with no name.
         None => divisor(body, op).filter(|&step| {
-            let is_kept = |it: view::Store| body.defined_as(it.address, OpKind::Alloca).is_some_and(|it| !it.attrs.holds(key::IS_TEMPORARY));
-            let count_is_kept = users.of(op.result()).iter().filter_map(|&it| body[it].try_view()).any(is_kept);
-            body.ty(step) != Type::INDEX && count_is_kept && users.of(step).iter().filter_map(|&it| body[it].try_view()).any(is_kept)
+            let is_kept = |it: view::Store| {
+                body.defined_as(it.address, OpKind::Alloca)
+                    .is_some_and(|it| !it.attrs.holds(key::IS_TEMPORARY))
+            };
+            let count_is_kept =
+                users.of(op.result()).iter().filter_map(|&it| body[it].try_view()).any(is_kept);
+            body.ty(step) != Type::INDEX
+                && count_is_kept
+                && users.of(step).iter().filter_map(|&it| body[it].try_view()).any(is_kept)
         }),
     });
     subject.before(plans, |c, _, step| require_nonzero(c, step, "the step of a DO loop is zero"))
@@ -36,13 +44,17 @@ pub fn variable_of_loop(body: &Body, op: &Op) -> Option<view::Store> {
 pub fn variables(subject: &mut Subject) -> Result<()> {
     let loops = subject.plan(|body, _, op| {
         let view::Store { value, address } = variable_of_loop(body, op)?;
-        let calls = body.walk(op.regions[0]).into_iter().any(|it| matches!(body[it].kind, OpKind::Call | OpKind::Dispatch));
+        let calls = body
+            .walk(op.regions[0])
+            .into_iter()
+            .any(|it| matches!(body[it].kind, OpKind::Call | OpKind::Dispatch));
         let end = *body.ops(body.blocks(op.regions[0])[0]).last()?;
         calls.then_some((end, (value, address, name_of(body, address)?, op.location)))
     });
     let plans: FxHashMap<_, _> = loops.into_values().collect();
-    subject.before(plans, |c, _, (value, address, name, location)| {
-        c.build(|b| b.location = location);
+    // The message names the line of the DO statement.
+    plans.iter().for_each(|(&end, plan)| subject.function.body[end].location = plan.3);
+    subject.before(plans, |c, _, (value, address, name, _)| {
         let message = format!("the DO variable {name} has been changed from {{1}} to {{0}}");
         check(c, [c.term(address).get(), c.term(value), c.term(value)], &message);
     })

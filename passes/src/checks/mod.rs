@@ -21,7 +21,7 @@ mod variables;
 
 use firabi_ir::{Module, Result};
 
-use self::subject::{Surroundings, Subject};
+use self::subject::{Subject, Surroundings};
 use crate::build::callees::for_each_caller;
 use crate::context::{Check, Context};
 
@@ -53,9 +53,15 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     let surroundings = &Surroundings::of(module);
     fillings::fill_statics(module, context)?;
     for_each_caller(module, context, |function, callees| {
-        let Some(mut subject) = Subject::new(function, callees, surroundings, checks) else { return Ok(()) };
+        let Some(mut subject) = Subject::new(function, callees, surroundings, checks) else {
+            return Ok(());
+        };
         STEPS.iter().filter(|step| checks.has(step.0)).try_for_each(|step| step.1(&mut subject))?;
         fillings::fill_locals(&mut subject)?;
-        if checks.has(Check::Dangling) { dangling::move_targets_to_heap(&mut subject) } else { Ok(()) }
+        if checks.has(Check::Dangling) {
+            dangling::move_targets_to_heap(&mut subject)
+        } else {
+            Ok(())
+        }
     })
 }

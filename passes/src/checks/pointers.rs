@@ -60,7 +60,10 @@ fn inquired(body: &Body, value: Value, depth: u32, found: &mut Vec<Value>) {
     use OpKind as K;
     match body.defining_op(value) {
         Some(op) if matches!(op.kind, K::BoxDims | K::BoxElementSize) => found.push(op.operands[0]),
-        Some(op) if depth > 0 && matches!(op.kind, K::AddI | K::SubI | K::MulI | K::Select | K::Convert) => {
+        Some(op)
+            if depth > 0
+                && matches!(op.kind, K::AddI | K::SubI | K::MulI | K::Select | K::Convert) =>
+        {
             op.uses().for_each(|used| inquired(body, used, depth - 1, found));
         }
         _ => {}
@@ -80,23 +83,37 @@ fn used_by(body: &Body, op: &Op, users: &Users, surroundings: &Surroundings) -> 
         }
         K::Rebox if op.view::<view::Rebox>().slice.is_some() => wholes.push(op.operands[0]),
         K::Embox if op.view::<view::Embox>().slice.is_some() => wholes.push(op.operands[0]),
-        K::Dispatch if op.attrs.holds(key::PASSED_OBJECT) => wholes.push(op.view::<view::Dispatch>().object),
+        K::Dispatch if op.attrs.holds(key::PASSED_OBJECT) => {
+            wholes.push(op.view::<view::Dispatch>().object)
+        }
         // flang's own inquiries stay in 64 bits.
-        K::Convert if body.ty(op.result()) == Type::I32 => inquired(body, op.operands[0], 8, &mut wholes),
+        K::Convert if body.ty(op.result()) == Type::I32 => {
+            inquired(body, op.operands[0], 8, &mut wholes)
+        }
         K::DoLoop => inquired(body, op.view::<view::DoLoop>().last, 0, &mut wholes),
         K::Check => op.uses().for_each(|used| inquired(body, used, 4, &mut wholes)),
         K::Call => {
             wholes.extend(readers::arguments(body, op).iter().map(|it| it.data));
-            let callee = callee_of(body, op).filter(|&it| !names::is_runtime(it) && !names::is_intrinsic(it));
-            let optional = callee.and_then(|it| surroundings.optional_arguments.get(&it)).into_iter().flatten();
-            wholes.extend(op.call_arguments().iter().zip(optional).filter(|it| !it.1).map(|it| *it.0));
+            let callee = callee_of(body, op)
+                .filter(|&it| !names::is_runtime(it) && !names::is_intrinsic(it));
+            let optional = callee
+                .and_then(|it| surroundings.optional_arguments.get(&it))
+                .into_iter()
+                .flatten();
+            wholes.extend(
+                op.call_arguments().iter().zip(optional).filter(|it| !it.1).map(|it| *it.0),
+            );
         }
-        _ => wholes.extend(Access::of(op).into_iter().flat_map(|it| [it.read, it.written]).flatten()),
+        _ => {
+            wholes.extend(Access::of(op).into_iter().flat_map(|it| [it.read, it.written]).flatten())
+        }
     }
     let mut uses: Vec<_> = elements.into_iter().filter_map(|it| source(body, it, true)).collect();
     uses.extend(wholes.into_iter().filter_map(|it| source(body, it, false)));
     // An absent argument has no descriptor to look into.
-    if matches!(op.kind, K::BoxDims | K::BoxElementSize | K::BoxAddr | K::Rebox) && body.ty(op.operands[0]).is_box() {
+    if matches!(op.kind, K::BoxDims | K::BoxElementSize | K::BoxAddr | K::Rebox)
+        && body.ty(op.operands[0]).is_box()
+    {
         uses.extend(source(body, op.operands[0], false).filter(|it| it.kind == Kind::Optional));
     }
     uses.extend(procedure_called(body, op));
@@ -106,22 +123,31 @@ fn used_by(body: &Body, op: &Op, users: &Users, surroundings: &Surroundings) -> 
 
 /// Whether this is the slot in which flang hands the left-hand side of an assignment to the runtime.
 fn is_assigned_to(body: &Body, slot: Value, users: &Users) -> bool {
-    let is_assignment = |&call: &OpId| body[call].callee().and_then(|it| names::runtime_entry(it.as_str())) == Some("Assign");
-    let mut casts = users.of(slot).iter().map(|&it| &body[it]).filter(|it| it.kind == OpKind::Convert);
-    body.defined_as(slot, OpKind::Alloca).is_some() && casts.any(|cast| users.of(cast.result()).iter().any(is_assignment))
+    let is_assignment = |&call: &OpId| {
+        body[call].callee().and_then(|it| names::runtime_entry(it.as_str())) == Some("Assign")
+    };
+    let mut casts =
+        users.of(slot).iter().map(|&it| &body[it]).filter(|it| it.kind == OpKind::Convert);
+    body.defined_as(slot, OpKind::Alloca).is_some()
+        && casts.any(|cast| users.of(cast.result()).iter().any(is_assignment))
 }
 
 fn procedure_called(body: &Body, op: &Op) -> Option<Use> {
     let value = op.call_target().filter(|_| op.kind == OpKind::Call)?;
-    let view::Query { descriptor } = body.defined_as(unconverted(body, value), OpKind::BoxAddr)?.view();
+    let view::Query { descriptor } =
+        body.defined_as(unconverted(body, value), OpKind::BoxAddr)?.view();
     matches!(body.ty(descriptor).kind(), TypeKind::BoxProc(_)).then_some(())?;
-    let name = body.made_by(unconverted(body, descriptor)).and_then(|view::Load { address }| name_of(body, address));
+    let name = body
+        .made_by(unconverted(body, descriptor))
+        .and_then(|view::Load { address }| name_of(body, address));
     Some(Use { kind: Kind::Procedure, value, name: name.unwrap_or_default(), is_of_element: false })
 }
 
 pub fn uses(subject: &Subject) -> FxHashMap<OpId, Vec<Use>> {
     let users = &Users::new(subject.body());
-    subject.plan(|body, _, op| Some(used_by(body, op, users, subject.surroundings)).filter(|it| !it.is_empty()))
+    subject.plan(|body, _, op| {
+        Some(used_by(body, op, users, subject.surroundings)).filter(|it| !it.is_empty())
+    })
 }
 
 pub fn nulls(subject: &mut Subject) -> Result<()> {
@@ -130,11 +156,23 @@ pub fn nulls(subject: &mut Subject) -> Result<()> {
             let value = c.term(value);
             let has_data = || !value.query(OpKind::BoxAddr, address_type(value.ty())).is_null();
             match kind {
-                Kind::Pointer => require(c, has_data(), &format!("the pointer {name} is not associated")),
+                Kind::Pointer => {
+                    require(c, has_data(), &format!("the pointer {name} is not associated"))
+                }
                 Kind::Allocatable => require(c, has_data(), &format!("{name} is not allocated")),
-                Kind::Optional => require(c, value.is_present(), &format!("the optional argument {name} is absent")),
-                Kind::Procedure if name.is_empty() => require(c, !value.is_null(), "the procedure that is called is absent"),
-                Kind::Procedure => require(c, !value.is_null(), &format!("the procedure pointer {name} is not associated")),
+                Kind::Optional => require(
+                    c,
+                    value.is_present(),
+                    &format!("the optional argument {name} is absent"),
+                ),
+                Kind::Procedure if name.is_empty() => {
+                    require(c, !value.is_null(), "the procedure that is called is absent")
+                }
+                Kind::Procedure => require(
+                    c,
+                    !value.is_null(),
+                    &format!("the procedure pointer {name} is not associated"),
+                ),
             }
         }
     })

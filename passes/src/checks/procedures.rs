@@ -19,7 +19,10 @@ pub fn calls_procedure(op: &Op) -> bool {
 pub fn recursion(subject: &mut Subject) -> Result<()> {
     let function = &subject.function;
     let name = function.name;
-    if function.attrs.holds(key::RECURSIVE) || names::is_main(name) || !function.body.all_ops().any(calls_procedure) {
+    if function.attrs.holds(key::RECURSIVE)
+        || names::is_main(name)
+        || !function.body.all_ops().any(calls_procedure)
+    {
         return Ok(());
     }
     fn is_running<'c>(c: &'c Code, procedure: Name) -> Term<'c> {
@@ -27,24 +30,40 @@ pub fn recursion(subject: &mut Subject) -> Result<()> {
         flag.attrs.mark(key::THREAD_LOCAL);
         c.global(flag)
     }
-    let message = format!("{} is called while it runs, but is not RECURSIVE", names::own(name.as_str()));
+    let message =
+        format!("{} is called while it runs, but is not RECURSIVE", names::own(name.as_str()));
     subject.at_entry(|c| {
         require(c, is_running(c, name).get().equals(0), &message);
         is_running(c, name).store(c.int(1, Type::I8));
     });
-    subject.before(subject.exits(), |c, _, ()| is_running(c, name).store(c.int(0, Type::I8)))
+    // A result is built in its caller's memory only if nothing is stored after it has been loaded.
+    let exits = subject.plan(|body, id, op| {
+        let result = op.kind.is_return().then(|| op.operands.first())?;
+        Some((result.and_then(|&it| body.definer(it, OpKind::Load)).unwrap_or(id), ()))
+    });
+    subject.before(exits.into_values().collect(), |c, _, ()| {
+        is_running(c, name).store(c.int(0, Type::I8))
+    })
 }
 
 /// A warning, once for each place.
 pub fn array_temporaries(subject: &mut Subject) -> Result<()> {
     let plans = subject.plan(|body, _, op| match Entry::called_by(body, op) {
-        Some(entry @ Entry::CopyInAssign) => Some(name_of(body, entry.argument(op, Parameter::From))),
-        _ => (op.kind == OpKind::AllocMem && op.attrs.read(key::UNIQUE_NAME) == Some(".tmp.copy_in")).then_some(None),
+        Some(entry @ Entry::CopyInAssign) => {
+            Some(name_of(body, entry.argument(op, Parameter::From)))
+        }
+        _ => (op.kind == OpKind::AllocMem
+            && op.attrs.read(key::UNIQUE_NAME) == Some(".tmp.copy_in"))
+        .then_some(None),
     });
     subject.before(plans, |c, op, name| {
-        let message = format!("warning: {} is copied to a temporary, to be passed as a contiguous array", name.as_deref().unwrap_or("an array"));
+        let message = format!(
+            "warning: {} is copied to a temporary, to be passed as a contiguous array",
+            name.as_deref().unwrap_or("an array")
+        );
         let place = digest(format!("{:?} {message}", op.location.source()).as_bytes());
-        let has_warned = c.global(internal_global(Name::new(&format!("firabi.warned.{place}")), Type::I32));
+        let has_warned =
+            c.global(internal_global(Name::new(&format!("firabi.warned.{place}")), Type::I32));
         c.call("firabi_warn_once", &[&c.report(&message)[..], &[has_warned.bytes()]].concat(), &[]);
     })
 }

@@ -6,13 +6,38 @@ use crate::flang::names;
 
 /// The starts of the names of those that read every element of their first array, unless they have a mask.
 const REDUCTIONS: [&str; 16] = [
-    "All", "Any", "Count", "CppProduct", "CppSum", "IAll", "IAny", "IParity", "Maxloc", "Maxval", "Minloc", "Minval",
-    "Norm2", "Parity", "Product", "Sum",
+    "All",
+    "Any",
+    "Count",
+    "CppProduct",
+    "CppSum",
+    "IAll",
+    "IAny",
+    "IParity",
+    "Maxloc",
+    "Maxval",
+    "Minloc",
+    "Minval",
+    "Norm2",
+    "Parity",
+    "Product",
+    "Sum",
 ];
 const PRODUCTS: [&str; 3] = ["CppDotProduct", "DotProduct", "Matmul"];
 /// These copy their first array, or read only as much as they need.
 const MOVERS: [&str; 12] = [
-    "Assign", "Cshift", "Eoshift", "Findloc", "Pack", "Repeat", "Reshape", "Spread", "Transpose", "Unpack", "ioInputDescriptor", "ioOutputDerivedType",
+    "Assign",
+    "Cshift",
+    "Eoshift",
+    "Findloc",
+    "Pack",
+    "Repeat",
+    "Reshape",
+    "Spread",
+    "Transpose",
+    "Unpack",
+    "ioInputDescriptor",
+    "ioOutputDerivedType",
 ];
 const SEARCHES: [&str; 5] = ["CharacterCompareScalar1", "Index1", "Scan1", "Verify1", "LenTrim1"];
 
@@ -36,18 +61,29 @@ pub struct Argument {
 /// The arguments of a call whose data must exist.
 pub fn arguments(body: &Body, op: &Op) -> Vec<Argument> {
     let callee = op.callee().filter(|_| op.kind == OpKind::Call);
-    let Some(name) = callee.and_then(|it| names::runtime_entry(it.as_str())) else { return Vec::new() };
-    let (given, is_one_of) = (op.call_arguments(), |starts: &[&str]| starts.iter().any(|it| name.starts_with(it)));
+    let Some(name) = callee.and_then(|it| names::runtime_entry(it.as_str())) else {
+        return Vec::new();
+    };
+    let (given, is_one_of) =
+        (op.call_arguments(), |starts: &[&str]| starts.iter().any(|it| name.starts_with(it)));
     let arrays: Vec<_> = given.iter().copied().filter(|&it| body.ty(it).is_box()).collect();
-    let described = |count, reading| arrays.iter().take(count).map(|&data| Argument { data, length: None, reading }).collect();
+    let described = |count, reading| {
+        arrays.iter().take(count).map(|&data| Argument { data, length: None, reading }).collect()
+    };
     let string = |data, length, reading| Argument { data, length: Some(length), reading };
     match (name, given) {
         ("ioOutputAscii", &[_, text, length]) => vec![string(text, length, Reading::Whole)],
         ("CharacterCompareScalar1", &[one, other, length, other_length]) => {
             vec![string(one, length, Reading::Start), string(other, other_length, Reading::Start)]
         }
-        (_, &[text, length, ..]) if SEARCHES.contains(&name) => vec![string(text, length, Reading::Start)],
-        ("ioInputAscii" | "ioInputInteger" | "ioInputLogical" | "ioInputReal32" | "ioInputReal64", &[_, data, ..]) => {
+        (_, &[text, length, ..]) if SEARCHES.contains(&name) => {
+            vec![string(text, length, Reading::Start)]
+        }
+        (
+            "ioInputAscii" | "ioInputInteger" | "ioInputLogical" | "ioInputReal32"
+            | "ioInputReal64",
+            &[_, data, ..],
+        ) => {
             vec![Argument { data, length: None, reading: Reading::Nothing }]
         }
         ("ioOutputDescriptor", _) => described(1, Reading::Whole),

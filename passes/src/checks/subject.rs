@@ -1,7 +1,9 @@
 //! The function that is being checked, and how code is added to it.
 
 use firabi_ir::dialect::CudaProcedure;
-use firabi_ir::{Body, Function, Module, Name, Op, OpId, OpKind, Region, Result, Rewrite, Type, key, view};
+use firabi_ir::{
+    Body, Function, Module, Name, Op, OpId, OpKind, Region, Result, Rewrite, Type, key, view,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fillings::POISON;
@@ -22,9 +24,17 @@ pub struct Surroundings {
 
 impl Surroundings {
     pub fn of(module: &Module) -> Self {
-        let optional = |it: &Function| (it.name, it.argument_attrs().iter().map(|it| it.holds(key::OPTIONAL_ARGUMENT)).collect());
+        let optional = |it: &Function| {
+            (
+                it.name,
+                it.argument_attrs().iter().map(|it| it.holds(key::OPTIONAL_ARGUMENT)).collect(),
+            )
+        };
         let types = module.symbol_ops().filter_map(|symbol| symbol.op.try_view::<view::TypeInfo>());
-        let mut literals = module.globals().flat_map(|global| global.body.all_ops()).filter_map(|op| op.try_view::<view::StringLit>()?.text);
+        let mut literals = module
+            .globals()
+            .flat_map(|global| global.body.all_ops())
+            .filter_map(|op| op.try_view::<view::StringLit>()?.text);
         Self {
             optional_arguments: module.functions().map(optional).collect(),
             plain_types: types.filter(|it| it.no_init && it.no_final).map(|it| it.ty).collect(),
@@ -45,7 +55,12 @@ pub struct Subject<'s, 'm> {
 
 impl<'s, 'm> Subject<'s, 'm> {
     /// `None` for device code.
-    pub fn new(function: &'s mut Function, callees: &'s mut Callees<'m>, surroundings: &'s Surroundings, checks: &'s Checks) -> Option<Self> {
+    pub fn new(
+        function: &'s mut Function,
+        callees: &'s mut Callees<'m>,
+        surroundings: &'s Surroundings,
+        checks: &'s Checks,
+    ) -> Option<Self> {
         (function.cuda_procedure() == CudaProcedure::Host && !function.is_kernel()).then_some(())?;
         let mut ops = Vec::new();
         collect(&function.body, Body::ROOT, true, &mut ops);
@@ -57,20 +72,31 @@ impl<'s, 'm> Subject<'s, 'm> {
     }
 
     /// What `plan` has for each operation.
-    pub fn plan<T>(&self, mut plan: impl FnMut(&Body, OpId, &Op) -> Option<T>) -> FxHashMap<OpId, T> {
+    pub fn plan<T>(
+        &self,
+        mut plan: impl FnMut(&Body, OpId, &Op) -> Option<T>,
+    ) -> FxHashMap<OpId, T> {
         let body = self.body();
         self.ops.iter().filter_map(|&id| Some((id, plan(body, id, &body[id])?))).collect()
     }
 
     /// Writes code in front of each operation that has a plan.
-    pub fn before<T>(&mut self, plans: FxHashMap<OpId, T>, mut write: impl FnMut(&Code, &Op, T)) -> Result<()> {
+    pub fn before<T>(
+        &mut self,
+        plans: FxHashMap<OpId, T>,
+        mut write: impl FnMut(&Code, &Op, T),
+    ) -> Result<()> {
         self.around(plans, |c, op, plan, place| {
             write(c, op, plan);
             place();
         })
     }
 
-    pub fn after<T>(&mut self, plans: FxHashMap<OpId, T>, mut write: impl FnMut(&Code, &Op, T)) -> Result<()> {
+    pub fn after<T>(
+        &mut self,
+        plans: FxHashMap<OpId, T>,
+        mut write: impl FnMut(&Code, &Op, T),
+    ) -> Result<()> {
         self.around(plans, |c, op, plan, place| {
             place();
             write(c, op, plan);
@@ -78,7 +104,11 @@ impl<'s, 'm> Subject<'s, 'm> {
     }
 
     /// `write` is given a function that puts the operation itself back.
-    pub fn around<T>(&mut self, mut plans: FxHashMap<OpId, T>, mut write: impl FnMut(&Code, &Op, T, &dyn Fn())) -> Result<()> {
+    pub fn around<T>(
+        &mut self,
+        mut plans: FxHashMap<OpId, T>,
+        mut write: impl FnMut(&Code, &Op, T, &dyn Fn()),
+    ) -> Result<()> {
         if plans.is_empty() {
             return Ok(());
         }
@@ -94,11 +124,6 @@ impl<'s, 'm> Subject<'s, 'm> {
     pub fn at_entry<T>(&mut self, write: impl FnOnce(&Code) -> T) -> T {
         let (entry, location) = (self.body().blocks(Body::ROOT)[0], self.function.location);
         self.function.body.prepend(entry, location, |b| build::write(b, self.callees, write))
-    }
-
-    /// The `func.return`s.
-    pub fn exits(&self) -> FxHashMap<OpId, ()> {
-        self.plan(|_, _, op| op.kind.is_return().then_some(()))
     }
 }
 

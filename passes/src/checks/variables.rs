@@ -22,7 +22,9 @@ fn whole(body: &Body, op: &Op) -> Option<Value> {
 pub fn when_present(body: &Body, op: &Op) -> Option<Value> {
     let view::If { condition, then, .. } = op.try_view()?;
     body.defined_as(condition, OpKind::IsPresent)?;
-    let &[made] = body.terminator(*body.blocks(then).first()?)?.view::<view::Yield>().values else { return None };
+    let &[made] = body.terminator(*body.blocks(then).first()?)?.view::<view::Yield>().values else {
+        return None;
+    };
     body.defined_as(made, OpKind::Rebox).map(|_| made)
 }
 
@@ -40,7 +42,10 @@ pub fn ancestry(body: &Body, value: Value) -> impl Iterator<Item = &Op> {
 
 /// The declaration of the variable whose own memory this is.
 pub fn variable_of(body: &Body, address: Value) -> Option<&Op> {
-    ancestry(body, address).take_while(|op| op.kind != OpKind::Load).filter(|op| op.kind == OpKind::Declare).last()
+    ancestry(body, address)
+        .take_while(|op| op.kind != OpKind::Load)
+        .filter(|op| op.kind == OpKind::Declare)
+        .last()
 }
 
 /// `None` for a variable that flang has made up.
@@ -59,7 +64,8 @@ pub fn name_of(body: &Body, value: Value) -> Option<String> {
             && let [PathStep::Field(at)] = op.path()[..]
             && let Some(record) = body.ty(base).entity().element().record()
         {
-            components.insert_str(0, &format!("%{}", names::of_component(record.fields().get(at)?.0)));
+            components
+                .insert_str(0, &format!("%{}", names::of_component(record.fields().get(at)?.0)));
         }
     }
     None
@@ -78,21 +84,26 @@ pub fn is_assumed_size(body: &Body, shape: Option<Value>) -> bool {
 /// The size of one element of a variable that is not described by a descriptor.
 pub fn element_bytes<'c>(c: &'c Code, ty: Type, lengths: &[Value]) -> Option<Term<'c>> {
     match *ty.entity().element().kind() {
-        firabi_ir::TypeKind::Char { kind, len: None } => Some(c.term(*lengths.first()?).index().max(0) * i64::from(kind)),
+        firabi_ir::TypeKind::Char { kind, len: None } => {
+            Some(c.term(*lengths.first()?).index().max(0) * i64::from(kind))
+        }
         _ => Some(c.index(c.layouts.of(ty.entity().element()).ok()?.size as i64)),
     }
 }
 
 /// The number of elements of a `fir.shape`, or one if there is none.
 pub fn element_count<'c>(c: &'c Code, shape: Option<Value>) -> Term<'c> {
-    let extents = c.read(|body| shape.and_then(|it| Shape::of(body, it))).unwrap_or_default().extents;
+    let extents =
+        c.read(|body| shape.and_then(|it| Shape::of(body, it))).unwrap_or_default().extents;
     extents.iter().fold(c.index(1), |count, &extent| count * c.term(extent).index().max(0))
 }
 
 /// The bytes of all the elements of a descriptor of known rank. It is negative for an assumed size.
 pub fn described_bytes<'c>(descriptor: Term<'c>) -> Term<'c> {
-    let extents = (0..descriptor.ty().rank().unwrap_or(0)).map(|at| descriptor.dimension(at).extent);
-    extents.fold(descriptor.query(OpKind::BoxElementSize, Type::INDEX), |bytes, extent| bytes * extent)
+    let extents =
+        (0..descriptor.ty().rank().unwrap_or(0)).map(|at| descriptor.dimension(at).extent);
+    extents
+        .fold(descriptor.query(OpKind::BoxElementSize, Type::INDEX), |bytes, extent| bytes * extent)
 }
 
 /// Runs `build` unless the variable is an absent argument.

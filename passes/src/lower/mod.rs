@@ -23,6 +23,6 @@ pub mod procedures;
 pub mod quad;
 pub mod reclaim_stack;
 pub mod repack_arrays;
-pub mod unsigned_overflow;
 mod short_fma;
 pub mod small_powers;
+pub mod unsigned_overflow;

@@ -10,7 +10,9 @@ use crate::flang::names;
 
 pub fn run(module: &mut Module, _: &Context) -> Result<()> {
     for_each_definition(module, |function| {
-        let is_promised = |op: &firabi_ir::Op| op.attrs.or_empty(key::OVERFLOW) == Overflow::NSW.union(Overflow::NUW);
+        let is_promised = |op: &firabi_ir::Op| {
+            op.attrs.or_empty(key::OVERFLOW) == Overflow::NSW.union(Overflow::NUW)
+        };
         let is_flangs = names::is_unique(function.name) || function.attrs.holds(key::BINDC_NAME);
         if is_flangs && function.body.all_ops().any(is_promised) {
             for op in function.body.walk(Body::ROOT) {

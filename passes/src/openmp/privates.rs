@@ -179,7 +179,10 @@ fn destroy_components(c: &Lowering, copy: Term) {
 }
 
 fn is_polymorphic_allocatable(variable: Term) -> bool {
-    variable.ty().pointee().is_some_and(|it| it.is_polymorphic() && Ownership::of(it) == Ownership::Allocatable)
+    variable
+        .ty()
+        .pointee()
+        .is_some_and(|it| it.is_polymorphic() && Ownership::of(it) == Ownership::Allocatable)
 }
 
 /// flang's recipe would give the copy the declared type.
@@ -189,8 +192,17 @@ fn allocate_like(c: &Lowering, original: Term, copy: Term) {
     c.when(!descriptor.query(OpKind::BoxAddr, address_type(descriptor.ty())).is_null(), || {
         // The first field of a descriptor is its address.
         copy.store_address(c.null());
-        let ([file, line], no_message) = (c.no_position(), c.op(OpKind::Absent, &[], Type::NONE.boxed()));
-        let arguments = [copy.to(Type::NONE.boxed().reference()), c.null(), c.flag(false), no_message, file, line, c.null()];
+        let ([file, line], no_message) =
+            (c.no_position(), c.op(OpKind::Absent, &[], Type::NONE.boxed()));
+        let arguments = [
+            copy.to(Type::NONE.boxed().reference()),
+            c.null(),
+            c.flag(false),
+            no_message,
+            file,
+            line,
+            c.null(),
+        ];
         c.call_runtime(Entry::AllocatableAllocate, &arguments, &[Type::I32]);
     });
 }

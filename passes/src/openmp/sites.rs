@@ -76,12 +76,14 @@ fn declares_shaped_copy(body: &Body, op: &Op) -> bool {
 fn has_nothing_to_keep_alive(body: &Body, team: &Op) -> bool {
     let is_plain = |&variable: &Value| {
         let is_target = |it: view::Declare| it.flags.contains(VariableFlags::TARGET);
-        body.ty(variable).pointee().is_some_and(Type::is_number) && !body.made_by(variable).is_none_or(is_target)
+        body.ty(variable).pointee().is_some_and(Type::is_number)
+            && !body.made_by(variable).is_none_or(is_target)
     };
     let privates = team.clause(Clause::Private);
     team.kind == OpKind::OmpParallel
         && team.clause(Clause::Reduction).is_empty()
-        && (privates.is_empty() || privates.iter().all(is_plain) && !may_make_tasks(body, team.regions[0]))
+        && (privates.is_empty()
+            || privates.iter().all(is_plain) && !may_make_tasks(body, team.regions[0]))
 }
 
 pub fn may_make_tasks(body: &Body, region: Region) -> bool {

@@ -28,10 +28,16 @@ pub fn set_final_indices(body: &mut Body, callees: &mut Callees) -> Result<()> {
             return Ok(Rewrite::Keep);
         }
         let region = |id: OpId| b.body[id].regions[0];
-        let nest: Vec<_> = std::iter::successors(Some(id), |&it| only_child(b.body, region(it))).collect();
+        let nest: Vec<_> =
+            std::iter::successors(Some(id), |&it| only_child(b.body, region(it))).collect();
         let first = b.body.ops(b.body.blocks(region(nest[nest.len() - 1]))[0]);
         let stores = first.iter().filter_map(|&op| b.body[op].try_view::<view::Store>());
-        let index = |&it: &OpId| (b.body[it].view::<view::CanonicalLoop>().count, b.body.arguments(b.body.blocks(region(it))[0])[0]);
+        let index = |&it: &OpId| {
+            (
+                b.body[it].view::<view::CanonicalLoop>().count,
+                b.body.arguments(b.body.blocks(region(it))[0])[0],
+            )
+        };
         let finals: Vec<_> = nest.iter().map(index).zip(stores).collect();
         let inside = b.body.walk(region(id)).into_iter().collect();
         b.place(id);
@@ -39,7 +45,9 @@ pub fn set_final_indices(body: &mut Body, callees: &mut Callees) -> Result<()> {
             let mut has_begun = c.flag(true);
             for ((count, index), view::Store { value, address }) in finals {
                 let last = Some((index, c.term(count)));
-                c.when(has_begun, || c.recompute(address, &inside, None).store(c.recompute(value, &inside, last)));
+                c.when(has_begun, || {
+                    c.recompute(address, &inside, None).store(c.recompute(value, &inside, last))
+                });
                 has_begun = has_begun & !c.term(count).equals(0);
             }
         });

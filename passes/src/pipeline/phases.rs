@@ -6,7 +6,13 @@ use crate::{alias, checks, float, gpu, host_assumptions, inline, lower, openmp, 
 
 /// Each pass is applied to the top module, and then to each `gpu.module` with its own layout.
 pub const PHASES: &[Phase] = &[
-    Phase::new("checks", &[Pass::lowering("dead-code", lower::dead_code::run), Pass::lowering("checks", checks::run).when(|options| !options.checks.is_empty())]),
+    Phase::new(
+        "checks",
+        &[
+            Pass::lowering("dead-code", lower::dead_code::run),
+            Pass::lowering("checks", checks::run).when(|options| !options.checks.is_empty()),
+        ],
+    ),
     Phase::new(
         "outlining",
         &[

@@ -6,7 +6,7 @@
 
 void *memset(void *memory, int byte, size_t count);
 
-enum { POISON = 0xfa, SURE_BYTES = 4 };
+enum { POISON = 0xfa, SURE_BYTES = 4, MOST_POISON = 4 << 20 };
 
 struct search {
   size_t element_bytes;
@@ -16,7 +16,7 @@ struct search {
 
 typedef int32_t visitor(char *element, const struct search *);
 
-/* Stops when a visit returns something. An assumed size is negative, and so has no elements. */
+/* Stops when a visit returns something. */
 /* NOLINTNEXTLINE(misc-no-recursion): once for each dimension. */
 static int32_t firabi_visit(char *start, const struct dimension *dimensions, int rank, visitor *visit, const struct search *search) {
   if (rank == 0) return visit(start, search);
@@ -28,6 +28,10 @@ static int32_t firabi_visit(char *start, const struct dimension *dimensions, int
 
 static int32_t firabi_visit_all(const struct descriptor *array, visitor *visit, struct search search) {
   search.element_bytes = array->element_bytes;
+  for (int at = 0; at < array->rank; at++) {
+    /* An assumed size is negative. An empty array may have a huge extent besides. */
+    if (array->dimensions[at].extent <= 0) return 0;
+  }
   return array->base && firabi_visit(array->base, array->dimensions, array->rank, visit, &search);
 }
 
@@ -43,6 +47,7 @@ __attribute__((noinline)) void firabi_poison(const struct descriptor *array) {
     is_packed &= array->dimensions[at].stride == (ptrdiff_t)packed.element_bytes && array->dimensions[at].extent > 0;
     packed.element_bytes *= (size_t)array->dimensions[at].extent;
   }
+  if (packed.element_bytes > MOST_POISON) packed.element_bytes = MOST_POISON;
   firabi_visit_all(is_packed ? &packed : array, firabi_fill, (struct search){0});
 }
 

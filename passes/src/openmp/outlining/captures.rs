@@ -113,6 +113,9 @@ struct Field {
 }
 
 impl Field {
+    fn is_reference(&self) -> bool {
+        self.ty.is_address() && !matches!(self.ty.kind(), firabi_ir::TypeKind::BoxProc(_))
+    }
     fn store(&self, c: &Code, record: Term, value: Term) {
         let place = record.at(c.index(self.offset as i64));
         match self.presence {
@@ -120,7 +123,7 @@ impl Field {
                 record.at(c.index(offset as i64)).store(value.is_present());
                 c.when(value.is_present(), || place.store(value));
             }
-            None if self.ty.is_address() => place.store_address(value),
+            None if self.is_reference() => place.store_address(value),
             None => place.store(value),
         }
     }
@@ -132,7 +135,7 @@ impl Field {
                 let is_present = record.at(c.index(offset as i64)).load(Type::I1);
                 c.choose(is_present, || place.load(self.ty), || c.op(OpKind::Absent, &[], self.ty))
             }
-            None if self.ty.is_address() => place.load_address(self.ty),
+            None if self.is_reference() => place.load_address(self.ty),
             None => place.load(self.ty),
         }
     }

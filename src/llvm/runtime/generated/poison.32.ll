@@ -5,7 +5,7 @@
 define void @firabi_poison(ptr noundef readonly captures(none) %0) local_unnamed_addr #0 {
   %2 = alloca %struct.descriptor, align 4
   %3 = alloca %struct.search, align 4
-  call void @llvm.lifetime.start.p0(ptr nonnull %2) #6
+  call void @llvm.lifetime.start.p0(ptr nonnull %2) #7
   %4 = load ptr, ptr %0, align 4
   store ptr %4, ptr %2, align 4
   %5 = getelementptr inbounds nuw i8, ptr %2, i32 4
@@ -25,83 +25,104 @@ define void @firabi_poison(ptr noundef readonly captures(none) %0) local_unnamed
   %14 = load i8, ptr %13, align 4
   %15 = zext i8 %14 to i32
   %16 = icmp eq i8 %14, 0
-  br i1 %16, label %17, label %21
-17:
-  store i32 %7, ptr %5, align 4
-  call void @llvm.lifetime.start.p0(ptr nonnull %3) #6
-  %18 = getelementptr inbounds nuw i8, ptr %3, i32 4
-  store i32 0, ptr %18, align 4
-  %19 = getelementptr inbounds nuw i8, ptr %3, i32 8
-  store i32 0, ptr %19, align 4
-  %20 = getelementptr inbounds nuw i8, ptr %3, i32 12
-  store i32 0, ptr %20, align 4
-  br label %29
-21:
-  %22 = getelementptr inbounds nuw i8, ptr %0, i32 16
-  br label %44
-23:
-  %24 = icmp eq i32 %57, 0
-  store i32 %58, ptr %5, align 4
-  call void @llvm.lifetime.start.p0(ptr nonnull %3) #6
-  %25 = getelementptr inbounds nuw i8, ptr %3, i32 4
-  store i32 0, ptr %25, align 4
-  %26 = getelementptr inbounds nuw i8, ptr %3, i32 8
-  store i32 0, ptr %26, align 4
-  %27 = getelementptr inbounds nuw i8, ptr %3, i32 12
-  store i32 0, ptr %27, align 4
-  br i1 %24, label %29, label %28
+  %17 = getelementptr inbounds nuw i8, ptr %0, i32 16
+  %18 = getelementptr inbounds nuw i8, ptr %2, i32 16
+  br i1 %16, label %19, label %26
+19:
+  %20 = getelementptr inbounds nuw i8, ptr %2, i32 16
+  %21 = tail call i32 @llvm.umin.i32(i32 %7, i32 4194304)
+  store i32 %21, ptr %5, align 4
+  call void @llvm.lifetime.start.p0(ptr nonnull %3) #7
+  %22 = getelementptr inbounds nuw i8, ptr %3, i32 4
+  store i32 0, ptr %22, align 4
+  %23 = getelementptr inbounds nuw i8, ptr %3, i32 8
+  store i32 0, ptr %23, align 4
+  %24 = getelementptr inbounds nuw i8, ptr %3, i32 12
+  store i32 0, ptr %24, align 4
+  %25 = load i32, ptr %5, align 4
+  br label %38
+26:
+  %27 = getelementptr inbounds nuw i8, ptr %0, i32 16
+  br label %46
 28:
-  br label %29
-29:
-  %30 = phi ptr [ %2, %17 ], [ %2, %28 ], [ %0, %23 ]
-  %31 = phi i1 [ false, %17 ], [ false, %28 ], [ true, %23 ]
-  %32 = phi ptr [ %5, %17 ], [ %5, %28 ], [ %6, %23 ]
-  %33 = load i32, ptr %32, align 4
-  store i32 %33, ptr %3, align 4
-  %34 = load ptr, ptr %30, align 4
-  %35 = icmp eq ptr %34, null
-  br i1 %35, label %43, label %36
+  %29 = icmp eq i32 %59, 0
+  %30 = tail call i32 @llvm.umin.i32(i32 %60, i32 4194304)
+  store i32 %30, ptr %5, align 4
+  call void @llvm.lifetime.start.p0(ptr nonnull %3) #7
+  %31 = getelementptr inbounds nuw i8, ptr %3, i32 4
+  store i32 0, ptr %31, align 4
+  %32 = getelementptr inbounds nuw i8, ptr %3, i32 8
+  store i32 0, ptr %32, align 4
+  %33 = getelementptr inbounds nuw i8, ptr %3, i32 12
+  store i32 0, ptr %33, align 4
+  br i1 %29, label %34, label %36
+34:
+  %35 = load i32, ptr %6, align 4
+  br label %38
 36:
-  %37 = select i1 %31, ptr %0, ptr %2
-  %38 = getelementptr inbounds nuw i8, ptr %37, i32 16
-  %39 = select i1 %31, ptr %13, ptr %9
-  %40 = load i8, ptr %39, align 4
-  %41 = zext i8 %40 to i32
-  %42 = call fastcc i32 @firabi_visit(ptr noundef %34, ptr noundef nonnull readonly %38, i32 noundef %41, ptr noundef nonnull @firabi_fill, ptr noundef nonnull %3) #7
-  br label %43
-43:
-  call void @llvm.lifetime.end.p0(ptr nonnull %3) #6
-  call void @llvm.lifetime.end.p0(ptr nonnull %2) #6
+  %37 = load i32, ptr %5, align 4
+  br label %38
+38:
+  %39 = phi i32 [ %35, %34 ], [ %37, %36 ], [ %25, %19 ]
+  %40 = phi ptr [ %17, %34 ], [ %18, %36 ], [ %20, %19 ]
+  %41 = phi ptr [ %0, %34 ], [ %2, %36 ], [ %2, %19 ]
+  %42 = phi ptr [ %13, %34 ], [ %9, %36 ], [ %9, %19 ]
+  store i32 %39, ptr %3, align 4
+  %43 = load i8, ptr %42, align 4
+  %44 = zext i8 %43 to i32
+  %45 = icmp eq i8 %43, 0
+  br i1 %45, label %72, label %66
+46:
+  %47 = phi i32 [ 1, %26 ], [ %59, %46 ]
+  %48 = phi i32 [ 0, %26 ], [ %61, %46 ]
+  %49 = phi i32 [ %7, %26 ], [ %60, %46 ]
+  %50 = getelementptr inbounds nuw %struct.dimension, ptr %27, i32 %48
+  %51 = getelementptr inbounds nuw i8, ptr %50, i32 8
+  %52 = load i32, ptr %51, align 4
+  %53 = icmp eq i32 %52, %49
+  %54 = getelementptr inbounds nuw i8, ptr %50, i32 4
+  %55 = load i32, ptr %54, align 4
+  %56 = icmp sgt i32 %55, 0
+  %57 = select i1 %53, i1 %56, i1 false
+  %58 = freeze i1 %57
+  %59 = select i1 %58, i32 %47, i32 0
+  %60 = mul i32 %55, %49
+  %61 = add nuw nsw i32 %48, 1
+  %62 = icmp eq i32 %61, %15
+  br i1 %62, label %28, label %46
+63:
+  %64 = add nuw nsw i32 %67, 1
+  %65 = icmp eq i32 %64, %44
+  br i1 %65, label %72, label %66
+66:
+  %67 = phi i32 [ %64, %63 ], [ 0, %38 ]
+  %68 = getelementptr inbounds nuw %struct.dimension, ptr %41, i32 %67
+  %69 = getelementptr inbounds nuw i8, ptr %68, i32 20
+  %70 = load i32, ptr %69, align 4
+  %71 = icmp slt i32 %70, 1
+  br i1 %71, label %77, label %63
+72:
+  %73 = load ptr, ptr %41, align 4
+  %74 = icmp eq ptr %73, null
+  br i1 %74, label %77, label %75
+75:
+  %76 = call fastcc i32 @firabi_visit(ptr noundef %73, ptr noundef nonnull readonly %40, i32 noundef %44, ptr noundef nonnull @firabi_fill, ptr noundef nonnull %3) #8
+  br label %77
+77:
+  call void @llvm.lifetime.end.p0(ptr nonnull %3) #7
+  call void @llvm.lifetime.end.p0(ptr nonnull %2) #7
   ret void
-44:
-  %45 = phi i32 [ 1, %21 ], [ %57, %44 ]
-  %46 = phi i32 [ 0, %21 ], [ %59, %44 ]
-  %47 = phi i32 [ %7, %21 ], [ %58, %44 ]
-  %48 = getelementptr inbounds nuw %struct.dimension, ptr %22, i32 %46
-  %49 = getelementptr inbounds nuw i8, ptr %48, i32 8
-  %50 = load i32, ptr %49, align 4
-  %51 = icmp eq i32 %50, %47
-  %52 = getelementptr inbounds nuw i8, ptr %48, i32 4
-  %53 = load i32, ptr %52, align 4
-  %54 = icmp sgt i32 %53, 0
-  %55 = select i1 %51, i1 %54, i1 false
-  %56 = freeze i1 %55
-  %57 = select i1 %56, i32 %45, i32 0
-  %58 = mul i32 %53, %47
-  %59 = add nuw nsw i32 %46, 1
-  %60 = icmp eq i32 %59, %15
-  br i1 %60, label %23, label %44
 }
 declare void @llvm.lifetime.start.p0(ptr captures(none)) #1
 declare void @llvm.lifetime.end.p0(ptr captures(none)) #1
 define internal noundef i32 @firabi_fill(ptr noundef %0, ptr noundef readonly captures(none) %1) #2 {
   %3 = load i32, ptr %1, align 4
-  %4 = tail call ptr @memset(ptr noundef %0, i32 noundef 250, i32 noundef %3) #8
+  %4 = tail call ptr @memset(ptr noundef %0, i32 noundef 250, i32 noundef %3) #9
   ret i32 0
 }
 define range(i32 0, 2) i32 @firabi_has_poison(ptr noundef readonly captures(none) %0, i32 noundef %1) local_unnamed_addr #0 {
   %3 = alloca %struct.search, align 4
-  call void @llvm.lifetime.start.p0(ptr nonnull %3) #6
+  call void @llvm.lifetime.start.p0(ptr nonnull %3) #7
   %4 = getelementptr inbounds nuw i8, ptr %3, i32 4
   store i32 %1, ptr %4, align 4
   %5 = getelementptr inbounds nuw i8, ptr %3, i32 8
@@ -111,22 +132,36 @@ define range(i32 0, 2) i32 @firabi_has_poison(ptr noundef readonly captures(none
   %7 = getelementptr inbounds nuw i8, ptr %0, i32 4
   %8 = load i32, ptr %7, align 4
   store i32 %8, ptr %3, align 4
-  %9 = load ptr, ptr %0, align 4
-  %10 = icmp eq ptr %9, null
-  br i1 %10, label %19, label %11
-11:
-  %12 = getelementptr inbounds nuw i8, ptr %0, i32 16
-  %13 = getelementptr inbounds nuw i8, ptr %0, i32 12
-  %14 = load i8, ptr %13, align 4
-  %15 = zext i8 %14 to i32
-  %16 = call fastcc i32 @firabi_visit(ptr noundef %9, ptr noundef nonnull readonly %12, i32 noundef %15, ptr noundef nonnull @firabi_starts_with_poison, ptr noundef nonnull %3) #7
-  %17 = icmp ne i32 %16, 0
-  %18 = zext i1 %17 to i32
-  br label %19
-19:
-  %20 = phi i32 [ 0, %2 ], [ %18, %11 ]
-  call void @llvm.lifetime.end.p0(ptr nonnull %3) #6
-  ret i32 %20
+  %9 = getelementptr inbounds nuw i8, ptr %0, i32 12
+  %10 = load i8, ptr %9, align 4
+  %11 = zext i8 %10 to i32
+  %12 = icmp eq i8 %10, 0
+  br i1 %12, label %22, label %16
+13:
+  %14 = add nuw nsw i32 %17, 1
+  %15 = icmp eq i32 %14, %11
+  br i1 %15, label %22, label %16
+16:
+  %17 = phi i32 [ %14, %13 ], [ 0, %2 ]
+  %18 = getelementptr inbounds nuw %struct.dimension, ptr %0, i32 %17
+  %19 = getelementptr inbounds nuw i8, ptr %18, i32 20
+  %20 = load i32, ptr %19, align 4
+  %21 = icmp slt i32 %20, 1
+  br i1 %21, label %30, label %13
+22:
+  %23 = load ptr, ptr %0, align 4
+  %24 = icmp eq ptr %23, null
+  br i1 %24, label %30, label %25
+25:
+  %26 = getelementptr inbounds nuw i8, ptr %0, i32 16
+  %27 = call fastcc i32 @firabi_visit(ptr noundef %23, ptr noundef nonnull readonly %26, i32 noundef %11, ptr noundef nonnull @firabi_starts_with_poison, ptr noundef nonnull %3) #8
+  %28 = icmp ne i32 %27, 0
+  %29 = zext i1 %28 to i32
+  br label %30
+30:
+  %31 = phi i32 [ %29, %25 ], [ 0, %22 ], [ 0, %16 ]
+  call void @llvm.lifetime.end.p0(ptr nonnull %3) #7
+  ret i32 %31
 }
 define internal range(i32 0, 2) i32 @firabi_starts_with_poison(ptr noundef readonly captures(none) %0, ptr noundef readonly captures(none) %1) #3 {
   %3 = getelementptr inbounds nuw i8, ptr %1, i32 4
@@ -186,7 +221,7 @@ define range(i32 0, 2) i32 @firabi_text_has_poison(ptr noundef readonly captures
 }
 define range(i32 0, 2) i32 @firabi_strings_have_poison(ptr noundef readonly captures(none) %0, i32 noundef %1, i32 noundef %2) local_unnamed_addr #0 {
   %4 = alloca %struct.search, align 4
-  call void @llvm.lifetime.start.p0(ptr nonnull %4) #6
+  call void @llvm.lifetime.start.p0(ptr nonnull %4) #7
   %5 = getelementptr inbounds nuw i8, ptr %4, i32 4
   store i32 0, ptr %5, align 4
   %6 = getelementptr inbounds nuw i8, ptr %4, i32 8
@@ -196,22 +231,36 @@ define range(i32 0, 2) i32 @firabi_strings_have_poison(ptr noundef readonly capt
   %8 = getelementptr inbounds nuw i8, ptr %0, i32 4
   %9 = load i32, ptr %8, align 4
   store i32 %9, ptr %4, align 4
-  %10 = load ptr, ptr %0, align 4
-  %11 = icmp eq ptr %10, null
-  br i1 %11, label %20, label %12
-12:
-  %13 = getelementptr inbounds nuw i8, ptr %0, i32 16
-  %14 = getelementptr inbounds nuw i8, ptr %0, i32 12
-  %15 = load i8, ptr %14, align 4
-  %16 = zext i8 %15 to i32
-  %17 = call fastcc i32 @firabi_visit(ptr noundef %10, ptr noundef nonnull readonly %13, i32 noundef %16, ptr noundef nonnull @firabi_string_has_poison, ptr noundef nonnull %4) #7
-  %18 = icmp ne i32 %17, 0
-  %19 = zext i1 %18 to i32
-  br label %20
-20:
-  %21 = phi i32 [ 0, %3 ], [ %19, %12 ]
-  call void @llvm.lifetime.end.p0(ptr nonnull %4) #6
-  ret i32 %21
+  %10 = getelementptr inbounds nuw i8, ptr %0, i32 12
+  %11 = load i8, ptr %10, align 4
+  %12 = zext i8 %11 to i32
+  %13 = icmp eq i8 %11, 0
+  br i1 %13, label %23, label %17
+14:
+  %15 = add nuw nsw i32 %18, 1
+  %16 = icmp eq i32 %15, %12
+  br i1 %16, label %23, label %17
+17:
+  %18 = phi i32 [ %15, %14 ], [ 0, %3 ]
+  %19 = getelementptr inbounds nuw %struct.dimension, ptr %0, i32 %18
+  %20 = getelementptr inbounds nuw i8, ptr %19, i32 20
+  %21 = load i32, ptr %20, align 4
+  %22 = icmp slt i32 %21, 1
+  br i1 %22, label %31, label %14
+23:
+  %24 = load ptr, ptr %0, align 4
+  %25 = icmp eq ptr %24, null
+  br i1 %25, label %31, label %26
+26:
+  %27 = getelementptr inbounds nuw i8, ptr %0, i32 16
+  %28 = call fastcc i32 @firabi_visit(ptr noundef %24, ptr noundef nonnull readonly %27, i32 noundef %12, ptr noundef nonnull @firabi_string_has_poison, ptr noundef nonnull %4) #8
+  %29 = icmp ne i32 %28, 0
+  %30 = zext i1 %29 to i32
+  br label %31
+31:
+  %32 = phi i32 [ %30, %26 ], [ 0, %23 ], [ 0, %17 ]
+  call void @llvm.lifetime.end.p0(ptr nonnull %4) #7
+  ret i32 %32
 }
 define internal range(i32 0, 2) i32 @firabi_string_has_poison(ptr noundef readonly captures(address_is_null) %0, ptr noundef readonly captures(none) %1) #3 {
   %3 = load i32, ptr %1, align 4
@@ -219,7 +268,7 @@ define internal range(i32 0, 2) i32 @firabi_string_has_poison(ptr noundef readon
   %5 = load i32, ptr %4, align 4
   %6 = getelementptr inbounds nuw i8, ptr %1, i32 12
   %7 = load i32, ptr %6, align 4
-  %8 = tail call i32 @firabi_text_has_poison(ptr noundef %0, i32 noundef %3, i32 noundef %5, i32 noundef %7) #7
+  %8 = tail call i32 @firabi_text_has_poison(ptr noundef %0, i32 noundef %3, i32 noundef %5, i32 noundef %7) #8
   ret i32 %8
 }
 define internal fastcc i32 @firabi_visit(ptr noundef nonnull %0, ptr noundef readonly captures(none) %1, i32 noundef range(i32 0, 256) %2, ptr noundef readonly captures(none) %3, ptr noundef nonnull %4) unnamed_addr #2 {
@@ -234,7 +283,7 @@ define internal fastcc i32 @firabi_visit(ptr noundef nonnull %0, ptr noundef rea
   %13 = icmp sgt i32 %12, 0
   br i1 %13, label %20, label %27
 14:
-  %15 = tail call i32 %3(ptr noundef nonnull %0, ptr noundef nonnull %4) #8
+  %15 = tail call i32 %3(ptr noundef nonnull %0, ptr noundef nonnull %4) #9
   br label %27
 16:
   %17 = add nuw nsw i32 %21, 1
@@ -246,7 +295,7 @@ define internal fastcc i32 @firabi_visit(ptr noundef nonnull %0, ptr noundef rea
   %22 = load i32, ptr %10, align 4
   %23 = mul nsw i32 %22, %21
   %24 = getelementptr inbounds i8, ptr %0, i32 %23
-  %25 = tail call fastcc i32 @firabi_visit(ptr noundef %24, ptr noundef nonnull %1, i32 noundef %8, ptr noundef %3, ptr noundef %4) #7
+  %25 = tail call fastcc i32 @firabi_visit(ptr noundef %24, ptr noundef nonnull %1, i32 noundef %8, ptr noundef %3, ptr noundef %4) #8
   %26 = icmp eq i32 %25, 0
   br i1 %26, label %16, label %27
 27:
@@ -254,12 +303,14 @@ define internal fastcc i32 @firabi_visit(ptr noundef nonnull %0, ptr noundef rea
   ret i32 %28
 }
 declare ptr @memset(ptr noundef, i32 noundef, i32 noundef) local_unnamed_addr #5
+declare i32 @llvm.umin.i32(i32, i32) #6
 attributes #0 = { noinline nounwind "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
 attributes #1 = { mustprogress nocallback nofree nosync nounwind willreturn memory(argmem: readwrite) }
 attributes #2 = { nounwind "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
 attributes #3 = { nofree norecurse nosync nounwind memory(argmem: read) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
 attributes #4 = { nofree noinline norecurse nosync nounwind memory(argmem: read) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
 attributes #5 = { "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
-attributes #6 = { nounwind }
-attributes #7 = { nobuiltin "no-builtins" }
-attributes #8 = { nobuiltin nounwind "no-builtins" }
+attributes #6 = { nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
+attributes #7 = { nounwind }
+attributes #8 = { nobuiltin "no-builtins" }
+attributes #9 = { nobuiltin nounwind "no-builtins" }

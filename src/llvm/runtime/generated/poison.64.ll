@@ -5,7 +5,7 @@
 define void @firabi_poison(ptr noundef readonly captures(none) %0) local_unnamed_addr #0 {
   %2 = alloca %struct.descriptor, align 8
   %3 = alloca %struct.search, align 8
-  call void @llvm.lifetime.start.p0(ptr nonnull %2) #7
+  call void @llvm.lifetime.start.p0(ptr nonnull %2) #8
   %4 = load ptr, ptr %0, align 8
   store ptr %4, ptr %2, align 8
   %5 = getelementptr inbounds nuw i8, ptr %2, i64 8
@@ -24,78 +24,102 @@ define void @firabi_poison(ptr noundef readonly captures(none) %0) local_unnamed
   %13 = getelementptr inbounds nuw i8, ptr %0, i64 20
   %14 = load i8, ptr %13, align 4
   %15 = icmp eq i8 %14, 0
-  br i1 %15, label %16, label %18
-16:
-  store i64 %7, ptr %5, align 8
-  call void @llvm.lifetime.start.p0(ptr nonnull %3) #7
-  %17 = getelementptr inbounds nuw i8, ptr %3, i64 8
-  call void @llvm.memset.p0.i64(ptr noundef nonnull align 8 dereferenceable(16) %17, i8 0, i64 16, i1 false)
-  br label %25
+  %16 = getelementptr inbounds nuw i8, ptr %0, i64 24
+  %17 = getelementptr inbounds nuw i8, ptr %2, i64 24
+  br i1 %15, label %18, label %22
 18:
-  %19 = getelementptr inbounds nuw i8, ptr %0, i64 24
-  %20 = zext i8 %14 to i64
-  br label %40
-21:
-  %22 = icmp eq i32 %53, 0
-  store i64 %54, ptr %5, align 8
-  call void @llvm.lifetime.start.p0(ptr nonnull %3) #7
-  %23 = getelementptr inbounds nuw i8, ptr %3, i64 8
-  call void @llvm.memset.p0.i64(ptr noundef nonnull align 8 dereferenceable(16) %23, i8 0, i64 16, i1 false)
-  br i1 %22, label %25, label %24
-24:
-  br label %25
+  %19 = getelementptr inbounds nuw i8, ptr %2, i64 24
+  %20 = tail call i64 @llvm.umin.i64(i64 %7, i64 4194304)
+  store i64 %20, ptr %5, align 8
+  call void @llvm.lifetime.start.p0(ptr nonnull %3) #8
+  %21 = getelementptr inbounds nuw i8, ptr %3, i64 8
+  call void @llvm.memset.p0.i64(ptr noundef nonnull align 8 dereferenceable(16) %21, i8 0, i64 16, i1 false)
+  br label %33
+22:
+  %23 = getelementptr inbounds nuw i8, ptr %0, i64 24
+  %24 = zext i8 %14 to i64
+  br label %41
 25:
-  %26 = phi ptr [ %2, %16 ], [ %2, %24 ], [ %0, %21 ]
-  %27 = phi i1 [ false, %16 ], [ false, %24 ], [ true, %21 ]
-  %28 = phi ptr [ %5, %16 ], [ %5, %24 ], [ %6, %21 ]
-  %29 = load i64, ptr %28, align 8
-  store i64 %29, ptr %3, align 8
-  %30 = load ptr, ptr %26, align 8
-  %31 = icmp eq ptr %30, null
-  br i1 %31, label %39, label %32
-32:
-  %33 = select i1 %27, ptr %0, ptr %2
-  %34 = getelementptr inbounds nuw i8, ptr %33, i64 24
-  %35 = select i1 %27, ptr %13, ptr %9
-  %36 = load i8, ptr %35, align 4
-  %37 = zext i8 %36 to i32
-  %38 = call fastcc signext i32 @firabi_visit(ptr noundef %30, ptr noundef nonnull readonly %34, i32 noundef signext %37, ptr noundef nonnull @firabi_fill, ptr noundef nonnull %3) #8
-  br label %39
-39:
-  call void @llvm.lifetime.end.p0(ptr nonnull %3) #7
-  call void @llvm.lifetime.end.p0(ptr nonnull %2) #7
+  %26 = icmp eq i32 %54, 0
+  %27 = tail call i64 @llvm.umin.i64(i64 %55, i64 4194304)
+  store i64 %27, ptr %5, align 8
+  call void @llvm.lifetime.start.p0(ptr nonnull %3) #8
+  br i1 %26, label %28, label %31
+28:
+  %29 = getelementptr inbounds nuw i8, ptr %3, i64 8
+  call void @llvm.memset.p0.i64(ptr noundef nonnull align 8 dereferenceable(16) %29, i8 0, i64 16, i1 false)
+  %30 = load i64, ptr %6, align 8
+  br label %33
+31:
+  call void @llvm.memset.p0.i64(ptr noundef nonnull align 8 dereferenceable(24) %3, i8 0, i64 24, i1 false)
+  %32 = load i64, ptr %5, align 8
+  br label %33
+33:
+  %34 = phi i64 [ %30, %28 ], [ %32, %31 ], [ %20, %18 ]
+  %35 = phi ptr [ %16, %28 ], [ %17, %31 ], [ %19, %18 ]
+  %36 = phi ptr [ %0, %28 ], [ %2, %31 ], [ %2, %18 ]
+  %37 = phi ptr [ %13, %28 ], [ %9, %31 ], [ %9, %18 ]
+  store i64 %34, ptr %3, align 8
+  %38 = load i8, ptr %37, align 4
+  %39 = zext i8 %38 to i32
+  %40 = icmp eq i8 %38, 0
+  br i1 %40, label %69, label %58
+41:
+  %42 = phi i64 [ 0, %22 ], [ %56, %41 ]
+  %43 = phi i32 [ 1, %22 ], [ %54, %41 ]
+  %44 = phi i64 [ %7, %22 ], [ %55, %41 ]
+  %45 = getelementptr inbounds nuw %struct.dimension, ptr %23, i64 %42
+  %46 = getelementptr inbounds nuw i8, ptr %45, i64 16
+  %47 = load i64, ptr %46, align 8
+  %48 = icmp eq i64 %47, %44
+  %49 = getelementptr inbounds nuw i8, ptr %45, i64 8
+  %50 = load i64, ptr %49, align 8
+  %51 = icmp sgt i64 %50, 0
+  %52 = select i1 %48, i1 %51, i1 false
+  %53 = freeze i1 %52
+  %54 = select i1 %53, i32 %43, i32 0
+  %55 = mul i64 %50, %44
+  %56 = add nuw nsw i64 %42, 1
+  %57 = icmp eq i64 %56, %24
+  br i1 %57, label %25, label %41
+58:
+  %59 = zext i8 %38 to i64
+  br label %63
+60:
+  %61 = add nuw nsw i64 %64, 1
+  %62 = icmp eq i64 %61, %59
+  br i1 %62, label %69, label %63
+63:
+  %64 = phi i64 [ 0, %58 ], [ %61, %60 ]
+  %65 = getelementptr inbounds nuw %struct.dimension, ptr %36, i64 %64
+  %66 = getelementptr inbounds nuw i8, ptr %65, i64 32
+  %67 = load i64, ptr %66, align 8
+  %68 = icmp slt i64 %67, 1
+  br i1 %68, label %74, label %60
+69:
+  %70 = load ptr, ptr %36, align 8
+  %71 = icmp eq ptr %70, null
+  br i1 %71, label %74, label %72
+72:
+  %73 = call fastcc signext i32 @firabi_visit(ptr noundef %70, ptr noundef nonnull readonly %35, i32 noundef signext %39, ptr noundef nonnull @firabi_fill, ptr noundef nonnull %3) #9
+  br label %74
+74:
+  call void @llvm.lifetime.end.p0(ptr nonnull %3) #8
+  call void @llvm.lifetime.end.p0(ptr nonnull %2) #8
   ret void
-40:
-  %41 = phi i64 [ 0, %18 ], [ %55, %40 ]
-  %42 = phi i32 [ 1, %18 ], [ %53, %40 ]
-  %43 = phi i64 [ %7, %18 ], [ %54, %40 ]
-  %44 = getelementptr inbounds nuw %struct.dimension, ptr %19, i64 %41
-  %45 = getelementptr inbounds nuw i8, ptr %44, i64 16
-  %46 = load i64, ptr %45, align 8
-  %47 = icmp eq i64 %46, %43
-  %48 = getelementptr inbounds nuw i8, ptr %44, i64 8
-  %49 = load i64, ptr %48, align 8
-  %50 = icmp sgt i64 %49, 0
-  %51 = select i1 %47, i1 %50, i1 false
-  %52 = freeze i1 %51
-  %53 = select i1 %52, i32 %42, i32 0
-  %54 = mul i64 %49, %43
-  %55 = add nuw nsw i64 %41, 1
-  %56 = icmp eq i64 %55, %20
-  br i1 %56, label %21, label %40
 }
 declare void @llvm.lifetime.start.p0(ptr captures(none)) #1
 declare void @llvm.lifetime.end.p0(ptr captures(none)) #1
 define internal noundef signext i32 @firabi_fill(ptr noundef %0, ptr noundef readonly captures(none) %1) #2 {
   %3 = load i64, ptr %1, align 8
-  %4 = tail call ptr @memset(ptr noundef %0, i32 noundef signext 250, i64 noundef %3) #9
+  %4 = tail call ptr @memset(ptr noundef %0, i32 noundef signext 250, i64 noundef %3) #10
   ret i32 0
 }
 declare void @llvm.memset.p0.i64(ptr writeonly captures(none), i8, i64, i1 immarg) #3
 define signext range(i32 0, 2) i32 @firabi_has_poison(ptr noundef readonly captures(none) %0, i32 noundef signext %1) local_unnamed_addr #0 {
   %3 = alloca %struct.search, align 8
   %4 = sext i32 %1 to i64
-  call void @llvm.lifetime.start.p0(ptr nonnull %3) #7
+  call void @llvm.lifetime.start.p0(ptr nonnull %3) #8
   %5 = getelementptr inbounds nuw i8, ptr %3, i64 8
   store i64 %4, ptr %5, align 8
   %6 = getelementptr inbounds nuw i8, ptr %3, i64 16
@@ -105,22 +129,39 @@ define signext range(i32 0, 2) i32 @firabi_has_poison(ptr noundef readonly captu
   %8 = getelementptr inbounds nuw i8, ptr %0, i64 8
   %9 = load i64, ptr %8, align 8
   store i64 %9, ptr %3, align 8
-  %10 = load ptr, ptr %0, align 8
-  %11 = icmp eq ptr %10, null
-  br i1 %11, label %20, label %12
-12:
-  %13 = getelementptr inbounds nuw i8, ptr %0, i64 24
-  %14 = getelementptr inbounds nuw i8, ptr %0, i64 20
-  %15 = load i8, ptr %14, align 4
-  %16 = zext i8 %15 to i32
-  %17 = call fastcc signext i32 @firabi_visit(ptr noundef %10, ptr noundef nonnull readonly %13, i32 noundef signext %16, ptr noundef nonnull @firabi_starts_with_poison, ptr noundef nonnull %3) #8
-  %18 = icmp ne i32 %17, 0
-  %19 = zext i1 %18 to i32
-  br label %20
-20:
-  %21 = phi i32 [ 0, %2 ], [ %19, %12 ]
-  call void @llvm.lifetime.end.p0(ptr nonnull %3) #7
-  ret i32 %21
+  %10 = getelementptr inbounds nuw i8, ptr %0, i64 20
+  %11 = load i8, ptr %10, align 4
+  %12 = zext i8 %11 to i32
+  %13 = icmp eq i8 %11, 0
+  br i1 %13, label %25, label %14
+14:
+  %15 = zext i8 %11 to i64
+  br label %19
+16:
+  %17 = add nuw nsw i64 %20, 1
+  %18 = icmp eq i64 %17, %15
+  br i1 %18, label %25, label %19
+19:
+  %20 = phi i64 [ 0, %14 ], [ %17, %16 ]
+  %21 = getelementptr inbounds nuw %struct.dimension, ptr %0, i64 %20
+  %22 = getelementptr inbounds nuw i8, ptr %21, i64 32
+  %23 = load i64, ptr %22, align 8
+  %24 = icmp slt i64 %23, 1
+  br i1 %24, label %33, label %16
+25:
+  %26 = load ptr, ptr %0, align 8
+  %27 = icmp eq ptr %26, null
+  br i1 %27, label %33, label %28
+28:
+  %29 = getelementptr inbounds nuw i8, ptr %0, i64 24
+  %30 = call fastcc signext i32 @firabi_visit(ptr noundef %26, ptr noundef nonnull readonly %29, i32 noundef signext %12, ptr noundef nonnull @firabi_starts_with_poison, ptr noundef nonnull %3) #9
+  %31 = icmp ne i32 %30, 0
+  %32 = zext i1 %31 to i32
+  br label %33
+33:
+  %34 = phi i32 [ %32, %28 ], [ 0, %25 ], [ 0, %19 ]
+  call void @llvm.lifetime.end.p0(ptr nonnull %3) #8
+  ret i32 %34
 }
 define internal signext range(i32 0, 2) i32 @firabi_starts_with_poison(ptr noundef readonly captures(none) %0, ptr noundef readonly captures(none) %1) #4 {
   %3 = getelementptr inbounds nuw i8, ptr %1, i64 8
@@ -180,7 +221,7 @@ define signext range(i32 0, 2) i32 @firabi_text_has_poison(ptr noundef readonly 
 }
 define signext range(i32 0, 2) i32 @firabi_strings_have_poison(ptr noundef readonly captures(none) %0, i32 noundef signext %1, i32 noundef signext %2) local_unnamed_addr #0 {
   %4 = alloca %struct.search, align 8
-  call void @llvm.lifetime.start.p0(ptr nonnull %4) #7
+  call void @llvm.lifetime.start.p0(ptr nonnull %4) #8
   %5 = getelementptr inbounds nuw i8, ptr %4, i64 8
   store i64 0, ptr %5, align 8
   %6 = getelementptr inbounds nuw i8, ptr %4, i64 16
@@ -190,22 +231,39 @@ define signext range(i32 0, 2) i32 @firabi_strings_have_poison(ptr noundef reado
   %8 = getelementptr inbounds nuw i8, ptr %0, i64 8
   %9 = load i64, ptr %8, align 8
   store i64 %9, ptr %4, align 8
-  %10 = load ptr, ptr %0, align 8
-  %11 = icmp eq ptr %10, null
-  br i1 %11, label %20, label %12
-12:
-  %13 = getelementptr inbounds nuw i8, ptr %0, i64 24
-  %14 = getelementptr inbounds nuw i8, ptr %0, i64 20
-  %15 = load i8, ptr %14, align 4
-  %16 = zext i8 %15 to i32
-  %17 = call fastcc signext i32 @firabi_visit(ptr noundef %10, ptr noundef nonnull readonly %13, i32 noundef signext %16, ptr noundef nonnull @firabi_string_has_poison, ptr noundef nonnull %4) #8
-  %18 = icmp ne i32 %17, 0
-  %19 = zext i1 %18 to i32
-  br label %20
-20:
-  %21 = phi i32 [ 0, %3 ], [ %19, %12 ]
-  call void @llvm.lifetime.end.p0(ptr nonnull %4) #7
-  ret i32 %21
+  %10 = getelementptr inbounds nuw i8, ptr %0, i64 20
+  %11 = load i8, ptr %10, align 4
+  %12 = zext i8 %11 to i32
+  %13 = icmp eq i8 %11, 0
+  br i1 %13, label %25, label %14
+14:
+  %15 = zext i8 %11 to i64
+  br label %19
+16:
+  %17 = add nuw nsw i64 %20, 1
+  %18 = icmp eq i64 %17, %15
+  br i1 %18, label %25, label %19
+19:
+  %20 = phi i64 [ 0, %14 ], [ %17, %16 ]
+  %21 = getelementptr inbounds nuw %struct.dimension, ptr %0, i64 %20
+  %22 = getelementptr inbounds nuw i8, ptr %21, i64 32
+  %23 = load i64, ptr %22, align 8
+  %24 = icmp slt i64 %23, 1
+  br i1 %24, label %33, label %16
+25:
+  %26 = load ptr, ptr %0, align 8
+  %27 = icmp eq ptr %26, null
+  br i1 %27, label %33, label %28
+28:
+  %29 = getelementptr inbounds nuw i8, ptr %0, i64 24
+  %30 = call fastcc signext i32 @firabi_visit(ptr noundef %26, ptr noundef nonnull readonly %29, i32 noundef signext %12, ptr noundef nonnull @firabi_string_has_poison, ptr noundef nonnull %4) #9
+  %31 = icmp ne i32 %30, 0
+  %32 = zext i1 %31 to i32
+  br label %33
+33:
+  %34 = phi i32 [ %32, %28 ], [ 0, %25 ], [ 0, %19 ]
+  call void @llvm.lifetime.end.p0(ptr nonnull %4) #8
+  ret i32 %34
 }
 define internal signext range(i32 0, 2) i32 @firabi_string_has_poison(ptr noundef readonly captures(address_is_null) %0, ptr noundef readonly captures(none) %1) #4 {
   %3 = load i64, ptr %1, align 8
@@ -213,7 +271,7 @@ define internal signext range(i32 0, 2) i32 @firabi_string_has_poison(ptr nounde
   %5 = load i32, ptr %4, align 8
   %6 = getelementptr inbounds nuw i8, ptr %1, i64 20
   %7 = load i32, ptr %6, align 4
-  %8 = tail call signext i32 @firabi_text_has_poison(ptr noundef %0, i64 noundef %3, i32 noundef signext %5, i32 noundef signext %7) #8
+  %8 = tail call signext i32 @firabi_text_has_poison(ptr noundef %0, i64 noundef %3, i32 noundef signext %5, i32 noundef signext %7) #9
   ret i32 %8
 }
 define internal fastcc signext i32 @firabi_visit(ptr noundef nonnull %0, ptr noundef readonly captures(none) %1, i32 noundef signext range(i32 0, 256) %2, ptr noundef readonly captures(none) %3, ptr noundef nonnull %4) unnamed_addr #2 {
@@ -229,7 +287,7 @@ define internal fastcc signext i32 @firabi_visit(ptr noundef nonnull %0, ptr nou
   %14 = icmp sgt i64 %13, 0
   br i1 %14, label %21, label %28
 15:
-  %16 = tail call signext i32 %3(ptr noundef nonnull %0, ptr noundef nonnull %4) #9
+  %16 = tail call signext i32 %3(ptr noundef nonnull %0, ptr noundef nonnull %4) #10
   br label %28
 17:
   %18 = add nuw nsw i64 %22, 1
@@ -241,7 +299,7 @@ define internal fastcc signext i32 @firabi_visit(ptr noundef nonnull %0, ptr nou
   %23 = load i64, ptr %11, align 8
   %24 = mul nsw i64 %23, %22
   %25 = getelementptr inbounds i8, ptr %0, i64 %24
-  %26 = tail call fastcc signext i32 @firabi_visit(ptr noundef %25, ptr noundef nonnull %1, i32 noundef signext %8, ptr noundef %3, ptr noundef %4) #8
+  %26 = tail call fastcc signext i32 @firabi_visit(ptr noundef %25, ptr noundef nonnull %1, i32 noundef signext %8, ptr noundef %3, ptr noundef %4) #9
   %27 = icmp eq i32 %26, 0
   br i1 %27, label %17, label %28
 28:
@@ -249,6 +307,7 @@ define internal fastcc signext i32 @firabi_visit(ptr noundef nonnull %0, ptr nou
   ret i32 %29
 }
 declare ptr @memset(ptr noundef, i32 noundef signext, i64 noundef) local_unnamed_addr #6
+declare i64 @llvm.umin.i64(i64, i64) #7
 attributes #0 = { noinline nounwind "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
 attributes #1 = { mustprogress nocallback nofree nosync nounwind willreturn memory(argmem: readwrite) }
 attributes #2 = { nounwind "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
@@ -256,6 +315,7 @@ attributes #3 = { mustprogress nocallback nofree nounwind willreturn memory(argm
 attributes #4 = { nofree norecurse nosync nounwind memory(argmem: read) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
 attributes #5 = { nofree noinline norecurse nosync nounwind memory(argmem: read) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
 attributes #6 = { "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
-attributes #7 = { nounwind }
-attributes #8 = { nobuiltin "no-builtins" }
-attributes #9 = { nobuiltin nounwind "no-builtins" }
+attributes #7 = { nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
+attributes #8 = { nounwind }
+attributes #9 = { nobuiltin "no-builtins" }
+attributes #10 = { nobuiltin nounwind "no-builtins" }
