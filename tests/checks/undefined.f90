@@ -86,6 +86,7 @@ program undefined
   end select
   ! Whole arrays may be copied with gaps, and a program may work out the very bits that mark one.
   copy = static
+  inquire (iolength=k) static
   print *, merge(static(1), 1., chosen < 0)
   k = -84215046 + bad
   call show(k)

@@ -258,6 +258,8 @@ keys! {
     BOUNDED: () = "firabi.bounded";
     /// On a `fir.dummy_scope`: the alias scopes that start there, which make one domain.
     DECLARED_SCOPES: Vec<i64> = "firabi.scopes";
+    /// On a `fir.if` that only reports an error: it may wait for the end of the loop around it.
+    DEFERRABLE: () = "firabi.deferrable";
     /// On a `complex.div`: it divides as it would without fast-math.
     FULL_RANGE: () = "firabi.full_range";
     /// On a comparison: the code generator must not assume that its function sees no NaNs.

@@ -124,7 +124,8 @@ impl Loop {
                 found.checks.push(id);
             }
         }
-        (!found.checks.is_empty()).then_some(found)
+        (!found.checks.is_empty() || ops.iter().any(|&it| body[it].attrs.holds(key::DEFERRABLE)))
+            .then_some(found)
     }
 
     fn motion(&self, value: Value) -> Motion {
@@ -200,9 +201,32 @@ impl Loop {
             let keep = |id| if hoisted.contains(&id) { Rewrite::Done } else { Rewrite::Keep };
             b.body.rewrite_in(body, |_, id| Ok(keep(id))).expect("nothing here fails");
         });
-        let results =
-            c.choose_likely(is_safe, || c.push_again(self.op.clone()), || c.push_again(checked));
+        let results = c.choose_likely(is_safe, || self.run_deferring(c), || c.push_again(checked));
         results.into_iter().map(|it| it.value).collect()
+    }
+
+    /// A test that is marked so only sets a flag in the loop, which LLVM can vectorise.
+    fn run_deferring<'c>(&self, c: &'c Code) -> Vec<Term<'c>> {
+        let region = self.op.regions[0];
+        let count = c.read(|body| {
+            body.walk(region).iter().filter(|&&it| body[it].attrs.holds(key::DEFERRABLE)).count()
+        });
+        let flags: Vec<_> = (0..count).map(|_| c.slot(Type::I64)).collect();
+        flags.iter().for_each(|flag| flag.store(c.int(0, Type::I64)));
+        let mut deferred = Vec::new();
+        c.edit(region, &|kind| kind == OpKind::If, &mut |op| {
+            let view::If { condition, then, .. } =
+                op.attrs.holds(key::DEFERRABLE).then(|| op.view())?;
+            let flag = flags[deferred.len()];
+            flag.store(c.term(condition).select(c.int(1, Type::I64), flag.get()));
+            deferred.push((flag, then));
+            Some(Vec::new())
+        });
+        let results = c.push_again(self.op.clone());
+        deferred
+            .into_iter()
+            .for_each(|(flag, then)| c.when(!flag.get().equals(0), || _ = c.splice(then, &[])));
+        results
     }
 }
 

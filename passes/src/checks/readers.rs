@@ -71,7 +71,11 @@ pub fn arguments(body: &Body, op: &Op) -> Vec<Argument> {
         arrays.iter().take(count).map(|&data| Argument { data, length: None, reading }).collect()
     };
     let string = |data, length, reading| Argument { data, length: Some(length), reading };
+    let statement = given
+        .first()
+        .and_then(|&it| names::runtime_entry(body.defining_op(it)?.callee()?.as_str()));
     match (name, given) {
+        _ if statement == Some("ioBeginInquireIoLength") => Vec::new(),
         ("ioOutputAscii", &[_, text, length]) => vec![string(text, length, Reading::Whole)],
         ("CharacterCompareScalar1", &[one, other, length, other_length]) => {
             vec![string(one, length, Reading::Start), string(other, other_length, Reading::Start)]

@@ -35,6 +35,10 @@ fn bits_of(ty: Type) -> Option<u32> {
     }
 }
 
+fn is_real(ty: Type) -> bool {
+    ty.complex_part().unwrap_or(ty).float_kind().is_some()
+}
+
 fn is_logical(ty: Type) -> bool {
     matches!(ty.kind(), TypeKind::Logical { .. })
 }
@@ -190,6 +194,7 @@ impl Analysis<'_> {
             let bits = bits_of(body.ty(value))
                 .filter(|&bits| bits < 8 * UNIQUE_BYTES && !is_logical(body.ty(value)))?;
             let is_known = body.constant_int(value).is_some_and(|it| it != poison(bits))
+                || is_real(body.ty(value)) && body.defined_as(value, OpKind::Bitcast).is_none()
                 || bits >= 8 * SURE_BYTES && body.defined_as(value, OpKind::Load).is_some();
             return (!is_known && (bits >= 8 * SURE_BYTES || self.is_in_closed(address)))
                 .then_some(Plan::Store(bits));
@@ -278,6 +283,13 @@ pub fn uses(subject: &mut Subject) -> Result<()> {
             c.when(is_poison(c, address, c.result_type(op), bits), || {
                 fail_unless_excused(c, bits, &name)
             });
+            // A wrong real cannot lead to a crash, so a loop may go on to its end.
+            if is_real(c.result_type(op)) {
+                c.build(|b| {
+                    let test = b.body.ops(b.block())[b.body.ops(b.block()).len() - 1];
+                    b.body[test].attrs.mark(key::DEFERRABLE);
+                });
+            }
         }
         Plan::Store(bits) => {
             place();

@@ -11,8 +11,8 @@
 
 namespace firabi {
 
-// `firabi.check`, which `passes/src/checks/marks.rs` describes. flang's analyses ignore its effect, so
-// it stays where it is and yet prevents no optimisation.
+// `firabi.check`, which `passes/src/checks/marks.rs` describes. It needs some effect to stay in place.
+// A write would keep flang from merging loads, and so from seeing that two sections are the same.
 class CheckOp : public mlir::Op<CheckOp, mlir::OpTrait::ZeroResults, mlir::OpTrait::VariadicOperands,
                                 mlir::MemoryEffectOpInterface::Trait> {
 public:
@@ -21,7 +21,7 @@ public:
   static llvm::StringRef getOperationName() { return "firabi.check"; }
   static llvm::ArrayRef<llvm::StringRef> getAttributeNames() { return {}; }
   static void getEffects(llvm::SmallVectorImpl<mlir::MemoryEffects::EffectInstance> &effects) {
-    effects.emplace_back(mlir::MemoryEffects::Write::get(), fir::DebuggingResource::get());
+    effects.emplace_back(mlir::MemoryEffects::Allocate::get(), fir::DebuggingResource::get());
   }
 };
 
