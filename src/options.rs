@@ -124,6 +124,7 @@ impl OptLevel {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Codegen {
     pub checks: Checks,
+    pub wraps_integers: bool,
     pub no_underscoring: bool,
     pub stack_arrays: bool,
     pub heap_arrays: bool,

@@ -33,6 +33,14 @@ contains
     end select
   end
 
+  subroutine guarded(out, link)
+    real :: out(:)
+    class(node), pointer :: link
+    do i = 1, size(out)
+      if (associated(link)) out(i) = link%list(i)
+    end do
+  end
+
   subroutine passes_on(scalar, array, mask)
     real, optional :: scalar, array(:)
     logical, optional :: mask(:)
@@ -50,6 +58,7 @@ program pointer
   character(2) :: word = 'ab'
   type(node) :: first
   class(node), allocatable :: object
+  class(node), pointer :: nowhere => null()
   procedure(nothing), pointer :: action
   call choose
   nullify (p, ps, never, action)
@@ -82,6 +91,7 @@ program pointer
   end select
   ! All this is allowed of what is missing.
   ps => never
+  call guarded(two, nowhere)
   call passes_on(array=none)
   call passes_on(array=never)
   print *, associated(ps, never), allocated(none)

@@ -86,11 +86,18 @@ program undefined
   end select
   ! Whole arrays may be copied with gaps, and a program may work out the very bits that mark one.
   copy = static
+  pairs(1)%left = 1
+  call copies(pairs(1), pairs(2))
   inquire (iolength=k) static
   print *, merge(static(1), 1., chosen < 0)
   k = -84215046 + bad
   call show(k)
 contains
+  subroutine copies(from, to)
+    type(pair) :: from, to
+    to = from
+  end
+
   subroutine show(number)
     print *, number
   end

@@ -3,7 +3,7 @@
 use firabi_ir::{Body, Op, OpKind, Type, TypeKind, Value, key, view};
 
 use super::variables::{described_bytes, element_bytes, element_count, is_assumed_size};
-use crate::analysis::origin::{before_conversion, symbol_behind};
+use crate::analysis::origin::{before_conversion, source_of, symbol_behind};
 use crate::build::{Code, Term};
 
 /// Two bytes, which `src/llvm/runtime/calls.c` compares and spells out: a letter, and a kind or a blank.
@@ -74,7 +74,7 @@ pub fn room<'c>(
         false => Some(element_bytes(c, c.term(base).ty(), lengths)? * element_count(c, shape)),
     };
     match op.kind {
-        OpKind::Convert | OpKind::EmboxChar => room(c, op.operands[0], incoming),
+        OpKind::Convert | OpKind::EmboxChar => room(c, source_of(&op)?, incoming),
         OpKind::Alloca | OpKind::AddressOf => whole_type(),
         // A substring is a `coordinate_of` too, and may go on into the next element.
         OpKind::CoordinateOf => whole_type().filter(|_| signature(ty) != *b"c "),

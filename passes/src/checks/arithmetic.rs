@@ -30,7 +30,8 @@ fn is_bit_pattern(body: &Body, value: Value, depth: u32) -> bool {
 
 fn is_users(body: &Body, op: &Op, users: &Users) -> bool {
     let uses = || users.of(op.result()).iter().map(|&it| &body[it]);
-    let is_only_for = |kinds: &[OpKind]| uses().all(|it| kinds.contains(&it.kind));
+    let is_idle = |it: &Op| it.kind == OpKind::CmpI && users.of(it.result()).is_empty();
+    let is_only_for = |kinds: &[OpKind]| uses().all(|it| kinds.contains(&it.kind) || is_idle(it));
     // A loop's variable goes one step past its end, and `modulo` adds before it knows that it must.
     let is_step = op.attrs.or_empty(key::OVERFLOW).contains(Overflow::NSW)
         && is_only_for(&[OpKind::Store, OpKind::Result]);
@@ -64,7 +65,13 @@ pub fn overflow(subject: &mut Subject) -> Result<()> {
             let is_stored = users.of(op.result()).iter().any(|&it| body[it].kind == K::Store);
             (user_bits(body.ty(source))? > bits && is_computed && is_stored).then_some(())?;
         }
-        is_users(body, op, users).then_some((what, bits))
+        // flang folds `huge(k) - n + 5` to a constant that has wrapped round, less `n`.
+        let has_wrapped = |it| {
+            body.constant_int(it).is_some_and(|it| {
+                bits >= 32 && it < -(1 << (bits - 2)) && it != 1 - (1 << (bits - 1))
+            })
+        };
+        (is_users(body, op, users) && !op.uses().any(has_wrapped)).then_some((what, bits))
     });
     subject.before(plans, |c, op, (what, bits)| {
         let (most, operands) = (i64::MAX >> (64 - bits), c.terms(&op.operands));

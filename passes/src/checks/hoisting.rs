@@ -256,7 +256,8 @@ fn exists(body: &Body, value: Value) -> bool {
             .attrs
             .or_empty(key::VARIABLE_FLAGS)
             .intersects(VariableFlags::OPTIONAL.union(VariableFlags::CRAY_POINTEE));
-        !is_unsure && !matches!(op.kind, OpKind::ArrayCoor | OpKind::BoxAddr | OpKind::If)
+        !is_unsure
+            && !matches!(op.kind, OpKind::ArrayCoor | OpKind::BoxAddr | OpKind::If | OpKind::Load)
     }) && is_declared
 }
 

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::marks::require;
 use super::readers;
 use super::subject::{Subject, Surroundings};
-use super::variables::{name_of, when_present};
+use super::variables::{measured, name_of, when_present, whole};
 use crate::analysis::effects::Access;
 use crate::analysis::origin::{callee_of, origin_while, unconverted};
 use crate::analysis::users::Users;
@@ -59,7 +59,7 @@ fn source(body: &Body, value: Value, is_of_element: bool) -> Option<Use> {
 fn inquired(body: &Body, value: Value, depth: u32, found: &mut Vec<Value>) {
     use OpKind as K;
     match body.defining_op(value) {
-        Some(op) if matches!(op.kind, K::BoxDims | K::BoxElementSize) => found.push(op.operands[0]),
+        Some(op) if let Some(descriptor) = measured(op) => found.push(descriptor),
         Some(op)
             if depth > 0
                 && matches!(op.kind, K::AddI | K::SubI | K::MulI | K::Select | K::Convert) =>
@@ -74,21 +74,21 @@ fn used_by(body: &Body, op: &Op, users: &Users, surroundings: &Surroundings) -> 
     use OpKind as K;
     let (mut elements, mut wholes) = (Vec::new(), Vec::new());
     match op.kind {
-        K::ArrayCoor | K::CoordinateOf => elements.push(op.operands[0]),
+        K::ArrayCoor | K::CoordinateOf => elements.extend(whole(body, op)),
         K::Load => elements.push(op.view::<view::Load>().address),
         K::Store => {
             let view::Store { value, address } = op.view();
             elements.push(address);
             wholes.extend(is_assigned_to(body, address, users).then_some(value));
         }
-        K::Rebox if op.view::<view::Rebox>().slice.is_some() => wholes.push(op.operands[0]),
-        K::Embox if op.view::<view::Embox>().slice.is_some() => wholes.push(op.operands[0]),
+        K::Rebox if op.view::<view::Rebox>().slice.is_some() => wholes.extend(whole(body, op)),
+        K::Embox if op.view::<view::Embox>().slice.is_some() => wholes.extend(whole(body, op)),
         K::Dispatch if op.attrs.holds(key::PASSED_OBJECT) => {
             wholes.push(op.view::<view::Dispatch>().object)
         }
         // flang's own inquiries stay in 64 bits.
         K::Convert if body.ty(op.result()) == Type::I32 => {
-            inquired(body, op.operands[0], 8, &mut wholes)
+            inquired(body, op.view::<view::Convert>().source, 8, &mut wholes)
         }
         K::DoLoop => inquired(body, op.view::<view::DoLoop>().last, 0, &mut wholes),
         K::Check => op.uses().for_each(|used| inquired(body, used, 4, &mut wholes)),
@@ -111,11 +111,14 @@ fn used_by(body: &Body, op: &Op, users: &Users, surroundings: &Surroundings) -> 
     let mut uses: Vec<_> = elements.into_iter().filter_map(|it| source(body, it, true)).collect();
     uses.extend(wholes.into_iter().filter_map(|it| source(body, it, false)));
     // An absent argument has no descriptor to look into.
-    if matches!(op.kind, K::BoxDims | K::BoxElementSize | K::BoxAddr | K::Rebox)
-        && body.ty(op.operands[0]).is_box()
-    {
-        uses.extend(source(body, op.operands[0], false).filter(|it| it.kind == Kind::Optional));
-    }
+    let opened = whole(body, op)
+        .filter(|&it| matches!(op.kind, K::BoxAddr | K::Rebox) && body.ty(it).is_box());
+    uses.extend(
+        measured(op)
+            .or(opened)
+            .and_then(|it| source(body, it, false))
+            .filter(|it| it.kind == Kind::Optional),
+    );
     uses.extend(procedure_called(body, op));
     uses.dedup();
     uses

@@ -101,7 +101,7 @@ impl Analysis<'_> {
         }
     }
 
-    /// Whether a load only moves a value that may be undefined: an element of a whole array, an argument
+    /// Whether a load only moves a value that may be undefined: part of a whole array or record, an argument
     /// of `merge`, or a variable that OpenMP copies.
     fn is_copy(&self, load: &Op) -> bool {
         let body = self.body;
@@ -111,7 +111,18 @@ impl Analysis<'_> {
             .filter_map(Op::try_view::<view::ArrayCoor>);
         let may_be_stored =
             self.has_directives || elements.any(|it| it.indices.iter().any(is_counter));
-        self.is_only_moved(load.result(), may_be_stored)
+        let field = |address| {
+            let op = body.defined_as(address, OpKind::CoordinateOf)?;
+            let [firabi_ir::PathStep::Field(at)] = op.path()[..] else { return None };
+            Some((body.ty(op.view::<view::CoordinateOf>().base).entity(), at))
+        };
+        let (own, stores) =
+            (field(load.view::<view::Load>().address), self.users.of(load.result()).iter());
+        let is_same_field = own.is_some()
+            && stores
+                .filter_map(|&it| body[it].try_view::<view::Store>())
+                .all(|it| field(it.address) == own);
+        self.is_only_moved(load.result(), may_be_stored || is_same_field)
     }
 
     fn is_only_moved(&self, value: Value, may_be_stored: bool) -> bool {

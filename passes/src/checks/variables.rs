@@ -9,12 +9,21 @@ use crate::build::{Code, Term};
 use crate::flang::names::{self, FortranName};
 
 /// What an address or a descriptor is part of, or another view of.
-fn whole(body: &Body, op: &Op) -> Option<Value> {
+pub fn whole(body: &Body, op: &Op) -> Option<Value> {
     match op.kind {
         OpKind::ArrayCoor => Some(op.view::<view::ArrayCoor>().base),
         OpKind::CoordinateOf => Some(op.view::<view::CoordinateOf>().base),
         OpKind::If => when_present(body, op),
         _ => source_of(op),
+    }
+}
+
+/// The descriptor that an operation asks for a bound or a length.
+pub fn measured(op: &Op) -> Option<Value> {
+    match op.kind {
+        OpKind::BoxDims => Some(op.view::<view::BoxDims>().descriptor),
+        OpKind::BoxElementSize => Some(op.view::<view::Query>().descriptor),
+        _ => None,
     }
 }
 

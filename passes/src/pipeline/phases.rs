@@ -10,6 +10,7 @@ pub const PHASES: &[Phase] = &[
         "checks",
         &[
             Pass::lowering("dead-code", lower::dead_code::run),
+            Pass::expansion("overflow-repairs", lower::overflow_repairs::run),
             Pass::lowering("checks", checks::run).when(|options| !options.checks.is_empty()),
         ],
     ),
@@ -25,7 +26,6 @@ pub const PHASES: &[Phase] = &[
     Phase::new(
         "expansion",
         &[
-            Pass::expansion("unsigned-overflow", lower::unsigned_overflow::run),
             Pass::lowering("c-descriptors", lower::c_descriptors::run),
             Pass::unrecorded("float-semantics", float::run),
             Pass::expansion("do-concurrent", lower::do_concurrent::run),

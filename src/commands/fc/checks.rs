@@ -91,11 +91,12 @@ pub(super) fn fill_characters(invocation: &mut Invocation, code: &str) -> Result
 
 /// Applies what other flags mean for the checks.
 pub(super) fn settle(invocation: &mut Invocation) {
+    let wraps = invocation.options.codegen.wraps_integers;
     let checks: &mut Checks = &mut invocation.options.codegen.checks;
     if invocation.sanitizes_undefined {
         SANITIZED.into_iter().for_each(|kind| checks.set(kind, true));
     }
-    if invocation.wrap_integers {
+    if wraps {
         checks.set(Check::Overflow, false);
     }
     // A thread may start a task while it is inside another.

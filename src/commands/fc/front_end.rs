@@ -83,7 +83,7 @@ impl<'a> FrontEnd<'a> {
         let color = invocation.color.unwrap_or_else(|| std::io::stderr().is_terminal());
         let switches = [
             (color, "-fcolor-diagnostics"),
-            (invocation.wrap_integers, "-fwrapv"),
+            (invocation.options.codegen.wraps_integers, "-fwrapv"),
             (codegen.stack_arrays, "-fstack-arrays"),
             (codegen.debug_info == DebugInfo::Full, "-debug-info-kind=standalone"),
             (codegen.debug_info == DebugInfo::LineTables, "-debug-info-kind=line-tables-only"),

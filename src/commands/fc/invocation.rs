@@ -30,7 +30,6 @@ pub(super) struct Invocation {
     /// Whether the front end's messages are coloured. `None` colours them only on a terminal.
     pub color: Option<bool>,
     pub fixed_line_length: Option<OsString>,
-    pub wrap_integers: bool,
     pub floating_point: FloatingPoint,
     pub openmp: OpenMp,
     pub instrumentation: InstrumentationFlags,

@@ -1,0 +1,6 @@
+! The difference would overflow, but `dim` does not need it.
+integer :: low, five
+low = -huge(low) + command_argument_count()
+five = 5 + command_argument_count()
+print '(i0, 1x, i0)', dim(low, five), dim(five, -2)
+end
