@@ -219,7 +219,9 @@ private:
 
   static bool hasOwnLowerBounds(const Symbol &variable) {
     const auto *object = variable.detailsIf<semantics::ObjectEntityDetails>();
-    const auto isShifted = [](const auto &it) { return Fortran::evaluate::ToInt64(it.lbound().GetExplicit()) != 1; };
+    const auto isShifted = [](const auto &it) {
+      return !it.lbound().isColon() && Fortran::evaluate::ToInt64(it.lbound().GetExplicit()) != 1;
+    };
     return object && !semantics::IsAllocatableOrPointer(variable) && llvm::any_of(object->shape(), isShifted);
   }
 

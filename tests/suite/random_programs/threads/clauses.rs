@@ -129,7 +129,8 @@ impl Writer {
             (Access::Changing, ..) | (Access::Read | Access::Own, 1, _)
                 if may_copy && directive.name != "simd" =>
             {
-                if !(is_task && it.is_private) || self.one_in(4) {
+                // A task shares the variables of a host procedure, unless it says otherwise.
+                if !(is_task && it.is_private) || self.one_in(4) || outer.in_internal {
                     directive.add("firstprivate", name);
                 }
                 directive.hidden.push(name);

@@ -118,15 +118,31 @@ fn compare(seeds: &[u64], folder: &Path) -> Result<(), String> {
     Ok(())
 }
 
+/// Each failure, with whether it is that flang's front end has refused one program.
+fn failures(seeds: &[u64]) -> Vec<(bool, String)> {
+    let folder = tempfile::tempdir().unwrap();
+    let Err(failure) = compare(seeds, folder.path()) else { return Vec::new() };
+    let is_refusal = failure.contains("\"-fopenmp\"")
+        && ["Semantic errors in", "front end cannot lower"].iter().any(|it| failure.contains(it));
+    match seeds {
+        [_, _, ..] if is_refusal => {
+            seeds.chunks(seeds.len().div_ceil(2)).flat_map(failures).collect()
+        }
+        _ if is_refusal => vec![(true, format!("seed {}: {failure}", seeds[0]))],
+        _ => vec![(
+            false,
+            format!("{}, seeds {seeds:?}: {failure}", folder.keep().join("a.F90").display()),
+        )],
+    }
+}
+
+/// The front end refuses some valid nestings of directives, about one program in a hundred.
 #[test]
 fn programs_with_threads_agree_with_serial_flang() {
     let seeds = super::seeds(PROGRAMS_IN_A_FILE);
-    let failures: Vec<_> = (seeds.par_chunks(PROGRAMS_IN_A_FILE))
-        .filter_map(|seeds| {
-            let folder = tempfile::tempdir().unwrap();
-            let failure = compare(seeds, folder.path()).err()?;
-            Some(format!("{}, seeds {seeds:?}: {failure}", folder.keep().join("a.F90").display()))
-        })
-        .collect();
-    assert!(failures.is_empty(), "{}", failures.join("\n"));
+    let all: Vec<_> = seeds.par_chunks(PROGRAMS_IN_A_FILE).flat_map(failures).collect();
+    let refused = all.iter().filter(|it| it.0).count();
+    println!("{} agree, and the front end refuses {refused}", seeds.len() - all.len());
+    let messages: Vec<_> = all.iter().map(|it| it.1.as_str()).collect();
+    assert!(refused == all.len() && refused <= 1 + seeds.len() / 40, "{}", messages.join("\n"));
 }
