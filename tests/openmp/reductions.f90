@@ -22,7 +22,7 @@ end
 program reductions
   use rules
   implicit none
-  integer :: i, product, least, bits(3), bins(8), peaks(3), running, before(10), after(10), pair(2)
+  integer :: i, product, least, bits(3), bins(8), peaks(3), running, before(10), after(10), pair(2), many(20000)
   integer, allocatable :: table(:, :), highs(:)
   real(8) :: total
   complex :: turn
@@ -86,6 +86,17 @@ program reductions
     running = running + 2
   end do
   print '(*(i0, :, 1x))', after, before, running
+
+  ! With many elements, threads that updated the original at once would lose some updates.
+  many = 0
+  do least = 1, 200
+    !$omp parallel do simd reduction(+: many, running)
+    do i = 1, 10
+      many = many + 1
+      running = running + 0
+    end do
+  end do
+  if (any(many /= 2000)) error stop 'do simd'
 
   pair = 0
   !$omp parallel sections reduction(+: pair)

@@ -18,9 +18,18 @@ pub fn unwrap<'c>(c: &'c Lowering, op: &Op) -> (Vec<Op>, Nest<'c>) {
     let mut wrappers = vec![op.clone()];
     loop {
         let region = wrappers[wrappers.len() - 1].regions[0];
-        let inner = c.read(|body| body[body.ops(body.blocks(region)[0])[0]].clone());
+        let mut inner = c.read(|body| body[body.ops(body.blocks(region)[0])[0]].clone());
         if inner.kind == OpKind::OmpLoopNest {
             return (wrappers, Nest::new(c, &inner));
+        }
+        // In `do simd`, the lanes reduce into their thread's copy. For an array, flang names the original.
+        let copies =
+            c.read(|body| wrappers[wrappers.len() - 1].clause_arguments(body, Clause::Reduction));
+        let originals = inner.clause(Clause::Reduction).to_vec();
+        if originals.len() == copies.len() {
+            for used in inner.uses_mut() {
+                *used = originals.iter().position(|it| it == used).map_or(*used, |at| copies[at]);
+            }
         }
         wrappers.push(inner);
     }
