@@ -145,7 +145,6 @@ pub(crate) fn run(
     let mut pass_options = PassOptions::default();
     pass_options.optimize = options.opt_level > OptLevel::O0;
     pass_options.underscoring = !options.codegen.no_underscoring;
-    pass_options.wraps_integers = options.codegen.wraps_integers;
     pass_options.checks = options.codegen.checks;
     pass_options.stack_arrays = options.codegen.stack_arrays;
     pass_options.heap_arrays = options.codegen.heap_arrays;

@@ -17,6 +17,7 @@ pub mod outline;
 mod regions;
 pub mod slots;
 mod term;
+mod trips;
 
 use std::cell::{Cell, RefCell};
 use std::hash::{DefaultHasher, Hasher};
@@ -37,6 +38,7 @@ use crate::layout::Layouts;
 pub use arrays::{Array, Dimension};
 pub use regions::leaves_region;
 pub use term::Term;
+pub use trips::trip_count;
 
 /// Where operations go. It is shared, so that expressions can nest.
 pub struct Cursor {

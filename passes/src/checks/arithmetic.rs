@@ -32,11 +32,12 @@ fn is_users(body: &Body, op: &Op, users: &Users) -> bool {
     let uses = || users.of(op.result()).iter().map(|&it| &body[it]);
     let is_idle = |it: &Op| it.kind == OpKind::CmpI && users.of(it.result()).is_empty();
     let is_only_for = |kinds: &[OpKind]| uses().all(|it| kinds.contains(&it.kind) || is_idle(it));
-    // A loop's variable goes one step past its end, and `modulo` adds before it knows that it must.
+    // A loop's variable goes one step past its end, its trips are counted without a sign, and `modulo`
+    // adds before it knows that it must.
     let is_step = op.attrs.or_empty(key::OVERFLOW).contains(Overflow::NSW)
         && is_only_for(&[OpKind::Store, OpKind::Result]);
     let is_exempt = is_step
-        || is_only_for(&[OpKind::Select])
+        || is_only_for(&[OpKind::Select, OpKind::DivUI, OpKind::MinUI])
         || uses().any(|it| it.kind == OpKind::Convert && body.ty(it.result()).is_unsigned())
         || op.uses().any(|used| {
             matches!(body.definition(used), Definition::Argument(_))

@@ -185,8 +185,7 @@ impl Loop {
 
     fn split(&self, c: &Code) -> Vec<Value> {
         let view::DoLoop { first, last, step, body, .. } = self.op.view();
-        let [first, last, step] = [first, last, step].map(|it| c.term(it));
-        let count = (last - first + step) / step;
+        let count = c.value(|b| crate::build::trip_count(b, [first, last, step]));
         let mut test =
             Test { found: self, c, rounds: [c.index(0), count - 1], known: FxHashMap::default() };
         let is_safe = c.choose(count.is_above(0), || test.all(&self.checks), || c.flag(true));

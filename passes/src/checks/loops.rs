@@ -1,6 +1,6 @@
 //! `-fcheck=do`.
 
-use firabi_ir::{Body, Op, OpKind, Result, Type, key, view};
+use firabi_ir::{Body, Op, OpKind, Result, Type, Value, key, view};
 use rustc_hash::FxHashMap;
 
 use super::arithmetic::{divisor, require_nonzero};
@@ -10,6 +10,12 @@ use super::variables::name_of;
 use crate::analysis::nesting::CountedLoop;
 use crate::analysis::users::Users;
 
+/// The plug-in divides by the size of the step, in at least 64 bits.
+fn signed_step(body: &Body, divisor: Value) -> Value {
+    let wide = body.made_by(divisor).map_or(divisor, |it: view::Select| it.yes);
+    body.made_by(wide).filter(|_| wide != divisor).map_or(wide, |it: view::Convert| it.source)
+}
+
 pub fn steps(subject: &mut Subject) -> Result<()> {
     let users = &Users::new(subject.body());
     let plans = subject.plan(|body, _, op| match CountedLoop::of(op) {
@@ -17,16 +23,16 @@ pub fn steps(subject: &mut Subject) -> Result<()> {
             Some(counted.step).filter(|&step| body.constant_int(step).is_none_or(|it| it == 0))
         }
         // A loop with a branch out keeps its step in a slot with no name.
-        None => divisor(body, op).filter(|&step| {
+        None => divisor(body, op).map(|it| signed_step(body, it)).filter(|&step| {
             let is_kept = |it: view::Store| {
                 body.defined_as(it.address, OpKind::Alloca)
                     .is_some_and(|it| !it.attrs.holds(key::IS_TEMPORARY))
             };
-            let count_is_kept =
-                users.of(op.result()).iter().filter_map(|&it| body[it].try_view()).any(is_kept);
+            let is_stored =
+                |value| users.of(value).iter().filter_map(|&it| body[it].try_view()).any(is_kept);
             body.ty(step) != Type::INDEX
-                && count_is_kept
-                && users.of(step).iter().filter_map(|&it| body[it].try_view()).any(is_kept)
+                && (op.kind == OpKind::DivUI || is_stored(op.result()))
+                && is_stored(step)
         }),
     });
     subject.before(plans, |c, _, step| require_nonzero(c, step, "the step of a DO loop is zero"))

@@ -40,16 +40,12 @@ pub struct PassOptions {
     pub verify_each: bool,
     #[doc(hidden)]
     pub checks: Checks,
-    /// `-fwrapv`.
-    #[doc(hidden)]
-    pub wraps_integers: bool,
 }
 
 impl Default for PassOptions {
     fn default() -> Self {
         Self {
             checks: Checks::default(),
-            wraps_integers: false,
             optimize: false,
             underscoring: true,
             stack_arrays: false,

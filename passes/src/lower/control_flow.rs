@@ -6,6 +6,7 @@ use firabi_ir::{
     Successor, Type, Value, key, view,
 };
 
+use crate::build::trip_count;
 use crate::context::{Context, for_each_definition};
 
 pub fn run(module: &mut Module, _: &Context) -> Result<()> {
@@ -118,11 +119,7 @@ fn execute_region(b: &mut Builder, id: OpId) {
 fn do_loop(b: &mut Builder, id: OpId) {
     let (op, after) = (b.body[id].clone(), continuation(b, id));
     let view::DoLoop { first, last, step, carried, body: region, .. } = op.view();
-    let distance = b.binary(OpKind::SubI, last, first);
-    let mut count = b.binary(OpKind::AddI, distance, step);
-    if b.body.constant_int(step) != Some(1) {
-        count = b.binary(OpKind::DivSI, count, step);
-    }
+    let count = trip_count(b, [first, last, step]);
     // The header takes the index, the carried values and the number of iterations left.
     let initial = [&[first], carried, &[count]].concat();
     let header = b.body.new_block(&b.body.types(&initial));

@@ -2,7 +2,9 @@
 
 use firabi_ir::dialect::Overflow;
 use firabi_ir::view::View;
-use firabi_ir::{Attr, Body, Definition, Effects, Op, OpId, OpKind, Region, Value, key, view};
+use firabi_ir::{
+    Attr, Body, Definition, Effects, Op, OpId, OpKind, Region, Type, Value, key, view,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Lowering;
@@ -65,11 +67,14 @@ impl<'c> Nest<'c> {
             (bounds.len() / 3, c.read(|it| it.arguments(it.blocks(body)[0]).to_vec()));
         let axis = |at: usize| {
             let [first, last, step] = [0, 1, 2].map(|list| c.term(bounds[list * depth + at]));
-            let mut distance = last.index() - first.index() + step.index();
-            if !is_inclusive {
-                distance = distance - step.is_below(0).select(c.index(-1), 1);
-            }
-            let count = if step.constant() == Some(1) { distance } else { distance / step.index() };
+            let end = if is_inclusive {
+                last.index()
+            } else {
+                last.index() - step.is_below(0).select(c.index(-1), 1)
+            };
+            let stride = step.constant().map_or_else(|| step.index(), |it| c.int(it, Type::INDEX));
+            let control = [first.index(), end, stride].map(|it| it.value);
+            let count = c.value(|b| crate::build::trip_count(b, control));
             Axis { first, step: step.to(first.ty()), count: count.max(0) }
         };
         let axes: Vec<_> = (0..depth).map(axis).collect();

@@ -1,6 +1,7 @@
 #include "hlfir.h"
 
 #include "bounds.h"
+#include "overflows.h"
 #include "races.h"
 
 namespace firabi {
@@ -9,6 +10,11 @@ void markBounds(mlir::ModuleOp module) {
   module->getContext()->loadDialect<CheckDialect>();
   for (auto function : module.getOps<mlir::func::FuncOp>())
     BoundsMarker(module).mark(function);
+}
+
+void repairOverflows(mlir::ModuleOp module) {
+  module->walk(repairDim);
+  module->walk(repairTripCount);
 }
 
 void rebaseShiftedArrays(mlir::ModuleOp module) {

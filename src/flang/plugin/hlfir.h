@@ -9,6 +9,9 @@ namespace firabi {
 // Adds a `firabi.check` for each subscript and each pair of shapes that must conform.
 void markBounds(mlir::ModuleOp module);
 
+// Makes `dim` and the trip counts of DO loops right for numbers that are far apart.
+void repairOverflows(mlir::ModuleOp module);
+
 // flang's inline code for `cshift` and `eoshift` takes the lower bounds of a descriptor to be one.
 // This makes them so.
 void rebaseShiftedArrays(mlir::ModuleOp module);

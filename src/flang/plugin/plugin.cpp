@@ -51,6 +51,7 @@ cl::opt<Output> output("firabi-output", cl::init(Output::Fir),
                                   clEnumValN(Output::Dump, "dump", "as -fdebug-dump-all")));
 cl::opt<bool> listsProcedures("firabi-procedures", cl::desc("List every procedure's dummies"));
 cl::opt<bool> marksBounds("firabi-bounds", cl::desc("Check subscripts and shapes"));
+cl::opt<bool> keepsOverflows("firabi-flangs-overflows", cl::desc("For comparing with -emit-fir"));
 cl::opt<bool> isBigEndian("firabi-big-endian");
 cl::list<unsigned> integers("firabi-integers", cl::CommaSeparated, cl::desc("Kind, size, alignment"));
 cl::list<unsigned> reals("firabi-reals", cl::CommaSeparated, cl::desc("Kind, size, alignment"));
@@ -78,6 +79,8 @@ bool succeeds(CompilerInstance &compiler, bool hasSucceeded, const char *complai
 
 bool finishHlfir(CompilerInstance &compiler, mlir::ModuleOp module) {
   auto &invocation = compiler.getInvocation();
+  if (!keepsOverflows)
+    repairOverflows(module);
   const bool isSerial = openMpMode(invocation) == fir::EnableOpenMP::None;
   const bool isLowered = isSerial || runOpenMpPasses(invocation, module);
   if (isLowered && marksBounds)

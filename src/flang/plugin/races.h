@@ -5,7 +5,6 @@
 #include "flang/Optimizer/Dialect/FIROps.h"
 #include "flang/Optimizer/HLFIR/HLFIROps.h"
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
-#include "mlir/IR/Matchers.h"
 
 namespace firabi {
 
@@ -32,18 +31,12 @@ inline void runOnOneThread(mlir::omp::WorkshareOp workshare) {
   workshare.erase();
 }
 
-// The variable that a subscript is, give or take a constant.
+// The variable that a subscript is, or null.
 inline mlir::Value variableOf(mlir::Value subscript) {
-  while (mlir::Operation *op = subscript.getDefiningOp()) {
-    if (auto load = mlir::dyn_cast<fir::LoadOp>(op))
-      return load.getMemref();
-    const bool isOffset = mlir::isa<mlir::arith::AddIOp, mlir::arith::SubIOp>(op) &&
-                          mlir::matchPattern(op->getOperand(1), mlir::m_Constant());
-    if (!isOffset && !mlir::isa<fir::ConvertOp>(op))
-      break;
-    subscript = op->getOperand(0);
-  }
-  return {};
+  while (auto conversion = subscript.getDefiningOp<fir::ConvertOp>())
+    subscript = conversion.getValue();
+  auto load = subscript.getDefiningOp<fir::LoadOp>();
+  return load ? load.getMemref() : nullptr;
 }
 
 // Whether no two iterations have the same memory at this address.
