@@ -8,17 +8,20 @@ build_packages=(
     libflang-22-dev libmlir-22-dev libclang-22-dev
 )
 
+packaging_packages=(debhelper dpkg-dev help2man)
+
 # For the tests that run by default.
 test_packages=(
     "${build_packages[@]}"
     clang-22 llvm-22-tools lld-22 gfortran cmake make ninja-build gdb time pkgconf valgrind python3
-    libclang-rt-22-dev gcovr
+    libclang-rt-22-dev gcovr autoconf automake libtool ccache
 )
 
 # For the tests that are marked `#[ignore]` too.
 all_test_packages=(
     "${test_packages[@]}"
-    fish zsh python3-venv
+    "${packaging_packages[@]}"
+    fish zsh python3-venv python3-dev libopenmpi-dev openmpi-bin libmpich-dev mpich
     # To run other targets' code against their own C compilers.
     qemu-user nodejs gcc-mingw-w64-x86-64-win32 wine wine64
     gcc-aarch64-linux-gnu libc6-dev-arm64-cross
@@ -43,6 +46,18 @@ install_ptxas() {
         python3 -m venv "$environment"
         "$environment/bin/pip" install --quiet --no-deps "nvidia-cuda-nvcc-cu12==$version"
         ln -sf "$environment"/lib/python*/site-packages/nvidia/cuda_nvcc/bin/ptxas "$cache/ptxas"
+    fi
+}
+
+# f2py, Meson and fpm, of which Debian's are too old or missing.
+install_build_tools() {
+    local wanted="numpy==2.4.6 meson==1.13.1 fpm==0.12.0"
+    local environment=${XDG_CACHE_HOME:-$HOME/.cache}/firabi/build-tools
+    if ! grep -qsxF "$wanted" "$environment/installed"; then
+        echo "Installing $wanted in $environment" >&2
+        python3 -m venv "$environment"
+        xargs "$environment/bin/pip" install --quiet <<<"$wanted"
+        echo "$wanted" >"$environment/installed"
     fi
 }
 

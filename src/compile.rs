@@ -60,7 +60,11 @@ pub(crate) fn compile_module(
         .filter(|_| module.attrs.read(key::TARGET_CPU) == Some(target.cpu()));
     let backend = timings.measure("llvm-start", || Backend::new(&target, tune_cpu, options))?;
     let emit_options = EmitOptions {
-        source_name: options.source_name.clone(),
+        source_name: String::from_utf8_lossy(
+            &options.codegen.debug_paths.apply(options.source_name.as_bytes()),
+        )
+        .into_owned(),
+        debug_paths: options.codegen.debug_paths.clone(),
         optimize: options.opt_level > OptLevel::O0,
         is_for_object: options.emit == Emit::Object,
         function_attributes: backend.function_attributes(),
@@ -146,6 +150,8 @@ pub(crate) fn run(
     pass_options.optimize = options.opt_level > OptLevel::O0;
     pass_options.underscoring = !options.codegen.no_underscoring;
     pass_options.checks = options.codegen.checks;
+    pass_options.message_paths.clone_from(&options.codegen.message_paths);
+    pass_options.unreported_exceptions = options.codegen.unreported_exceptions;
     pass_options.stack_arrays = options.codegen.stack_arrays;
     pass_options.heap_arrays = options.codegen.heap_arrays;
     pass_options.drops_unused_variables = options.codegen.drops_unused_variables;

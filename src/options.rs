@@ -1,6 +1,6 @@
 //! The options of a compilation.
 
-use firabi_passes::{Checks, Inlining, Remarks, Warnings};
+use firabi_passes::{Checks, Inlining, PathMap, Remarks, Warnings};
 
 use crate::instrumentation::Instrumentation;
 
@@ -151,6 +151,15 @@ pub(crate) struct Codegen {
     pub frame_pointer: Option<bool>,
     /// String attributes for every function that the module defines.
     pub function_attributes: Vec<(String, String)>,
+    pub hardening: Hardening,
+    pub symbols: SymbolOptions,
+    /// For the file names in run-time messages, and in debug information.
+    pub message_paths: PathMap,
+    pub debug_paths: PathMap,
+    /// See `-ffpe-summary`.
+    pub unreported_exceptions: u8,
+    /// LLVM inlines nothing either.
+    pub no_inlining: bool,
     /// LLVM's attributes that make every function favour size.
     pub size_attributes: &'static [&'static str],
     /// Leaves the late optimisations to the linker.
@@ -165,6 +174,29 @@ pub(crate) struct Codegen {
     pub libmvec: bool,
     pub verbose_assembly: bool,
     pub instrumentation: Instrumentation,
+}
+
+/// Defences against attacks on a running program.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Hardening {
+    /// LLVM's attribute for the functions that get a canary.
+    pub stack_protector: Option<&'static str>,
+    pub probes_stack: bool,
+    /// Marks where indirect branches may go: x86's IBT, and AArch64's BTI.
+    pub guards_branches: bool,
+    /// x86's shadow stack, and AArch64's signed return addresses.
+    pub guards_returns: bool,
+}
+
+/// How the linker sees the module's symbols.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct SymbolOptions {
+    /// `None` exports them.
+    pub visibility: Option<inkwell::GlobalVisibility>,
+    pub function_sections: bool,
+    pub data_sections: bool,
+    /// Calls go through the global offset table, which is filled when the program starts.
+    pub no_plt: bool,
 }
 
 /// How much debug information the output has.

@@ -31,7 +31,7 @@ pub use context::{
     Remarks, UnknownInlining, Warnings,
 };
 #[doc(hidden)]
-pub use context::{Check, Checks, Fillings};
+pub use context::{Check, Checks, Fillings, PathMap};
 use firabi_ir::key;
 pub use flang::descriptors::type_code;
 pub use flang::names;
@@ -43,7 +43,7 @@ pub use inline::{FirInlining, GpuInlining};
 pub use layout::c_types::c_float;
 pub use layout::{LayoutError, Layouts};
 #[doc(hidden)]
-pub use lower::quad::has_quad;
+pub use lower::{gnu_procedures::replaceable_symbols, quad::has_quad};
 pub use pipeline::{Pipeline, UnknownPass, pass_names};
 #[doc(hidden)]
 pub use signatures::{Passed, PassedFor, Passing};

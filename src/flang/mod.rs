@@ -2,6 +2,7 @@
 
 pub(crate) mod cross;
 pub(crate) mod fir_stream;
+mod foreign_modules;
 pub(crate) mod kinds;
 pub(crate) mod link_plan;
 pub(crate) mod modules;
@@ -71,6 +72,15 @@ impl Flang {
         self.judge(command.run().map_err(Failure::io("run", &self.path))?)
     }
 
+    /// The runtime library that a link with these flags takes.
+    pub fn runtime_library(&self, flags: &[OsString]) -> Option<PathBuf> {
+        let folders = library_folders(&self.plan(&[flags, &["-lm".into()]].concat()).ok()?.stderr);
+        folders
+            .iter()
+            .flat_map(|folder| RUNTIME_LIBRARIES.map(|it| folder.join(it)))
+            .find(|it| it.is_file())
+    }
+
     /// Asks flang's driver what it would run. That has no side effects, so it ignores [`Echo`].
     pub fn plan(&self, arguments: &[OsString]) -> Result<Output, Failure> {
         let output = Command::new(&self.path).arg("-###").args(arguments).ask();
@@ -136,6 +146,17 @@ fn search(candidates: impl Iterator<Item = PathBuf>) -> Result<PathBuf, String> 
     last_resort.ok_or(complaint)
 }
 
+/// Where the link looks for libraries, in a plan that `-###` has printed.
+fn library_folders(plan: &[u8]) -> Vec<PathBuf> {
+    let job = plan.split(|&byte| byte == b'\n').rfind(|line| line.starts_with(b" \""));
+    let words = job.and_then(shlex::bytes::split).unwrap_or_default();
+    words
+        .iter()
+        .filter_map(|word| word.strip_prefix(b"-L"))
+        .map(|it| OsStr::from_bytes(it).into())
+        .collect()
+}
+
 /// Whether `flang` can link a program for the host.
 fn has_runtime(flang: &Path) -> bool {
     let real = flang.canonicalize().unwrap_or_default();
@@ -144,10 +165,7 @@ fn has_runtime(flang: &Path) -> bool {
     // Running flang is slow, but only a wrapper or an unusual installation needs it.
     let is_on_the_link_line = || {
         let answer = ask(flang, &["-###", "-lm"]).map(|it| it.stderr).unwrap_or_default();
-        let job = answer.split(|&byte| byte == b'\n').rfind(|line| line.starts_with(b" \""));
-        let words = job.and_then(shlex::bytes::split).unwrap_or_default();
-        let mut folders = words.iter().filter_map(|word| word.strip_prefix(b"-L"));
-        folders.any(|folder| holds_it(OsStr::from_bytes(folder).as_ref()))
+        library_folders(&answer).iter().any(|folder| holds_it(folder))
     };
     holds_it(&lib.join("clang/22/lib").join(crate::llvm::backend::host_triple()))
         || holds_it(&lib)

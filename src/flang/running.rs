@@ -18,6 +18,7 @@ pub(crate) struct Running<'a> {
     /// Printed after a failure that the lack of `real(16)` may explain.
     pub note: Option<String>,
     pub reads_openmp: bool,
+    pub module_folders: Vec<std::path::PathBuf>,
 }
 
 /// How a front end ended.
@@ -41,7 +42,15 @@ impl<'a> Running<'a> {
         };
         let messages =
             thread::Builder::new().stack_size(64 << 10).spawn(collect).map_err(&failure)?;
-        Ok(Self { flang, child, output, messages, note: None, reads_openmp: false })
+        Ok(Self {
+            flang,
+            child,
+            output,
+            messages,
+            note: None,
+            reads_openmp: false,
+            module_folders: Vec::new(),
+        })
     }
 
     /// Waits until the plug-in runs, or flang has given up.
@@ -58,6 +67,10 @@ impl<'a> Running<'a> {
         let mut messages = self.messages.join().unwrap_or_default();
         if self.reads_openmp {
             messages = super::openmp::tidy(&messages);
+        }
+        if !status.success() {
+            messages = super::foreign_modules::explain(&messages, &self.module_folders)
+                .unwrap_or(messages);
         }
         let mentions = |text: &str| memchr::memmem::find(&messages, text.as_bytes()).is_some();
         if !status.success() && ["KIND=16", "KIND=-1", "*16", "*32"].into_iter().any(mentions) {

@@ -80,6 +80,7 @@ fn generate(
     let backend = timings.measure("llvm-start", || Backend::new(target, None, &options))?;
     let emit_options = EmitOptions {
         source_name: options.source_name.clone(),
+        debug_paths: options.codegen.debug_paths.clone(),
         optimize: options.opt_level > OptLevel::O0,
         function_attributes: backend.function_attributes(),
         ..EmitOptions::default()

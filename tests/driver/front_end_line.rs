@@ -4,8 +4,9 @@ use rstest::rstest;
 
 use crate::sandbox::{PROGRAM, Sandbox};
 
-/// Flags for what happens after FIR, and those that only repeat the front end's defaults.
-const AFTER_FIR: [&str; 10] = [
+/// Our macro, flags for what happens after FIR, and those that only repeat the front end's defaults.
+const AFTER_FIR: [&str; 11] = [
+    "-D __firabi__=1",
     "-emit-obj",
     "-emit-fir",
     "-o ",

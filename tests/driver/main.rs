@@ -2,7 +2,6 @@
 
 mod allocation;
 mod backtraces;
-mod build_systems;
 mod checks;
 mod closures;
 mod code_generation;
@@ -13,6 +12,7 @@ mod faults;
 mod fir_commands;
 mod floating_point;
 mod front_end_line;
+mod gfortran;
 mod help;
 mod installing;
 mod instrumentation;
@@ -22,6 +22,7 @@ mod openmp;
 mod ordinary_files;
 mod other_makers;
 mod outputs;
+mod packaging;
 mod parts;
 mod plugin;
 mod preprocessing;
@@ -30,3 +31,4 @@ mod readme;
 mod response_files;
 mod sandbox;
 mod surroundings;
+mod tools;

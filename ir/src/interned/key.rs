@@ -211,6 +211,10 @@ keys! {
     TARGET_ALIGNMENTS: () = "firabi.target_alignments";
     /// On a function: it is declared `recursive`.
     RECURSIVE: () = "firabi.recursive";
+    /// On a declaration: the source calls it with no `external` statement and no interface.
+    UNDECLARED: () = "firabi.undeclared";
+    /// On a declaration: its address is null if the program has no definition.
+    MAY_BE_ABSENT: () = "firabi.may_be_absent";
     /// On a module: some namelist in sight has a `threadprivate` variable.
     THREADPRIVATE_NAMELIST: () = "firabi.threadprivate_namelist";
     /// On a module's array: its lower bounds, unless all are one.

@@ -26,9 +26,14 @@ impl Code<'_, '_> {
     /// A message, a file and a line, as support code takes them.
     pub fn report(&self, message: &str) -> [Term<'_>; 3] {
         let position = self.location.source().filter(|position| position.line > 0);
-        let file = position.map_or_else(|| self.null(), |it| self.c_string(it.file));
+        let file =
+            position.map_or_else(|| self.null(), |it| self.c_string(&self.shown_path(it.file)));
         let line = self.index(position.map_or(0, |position| position.line.into()));
         [self.c_string(message.as_bytes()), file, self.size_t(line)]
+    }
+
+    pub fn shown_path(&self, file: &[u8]) -> Vec<u8> {
+        self.callees.borrow().context.options.message_paths.apply(file)
     }
 
     pub fn c_string(&self, text: &[u8]) -> Term<'_> {

@@ -61,7 +61,8 @@ pub fn array_temporaries(subject: &mut Subject) -> Result<()> {
             "warning: {} is copied to a temporary, to be passed as a contiguous array",
             name.as_deref().unwrap_or("an array")
         );
-        let place = digest(format!("{:?} {message}", op.location.source()).as_bytes());
+        let position = op.location.source().map(|it| (c.shown_path(it.file), it.line, it.column));
+        let place = digest(format!("{position:?} {message}").as_bytes());
         let has_warned =
             c.global(internal_global(Name::new(&format!("firabi.warned.{place}")), Type::I32));
         c.call("firabi_warn_once", &[&c.report(&message)[..], &[has_warned.bytes()]].concat(), &[]);

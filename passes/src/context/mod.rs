@@ -3,6 +3,7 @@
 mod checks;
 mod inline_dialect;
 mod options;
+mod paths;
 mod remarks;
 
 use firabi_ir::{Activity, Function, Item, Module, Result};
@@ -12,6 +13,7 @@ use crate::layout::Layouts;
 pub use checks::{Check, Checks, Fillings};
 pub use inline_dialect::{Call, InlineDialect, InlineDialects, InlinedBlocks, Refusal};
 pub use options::{Inlining, PassOptions, UnknownInlining};
+pub use paths::PathMap;
 pub use remarks::{Remark, Remarks, Warnings};
 
 pub type PassFunction = fn(&mut Module, &Context) -> Result<()>;

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{Checks, InlineDialects, Remarks, Warnings};
+use super::{Checks, InlineDialects, PathMap, Remarks, Warnings};
 
 /// The choices that change what the passes do.
 #[derive(Clone, Debug)]
@@ -40,12 +40,20 @@ pub struct PassOptions {
     pub verify_each: bool,
     #[doc(hidden)]
     pub checks: Checks,
+    /// For the file names in run-time messages.
+    #[doc(hidden)]
+    pub message_paths: PathMap,
+    /// The floating-point flags that `stop` does not report, in the bits of flang's `ieee_flag_type`.
+    #[doc(hidden)]
+    pub unreported_exceptions: u8,
 }
 
 impl Default for PassOptions {
     fn default() -> Self {
         Self {
             checks: Checks::default(),
+            message_paths: PathMap::default(),
+            unreported_exceptions: 0,
             optimize: false,
             underscoring: true,
             stack_arrays: false,

@@ -9,6 +9,8 @@ pub const PHASES: &[Phase] = &[
     Phase::new(
         "checks",
         &[
+            Pass::lowering("source-paths", lower::source_paths::run)
+                .when(|options| !options.message_paths.is_empty()),
             Pass::lowering("dead-code", lower::dead_code::run),
             Pass::expansion("overflow-repairs", lower::overflow_repairs::run),
             Pass::lowering("checks", checks::run).when(|options| !options.checks.is_empty()),
@@ -28,6 +30,10 @@ pub const PHASES: &[Phase] = &[
         &[
             Pass::lowering("c-descriptors", lower::c_descriptors::run),
             Pass::unrecorded("float-semantics", float::run),
+            Pass::expansion("gnu-procedures", lower::gnu_procedures::run),
+            Pass::lowering("stop-summary", lower::stop_summary::run)
+                .after("float-semantics")
+                .when(|options| options.unreported_exceptions != 0),
             Pass::expansion("do-concurrent", lower::do_concurrent::run),
             Pass::expansion("repack-arrays", lower::repack_arrays::run),
             Pass::expansion("assumed-rank", lower::assumed_rank::run),

@@ -1,5 +1,6 @@
 //! Parses a command line into an [`Invocation`], using the flag table.
 
+use std::collections::VecDeque;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -7,30 +8,39 @@ use std::path::{Path, PathBuf};
 use clap::Parser;
 
 use super::flag_table::{self, Action, Flag, Takes};
-use super::invocation::{Input, Invocation, Language, Question, Source};
+use super::invocation::{Input, Invocation, Language, Question, Source, Stage};
 use super::response_files;
 use crate::commands::{CompileFlags, is_standard_stream};
 use crate::flang::Echo;
-use crate::process::Failure;
+use crate::options::Relocation;
+use crate::process::{Failure, program_name};
+use crate::{Inlining, Options};
 
 pub(super) fn parse(words: impl Iterator<Item = OsString>) -> Result<Invocation, Failure> {
     let expanded = response_files::expand(words)?;
     let mut invocation = Invocation::default();
     // `-Xflang` is dropped: the flag after it is accepted or refused as if it stood alone.
-    let mut words = expanded.into_iter().filter(|word| word != "-Xflang");
-    let mut only_files = false;
-    while let Some(word) = words.next() {
+    let mut words: VecDeque<_> = expanded.into_iter().filter(|word| word != "-Xflang").collect();
+    let (mut only_files, mut complaints) = (false, Vec::new());
+    while let Some(word) = words.pop_front() {
         if word.is_empty() {
             // Ignored, as in flang: a script may pass a quoted variable that is empty.
         } else if only_files || word == "-" || !word.as_bytes().starts_with(b"-") {
-            let input = classify(word.into(), invocation.language)?;
-            invocation.inputs.push(input);
+            match classify(word.into(), invocation.language) {
+                Ok(input) => invocation.inputs.push(input),
+                Err(Failure::Message(why)) => complaints.push(why),
+                Err(failure) => return Err(failure),
+            }
         } else if word == "--" {
             only_files = true;
         } else {
-            apply_flag(&word, &mut words, &mut invocation).map_err(Failure::Message)?;
+            complaints.extend(apply_flag(&word, &mut words, &mut invocation).err());
         }
     }
+    if !complaints.is_empty() {
+        return Err(Failure::Message(complaints.join(&format!("\n{}: error: ", program_name()))));
+    }
+    settle_gfortrans_flags(&mut invocation);
 
     if invocation.echo != Echo::Off && invocation.inputs.is_empty() {
         invocation.question.get_or_insert(Question::ForFlang("-v".into()));
@@ -48,6 +58,27 @@ pub(super) fn parse(words: impl Iterator<Item = OsString>) -> Result<Invocation,
     Ok(invocation)
 }
 
+fn settle_gfortrans_flags(invocation: &mut Invocation) {
+    super::warnings::settle(invocation);
+    for folder in std::mem::take(&mut invocation.late_folders) {
+        invocation.front_end.extend(["-I".into(), folder]);
+    }
+    let Options { codegen, inlining, .. } = &mut invocation.options;
+    // A link keeps `-flto`, since other objects may hold bitcode.
+    codegen.lto &= !invocation.wants_machine_code || invocation.stage == Stage::Link;
+    if invocation.optimizes_for_debugging {
+        (codegen.no_inlining, *inlining) = (true, Some(Inlining::Never));
+        codegen.frame_pointer.get_or_insert(true);
+    }
+    // libtool passes no `-fPIC` to a compiler that it does not know. It keeps the objects of shared libraries here.
+    let folder = invocation.output.as_deref().and_then(Path::parent);
+    if folder.is_some_and(|it| it.ends_with(".libs")) {
+        codegen
+            .relocation
+            .get_or_insert(Relocation::PositionIndependent { large: true, executable: false });
+    }
+}
+
 pub(super) fn classify(path: PathBuf, language: Option<Language>) -> Result<Input, Failure> {
     // Prefix `./` where a tool might take the file's name for a flag or a response file.
     let looks_special = matches!(path.as_os_str().as_bytes(), [b'-', _, ..] | [b'@', ..]);
@@ -57,7 +88,7 @@ pub(super) fn classify(path: PathBuf, language: Option<Language>) -> Result<Inpu
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let language = match (language, extension.as_str()) {
         (Some(language), _) => language,
-        (_, "f" | "for" | "fpp" | "f90" | "f95" | "f03" | "f08") => Language::Fortran,
+        (_, "f" | "for" | "ftn" | "fpp" | "f90" | "f95" | "f03" | "f08") => Language::Fortran,
         (_, "fir") => Language::Fir,
         (_, "cuf") => Language::Cuda,
         (_, "c" | "cc" | "cpp" | "cxx" | "i" | "s" | "ll") => {
@@ -71,15 +102,15 @@ pub(super) fn classify(path: PathBuf, language: Option<Language>) -> Result<Inpu
 
 fn apply_flag(
     word: &OsStr,
-    rest: &mut impl Iterator<Item = OsString>,
+    rest: &mut VecDeque<OsString>,
     invocation: &mut Invocation,
 ) -> Result<(), String> {
-    let (flag, name) =
-        look_up(word).ok_or_else(|| format!("unknown argument: '{}'", word.display()))?;
-    let joined = OsStr::from_bytes(&word.as_bytes()[name.len()..]);
+    let (flag, name) = look_up(word).ok_or_else(|| unknown(&word.to_string_lossy()))?;
+    let joined =
+        OsStr::from_bytes(word.as_bytes().strip_prefix(name.as_bytes()).unwrap_or_default());
     let separate = match flag.takes {
         Takes::Word(_) | Takes::JoinedOrWord(_) if joined.is_empty() => {
-            Some(rest.next().ok_or_else(|| format!("argument to '{name}' is missing"))?)
+            Some(rest.pop_front().ok_or_else(|| format!("argument to '{name}' is missing"))?)
         }
         _ => None,
     };
@@ -102,7 +133,14 @@ fn apply_flag(
             Action::Set(set) => set(invocation),
             Action::Store(store) => store(invocation, value),
             Action::Parse(parse) => parse(invocation, &value.to_string_lossy()).map_err(refusal)?,
-            Action::IdleWarning => invocation.idle_warning_flags.push(word.display().to_string()),
+            Action::Check(check) => check(&value.to_string_lossy()).map_err(refusal)?,
+            Action::Named(set) => set(invocation, &word.to_string_lossy()),
+            Action::EitherWay => {}
+            Action::Means(others) => others.rsplit(' ').for_each(|it| rest.push_front(it.into())),
+            Action::Unpack => unpacked(value).into_iter().rev().for_each(|it| rest.push_front(it)),
+            Action::BareLinker => as_written()
+                .flat_map(|word| ["-Xlinker".into(), word])
+                .for_each(|word| invocation.add_linker_flag(word)),
 
             Action::Refuse(why) => return Err(refusal(why)),
         }
@@ -110,8 +148,39 @@ fn apply_flag(
     Ok(())
 }
 
-/// The entry with the longest name that matches `word`, and that name.
+/// The preprocessor's own `-MD` takes the name of the file.
+fn unpacked(list: &OsStr) -> Vec<OsString> {
+    let words = list.as_bytes().split(|&byte| byte == b',').map(OsStr::from_bytes);
+    let with_file = |word: &OsStr| {
+        std::iter::once(word.to_owned())
+            .chain((word == "-MD" || word == "-MMD").then(|| "-MF".into()))
+    };
+    words.flat_map(with_file).collect()
+}
+
+fn unknown(word: &str) -> String {
+    // A value would only blur the likeness.
+    let (stem, value) = word.find('=').map_or((word, ""), |at| word.split_at(at + 1));
+    let negations = flag_table::flags().filter(|it| it.goes_either_way()).flat_map(Flag::names);
+    let negations = negations.map(|name| format!("{}no-{}", &name[..2], &name[2..]));
+    let names = super::accepted_flags().map(|(name, _)| name.to_owned()).chain(negations);
+    let likeness = |name: &String| strsim::normalized_damerau_levenshtein(stem, name);
+    let nearest =
+        names.max_by(|one, other| likeness(one).total_cmp(&likeness(other))).unwrap_or_default();
+    let value = if nearest.ends_with('=') { value } else { "" };
+    format!("unknown argument: '{word}'; the nearest is '{nearest}{value}'")
+}
+
+/// The entry that `word` belongs to, and its name there.
 fn look_up(word: &OsStr) -> Option<(&'static Flag, &'static str)> {
+    longest_match(word).or_else(|| {
+        let [b'-', family, b'n', b'o', b'-', rest @ ..] = word.as_bytes() else { return None };
+        let (flag, name) = longest_match(OsStr::from_bytes(&[&[b'-', *family], rest].concat()))?;
+        flag.goes_either_way().then_some((flag, name))
+    })
+}
+
+fn longest_match(word: &OsStr) -> Option<(&'static Flag, &'static str)> {
     flag_table::flags()
         .flat_map(|flag| flag.names().map(move |name| (flag, name)))
         .filter(|(flag, name)| match flag.takes {

@@ -100,7 +100,7 @@ pub(super) fn settle(invocation: &mut Invocation) {
         checks.set(Check::Overflow, false);
     }
     // A thread may start a task while it is inside another.
-    if invocation.openmp.is_on {
+    if invocation.openmp.is_on || invocation.allows_recursion {
         checks.set(Check::Recursion, false);
     }
 }

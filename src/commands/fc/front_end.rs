@@ -1,23 +1,26 @@
 //! Builds the `flang -fc1` command line, and runs the front end's actions.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::IsTerminal;
-use std::path::Path;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::OnceLock;
 
 use firabi_abi::Target;
 use firabi_passes::Check;
 
+use super::dependencies;
 use super::invocation::{Invocation, Language, Source};
 use crate::OptLevel;
+use crate::commands::read_input;
 use crate::flang::Flang;
 use crate::flang::cross::folded_constants;
 use crate::flang::plugin::{Plugin, Product};
 use crate::flang::running::{Ended, Running};
 use crate::flang::{Echo, modules, preprocessed, target_flags};
 use crate::options::DebugInfo;
-use crate::process::{Failure, print_error_stream, program_name};
+use crate::process::{Failure, Scratch, print_error_stream, program_name};
 
 /// Prints each operation's source position in the FIR. That can nearly double the text.
 const SOURCE_POSITIONS: [&str; 4] =
@@ -62,6 +65,8 @@ pub(super) struct FrontEnd<'a> {
     plugin: OnceLock<Result<Plugin, String>>,
     /// Why flang could not load it.
     rejection: OnceLock<String>,
+    /// Where the plug-in lists the files of the latest source, under `-MD`.
+    file_list: Option<Scratch>,
     /// Where flang runs, if not in our own folder.
     pub folder: Option<&'a Path>,
 }
@@ -90,7 +95,8 @@ impl<'a> FrontEnd<'a> {
         ];
         flags.extend(switches.into_iter().filter(|(on, _)| *on).map(|(_, flag)| flag.into()));
         let (plugin, rejection) = (OnceLock::new(), OnceLock::new());
-        Ok(Self { flang, invocation, target, flags, plugin, rejection, folder: None })
+        let file_list = invocation.dependencies.are_wanted().then(Scratch::folder).transpose()?;
+        Ok(Self { flang, invocation, target, flags, plugin, rejection, file_list, folder: None })
     }
 
     /// The calling convention that flang's driver chose, which the FIR does not record.
@@ -128,6 +134,33 @@ impl<'a> FrontEnd<'a> {
         self.start(Product::Nothing, &[], source)?.map_or(Ok(()), |it| it.finish().map(drop))
     }
 
+    fn file_list(&self) -> Option<PathBuf> {
+        self.file_list.as_ref().map(|folder| folder.path().join("files"))
+    }
+
+    /// Writes the rule for make, if one is wanted. Call it when the front end has finished with `source`.
+    pub fn write_dependencies(&self, source: &Source) -> Result<(), Failure> {
+        let Some(list) = self.file_list().filter(|_| self.flang.echo != Echo::Only) else {
+            return Ok(());
+        };
+        let mut files = dependencies::Files::default();
+        if let (Ok(plugin), false) = (self.plugin(), source.language == Language::Fir) {
+            let intrinsic = self.flang.intrinsic_modules().and_then(|it| it.canonicalize()).ok();
+            let is_intrinsic = |path: &Path| {
+                let folder = path.parent().and_then(|it| it.canonicalize().ok());
+                plugin.holds(path) || folder.is_some() && folder == intrinsic
+            };
+            for entry in read_input(&list)?.split(|&byte| byte == 0).filter(|it| !it.is_empty()) {
+                let path = PathBuf::from(OsStr::from_bytes(&entry[1..]));
+                match entry[0] {
+                    b'>' => files.written.push(path),
+                    _ => files.read.extend((!is_intrinsic(&path)).then_some(path)),
+                }
+            }
+        }
+        dependencies::write(self.invocation, source, &files)
+    }
+
     /// A line that says which way into the front end is in use, as far as that is known yet.
     pub fn way(&self) -> String {
         match self.plugin() {
@@ -158,7 +191,13 @@ impl<'a> FrontEnd<'a> {
             Err(why) => why,
             Ok(plugin) => {
                 let marks = if checks.has(Check::Bounds) { &MARKING_BOUNDS[..] } else { &[] };
-                let action = [plugin.action(product), words(marks), words(flags)].concat();
+                let mut action = [plugin.action(product), words(marks), words(flags)].concat();
+                if let Some(list) = self.file_list() {
+                    action.extend([
+                        "-mllvm".into(),
+                        OsString::from_iter(["-firabi-dependencies=".as_ref(), list.as_os_str()]),
+                    ]);
+                }
                 let Some(mut running) = self.run(action, source)? else { return Ok(None) };
                 if running.is_greeted() {
                     self.show_way();
@@ -182,7 +221,8 @@ impl<'a> FrontEnd<'a> {
             (checks.has(Check::Bounds), "-fcheck=bounds"),
             (checks.has(Check::Recursion), "-fcheck=recursion"),
         ];
-        if let Some((_, flag)) = needs.iter().find(|it| it.0 && product != Product::Nothing) {
+        let needed = needs.iter().find(|it| it.0 && product != Product::Nothing).map(|it| it.1);
+        if let Some(flag) = needed.or(self.file_list.as_ref().map(|_| "-MD")) {
             return Err(Failure::message(format!(
                 "{flag} needs firabi's plug-in, which is off because {why}"
             )));
@@ -216,6 +256,7 @@ impl<'a> FrontEnd<'a> {
         }
         let mut running = Running::start(self.flang, &mut command)?;
         running.reads_openmp = self.invocation.openmp.is_parsed();
+        running.module_folders = self.invocation.module_folders();
         Ok(Some(running))
     }
 
@@ -240,7 +281,7 @@ impl<'a> FrontEnd<'a> {
             Language::FortranWithCpp => "f95-cpp-input",
             Language::Cuda => "cuda",
         };
-        let mut words = vec![OsString::from("-fc1")];
+        let mut words = vec![OsString::from("-fc1"), "-D".into(), "__firabi__=1".into()];
         words.extend(self.flags.iter().cloned());
         if let Some(columns) = &self.invocation.fixed_line_length
             && !preprocessed::is_from_flang(&source.path)

@@ -3,11 +3,13 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use firabi_abi::{Target, TargetOptions};
+use firabi_abi::{Arch, Target, TargetOptions};
 
+use super::dependencies::DependencyFlags;
 use super::floating_point::FloatingPoint;
 use super::instrumentation::InstrumentationFlags;
 use super::openmp::OpenMp;
+use super::warnings::WarningFlags;
 use crate::commands::{Destination, Reporter, is_standard_stream};
 use crate::flang::Echo;
 use crate::process::Failure;
@@ -30,6 +32,8 @@ pub(super) struct Invocation {
     /// Whether the front end's messages are coloured. `None` colours them only on a terminal.
     pub color: Option<bool>,
     pub fixed_line_length: Option<OsString>,
+    /// From `-isystem`.
+    pub late_folders: Vec<OsString>,
     pub floating_point: FloatingPoint,
     pub openmp: OpenMp,
     pub instrumentation: InstrumentationFlags,
@@ -40,7 +44,14 @@ pub(super) struct Invocation {
     /// The flags that choose the target, its CPU and its features.
     pub target_flags: Vec<OsString>,
 
+    /// A flag that only x86 has.
+    pub x86_flag: Option<String>,
+
     pub options: Options,
+    pub optimizes_for_debugging: bool,
+    pub allows_recursion: bool,
+    /// From `-ffat-lto-objects`.
+    pub wants_machine_code: bool,
     pub llvm_options: Vec<String>,
     /// The arguments of `-Xfirabi`.
     pub compile_step: Vec<OsString>,
@@ -51,14 +62,15 @@ pub(super) struct Invocation {
     pub reporter: Reporter,
     pub echo: Echo,
     pub quiet: bool,
-    /// gfortran's warning flags, which flang accepts but has no use for.
-    pub idle_warning_flags: Vec<String>,
+    pub warnings: WarningFlags,
+    pub dependencies: DependencyFlags,
 }
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Question {
     Help,
     Version,
+    SearchFolders,
     ForFlang(OsString),
 }
 
@@ -127,6 +139,17 @@ impl Invocation {
     pub fn last_front_end_flag(&self, flags: &[&str]) -> Option<&OsStr> {
         let mut words = self.front_end.iter().rev().map(OsString::as_os_str);
         words.find(|word| flags.iter().any(|flag| word == flag))
+    }
+
+    /// Where the front end looks for modules, in order.
+    pub fn module_folders(&self) -> Vec<PathBuf> {
+        let after = |flag: &'static str| {
+            self.front_end
+                .windows(2)
+                .filter(move |it| it[0] == flag)
+                .map(|it| PathBuf::from(&it[1]))
+        };
+        [PathBuf::new()].into_iter().chain(after("-I")).chain(after("-module-dir")).collect()
     }
 
     /// The platform, without the choice of CPU.
@@ -209,6 +232,15 @@ impl Invocation {
         }
         let sources = self.sources().count();
         self.instrumentation.check(&self.target()?, sources > 0)?;
+        let target = self.target()?;
+        if let Some(flag) =
+            self.x86_flag.as_ref().filter(|_| !matches!(target.arch(), Arch::X86_64 | Arch::X86))
+        {
+            return refuse(&format!("'{flag}' is for x86, not {target}"));
+        }
+        if self.dependencies.file.is_some() && sources > 1 {
+            return refuse("-MF names one file, and there are several sources");
+        }
         if self.inputs.is_empty() || (self.stage != Stage::Link && self.files().next().is_none()) {
             return refuse("no input files");
         }
@@ -227,9 +259,7 @@ impl Invocation {
     }
 
     pub fn warnings(&self) -> Vec<String> {
-        let idle = self.idle_warning_flags.iter();
-        let mut warnings: Vec<_> =
-            idle.map(|flag| format!("the warning option '{flag}' is not supported")).collect();
+        let mut warnings = Vec::new();
         for input in &self.inputs {
             if let (Input::LinkerFile(path), true) = (input, self.stage != Stage::Link) {
                 warnings.push(format!(

@@ -3,6 +3,7 @@
 
 mod arguments;
 mod checks;
+mod dependencies;
 mod flag_table;
 mod floating_point;
 mod front_end;
@@ -13,9 +14,12 @@ mod invocation;
 mod link;
 mod link_reports;
 mod openmp;
+mod own_procedures;
 mod quad_math;
 mod response_files;
+mod search_folders;
 mod translate;
+mod warnings;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -69,9 +73,17 @@ fn run(invocation: &Invocation) -> Result<(), Failure> {
     match invocation.stage {
         Stage::Preprocess => for_each_source(invocation, |source| {
             let destination = invocation.destination(Path::new("-"))?;
-            front_end.preprocess(source)?.map_or(Ok(()), |text| destination.write(&text))
+            let Some(text) = front_end.preprocess(source)? else { return Ok(()) };
+            if invocation.dependencies.are_wanted() {
+                front_end.again(Product::Includes, source)?;
+                front_end.write_dependencies(source)?;
+            }
+            if invocation.dependencies.only { Ok(()) } else { destination.write(&text) }
         }),
-        Stage::CheckSyntax => for_each_source(invocation, |source| front_end.check_syntax(source)),
+        Stage::CheckSyntax => for_each_source(invocation, |source| {
+            front_end.check_syntax(source)?;
+            front_end.write_dependencies(source)
+        }),
         Stage::Assembly | Stage::Object => for_each_source(invocation, |source| {
             let name = output_name(&source.path, invocation.output_extension());
             let destination = invocation.destination(&name)?;
@@ -85,6 +97,7 @@ fn run(invocation: &Invocation) -> Result<(), Failure> {
 /// must recognise flang.
 fn answer(question: &Question, invocation: &Invocation, flang: &Flang) -> Result<(), Failure> {
     let flag = match question {
+        Question::SearchFolders => return search_folders::print(invocation, flang),
         Question::ForFlang(flag) => flag.clone(),
         Question::Version | Question::Help => OsString::from("--version"),
     };
@@ -130,6 +143,7 @@ fn compile_and_link(
     linker.name_output(output);
     linker.add_flags(invocation.link_settings());
     instrumentation::add_libraries(invocation, flang, &mut linker)?;
+    linker.add_flags(own_procedures::linker_flags(invocation));
     let mut objects = Vec::new();
     for input in &invocation.inputs {
         match input {
@@ -139,6 +153,8 @@ fn compile_and_link(
                 objects.push(object);
             }
             Input::LinkerFile(path) => linker.add_file(path),
+            // libomp has all of libgomp's routines, and those must not answer for its threads.
+            Input::LinkerFlag(word) if word == "-lgomp" && invocation.openmp.is_on => {}
             Input::LinkerFlag(word) => linker.add_flags([word.clone()]),
         }
     }

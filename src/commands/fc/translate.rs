@@ -48,6 +48,7 @@ impl<'a> Translator<'a> {
             return Ok(None);
         };
         let compiled = compiled?.map_err(|error| self.report(error, source, &fir, &options))?;
+        self.front_end.write_dependencies(source)?;
         let own_fir = (source.language == Language::Fir).then_some(&fir[..]);
         self.invocation.reporter.warnings(&options.warnings, &source.path, own_fir);
         let remarks = &self.invocation.instrumentation.remarks;

@@ -6,6 +6,7 @@
 
 #include "flang/Parser/parse-tree-visitor.h"
 
+#include <functional>
 #include <map>
 
 namespace firabi {
@@ -15,6 +16,13 @@ class Directives {
 public:
   // Replaces what flang mishandles by something that means the same.
   static void simplify(parser::Program &program) { Directives().walk(program); }
+
+  // This simplifies too, which does no harm.
+  static void forEachCall(parser::Program &program, std::function<void(parser::Call &)> visit) {
+    Directives directives;
+    directives.visitCall = std::move(visit);
+    directives.walk(program);
+  }
 
   // It may report errors.
   static void correct(parser::Program &program, semantics::SemanticsContext &context) {
@@ -91,6 +99,11 @@ public:
 
   bool Pre(parser::InputImpliedDo &loop) { return countsWith(std::get<1>(loop.t)); }
   bool Pre(parser::OutputImpliedDo &loop) { return countsWith(std::get<1>(loop.t)); }
+
+  void Post(parser::Call &call) {
+    if (visitCall)
+      visitCall(call);
+  }
 
   void Post(parser::Name &name) {
     if (sharing && name.symbol && name.symbol->has<semantics::UserReductionDetails>())
@@ -174,6 +187,7 @@ private:
       sharing->leave();
   }
 
+  std::function<void(parser::Call &)> visitCall;
   // These two are there only after semantics.
   semantics::SemanticsContext *context = nullptr;
   std::optional<DataSharing> sharing;

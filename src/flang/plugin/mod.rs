@@ -28,6 +28,8 @@ pub(crate) enum Product {
     Nothing,
     /// The parse tree and the symbols.
     Dump,
+    /// Nothing, and the source is only preprocessed.
+    Includes,
 }
 
 impl Product {
@@ -35,7 +37,7 @@ impl Product {
     pub fn plain_action(self) -> &'static [&'static str] {
         match self {
             Self::Fir | Self::FirWithProcedures => &["-emit-fir", "-o", "-"],
-            Self::Nothing => &["-fsyntax-only"],
+            Self::Nothing | Self::Includes => &["-fsyntax-only"],
             Self::Dump => &["-fdebug-dump-all"],
         }
     }
@@ -45,7 +47,7 @@ impl Product {
 pub(crate) struct Plugin {
     library: File,
     options: Vec<OsString>,
-    _modules: Option<Scratch>,
+    modules: Option<Scratch>,
 }
 
 impl Plugin {
@@ -74,7 +76,12 @@ impl Plugin {
                 folder.path().as_os_str(),
             ]));
         }
-        Ok(Self { library, options, _modules: modules })
+        Ok(Self { library, options, modules })
+    }
+
+    /// Whether this is one of its temporary copies of the intrinsic modules.
+    pub fn holds(&self, path: &std::path::Path) -> bool {
+        self.modules.as_ref().is_some_and(|it| path.starts_with(it.path()))
     }
 
     /// The words for `flang -fc1` that take the place of [`Product::plain_action`].
@@ -85,6 +92,7 @@ impl Plugin {
             Product::FirWithProcedures => "-firabi-procedures",
             Product::Nothing => "-firabi-output=nothing",
             Product::Dump => "-firabi-output=dump",
+            Product::Includes => "-firabi-output=scan",
         };
         let options = self.options.iter().cloned().chain([choice.into()]);
         let loading = ["-load", &path, "-plugin", "firabi"].map(OsString::from);

@@ -6,7 +6,10 @@
 // are. The headers beside this file are part of it or of `hlfir.cpp`, so that flang's and MLIR's own
 // headers are compiled only twice.
 
+#include "buffers.h"
+#include "dependencies.h"
 #include "directives.h"
+#include "gnu_functions.h"
 #include "hlfir.h"
 #include "openmp.h"
 #include "record_printer.h"
@@ -43,12 +46,14 @@ namespace {
 namespace cl = llvm::cl;
 using Fortran::frontend::CompilerInstance;
 
-enum class Output { Fir, Nothing, Dump };
+enum class Output { Fir, Nothing, Dump, Scan };
 
 cl::opt<Output> output("firabi-output", cl::init(Output::Fir),
                        cl::values(clEnumValN(Output::Fir, "fir", "as -emit-fir"),
                                   clEnumValN(Output::Nothing, "nothing", "as -fsyntax-only"),
-                                  clEnumValN(Output::Dump, "dump", "as -fdebug-dump-all")));
+                                  clEnumValN(Output::Dump, "dump", "as -fdebug-dump-all"),
+                                  clEnumValN(Output::Scan, "scan", "only find the included files")));
+cl::opt<std::string> dependencies("firabi-dependencies", cl::desc("List the files used in this one"));
 cl::opt<bool> listsProcedures("firabi-procedures", cl::desc("List every procedure's dummies"));
 cl::opt<bool> marksBounds("firabi-bounds", cl::desc("Check subscripts and shapes"));
 cl::opt<bool> keepsOverflows("firabi-flangs-overflows", cl::desc("For comparing with -emit-fir"));
@@ -140,11 +145,49 @@ public:
 
 private:
   bool beginSourceFileAction() override {
+    if (output == Output::Scan)
+      return runPrescan() && listDependencies();
     return runPrescan() && runParse(/*emitMessages=*/false) && runSemantics() &&
-           generateRtTypeTables();
+           generateRtTypeTables() && listDependencies();
+  }
+
+  bool listDependencies() {
+    if (dependencies.empty())
+      return true;
+    std::error_code error;
+    llvm::raw_fd_ostream list(dependencies, error);
+    if (!succeeds(getInstance(), !error, "cannot write the list of dependencies"))
+      return false;
+    listFilesRead(getInstance().getAllSources(), list);
+    if (output != Output::Scan)
+      listModulesWritten(getInstance().getSemanticsContext().globalScope(), list);
+    return true;
   }
 
   bool runSemantics() {
+    CompilerInstance &compiler = getInstance();
+    analyse();
+    GnuFunctions functions;
+    Buffers buffers;
+    const auto findsRepairs = [&] {
+      const size_t known = buffers.count();
+      Directives::forEachCall(*compiler.getParsing().parseTree(), [&](auto &call) { buffers.find(call); });
+      return functions.findMore(compiler.getSemanticsContext()) || buffers.count() > known;
+    };
+    while (compiler.getSemanticsContext().AnyFatalError() && findsRepairs() && runParse(/*emitMessages=*/false)) {
+      auto &program = *compiler.getParsing().parseTree();
+      functions.declareIn(program);
+      Directives::forEachCall(program, [&](auto &call) { buffers.disguise(call); });
+      analyse();
+    }
+    if (reportFatalSemanticErrors())
+      return false;
+    compiler.getSemantics().EmitMessages(compiler.getSemaOutputStream());
+    padCommonBlocksAsFlang(compiler.getSemanticsContext());
+    return true;
+  }
+
+  void analyse() {
     CompilerInstance &compiler = getInstance();
     auto &context = compiler.createNewSemanticsContext();
     describeTarget(context.targetCharacteristics(), integers, reals, isBigEndian);
@@ -153,7 +196,7 @@ private:
     if (!modules.empty())
       folders.insert(folders.end() - 1, modules);
     context.set_intrinsicModuleDirectories(folders);
-    context.messages().Annex(std::move(compiler.getParsing().messages()));
+    context.messages().Copy(compiler.getParsing().messages());
     auto &program = *compiler.getParsing().parseTree();
     const bool hasDirectives = openMpMode(compiler.getInvocation()) != fir::EnableOpenMP::None;
     if (hasDirectives)
@@ -166,11 +209,6 @@ private:
       renameModuleFiles(context, modules, flangsOwn);
     if (hasDirectives && !context.AnyFatalError())
       Directives::correct(program, context);
-    if (reportFatalSemanticErrors())
-      return false;
-    semantics.EmitMessages(compiler.getSemaOutputStream());
-    padCommonBlocksAsFlang(context);
-    return true;
   }
 
   void executeAction() override {

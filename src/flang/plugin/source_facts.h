@@ -6,9 +6,11 @@
 #include "flang/Lower/Mangler.h"
 #include "flang/Semantics/semantics.h"
 #include "flang/Semantics/tools.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/SymbolTable.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace firabi {
 
@@ -24,6 +26,11 @@ public:
 
   void record(Fortran::semantics::SemanticsContext &context) {
     visit(context.globalScope());
+    for (auto function : module.getOps<mlir::func::FuncOp>()) {
+      llvm::StringRef name = function.getSymName();
+      if (function.getBody().empty() && name.consume_front("_QP") && !declared.contains(name))
+        function->setAttr("firabi.undeclared", builder.getUnitAttr());
+    }
     if (listsProcedures)
       module->setAttr("firabi.procedures", builder.getArrayAttr(procedures));
   }
@@ -31,6 +38,8 @@ public:
 private:
   void visit(const Scope &scope) {
     for (const auto &[name, symbol] : scope) {
+      if (isDeclaredProcedure(*symbol))
+        declared.insert(name.ToString());
       if (const auto *subprogram = symbol->detailsIf<Subprogram>())
         recordProcedure(*symbol, *subprogram);
       else if (const auto *group = symbol->detailsIf<Fortran::semantics::NamelistDetails>())
@@ -41,6 +50,12 @@ private:
     for (const Scope &inner : scope.children())
       if (!inner.IsDerivedType())
         visit(inner);
+  }
+
+  static bool isDeclaredProcedure(const Symbol &symbol) {
+    const auto *entity = symbol.detailsIf<Fortran::semantics::ProcEntityDetails>();
+    const bool isExternal = symbol.attrs().test(Attr::EXTERNAL) && !symbol.implicitAttrs().test(Attr::EXTERNAL);
+    return symbol.has<Subprogram>() ? symbol.get<Subprogram>().isInterface() : entity && (isExternal || entity->procInterface());
   }
 
   void recordNamelist(const Fortran::semantics::NamelistDetails &group) {
@@ -113,6 +128,7 @@ private:
   mlir::Builder builder;
   bool listsProcedures;
   llvm::SmallVector<mlir::Attribute> procedures;
+  llvm::StringSet<> declared;
 };
 
 } // namespace firabi

@@ -4,6 +4,7 @@ mod constructors;
 mod debug_records;
 pub(crate) mod debug_slots;
 mod ffi;
+mod hardening;
 mod instrument;
 mod keep_list;
 mod libmvec;
@@ -12,6 +13,7 @@ mod machine;
 mod module_flags;
 pub(crate) mod quad_math;
 mod sanitizer_defaults;
+mod symbols;
 
 use std::os::fd::AsRawFd;
 
@@ -73,6 +75,7 @@ impl<'a> Backend<'a> {
         .into_iter()
         .filter(|(_, value)| !value.is_empty())
         .map(|(name, value)| (name.to_owned(), value))
+        .chain(hardening::function_attributes(&codegen.hardening, self.target))
         .chain(codegen.function_attributes.iter().cloned())
         .collect()
     }
@@ -80,7 +83,8 @@ impl<'a> Backend<'a> {
     /// Verifies, optimises and writes out a module that the emitter has just made.
     pub fn finish(&self, module: &Module, timings: &mut Timings) -> Result<Vec<u8>, Error> {
         module_flags::add(module, self.target, self.options);
-        self.favour_size(module);
+        self.mark_definitions(module);
+        symbols::prepare(module, self.target, &self.options.codegen.symbols);
         if firabi_passes::has_quad(self.target) {
             quad_math::call_glibc(module);
         }
@@ -88,6 +92,7 @@ impl<'a> Backend<'a> {
         let (bytes, errors) = ffi::collecting_errors(module.get_context(), || {
             let optimize = || self.instrumenting(module, || self.optimize(module));
             timings.measure("llvm-optimize", optimize)?;
+            symbols::assign_sections(module, self.target, &self.options.codegen);
             timings.measure("llvm-write", || self.write(module))
         });
         if errors.is_empty() {
@@ -155,14 +160,18 @@ impl<'a> Backend<'a> {
             .map_err(|error| Error::Internal(format!("LLVM cannot inline: {error}")))
     }
 
-    fn favour_size(&self, module: &Module) {
-        for name in self.options.codegen.size_attributes {
-            let kind = Attribute::get_named_enum_kind_id(name);
+    fn mark_definitions(&self, module: &Module) {
+        let codegen = &self.options.codegen;
+        let protector = codegen.hardening.stack_protector.filter(|_| !self.target.is_gpu());
+        // Each comes with the attribute that LLVM does not allow beside it.
+        let wanted = (codegen.size_attributes.iter().map(|&name| (name, "optnone")))
+            .chain(protector.map(|name| (name, "naked")))
+            .chain(codegen.no_inlining.then_some(("noinline", "alwaysinline")));
+        for (name, rival) in wanted {
+            let [kind, rival] = [name, rival].map(Attribute::get_named_enum_kind_id);
             let attribute = module.get_context().create_enum_attribute(kind, 0);
-            // LLVM allows neither beside this one.
-            let unoptimised = Attribute::get_named_enum_kind_id("optnone");
             for function in module.get_functions().filter(|it| it.count_basic_blocks() > 0) {
-                if function.get_enum_attribute(AttributeLoc::Function, unoptimised).is_none() {
+                if function.get_enum_attribute(AttributeLoc::Function, rival).is_none() {
                     function.add_attribute(AttributeLoc::Function, attribute);
                 }
             }

@@ -39,6 +39,12 @@ pub(super) fn add(module: &Module, target: &Target, options: &Options) {
             add(Merge::Max, "PIE Level", level);
         }
     }
+    for name in super::hardening::module_flags(&codegen.hardening, target) {
+        add(Merge::Min, name, number(1));
+    }
+    if codegen.symbols.no_plt {
+        add(Merge::Max, "RtLibUseGOT", number(1));
+    }
     if let Some(version) = codegen.dwarf_version {
         add(Merge::Max, "Dwarf Version", number(version.into()));
     }

@@ -53,6 +53,7 @@ pub(crate) use thread_copies::GETTER as THREAD_COPY_GETTER;
 #[derive(Clone, Debug, Default)]
 pub struct EmitOptions {
     pub source_name: String,
+    pub debug_paths: firabi_passes::PathMap,
     pub optimize: bool,
     pub is_for_object: bool,
     /// String attributes for every function definition, such as `target-cpu`.

@@ -134,6 +134,8 @@ impl<'a, 'ctx> Unit<'a, 'ctx> {
         if !function.is_declaration() {
             let linkage = supported_linkage(function.linkage())?;
             self.set_linkage(declared.as_global_value(), linkage, function.name)?;
+        } else if function.attrs.holds(key::MAY_BE_ABSENT) {
+            declared.set_linkage(Linkage::ExternalWeak);
         }
         Ok(declared)
     }

@@ -36,7 +36,8 @@ macro_rules! sources {
     };
 }
 
-pub(crate) static SOURCES: [Source; 13] = sources!(
+pub(crate) static SOURCES: [Source; 14] = sources!(
+    "gnu",
     "closures",
     "chains",
     "quad",

@@ -145,7 +145,8 @@ fn is_silent_on_programs_that_work() {
         halves.map(|c| BTreeSet::from([c.with_extension("f90"), c])).collect();
     programs.push(listing("examples/heat").filter(|it| with(it, "c") || with(it, "f90")).collect());
     let project = ["main.f90", "join.f90", "paths.F90", "twice.f", "successor.c"];
-    programs.push(project.iter().map(|it| root.join("tests/driver/project").join(it)).collect());
+    programs
+        .push(project.iter().map(|it| root.join("tests/driver/tools/project").join(it)).collect());
     programs.push(listing("tests/suite/interop/header").collect());
 
     let folder = tempfile::tempdir().unwrap();

@@ -1,11 +1,11 @@
 //! The table itself.
 
-use super::super::checks;
 use super::super::instrumentation::{self, RemarkKind};
 use super::super::invocation::{Question, Stage};
-use super::Action::{self, *};
-use super::Takes::{self, *};
-use super::{Flag, Section, values};
+use super::super::{checks, warnings};
+use super::Action::*;
+use super::Takes::*;
+use super::{Flag, Section, flag, gfortran, values};
 use crate::flang::Echo;
 use crate::options::DebugInfo;
 use crate::options::Relocation;
@@ -23,17 +23,12 @@ pub(in crate::commands::fc) static SECTIONS: &[Section] = &[
     Section { title: "Target", flags: TARGET },
     Section { title: "Linking", flags: LINKING },
     Section { title: "Information", flags: INFORMATION },
+    Section { title: "Dependencies", flags: gfortran::DEPENDENCIES },
+    Section { title: "More of gfortran's flags", flags: gfortran::HONOURED },
+    Section { title: "Accepted for gfortran's sake, with no effect", flags: gfortran::ACCEPTED },
     Section { title: "Refused", flags: REFUSED },
+    Section { title: "Refused flags of gfortran's", flags: gfortran::REFUSED },
 ];
-
-const fn flag(
-    names: &'static str,
-    takes: Takes,
-    actions: &'static [Action],
-    help: &'static str,
-) -> Flag {
-    Flag { names, takes, actions, help }
-}
 
 #[rustfmt::skip]
 const PRODUCTS: &[Flag] = &[
@@ -79,7 +74,8 @@ const LANGUAGE: &[Flag] = &[
     flag("-fno-automatic -fsave-main-program -fno-save-main-program -finit-global-zero \
           -fno-init-global-zero",
         Nothing, &[FrontEnd], "Storage, as in flang"),
-    flag("-std= -finput-charset= -fconvert=", Joined("VALUE"), &[FrontEnd], "As in flang"),
+    flag("-finput-charset= -fconvert=", Joined("VALUE"), &[FrontEnd], "As in flang"),
+    flag("-std=", Joined("STANDARD"), &[Parse(warnings::standard)], "f2018 means -pedantic. gfortran's others have no effect"),
     flag("-fwrapv -fno-strict-overflow", Nothing, &[Set(|i| i.options.codegen.wraps_integers = true)],
         "Integer overflow wraps around"),
     flag("-fno-wrapv -fstrict-overflow", Nothing, &[Set(|i| i.options.codegen.wraps_integers = false)],
@@ -122,19 +118,10 @@ const CHECKS: &[Flag] = &[
 
 #[rustfmt::skip]
 const MESSAGES: &[Flag] = &[
-    flag("-W", Joined("WARNING"), &[FrontEnd], "flang's warnings, and -Werror"),
+    flag("-W", Joined("WARNING"), &[Parse(warnings::switch)], "flang's warnings, and -Werror. Others have no effect"),
     flag("-pedantic", Nothing, &[FrontEnd], "Warn of extensions to the standard"),
     flag("-w", Nothing, &[FrontEnd, Set(|i| i.quiet = true)], "No warnings"),
     flag("-Wall -Qunused-arguments", Nothing, &[], "The default"),
-    flag("-Wextra -Waliasing -Wampersand -Warray-bounds -Wc-binding-type -Wcharacter-truncation \
-          -Wconversion -Wdo-subscript -Wfrontend-loop-interchange -Wfunction-elimination \
-          -Wimplicit-interface -Wimplicit-procedure -Wintrinsic-shadow -Wintrinsics-std \
-          -Wline-truncation -Wno-align-commons -Wno-overwrite-recursive -Wno-tabs -Wreal-q-constant \
-          -Wrealloc-lhs -Wrealloc-lhs-all -Wsurprising -Wtarget-lifetime -Wunderflow \
-          -Wunused-parameter -Wuse-without-only",
-        Nothing, &[IdleWarning], "gfortran's warnings: accepted, as by flang, with a note"),
-    flag("-Werror= -Wno-error=", Joined("WARNING"), &[IdleWarning],
-        "Likewise. Meson passes C's warnings when it probes a compiler"),
     flag("-fcolor-diagnostics -fdiagnostics-color", Nothing, &[Set(|i| i.color = Some(true))],
         "Colour the front end's messages"),
     flag("-fno-color-diagnostics -fno-diagnostics-color", Nothing, &[Set(|i| i.color = Some(false))],
@@ -147,7 +134,7 @@ const MESSAGES: &[Flag] = &[
 #[rustfmt::skip]
 const OPTIMISATION: &[Flag] = &[
     flag("-O", Joined("LEVEL"), &[Parse(values::opt_level)],
-        "0 to 3; s or z: -O2 with smaller code; fast: -O3 -ffast-math -fstack-arrays"),
+        "0 to 3; g: -O1 -fno-inline; s or z: -O2 with smaller code; fast: -O3 -ffast-math -fstack-arrays"),
     flag("-fstack-arrays", Nothing, &[Set(|i| i.options.codegen.stack_arrays = true)],
         "Put larger temporaries on the stack"),
     flag("-fno-stack-arrays", Nothing, &[Set(|i| i.options.codegen.stack_arrays = false)],
@@ -183,7 +170,7 @@ const OPTIMISATION: &[Flag] = &[
         &[Set(|i| i.switch_llvm_option("enable-loopfusion", false))], "Do not"),
     flag("-fversion-loops-for-stride -fno-version-loops-for-stride", Nothing, &[],
         "No effect: loops are versioned from -O1 on"),
-    flag("-fno-fat-lto-objects", Nothing, &[], "The default"),
+    flag("-fno-fat-lto-objects", Nothing, &[Set(|i| i.wants_machine_code = false)], "The default"),
     // LLVM's C interface silently ignores an unknown option, so the front end gets it too and
     // reports it.
     flag("-mllvm -mllvm=", JoinedOrWord("OPTION"),
@@ -342,6 +329,9 @@ const INFORMATION: &[Flag] = &[
     flag("--version", Nothing, &[Set(|i| i.question = Some(Question::Version))],
         "The versions of flang and firabi"),
     flag("-dumpmachine -dumpversion", Nothing, &[AskFlang], "As in flang"),
+    flag("-dumpfullversion", Nothing, &[Means("-dumpversion")], "The same"),
+    flag("-print-search-dirs --print-search-dirs", Nothing, &[Set(|i| i.question = Some(Question::SearchFolders))],
+        "The runtime's folder, and one that gives a C compiler's links the runtime"),
     flag("-print- --print-", Joined("WHAT"), &[AskFlang], "As in flang"),
 ];
 
@@ -362,7 +352,7 @@ const REFUSED: &[Flag] = &[
           -gsplit-dwarf -msve- -mrvv-vector-bits= -fms-runtime-lib= --config",
         Joined("..."), &[Refuse(NOT_BUILT)],
         "Offloading, other profiles and remarks, plug-ins, split DWARF, fixed vector lengths, configuration files"),
-    flag("-ffat-lto-objects -funsafe-cray-pointers -fwrapv-pointer -fropi \
+    flag("-funsafe-cray-pointers -fwrapv-pointer -fropi \
           -frwpi -fno-integrated-as -flang-deprecated-no-hlfir -ftime-report",
         Nothing, &[Refuse(NOT_BUILT)], "Other parts of flang's back end"),
 ];

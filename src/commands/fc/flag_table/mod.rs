@@ -2,6 +2,7 @@
 //! and a flag that is not in it is an error.
 
 mod entries;
+mod gfortran;
 mod values;
 
 use std::ffi::OsStr;
@@ -25,7 +26,19 @@ pub(super) struct Flag {
     pub help: &'static str,
 }
 
+const fn flag(
+    names: &'static str,
+    takes: Takes,
+    actions: &'static [Action],
+    help: &'static str,
+) -> Flag {
+    Flag { names, takes, actions, help }
+}
+
 impl Flag {
+    pub fn goes_either_way(&self) -> bool {
+        self.actions.iter().any(|action| matches!(action, Action::EitherWay))
+    }
     pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
         self.names.split_whitespace()
     }
@@ -58,9 +71,18 @@ pub(super) enum Action {
     Store(fn(&mut Invocation, &OsStr)),
     /// Accepts some values, and returns the reason for refusing any other.
     Parse(fn(&mut Invocation, &str) -> Result<(), &'static str>),
-    /// A warning flag that the front end does not support. The user gets a warning about that.
-    IdleWarning,
-
+    /// Refuses some values, and does nothing else.
+    Check(fn(&str) -> Result<(), &'static str>),
+    /// Gets the flag as it is written.
+    Named(fn(&mut Invocation, &str)),
+    /// The flag has a form with `no-` after its first letter too.
+    EitherWay,
+    /// It stands for these flags.
+    Means(&'static str),
+    /// Its value is more flags, with commas between them.
+    Unpack,
+    /// One of the linker's own flags, without `-Wl,`.
+    BareLinker,
     Refuse(&'static str),
 }
 

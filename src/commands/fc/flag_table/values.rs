@@ -1,5 +1,10 @@
 //! Parsers for the flag values that are too complex for one line of the table.
 
+use std::ffi::OsStr;
+
+use firabi_passes::PathMap;
+use inkwell::GlobalVisibility;
+
 use super::super::invocation::{Invocation, KeepFir, Language};
 use crate::OptLevel;
 use crate::options::DebugInfo;
@@ -13,15 +18,16 @@ pub(super) fn opt_level(invocation: &mut Invocation, level: &str) -> Parsed {
         "z" => &["optsize", "minsize"],
         _ => &[],
     };
+    invocation.optimizes_for_debugging = level == "g";
     let number = match level {
-        "" => 1,
+        "" | "g" => 1,
         "s" | "z" => 2,
         "fast" => {
             invocation.floating_point.set_fast_math(true);
             invocation.options.codegen.stack_arrays = true;
             3
         }
-        _ => level.parse().map_err(|_| "the levels are -O0 to -O3, -Os, -Oz and -Ofast")?,
+        _ => level.parse().map_err(|_| "the levels are -O0 to -O3, -Og, -Os, -Oz and -Ofast")?,
     };
     invocation.options.opt_level = OptLevel::from_number(number);
     Ok(())
@@ -32,9 +38,17 @@ pub(super) fn language(invocation: &mut Invocation, name: &str) -> Parsed {
         "none" => None,
         "f95" => Some(Language::Fortran),
         "f95-cpp-input" => Some(Language::FortranWithCpp),
+        "f77" | "f77-cpp-input" => {
+            invocation.front_end.push("-ffixed-form".into());
+            Some(if name == "f77" { Language::Fortran } else { Language::FortranWithCpp })
+        }
         "cuda" => Some(Language::Cuda),
         "fir" => Some(Language::Fir),
-        _ => return Err("the languages are f95, f95-cpp-input, cuda, fir and none"),
+        _ => {
+            return Err(
+                "the languages are f95, f95-cpp-input, f77, f77-cpp-input, cuda, fir and none",
+            );
+        }
     };
     Ok(())
 }
@@ -88,8 +102,8 @@ pub(super) fn position_independent(invocation: &mut Invocation, large: bool, exe
 }
 
 pub(super) fn lto(invocation: &mut Invocation, mode: &str) -> Parsed {
-    if !matches!(mode, "full" | "thin" | "auto" | "jobserver") {
-        return Err("the modes are full, thin, auto and jobserver");
+    if !matches!(mode, "full" | "thin" | "auto" | "jobserver") && mode.parse::<u32>().is_err() {
+        return Err("the modes are full, thin, auto, jobserver and a number of jobs");
     }
     invocation.options.codegen.lto = true;
     Ok(())
@@ -165,4 +179,112 @@ pub(super) fn float_abi(invocation: &mut Invocation, name: &str) -> Result<(), &
     let chosen = name.parse().map_err(|_| "the choices are soft, softfp and hard")?;
     invocation.options.codegen.float_abi = Some(chosen);
     Ok(())
+}
+
+pub(super) fn stack_variables(invocation: &mut Invocation, bytes: &str) -> Parsed {
+    if bytes.parse::<i64>().map_err(|_| "the limit is a number of bytes")? == 0 {
+        invocation.front_end.push("-fno-automatic".into());
+    }
+    Ok(())
+}
+
+pub(super) fn exception_summary(invocation: &mut Invocation, list: &str) -> Parsed {
+    const BY_BIT: [&str; 6] = ["invalid", "denormal", "zero", "overflow", "underflow", "inexact"];
+    const ALL: u8 = (1 << BY_BIT.len()) - 1;
+    let mut reported = 0;
+    for name in list.to_lowercase().split(',').filter(|name| !name.is_empty()) {
+        reported = match (name, BY_BIT.iter().position(|it| *it == name)) {
+            ("none", _) => 0,
+            ("all", _) => ALL,
+            (_, Some(bit)) => reported | 1 << bit,
+            _ => {
+                return Err(
+                    "the choices are none, all, invalid, zero, overflow, underflow, inexact and denormal",
+                );
+            }
+        };
+    }
+    invocation.options.codegen.unreported_exceptions = ALL & !reported;
+    Ok(())
+}
+
+pub(super) fn has_two_paths(rule: &str) -> Parsed {
+    rule.contains('=').then_some(()).ok_or("it takes the old prefix, an = and the new one")
+}
+
+fn add_path_rule(map: &mut PathMap, rule: &OsStr) {
+    let mut halves = rule.as_encoded_bytes().rsplitn(2, |&byte| byte == b'=');
+    if let (Some(new), Some(old)) = (halves.next(), halves.next()) {
+        map.add(old, new);
+    }
+}
+
+pub(super) fn map_message_paths(invocation: &mut Invocation, rule: &OsStr) {
+    add_path_rule(&mut invocation.options.codegen.message_paths, rule);
+}
+
+pub(super) fn map_debug_paths(invocation: &mut Invocation, rule: &OsStr) {
+    add_path_rule(&mut invocation.options.codegen.debug_paths, rule);
+}
+
+pub(super) fn x86_feature(invocation: &mut Invocation, flag: &str) {
+    let feature = match (flag, flag.strip_prefix("-mno-")) {
+        ("-msse4", _) => "+sse4.2".into(),
+        ("-mno-sse4", _) => "-sse4.1".into(),
+        (_, Some(name)) => format!("-{name}"),
+        (_, None) => format!("+{}", &flag[2..]),
+    };
+    invocation.options.codegen.features.push(feature);
+    invocation.x86_flag = Some(flag.into());
+}
+
+pub(super) fn visibility(invocation: &mut Invocation, name: &str) -> Parsed {
+    invocation.options.codegen.symbols.visibility = match name {
+        "default" => None,
+        "hidden" | "internal" => Some(GlobalVisibility::Hidden),
+        "protected" => Some(GlobalVisibility::Protected),
+        _ => return Err("the choices are default, hidden, internal and protected"),
+    };
+    Ok(())
+}
+
+pub(super) fn stack_protector(invocation: &mut Invocation, flag: &str) {
+    invocation.options.codegen.hardening.stack_protector = match flag {
+        "-fstack-protector" => Some("ssp"),
+        "-fstack-protector-strong" => Some("sspstrong"),
+        "-fstack-protector-all" => Some("sspreq"),
+        _ => None,
+    };
+}
+
+pub(super) fn control_flow_protection(invocation: &mut Invocation, what: &str) -> Parsed {
+    let hardening = &mut invocation.options.codegen.hardening;
+    (hardening.guards_branches, hardening.guards_returns) = match what {
+        "" | "=full" => (true, true),
+        "=branch" => (true, false),
+        "=return" => (false, true),
+        "=none" => (false, false),
+        _ => return Err("the choices are full, branch, return and none"),
+    };
+    Ok(())
+}
+
+pub(super) fn branch_protection(invocation: &mut Invocation, what: &str) -> Parsed {
+    let same = match what {
+        "standard" | "pac-ret+bti" | "bti+pac-ret" => "=full",
+        "bti" => "=branch",
+        "pac-ret" => "=return",
+        "none" => "=none",
+        _ => return Err("the choices are standard, bti, pac-ret and none"),
+    };
+    control_flow_protection(invocation, same)
+}
+
+/// They ask for position-independent programs, and for notes about the build.
+pub(super) fn fedoras_specs(_: &mut Invocation, path: &str) -> Parsed {
+    let name = path.rsplit('/').next().unwrap_or_default();
+    let is_known = ["redhat-hardened-", "redhat-annobin-", "redhat-package-notes"]
+        .iter()
+        .any(|it| name.starts_with(it));
+    is_known.then_some(()).ok_or("only gcc reads spec files. Pass the flags that this one adds")
 }

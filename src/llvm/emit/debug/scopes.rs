@@ -115,7 +115,8 @@ impl Describer<'_> {
     pub fn file(&mut self, position: Option<SourcePosition>) -> Node {
         let path = position.or(self.module.location.source()).map(|position| position.file);
         *self.scopes.files.entry(path).or_insert_with(|| {
-            let path = path.unwrap_or(self.options.source_name.as_bytes());
+            let mapped = path.map(|it| self.options.debug_paths.apply(it));
+            let path = mapped.as_deref().unwrap_or(self.options.source_name.as_bytes());
             let (folder, name) = match path.iter().rposition(|&byte| byte == b'/') {
                 Some(slash) if path[0] == b'/' => (&path[..slash.max(1)], &path[slash + 1..]),
                 _ => (&b"."[..], path),

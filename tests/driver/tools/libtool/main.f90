@@ -1,0 +1,3 @@
+call count
+call count
+end
