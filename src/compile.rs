@@ -148,6 +148,8 @@ pub(crate) fn run(
 ) -> Result<(), Error> {
     let mut pass_options = PassOptions::default();
     pass_options.optimize = options.opt_level > OptLevel::O0;
+    pass_options.rewrites_loops =
+        options.opt_level >= OptLevel::O2 && options.codegen.size_attributes.is_empty();
     pass_options.underscoring = !options.codegen.no_underscoring;
     pass_options.checks = options.codegen.checks;
     pass_options.message_paths.clone_from(&options.codegen.message_paths);

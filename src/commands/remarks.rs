@@ -1,4 +1,4 @@
-//! `--remarks`: why each call was or was not inlined, on standard error.
+//! `--remarks`: which loops were rewritten, and why each call was or was not inlined, on standard error.
 
 use std::fmt::Write as _;
 use std::path::Path;
@@ -20,19 +20,29 @@ impl Reporter {
         let later = (1..).zip(fir).filter_map(|(next, &byte)| (byte == b'\n').then_some(next));
         let line_starts: Vec<usize> = std::iter::once(first).chain(later).collect();
         let mut text = String::new();
-        for remark in remarks.take() {
-            let (file, line, column) = match remark.location.source() {
-                Some(source) => (
-                    String::from_utf8_lossy(source.file),
-                    source.line as usize,
-                    source.column as usize,
-                ),
-                None => {
-                    let offset = remark.location.offset().unwrap_or(0).max(first);
-                    let line = line_starts.partition_point(|&start| start <= offset);
-                    (file.to_string_lossy(), line, offset - line_starts[line - 1] + 1)
+        let place = |location: firabi_ir::Location| match location.source() {
+            Some(source) => {
+                (String::from_utf8_lossy(source.file), source.line as usize, source.column as usize)
+            }
+            None => {
+                let offset = location.offset().unwrap_or(0).max(first);
+                let line = line_starts.partition_point(|&start| start <= offset);
+                (file.to_string_lossy(), line, offset - line_starts[line - 1] + 1)
+            }
+        };
+        for change in remarks.take_changes() {
+            let ((file, line, column), message) = (place(change.location), change.message);
+            let _ = match self.format {
+                MessageFormat::Human => writeln!(text, "{file}:{line}:{column}: remark: {message}"),
+                // A reader of the inliner's remarks expects other fields of that kind.
+                MessageFormat::Json => {
+                    let fields = json!({"kind": "optimisation", "pass": change.pass, "message": message, "file": file, "line": line, "column": column});
+                    writeln!(text, "{fields}")
                 }
             };
+        }
+        for remark in remarks.take() {
+            let (file, line, column) = place(remark.location);
             let _ = match self.format {
                 MessageFormat::Human => writeln!(text, "{file}:{line}:{column}: remark: {remark}"),
                 MessageFormat::Json => writeln!(text, "{}", to_json(&remark, &file, line, column)),

@@ -105,6 +105,8 @@ keys! {
     MUST_BE_HEAP: bool = "fir.must_be_heap";
     STORAGE_OFFSET: u64 = "storage_offset";
     UNIQUE_NAME: Text = "uniq_name";
+    /// On an allocation: the name in the source, or what flang needs the memory for.
+    VARIABLE_NAME: Text = "bindc_name";
     VARIABLE_FLAGS: VariableFlags = "fortran_attrs";
 
     // Descriptions of types and of `use` statements.

@@ -154,7 +154,7 @@ impl Provenance {
     }
 
     /// For the address of an allocatable's descriptor.
-    fn owner(&self, body: &Body, address: Value) -> Option<Owner> {
+    pub fn owner(&self, body: &Body, address: Value) -> Option<Owner> {
         let op = body.defining_op(address)?;
         if let Some(view::CoordinateOf { base, .. }) = op.try_view() {
             let [PathStep::Field(index)] = op.path()[..] else { return None };

@@ -139,6 +139,16 @@ impl Cursor {
         self.value(|b| b.value(op, ty))
     }
 
+    /// [`Self::push_again`] for a copy that keeps its place in the source. It gives each old result with the new.
+    pub fn push_copy(&self, op: Op) -> Vec<(Value, Value)> {
+        let (old, location) = (op.results.clone(), op.location);
+        self.build(|b| {
+            let id = b.push(op, &b.body.types(&old));
+            b.body[id].location = location;
+            old.iter().copied().zip(b.body[id].results.iter().copied()).collect()
+        })
+    }
+
     /// Appends `op` with new results of the types that it has.
     pub fn push_again(&self, op: Op) -> Vec<Term<'_>> {
         let results = self.read(|body| body.types(&op.results));

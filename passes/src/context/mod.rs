@@ -28,6 +28,12 @@ pub struct Context<'a> {
 }
 
 impl Context<'_> {
+    pub fn remark(&self, location: firabi_ir::Location, pass: &'static str, message: &'static str) {
+        if let Some(remarks) = &self.options.remarks {
+            remarks.changes().push(remarks::Change { location, pass, message });
+        }
+    }
+
     /// Whether `target-rewrite` has run.
     pub fn is_rewritten(&self) -> bool {
         self.rewrite_additions.is_some()

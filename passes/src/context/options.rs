@@ -40,6 +40,9 @@ pub struct PassOptions {
     pub verify_each: bool,
     #[doc(hidden)]
     pub checks: Checks,
+    /// From `-O2` on, when loops are worth rewriting at the cost of more code.
+    #[doc(hidden)]
+    pub rewrites_loops: bool,
     /// For the file names in run-time messages.
     #[doc(hidden)]
     pub message_paths: PathMap,
@@ -52,6 +55,7 @@ impl Default for PassOptions {
     fn default() -> Self {
         Self {
             checks: Checks::default(),
+            rewrites_loops: false,
             message_paths: PathMap::default(),
             unreported_exceptions: 0,
             optimize: false,

@@ -28,11 +28,30 @@ impl fmt::Display for Remark {
     }
 }
 
+/// What an optimisation has done to a loop or a statement.
+#[derive(Clone, Debug)]
+#[doc(hidden)]
+pub struct Change {
+    pub location: Location,
+    pub pass: &'static str,
+    pub message: &'static str,
+}
+
 /// Collects remarks, in the order of the module. Its clones share one list.
 #[derive(Clone, Debug, Default)]
-pub struct Remarks(Arc<Mutex<Vec<Remark>>>);
+pub struct Remarks(Arc<Mutex<Vec<Remark>>>, Arc<Mutex<Vec<Change>>>);
 
 impl Remarks {
+    #[doc(hidden)]
+    pub fn take_changes(&self) -> Vec<Change> {
+        let mut changes = std::mem::take(&mut *self.changes());
+        changes.sort_by_key(|it| (it.location.offset(), it.pass, it.message));
+        changes
+    }
+
+    pub(crate) fn changes(&self) -> MutexGuard<'_, Vec<Change>> {
+        self.1.lock().unwrap_or_else(PoisonError::into_inner)
+    }
     /// The remarks made since the last call.
     pub fn take(&self) -> Vec<Remark> {
         std::mem::take(&mut self.list())

@@ -62,7 +62,7 @@ struct Summary {
 pub fn mark_strict_functions(module: &mut Module, is_all_strict: bool) -> Result<()> {
     let strict = strict_functions(module);
     for_each_definition(module, |function| {
-        let is_stated = function.attrs.passed_through().any(|it| it == Property::StrictFp);
+        let is_stated = super::is_strict(function);
         if is_all_strict || is_stated || strict.contains(&function.name) {
             shortcuts::undo(&mut function.body)?;
             function.attrs.pass_through(Property::StrictFp);

@@ -27,3 +27,8 @@ fn withdraw(op: &mut Op, unwanted: FastMath) {
         op.set_fast_math(op.fast_math() - unwanted);
     }
 }
+
+/// Whether `float-semantics` has found that the order of a function's arithmetic can be observed.
+pub fn is_strict(function: &firabi_ir::Function) -> bool {
+    function.attrs.passed_through().any(|it| it == firabi_ir::dialect::Property::StrictFp)
+}

@@ -1,6 +1,8 @@
 //! The passes that only make programs faster. None changes a result.
 //!
 //! `runtime/` replaces calls of flang's runtime.
+pub mod assigned_temporaries;
+pub mod loop_nests;
 pub mod roundings;
 pub mod runtime;
 pub mod small_temporaries;

@@ -1,7 +1,7 @@
 //! Every pass, in the order that lowers a module.
 
 use super::{Pass, Phase};
-use crate::optimize::{self, runtime};
+use crate::optimize::{self, assigned_temporaries, loop_nests, runtime};
 use crate::{alias, checks, float, gpu, host_assumptions, inline, lower, openmp, signatures};
 
 /// Each pass is applied to the top module, and then to each `gpu.module` with its own layout.
@@ -54,6 +54,12 @@ pub const PHASES: &[Phase] = &[
         "inlining",
         &[
             Pass::unrecorded("alias-hosts", alias::hosts::run),
+            Pass::optimization(assigned_temporaries::NAME, assigned_temporaries::run)
+                .after("alias-hosts")
+                .when(|options| options.rewrites_loops),
+            Pass::optimization(loop_nests::NAME, loop_nests::run)
+                .after("alias-hosts")
+                .when(|options| options.rewrites_loops),
             Pass::unrecorded(inline::NAME, inline::run).after("float-semantics"),
             Pass::optimization("alias-selection", alias::selection::run),
         ],

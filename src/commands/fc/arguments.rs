@@ -48,6 +48,12 @@ pub(super) fn parse(words: impl Iterator<Item = OsString>) -> Result<Invocation,
     invocation.options.emit = invocation.emit();
     super::instrumentation::settle(&mut invocation);
     invocation.options.codegen.strict_float = invocation.floating_point.settle_strictness();
+    invocation.options.codegen.libmvec = invocation.vector_library.unwrap_or_else(|| {
+        let has_it = invocation.target().is_ok_and(|it| crate::llvm::backend::is_x86_64_glibc(&it));
+        has_it
+            && invocation.options.opt_level == crate::OptLevel::O3
+            && !invocation.options.codegen.strict_float
+    });
     invocation.options.codegen.limited_complex_range =
         invocation.floating_point.has_limited_complex_range();
     for name in invocation.floating_point.function_attributes() {

@@ -50,6 +50,8 @@ pub(super) struct Invocation {
     pub options: Options,
     pub optimizes_for_debugging: bool,
     pub allows_recursion: bool,
+    /// Whether `-fveclib` names libmvec.
+    pub vector_library: Option<bool>,
     /// From `-ffat-lto-objects`.
     pub wants_machine_code: bool,
     pub llvm_options: Vec<String>,

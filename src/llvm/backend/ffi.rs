@@ -180,3 +180,12 @@ pub(super) fn take_constructors(list: GlobalValue<'_>) -> Vec<(u64, PointerValue
     };
     take_entries(list).into_iter().map(read).collect()
 }
+
+/// The version of the glibc that this process runs on, such as `2.36`.
+pub(super) fn glibc_version() -> Option<&'static str> {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: glibc returns a constant string.
+    return unsafe { std::ffi::CStr::from_ptr(libc::gnu_get_libc_version()) }.to_str().ok();
+    #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+    None
+}

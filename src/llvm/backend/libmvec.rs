@@ -4,16 +4,25 @@
 //! attribute `vector-function-abi-variant`, as selecting one would.
 
 use firabi_abi::Target;
-use inkwell::attributes::AttributeLoc;
+use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::context::Context;
 use inkwell::module::Module;
 use inkwell::targets::{FileType, TargetMachine};
-use inkwell::values::PointerValue;
+use inkwell::values::{FunctionValue, PointerValue};
 
 use crate::Error;
 
-/// The functions that every glibc with a libmvec has, and the number of their arguments.
-const FUNCTIONS: [(&str, usize); 5] = [("cos", 1), ("exp", 1), ("log", 1), ("pow", 2), ("sin", 1)];
+const IN_EVERY_GLIBC: &str = "cos exp log pow sin";
+const SINCE_2_35: &str =
+    "acos acosh asin asinh atan atan2 atanh cosh erf erfc hypot log10 sinh tan tanh";
+const WITH_TWO_ARGUMENTS: [&str; 3] = ["atan2", "hypot", "pow"];
+
+/// A program is taken to be linked with the C library that firabi itself runs on.
+fn has_newer_functions() -> bool {
+    let version = super::ffi::glibc_version()
+        .and_then(|it| it.strip_prefix("2.")?.split('.').next()?.parse::<u32>().ok());
+    cfg!(target_arch = "x86_64") && version.is_some_and(|minor| minor >= 35)
+}
 
 pub(super) fn check_target(target: &Target) -> Result<(), Error> {
     if super::is_x86_64_glibc(target) {
@@ -30,17 +39,33 @@ pub(super) fn offer<'ctx>(
 ) -> Vec<PointerValue<'ctx>> {
     let context = module.get_context();
     // The x86-64 vector function ABI names an instruction set by a letter: SSE is b, AVX2 is d.
-    let instruction_sets: &[_] =
-        if has_avx2(machine) { &[('b', 128), ('d', 256)] } else { &[('b', 128)] };
+    let instruction_sets = std::cell::LazyCell::new(|| {
+        if has_avx2(machine) { &[('b', 128), ('d', 256)][..] } else { &[('b', 128)] }
+    });
     let precisions = [(context.f32_type(), 32, "f"), (context.f64_type(), 64, "")];
 
     let mut declared = Vec::new();
-    for (name, arity) in FUNCTIONS {
+    let newer = if has_newer_functions() { SINCE_2_35 } else { "" };
+    for name in IN_EVERY_GLIBC.split(' ').chain(newer.split_whitespace()) {
+        let arity = if WITH_TWO_ARGUMENTS.contains(&name) { 2 } else { 1 };
         for (float, bits, suffix) in precisions {
-            let intrinsic = format!("llvm.{name}.f{bits}");
-            let Some(scalar) = module.get_function(&intrinsic) else { continue };
+            // Under `-fno-underscoring`, a Fortran procedure may have such a name, but takes addresses.
+            let is_ours = |it: &FunctionValue| {
+                it.count_basic_blocks() == 0
+                    && it.get_type() == float.fn_type(&vec![float.into(); arity], false)
+            };
+            let names = [format!("llvm.{name}.f{bits}"), format!("{name}{suffix}")];
+            let mut found =
+                names.iter().filter_map(|it| Some((it, module.get_function(it).filter(is_ours)?)));
+            let Some((intrinsic, scalar)) = found.next() else { continue };
+            // No Fortran intrinsic promises to set `errno`, and the vector functions do not.
+            for name in ["memory", "nounwind", "willreturn"] {
+                let attribute =
+                    context.create_enum_attribute(Attribute::get_named_enum_kind_id(name), 0);
+                scalar.add_attribute(AttributeLoc::Function, attribute);
+            }
             let mut variants = Vec::new();
-            for (letter, register_bits) in instruction_sets {
+            for (letter, register_bits) in *instruction_sets {
                 let lanes = register_bits / bits;
                 let shape = format!("N{lanes}{}", "v".repeat(arity));
                 let symbol = format!("_ZGV{letter}{shape}_{name}{suffix}");

@@ -6,6 +6,7 @@
 
 mod arrays;
 mod linked;
+mod loops;
 mod threads;
 
 use std::process::Command;

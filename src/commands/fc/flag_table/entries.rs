@@ -154,7 +154,7 @@ const OPTIMISATION: &[Flag] = &[
     flag("-fno-slp-vectorize -fno-tree-slp-vectorize", Nothing,
         &[Set(|i| values::vectorize_slp(i, false))], "Do not"),
     flag("-fveclib=", Joined("libmvec|none"), &[Parse(values::vector_library)],
-        "Vectorise sin, cos, exp, log and ** with glibc's library"),
+        "Vectorise maths functions with glibc's library (the default at -O3)"),
     flag("-mprefer-vector-width=", Joined("BITS"), &[Parse(values::vector_width)],
         "The widest vectors to use"),
     flag("-funroll-loops", Nothing, &[Set(|i| i.options.codegen.unroll_loops = Some(true))],

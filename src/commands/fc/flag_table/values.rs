@@ -110,9 +110,9 @@ pub(super) fn lto(invocation: &mut Invocation, mode: &str) -> Parsed {
 }
 
 pub(super) fn vector_library(invocation: &mut Invocation, name: &str) -> Parsed {
-    invocation.options.codegen.libmvec = match name {
-        "libmvec" | "LIBMVEC" => true,
-        "none" => false,
+    invocation.vector_library = match name {
+        "libmvec" | "LIBMVEC" => Some(true),
+        "none" => Some(false),
         _ => return Err("the only vector library is libmvec"),
     };
     Ok(())

@@ -52,8 +52,17 @@ impl Patterns {
         self.wants_inliner(RemarkKind::Done) || self.wants_inliner(RemarkKind::Missed)
     }
 
+    fn wants_changes_of(&self, pass: &str) -> bool {
+        self.0[RemarkKind::Done as usize].as_ref().is_some_and(|it| matches(it, pass) == Some(true))
+    }
+
+    fn wants_ours(&self) -> bool {
+        self.wants_any_of_inliner()
+            || ["loop-nests", "assigned-temporaries"].iter().any(|it| self.wants_changes_of(it))
+    }
+
     pub(super) fn prepare(&self, options: &mut Options) {
-        if self.wants_any_of_inliner() {
+        if self.wants_ours() {
             options.remarks = Some(Remarks::default());
         }
     }
@@ -62,9 +71,15 @@ impl Patterns {
     pub fn print(&self, options: &Options, file: &Path, is_quiet: bool) {
         let mut text = String::new();
         let wanted = [RemarkKind::Missed, RemarkKind::Done].map(|kind| self.wants_inliner(kind));
-        let ours = options.remarks.iter().filter(|_| self.wants_any_of_inliner());
-        for remark in ours.flat_map(Remarks::take).filter(|it| wanted[usize::from(it.is_inlined)]) {
-            let place = remark.location.source().map_or(file.display().to_string(), |at| {
+        let ours = options.remarks.iter().filter(|_| self.wants_ours());
+        let changes = ours
+            .clone()
+            .flat_map(Remarks::take_changes)
+            .filter(|it| self.wants_changes_of(it.pass));
+        let calls = ours.flat_map(Remarks::take).filter(|it| wanted[usize::from(it.is_inlined)]);
+        let changes = changes.map(|it| (it.location, it.message.to_owned()));
+        for (location, remark) in changes.chain(calls.map(|it| (it.location, it.to_string()))) {
+            let place = location.source().map_or(file.display().to_string(), |at| {
                 format!("{}:{}:{}", String::from_utf8_lossy(at.file), at.line, at.column)
             });
             let _ = writeln!(text, "{place}: remark: {remark}");

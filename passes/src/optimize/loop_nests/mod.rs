@@ -1,0 +1,114 @@
+//! `loop-nests`: runs several iterations of an outer loop side by side, where none touches what another
+//! writes. `docs/optimisation.md` says why that is sound.
+//!
+//! With many at once, the outer loop has in effect become the innermost, over a tile. With four, it has
+//! been unrolled and jammed. `nest.rs` reads the loop, `dependences.rs` tests it, and `writer.rs` rewrites it.
+
+mod dependences;
+mod nest;
+mod writer;
+
+use firabi_ir::{Body, Module, OpId, OpKind, Region, Result, Rewrite};
+use rustc_hash::FxHashMap;
+
+use crate::analysis::overlap::Overlap;
+use crate::build;
+use crate::build::callees::for_each_caller;
+use crate::context::Context;
+use nest::{Nest, Stride};
+use writer::Plan;
+
+pub const NAME: &str = "loop-nests";
+
+/// A loop that is known to be shorter is better unrolled.
+const FEWEST_ITERATIONS: i128 = 16;
+/// More than this would not fit in the registers four times.
+const MOST_JAMMED_ACCESSES: usize = 12;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    /// The inner loops step along rows, and the outer one down columns.
+    Interchange,
+    /// Each addition in the inner loop waits for the one before.
+    Jam,
+    /// An innermost loop reads an element of the array that it writes, and LLVM cannot tell them apart.
+    Hoist,
+}
+
+pub fn run(module: &mut Module, context: &Context) -> Result<()> {
+    if context.layouts.target().is_gpu() {
+        return Ok(());
+    }
+    for_each_caller(module, context, |function, callees| {
+        if !function.body.may_contain(|kind| kind == OpKind::DoLoop)
+            || crate::float::is_strict(function)
+        {
+            return Ok(());
+        }
+        let mut plans = FxHashMap::default();
+        choose(&function.body, &Overlap::new(function), Body::ROOT, &mut plans);
+        if plans.is_empty() {
+            return Ok(());
+        }
+        function.body.rewrite(|b, id| {
+            let Some(plan) = plans.get(&id) else { return Ok(Rewrite::Keep) };
+            context.remark(
+                b.body[id].location,
+                NAME,
+                match plan.purpose {
+                    Purpose::Interchange => "moved this loop inside those that it holds",
+                    Purpose::Jam => "unrolled this loop and jammed the copies of its inner loop",
+                    Purpose::Hoist => "took the reads that this loop never overwrites out of it",
+                },
+            );
+            let results = build::write(b, callees, |c| plan.write(c));
+            Ok(b.replace(id, &results))
+        })
+    })
+}
+
+/// The outermost loop that gains is taken, and then none inside it.
+fn choose(body: &Body, overlap: &Overlap, region: Region, plans: &mut FxHashMap<OpId, Plan>) {
+    for &block in body.blocks(region) {
+        let ops = body.ops(block);
+        for (at, &id) in ops.iter().enumerate() {
+            let plan = Nest::of(body, overlap, id, &ops[..at]).and_then(|nest| {
+                let purpose = purpose(&nest)?;
+                dependences::are_absent(&nest).then(|| Plan::new(&nest, purpose))?
+            });
+            match plan {
+                Some(plan) => _ = plans.insert(id, plan),
+                None => body[id]
+                    .regions
+                    .iter()
+                    .for_each(|&it| firabi_ir::recurse(|| choose(body, overlap, it, plans))),
+            }
+        }
+    }
+}
+
+fn purpose(nest: &Nest) -> Option<Purpose> {
+    let is_short = |id: OpId| nest.span(id).is_some_and(|span| span < FEWEST_ITERATIONS - 1);
+    if is_short(nest.outer) {
+        return None;
+    }
+    let leaves: Vec<_> = nest.leaves().filter(|&it| !is_short(it)).collect();
+    if nest.loops.is_empty() {
+        return dependences::spares_a_read(nest).then_some(Purpose::Hoist);
+    }
+    let accesses = |leaf| nest.accesses.iter().filter(move |it| it.innermost == leaf);
+    let leaps = |along: &dyn Fn(OpId) -> OpId| {
+        let count = |&leaf: &OpId| {
+            accesses(leaf).filter(|it| nest.stride(it, along(leaf)) == Stride::Leap).count()
+        };
+        leaves.iter().map(count).sum::<usize>()
+    };
+    if leaps(&|_| nest.outer) == 0 && leaps(&|leaf| leaf) > 0 {
+        return Some(Purpose::Interchange);
+    }
+    let is_small =
+        nest.accesses.iter().filter(|it| it.element.is_some()).count() <= MOST_JAMMED_ACCESSES;
+    let is_shallow = nest.loops.len() == leaves.len();
+    (is_small && is_shallow && leaves.iter().any(|&leaf| nest.has_ordered_sum(leaf)))
+        .then_some(Purpose::Jam)
+}
