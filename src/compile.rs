@@ -150,6 +150,8 @@ pub(crate) fn run(
     pass_options.optimize = options.opt_level > OptLevel::O0;
     pass_options.rewrites_loops =
         options.opt_level >= OptLevel::O2 && options.codegen.size_attributes.is_empty();
+    pass_options.protects_parentheses = options.codegen.protects_parentheses;
+    pass_options.keeps_loop_order = options.codegen.keeps_loop_order;
     pass_options.underscoring = !options.codegen.no_underscoring;
     pass_options.checks = options.codegen.checks;
     pass_options.message_paths.clone_from(&options.codegen.message_paths);

@@ -151,6 +151,8 @@ pub(crate) struct Codegen {
     pub frame_pointer: Option<bool>,
     /// String attributes for every function that the module defines.
     pub function_attributes: Vec<(String, String)>,
+    /// Even under fast-math.
+    pub protects_parentheses: bool,
     pub hardening: Hardening,
     pub symbols: SymbolOptions,
     /// For the file names in run-time messages, and in debug information.
@@ -172,6 +174,10 @@ pub(crate) struct Codegen {
     pub unroll_loops: Option<bool>,
     /// Vectorised loops may call glibc's vector maths library.
     pub libmvec: bool,
+    /// Also for calls behind a test, which then get the arguments that the test excludes.
+    pub vectorizes_guarded_calls: bool,
+    /// From `-fno-loop-interchange`.
+    pub keeps_loop_order: bool,
     pub verbose_assembly: bool,
     pub instrumentation: Instrumentation,
 }

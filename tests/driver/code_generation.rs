@@ -81,6 +81,19 @@ fn assembly(source: &str, flags: &str) -> String {
 #[case::finite(LOOP, "nnan ninf", "-emit-llvm -ffinite-math-only", "-emit-llvm")]
 #[case::inquiry_in_a_loop(ASKING, "addpd", "-O2", "-O2 -ftrapping-math")]
 #[case::inquiry_in_a_sum(MISSING_VALUES, "addpd", "-Ofast", "-O2")]
+#[case::vector_library_by_default(SINES, "_ZGVbN2v_sin", "-O3", "-O3 -fveclib=none")]
+#[case::guarded_vector_call(
+    "subroutine s(x)\nreal(8) x(999)\ndo i = 1, 999\nif (x(i) > 0) x(i) = log(x(i))\nend do\nend",
+    "_ZGVdN4v_log",
+    "-O3 -march=haswell -fveclib=libmvec",
+    "-O3 -march=haswell"
+)]
+#[case::interchange(
+    "subroutine s(a, x, n)\nreal a(n, n), x(n)\ndo i = 1, n\ndo j = 1, n\nx(i) = x(i) + a(i, j)\nend do\nend do\nend",
+    "addps",
+    "-O2",
+    "-O2 -fno-loop-interchange"
+)]
 #[case::vector_library(SINES, "_ZGVbN2v_sin", "-O2 -fveclib=libmvec", "-O2")]
 #[case::wide_vector_library(
     SINES,

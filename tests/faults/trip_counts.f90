@@ -2,7 +2,7 @@
 integer :: i, n, trips, zero
 integer(1) :: small, by
 integer(8) :: large, most
-integer(16) :: widest
+integer(16) :: widest, other
 zero = command_argument_count()
 n = 2000000000 + zero
 do i = -n, n, 1000000
@@ -63,4 +63,11 @@ do large = most + 1, -most - 1
   trips = trips + 1
 end do
 print '(i0)', trips
+widest = 2_16**70 + zero
+trips = 0
+do other = widest, 3 * widest, widest / 2
+  trips = trips + int(other / widest)
+end do
+print '(i0, 1x, i0)', trips, other / widest
+print '(*(i0, :, 1x))', (other / 2_16**60, other = widest, widest + 1), other - widest
 end

@@ -27,7 +27,11 @@ impl Linear {
             return Self { constant, ..Self::default() };
         }
         match body.defining_op(value).filter(|_| depth > 0) {
-            Some(op) if matches!(op.kind, OpKind::AddI | OpKind::SubI) => {
+            // Under `-fwrapv`, a narrower sum could wrap round and still be a valid subscript.
+            Some(op)
+                if matches!(op.kind, OpKind::AddI | OpKind::SubI)
+                    && bits(body.ty(value)) >= Some(32) =>
+            {
                 let view::Binary { left, right } = op.view();
                 return part(left).plus(&part(right), if op.kind == OpKind::AddI { 1 } else { -1 });
             }

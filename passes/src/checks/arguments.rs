@@ -43,7 +43,10 @@ pub fn actual_signature(body: &Body, actual: Value) -> Signature {
         signature(body.ty(original)) == *b"c " && body.ty(actual).pointee().is_some();
     let is_typeless = signature(body.ty(actual)) == ANYTHING
         || body.defined_as(original, OpKind::Absent).is_some();
-    if is_hollerith || is_typeless { ANYTHING } else { signature(body.ty(original)) }
+    // As in `%val(loc(x))`.
+    let is_address = body.ty(original).int_bits().is_some()
+        && body.ty(before_conversion(body, original)).is_address();
+    if is_hollerith || is_typeless || is_address { ANYTHING } else { signature(body.ty(original)) }
 }
 
 /// Whether an actual argument is a constant or the value of an expression.

@@ -40,6 +40,10 @@ pub struct PassOptions {
     pub verify_each: bool,
     #[doc(hidden)]
     pub checks: Checks,
+    #[doc(hidden)]
+    pub keeps_loop_order: bool,
+    #[doc(hidden)]
+    pub protects_parentheses: bool,
     /// From `-O2` on, when loops are worth rewriting at the cost of more code.
     #[doc(hidden)]
     pub rewrites_loops: bool,
@@ -55,6 +59,8 @@ impl Default for PassOptions {
     fn default() -> Self {
         Self {
             checks: Checks::default(),
+            keeps_loop_order: false,
+            protects_parentheses: false,
             rewrites_loops: false,
             message_paths: PathMap::default(),
             unreported_exceptions: 0,

@@ -17,6 +17,9 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     if !context.layouts.target().is_gpu() {
         environment::mark_strict_functions(module, context.options.strict_float)?;
     }
+    if context.options.protects_parentheses {
+        module.functions_mut().for_each(|function| parentheses::keep_groups(&mut function.body));
+    }
     module.functions_mut().for_each(|function| parentheses::protect(&mut function.body));
     inquiries::protect(module, context.options.link_time_optimization)
 }

@@ -8,6 +8,21 @@ use firabi_ir::{Body, Definition, OpId, OpKind, Value, view};
 
 use super::withdraw;
 
+/// `-fprotect-parens`: neither what is in parentheses nor what uses it is regrouped.
+pub fn keep_groups(body: &mut Body) {
+    let mut bordering = Vec::new();
+    for id in body.walk(Body::ROOT) {
+        for group in body[id].uses().filter_map(|it| body.defined_as(it, OpKind::NoReassoc)) {
+            bordering.push(id);
+            if let Definition::Result(inner) = body.definition(group.view::<view::Unary>().operand)
+            {
+                bordering.push(inner);
+            }
+        }
+    }
+    bordering.into_iter().for_each(|id| withdraw(&mut body[id], FastMath::REASSOC));
+}
+
 pub fn protect(body: &mut Body) {
     if !body.may_contain(|kind| kind == OpKind::NoReassoc) {
         return;

@@ -50,7 +50,7 @@ const PROCEDURES: &[Procedure] = {
         P("fstat", &[Integer, Values(13)], Status), P("isatty", &[Integer], Truth),
         P("chmod", &[Text, Text], Status), P("umask", &[Integer], Status),
         P("link", &[Text, Text], Status), P("symlnk", &[Text, Text], Status),
-        P("access", &[Text, Text], Status), P("kill", &[Integer, Integer], Status), P("gerror", &[Text], Nothing),
+        P("fnum", &[Integer], Status), P("access", &[Text, Text], Status), P("kill", &[Integer, Integer], Status), P("gerror", &[Text], Nothing),
     ]
 };
 
@@ -60,9 +60,12 @@ const IN_C_LIBRARY: [&str; 13] = [
     "umask", "link", "kill",
 ];
 
+/// flang's runtime defines these, but not so that they can be called.
+const IN_RUNTIME: [&str; 2] = ["access", "fnum"];
+
 /// The symbols whose GNU meaning gives way to a definition. The link must look for them in archives.
 pub fn replaceable_symbols() -> impl Iterator<Item = String> {
-    PROCEDURES.iter().map(|it| format!("{}_", it.0))
+    PROCEDURES.iter().filter(|it| !IN_RUNTIME.contains(&it.0)).map(|it| format!("{}_", it.0))
 }
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
@@ -81,7 +84,9 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     }
     for function in module.functions_mut().filter(|it| found.contains_key(&it.name)) {
         function.attrs.remove(key::UNDECLARED.as_str());
-        function.attrs.mark(key::MAY_BE_ABSENT);
+        if !IN_RUNTIME.contains(&found[&function.name].0) {
+            function.attrs.mark(key::MAY_BE_ABSENT);
+        }
     }
     visit_ops(
         module,
@@ -102,11 +107,10 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
             )));
             }
             let results = write(b, callees, |c| {
-                let mut is_absent = c.address_of(name).is_null();
-                if own == "access" {
-                    is_absent = is_absent
-                        | !c.call("firabi_gnu_access_is_flangs", &[], &[Type::I64])[0].equals(0);
-                }
+                let is_absent = match IN_RUNTIME.contains(&own) {
+                    true => !c.call("firabi_gnu_has_flangs", &[], &[Type::I64])[0].equals(0),
+                    false => c.address_of(name).is_null(),
+                };
                 let results = c.choose_all(
                     is_absent,
                     || call_ours(c, procedure, &call),
@@ -221,7 +225,7 @@ fn call_ours<'c>(
         c.when(status.equals(0), || c.repeat(c.index(count as i64), copy));
     }
     if let Some(&variable) = actuals.get(dummies.len()) {
-        variable.store(status.to(integer(variable)));
+        c.when(!variable.is_null(), || variable.store(status.to(integer(variable))));
     }
     let given = if gives == Gives::Truth { !status.equals(0) } else { status };
     call.results.iter().map(|&it| given.to(c.term(it).ty())).collect()

@@ -59,7 +59,7 @@ pub const PHASES: &[Phase] = &[
                 .when(|options| options.rewrites_loops),
             Pass::optimization(loop_nests::NAME, loop_nests::run)
                 .after("alias-hosts")
-                .when(|options| options.rewrites_loops),
+                .when(|options| options.rewrites_loops && !options.keeps_loop_order),
             Pass::unrecorded(inline::NAME, inline::run).after("float-semantics"),
             Pass::optimization("alias-selection", alias::selection::run),
         ],

@@ -48,6 +48,7 @@ pub(super) fn parse(words: impl Iterator<Item = OsString>) -> Result<Invocation,
     invocation.options.emit = invocation.emit();
     super::instrumentation::settle(&mut invocation);
     invocation.options.codegen.strict_float = invocation.floating_point.settle_strictness();
+    invocation.options.codegen.vectorizes_guarded_calls = invocation.vector_library == Some(true);
     invocation.options.codegen.libmvec = invocation.vector_library.unwrap_or_else(|| {
         let has_it = invocation.target().is_ok_and(|it| crate::llvm::backend::is_x86_64_glibc(&it));
         has_it
@@ -66,6 +67,9 @@ pub(super) fn parse(words: impl Iterator<Item = OsString>) -> Result<Invocation,
 
 fn settle_gfortrans_flags(invocation: &mut Invocation) {
     super::warnings::settle(invocation);
+    if invocation.has_no_stack_variables && !invocation.allows_recursion {
+        invocation.front_end.push("-fno-automatic".into());
+    }
     for folder in std::mem::take(&mut invocation.late_folders) {
         invocation.front_end.extend(["-I".into(), folder]);
     }
@@ -170,6 +174,8 @@ fn unknown(word: &str) -> String {
     let negations = flag_table::flags().filter(|it| it.goes_either_way()).flat_map(Flag::names);
     let negations = negations.map(|name| format!("{}no-{}", &name[..2], &name[2..]));
     let names = super::accepted_flags().map(|(name, _)| name.to_owned()).chain(negations);
+    // The opposite of a flag is no help.
+    let names = names.filter(|name| name.get(2..5) == Some("no-") || word.get(2..5) != Some("no-"));
     let likeness = |name: &String| strsim::normalized_damerau_levenshtein(stem, name);
     let nearest =
         names.max_by(|one, other| likeness(one).total_cmp(&likeness(other))).unwrap_or_default();

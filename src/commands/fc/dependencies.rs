@@ -86,6 +86,11 @@ pub(super) fn write(
     let path = match (&flags.file, output) {
         (Some(file), _) => file.clone(),
         (None, output) if flags.only => output.unwrap_or(Path::new("-")).to_owned(),
+        (None, Some(output)) if invocation.sources().count() > 1 => {
+            let own = super::output_name(&source.path, "d");
+            std::ffi::OsString::from_iter([output.as_os_str(), "-".as_ref(), own.as_os_str()])
+                .into()
+        }
         (None, Some(output)) => output.with_extension("d"),
         (None, None) => super::output_name(&source.path, "d"),
     };

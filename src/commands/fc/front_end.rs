@@ -192,6 +192,9 @@ impl<'a> FrontEnd<'a> {
             Ok(plugin) => {
                 let marks = if checks.has(Check::Bounds) { &MARKING_BOUNDS[..] } else { &[] };
                 let mut action = [plugin.action(product), words(marks), words(flags)].concat();
+                if self.invocation.wraps_literals {
+                    action.extend(words(&["-mllvm", "-firabi-wrap-literals"]));
+                }
                 if let Some(list) = self.file_list() {
                     action.extend([
                         "-mllvm".into(),
@@ -220,6 +223,7 @@ impl<'a> FrontEnd<'a> {
             (self.invocation.openmp.is_on, "-fopenmp"),
             (checks.has(Check::Bounds), "-fcheck=bounds"),
             (checks.has(Check::Recursion), "-fcheck=recursion"),
+            (self.invocation.wraps_literals, "-fno-range-check"),
         ];
         let needed = needs.iter().find(|it| it.0 && product != Product::Nothing).map(|it| it.1);
         if let Some(flag) = needed.or(self.file_list.as_ref().map(|_| "-MD")) {
@@ -277,12 +281,16 @@ impl<'a> FrontEnd<'a> {
 
     fn command_line(&self, action: Vec<OsString>, source: &Source) -> Vec<OsString> {
         let language = match source.language {
-            Language::Fortran | Language::Fir => "f95",
-            Language::FortranWithCpp => "f95-cpp-input",
+            Language::Fortran | Language::Fixed | Language::Fir => "f95",
+            Language::FortranWithCpp | Language::FixedWithCpp => "f95-cpp-input",
             Language::Cuda => "cuda",
         };
         let mut words = vec![OsString::from("-fc1"), "-D".into(), "__firabi__=1".into()];
         words.extend(self.flags.iter().cloned());
+        words.extend(
+            matches!(source.language, Language::Fixed | Language::FixedWithCpp)
+                .then(|| "-ffixed-form".into()),
+        );
         if let Some(columns) = &self.invocation.fixed_line_length
             && !preprocessed::is_from_flang(&source.path)
         {

@@ -50,6 +50,10 @@ pub(super) struct Invocation {
     pub options: Options,
     pub optimizes_for_debugging: bool,
     pub allows_recursion: bool,
+    /// From `-fmax-stack-var-size=0`.
+    pub has_no_stack_variables: bool,
+    pub wraps_literals: bool,
+    pub aligns_doubles: bool,
     /// Whether `-fveclib` names libmvec.
     pub vector_library: Option<bool>,
     /// From `-ffat-lto-objects`.
@@ -106,6 +110,8 @@ pub(super) enum Language {
     Fortran,
     /// Preprocessed whatever its name.
     FortranWithCpp,
+    Fixed,
+    FixedWithCpp,
     Cuda,
     Fir,
 }
@@ -217,7 +223,7 @@ impl Invocation {
             // Given no level, the linker optimises at level 2.
             let level = self.options.opt_level.number();
             flags.extend((level > 0).then(|| format!("-O{level}").into()));
-            flags.extend(codegen.libmvec.then(|| "-fveclib=libmvec".into()));
+            flags.extend(codegen.vectorizes_guarded_calls.then(|| "-fveclib=libmvec".into()));
             for option in &self.llvm_options {
                 flags.extend(["-Xlinker".into(), format!("-plugin-opt={option}").into()]);
             }
@@ -239,6 +245,11 @@ impl Invocation {
             self.x86_flag.as_ref().filter(|_| !matches!(target.arch(), Arch::X86_64 | Arch::X86))
         {
             return refuse(&format!("'{flag}' is for x86, not {target}"));
+        }
+        if self.aligns_doubles && target.arch() == Arch::X86 {
+            return refuse(
+                "'-malign-double' is not supported: data has the platform's layout. Leave the flag out in every file",
+            );
         }
         if self.dependencies.file.is_some() && sources > 1 {
             return refuse("-MF names one file, and there are several sources");

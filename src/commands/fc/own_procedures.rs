@@ -12,24 +12,43 @@ use object::read::archive::ArchiveFile;
 
 use super::invocation::{Input, Invocation};
 
+const SYSTEM_FOLDERS: [&str; 3] = ["/usr/local/lib", "/usr/lib64", "/usr/lib"];
+
 /// The flags that make the linker take them from the archives on this command line.
 pub(super) fn linker_flags(invocation: &Invocation) -> Vec<OsString> {
     let wanted: Vec<_> = firabi_passes::replaceable_symbols().collect();
-    let folders = values_of(invocation, "-L");
-    let libraries = values_of(invocation, "-l").into_iter().filter_map(|name| {
-        let file = OsString::from_iter(["lib".as_ref(), name, ".a".as_ref()]);
-        folders.iter().map(|folder| Path::new(folder).join(&file)).find(|it| it.is_file())
+    let words = linker_words(invocation);
+    let from_environment = std::env::var_os("LIBRARY_PATH").unwrap_or_default();
+    let folders = values_of(&words, "-L")
+        .into_iter()
+        .map(PathBuf::from)
+        .chain(std::env::split_paths(&from_environment));
+    let folders: Vec<_> = folders.chain(SYSTEM_FOLDERS.map(PathBuf::from)).collect();
+    let libraries = values_of(&words, "-l").into_iter().filter_map(|name| {
+        let file = match name.as_bytes().strip_prefix(b":") {
+            Some(exact) => OsStr::from_bytes(exact).to_owned(),
+            None => OsString::from_iter(["lib".as_ref(), name, ".a".as_ref()]),
+        };
+        folders.iter().map(|folder| folder.join(&file)).find(|it| it.is_file())
     });
-    let files = invocation.files().filter(|it| it.is_file()).map(PathBuf::from).chain(libraries);
+    let named = invocation.files().chain(words.iter().map(Path::new));
+    let files = named.filter(|it| it.is_file()).map(PathBuf::from).chain(libraries);
     let defined = files.filter_map(|path| defined_in(&path, &wanted)).flatten();
     defined.map(|symbol| format!("-Wl,-u,{symbol}").into()).collect()
 }
 
-fn values_of<'a>(invocation: &'a Invocation, flag: &str) -> Vec<&'a OsStr> {
-    let mut words = invocation.inputs.iter().filter_map(|input| match input {
-        Input::LinkerFlag(word) => Some(word.as_os_str()),
+fn linker_words(invocation: &Invocation) -> Vec<&OsStr> {
+    let flags = invocation.inputs.iter().filter_map(|input| match input {
+        Input::LinkerFlag(word) => Some(word.as_bytes()),
         _ => None,
     });
+    let parts =
+        flags.flat_map(|word| word.split(move |&byte| byte == b',' && word.starts_with(b"-Wl,")));
+    parts.map(OsStr::from_bytes).collect()
+}
+
+fn values_of<'a>(words: &[&'a OsStr], flag: &str) -> Vec<&'a OsStr> {
+    let mut words = words.iter().copied();
     let mut values = Vec::new();
     while let Some(word) = words.next() {
         match word.as_bytes().strip_prefix(flag.as_bytes()) {

@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "flang/Evaluate/characteristics.h"
 #include "flang/Parser/parse-tree.h"
 #include "flang/Parser/tools.h"
 #include "flang/Semantics/tools.h"
@@ -16,12 +17,16 @@ class Buffers {
 public:
   size_t count() const { return found.size(); }
 
+  // Semantics must be able to find a scope for every piece of text.
+  static void prepare(Fortran::semantics::SemanticsContext &context) {
+    context.UpdateScopeIndex(context.globalScope(), addressText());
+  }
+
   // For a call that semantics has seen.
-  void find(Fortran::parser::Call &call) {
+  void find(Fortran::parser::Call &call, Fortran::semantics::SemanticsContext &context) {
     using namespace Fortran;
     const auto *callee = std::get_if<parser::Name>(&std::get<0>(call.t).u);
-    if (!callee || !callee->symbol || !callee->symbol->GetUltimate().has<semantics::ProcEntityDetails>() ||
-        callee->symbol->GetUltimate().HasExplicitInterface())
+    if (!callee || !callee->symbol || !isImplicit(callee->symbol->GetUltimate(), context))
       return;
     for (auto &argument : std::get<1>(call.t)) {
       const auto *designator = designatorOf(std::get<parser::ActualArg>(argument.t));
@@ -58,6 +63,22 @@ public:
   }
 
 private:
+  static bool isImplicit(const Fortran::semantics::Symbol &callee, Fortran::semantics::SemanticsContext &context) {
+    using namespace Fortran;
+    if (callee.has<semantics::ProcEntityDetails>())
+      return !callee.HasExplicitInterface();
+    // An external procedure that this file defines.
+    if (!callee.has<semantics::SubprogramDetails>() || !callee.owner().IsGlobal())
+      return false;
+    const auto procedure = evaluate::characteristics::Procedure::Characterize(callee, context.foldingContext());
+    return procedure && procedure->CanBeCalledViaImplicitInterface();
+  }
+
+  static Fortran::parser::CharBlock addressText() {
+    static constexpr char text[] = "%loc";
+    return {text, sizeof text - 1};
+  }
+
   using Bound = std::optional<Fortran::parser::ScalarIntExpr>;
 
   struct Buffer {
@@ -82,7 +103,7 @@ private:
     using namespace Fortran::parser;
     Expr address{Expr::PercentLoc{Variable{Fortran::common::Indirection<Designator>{std::move(designator)}}}};
     // Semantics takes the function's name from the text.
-    address.source = CharBlock{"%loc", 4};
+    address.source = addressText();
     return address;
   }
 

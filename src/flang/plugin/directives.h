@@ -17,7 +17,13 @@ public:
   // Replaces what flang mishandles by something that means the same.
   static void simplify(parser::Program &program) { Directives().walk(program); }
 
-  // This simplifies too, which does no harm.
+  // These two simplify too, which does no harm.
+  static void forEachExpression(parser::Program &program, std::function<void(parser::Expr &)> visit) {
+    Directives directives;
+    directives.visitExpression = std::move(visit);
+    directives.walk(program);
+  }
+
   static void forEachCall(parser::Program &program, std::function<void(parser::Call &)> visit) {
     Directives directives;
     directives.visitCall = std::move(visit);
@@ -99,6 +105,11 @@ public:
 
   bool Pre(parser::InputImpliedDo &loop) { return countsWith(std::get<1>(loop.t)); }
   bool Pre(parser::OutputImpliedDo &loop) { return countsWith(std::get<1>(loop.t)); }
+
+  void Post(parser::Expr &expression) {
+    if (visitExpression)
+      visitExpression(expression);
+  }
 
   void Post(parser::Call &call) {
     if (visitCall)
@@ -188,6 +199,7 @@ private:
   }
 
   std::function<void(parser::Call &)> visitCall;
+  std::function<void(parser::Expr &)> visitExpression;
   // These two are there only after semantics.
   semantics::SemanticsContext *context = nullptr;
   std::optional<DataSharing> sharing;

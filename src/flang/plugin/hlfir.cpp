@@ -15,6 +15,7 @@ void markBounds(mlir::ModuleOp module) {
 void repairOverflows(mlir::ModuleOp module) {
   module->walk(repairDim);
   module->walk(repairTripCount);
+  module->walk(repairWideLoop);
 }
 
 void rebaseShiftedArrays(mlir::ModuleOp module) {

@@ -92,4 +92,43 @@ inline void repairTripCount(fir::StoreOp start) {
   }
 }
 
+// Other loops count in `index`, which cuts the bounds of an `integer(16)` variable short. They count from
+// zero instead.
+inline void repairWideLoop(fir::DoLoopOp loop) {
+  using namespace mlir::arith;
+  const auto source = [](mlir::Value bound) -> mlir::Value {
+    auto conversion = bound.getDefiningOp<fir::ConvertOp>();
+    return conversion && conversion.getValue().getType().isInteger(128) ? conversion.getValue() : nullptr;
+  };
+  const mlir::Value first = source(loop.getLowerBound()), last = source(loop.getUpperBound());
+  if (!first || !last || loop.getUnordered())
+    return;
+  mlir::ImplicitLocOpBuilder b(loop.getLoc(), loop);
+  const auto wide = mlir::cast<mlir::IntegerType>(first.getType());
+  const mlir::Value own = source(loop.getStep()), step = own ? own : fir::ConvertOp::create(b, wide, loop.getStep()).getResult();
+  const auto whereWidened = [&](mlir::Value index, auto exact) {
+    for (mlir::Operation *user : llvm::make_early_inc_range(index.getUsers()))
+      if (auto conversion = mlir::dyn_cast<fir::ConvertOp>(user); conversion && conversion.getType() == wide && conversion != step.getDefiningOp()) {
+        b.setInsertionPointAfter(conversion);
+        exact(conversion.getResult());
+      }
+  };
+  const auto number = [&](int64_t it) -> mlir::Value { return ConstantOp::create(b, b.getIntegerAttr(wide, it)); };
+  const mlir::Value count = MinUIOp::create(b, tripCount(b, wide, {first, last, step}), number(INT64_MAX));
+  const mlir::Value zero = ConstantIndexOp::create(b, 0), one = ConstantIndexOp::create(b, 1);
+  const mlir::Value end = SubIOp::create(b, fir::ConvertOp::create(b, b.getIndexType(), count), one);
+  whereWidened(loop.getLowerBound(), [&](mlir::Value it) { it.replaceAllUsesWith(first); });
+  whereWidened(loop.getStep(), [&](mlir::Value it) { it.replaceAllUsesWith(step); });
+  const auto fromCount = [&](mlir::Value it) {
+    auto offset = MulIOp::create(b, it, step);
+    it.replaceAllUsesExcept(AddIOp::create(b, first, offset), offset);
+  };
+  whereWidened(loop.getInductionVar(), fromCount);
+  if (loop.getFinalValue())
+    whereWidened(loop.getResult(0), fromCount);
+  loop.setLowerBound(zero);
+  loop.setUpperBound(end);
+  loop.setStep(one);
+}
+
 } // namespace firabi

@@ -11,6 +11,7 @@
 #include "directives.h"
 #include "gnu_functions.h"
 #include "hlfir.h"
+#include "literals.h"
 #include "openmp.h"
 #include "record_printer.h"
 #include "source_facts.h"
@@ -57,6 +58,7 @@ cl::opt<std::string> dependencies("firabi-dependencies", cl::desc("List the file
 cl::opt<bool> listsProcedures("firabi-procedures", cl::desc("List every procedure's dummies"));
 cl::opt<bool> marksBounds("firabi-bounds", cl::desc("Check subscripts and shapes"));
 cl::opt<bool> keepsOverflows("firabi-flangs-overflows", cl::desc("For comparing with -emit-fir"));
+cl::opt<bool> wrapsLiterals("firabi-wrap-literals", cl::desc("As gfortran's -fno-range-check"));
 cl::opt<bool> isBigEndian("firabi-big-endian");
 cl::list<unsigned> integers("firabi-integers", cl::CommaSeparated, cl::desc("Kind, size, alignment"));
 cl::list<unsigned> reals("firabi-reals", cl::CommaSeparated, cl::desc("Kind, size, alignment"));
@@ -171,7 +173,7 @@ private:
     Buffers buffers;
     const auto findsRepairs = [&] {
       const size_t known = buffers.count();
-      Directives::forEachCall(*compiler.getParsing().parseTree(), [&](auto &call) { buffers.find(call); });
+      Directives::forEachCall(*compiler.getParsing().parseTree(), [&](auto &call) { buffers.find(call, compiler.getSemanticsContext()); });
       return functions.findMore(compiler.getSemanticsContext()) || buffers.count() > known;
     };
     while (compiler.getSemanticsContext().AnyFatalError() && findsRepairs() && runParse(/*emitMessages=*/false)) {
@@ -197,7 +199,10 @@ private:
       folders.insert(folders.end() - 1, modules);
     context.set_intrinsicModuleDirectories(folders);
     context.messages().Copy(compiler.getParsing().messages());
+    Buffers::prepare(context);
     auto &program = *compiler.getParsing().parseTree();
+    if (wrapsLiterals && context.GetDefaultKind(Fortran::common::TypeCategory::Integer) == 4)
+      Directives::forEachExpression(program, [&](auto &it) { wrapLargeLiteral(it, context); });
     const bool hasDirectives = openMpMode(compiler.getInvocation()) != fir::EnableOpenMP::None;
     if (hasDirectives)
       Directives::simplify(program);

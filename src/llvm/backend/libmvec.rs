@@ -1,14 +1,15 @@
 //! `-fveclib=libmvec`: lets LLVM's vectorisers call glibc's vector maths functions.
 //!
-//! LLVM's C interface cannot select a vector library. So this gives each scalar function the
+//! LLVM's C interface cannot select a vector library. So this gives each scalar call the
 //! attribute `vector-function-abi-variant`, as selecting one would.
 
 use firabi_abi::Target;
 use inkwell::attributes::{Attribute, AttributeLoc};
+use inkwell::basic_block::BasicBlock;
 use inkwell::context::Context;
 use inkwell::module::Module;
 use inkwell::targets::{FileType, TargetMachine};
-use inkwell::values::{FunctionValue, PointerValue};
+use inkwell::values::{AnyValueEnum, BasicValue, CallSiteValue, FunctionValue, PointerValue};
 
 use crate::Error;
 
@@ -36,6 +37,7 @@ pub(super) fn check_target(target: &Target) -> Result<(), Error> {
 pub(super) fn offer<'ctx>(
     module: &Module<'ctx>,
     machine: &TargetMachine,
+    includes_guarded: bool,
 ) -> Vec<PointerValue<'ctx>> {
     let context = module.get_context();
     // The x86-64 vector function ABI names an instruction set by a letter: SSE is b, AVX2 is d.
@@ -58,11 +60,9 @@ pub(super) fn offer<'ctx>(
             let mut found =
                 names.iter().filter_map(|it| Some((it, module.get_function(it).filter(is_ours)?)));
             let Some((intrinsic, scalar)) = found.next() else { continue };
-            // No Fortran intrinsic promises to set `errno`, and the vector functions do not.
-            for name in ["memory", "nounwind", "willreturn"] {
-                let attribute =
-                    context.create_enum_attribute(Attribute::get_named_enum_kind_id(name), 0);
-                scalar.add_attribute(AttributeLoc::Function, attribute);
+            let calls = calls_of(scalar, includes_guarded);
+            if calls.is_empty() {
+                continue;
             }
             let mut variants = Vec::new();
             for (letter, register_bits) in *instruction_sets {
@@ -77,10 +77,53 @@ pub(super) fn offer<'ctx>(
             }
             let attribute =
                 context.create_string_attribute("vector-function-abi-variant", &variants.join(","));
-            scalar.add_attribute(AttributeLoc::Function, attribute);
+            // No Fortran intrinsic promises to set `errno`, and the vector functions do not.
+            let purity = ["memory", "nounwind", "willreturn"]
+                .map(|it| context.create_enum_attribute(Attribute::get_named_enum_kind_id(it), 0));
+            for call in calls {
+                purity
+                    .into_iter()
+                    .chain([attribute])
+                    .for_each(|it| call.add_attribute(AttributeLoc::Function, it));
+            }
         }
     }
     declared
+}
+
+/// The calls of a function, outside procedures whose arithmetic is strict.
+fn calls_of<'ctx>(
+    function: FunctionValue<'ctx>,
+    includes_guarded: bool,
+) -> Vec<CallSiteValue<'ctx>> {
+    let uses = std::iter::successors(
+        function.as_global_value().as_pointer_value().get_first_use(),
+        |it| it.get_next_use(),
+    );
+    let call = |user: AnyValueEnum<'ctx>| {
+        let AnyValueEnum::FloatValue(result) = user else { return None };
+        let instruction = result.as_instruction()?;
+        let block = instruction.get_parent()?;
+        let strict = Attribute::get_named_enum_kind_id("strictfp");
+        let is_strict =
+            block.get_parent()?.get_enum_attribute(AttributeLoc::Function, strict).is_some();
+        let call = CallSiteValue::try_from(instruction)
+            .ok()
+            .filter(|it| it.get_called_fn_value() == Some(function))?;
+        (!is_strict && (includes_guarded || is_whole_loop_body(block))).then_some(call)
+    };
+    uses.filter_map(|it| call(it.get_user())).collect()
+}
+
+/// As the emitter writes a loop with no branch in it: the body goes straight back to the test that leads to it.
+fn is_whole_loop_body(block: BasicBlock) -> bool {
+    matches!(successors(block)[..], [header] if successors(header).contains(&block))
+}
+
+fn successors(block: BasicBlock<'_>) -> Vec<BasicBlock<'_>> {
+    let operands =
+        block.get_terminator().into_iter().flat_map(|end| end.get_operands().collect::<Vec<_>>());
+    operands.filter_map(|it| it?.block()).collect()
 }
 
 /// LLVM does not say which features a CPU implies, so this compiles an addition of eight integers

@@ -120,7 +120,7 @@ impl<'a> Backend<'a> {
 
         let mut kept = debug_slots::whole_globals(module);
         if codegen.libmvec {
-            kept.extend(libmvec::offer(module, &self.machine));
+            kept.extend(libmvec::offer(module, &self.machine, codegen.vectorizes_guarded_calls));
         }
         keep_list::add(module, &kept);
         module

@@ -157,6 +157,8 @@ int64_t firabi_gnu_gerror(char *text, size_t length) {
   return 0;
 }
 
+static int descriptor_of(int64_t unit) { return fnum_(&(int){(int)unit}); }
+
 static int64_t device_number(const uint32_t parts[2]) {
   const uint64_t major = parts[0], minor = parts[1];
   return (int64_t)((major & 0xfffff000) << 32 | (major & 0xfff) << 8 | (minor & 0xffffff00) << 12 | (minor & 0xff));
@@ -182,8 +184,8 @@ int64_t firabi_gnu_lstat(const char *name, size_t length, int64_t *values) {
   return describe_file(CURRENT_FOLDER, c_name(path, name, length), NO_FOLLOWING, values);
 }
 
-int64_t firabi_gnu_fstat(int64_t unit, int64_t *values) { return describe_file(fnum_(&(int){(int)unit}), "", EMPTY_PATH, values); }
-int64_t firabi_gnu_isatty(int64_t unit) { return isatty(fnum_(&(int){(int)unit})); }
+int64_t firabi_gnu_fstat(int64_t unit, int64_t *values) { return describe_file(descriptor_of(unit), "", EMPTY_PATH, values); }
+int64_t firabi_gnu_isatty(int64_t unit) { return isatty(descriptor_of(unit)); }
 int64_t firabi_gnu_kill(int64_t process, int64_t signal) { return outcome(kill((int)process, (int)signal)); }
 int64_t firabi_gnu_umask(int64_t mask) { return umask((unsigned)mask); }
 
@@ -197,9 +199,11 @@ int64_t firabi_gnu_symlnk(const char *old, size_t old_length, const char *new, s
   return outcome(symlink(c_name(paths[0], old, old_length), c_name(paths[1], new, new_length)));
 }
 
-/* flang's runtime has an `access_` that takes its arguments in the wrong order. It is linked if this
- * neighbour of it is, and then the program cannot have its own. */
-int64_t firabi_gnu_access_is_flangs(void) { return dsecnds_ != 0; }
+/* flang's runtime has an `access_` that takes its arguments in the wrong order, and an `fnum_` that implicit
+ * typing takes for real. They are linked if this neighbour is, and then the program cannot have its own. */
+int64_t firabi_gnu_has_flangs(void) { return dsecnds_ != 0; }
+
+int64_t firabi_gnu_fnum(int64_t unit) { return descriptor_of(unit); }
 
 int64_t firabi_gnu_access(const char *name, size_t length, const char *mode, size_t mode_length) {
   char path[LONGEST_PATH + 1];

@@ -37,6 +37,10 @@ end
 #[case("-O2 -mfma", "-ffloat-store", "!vfmadd")]
 #[case("-O2 -mavx2", "-mprefer-avx128", "!%ymm")]
 #[case("", "-m32", "ELF32")]
+#[case("", "-p", "mcount")]
+#[case("-O2", "-fzero-call-used-regs=all-gpr", "xorl\t%r11d, %r11d")]
+#[case("", "-mstackrealign", "andq\t$-16, %rsp")]
+#[case("-O2 -fcx-limited-range", "-fcx-fortran-rules", "__divsc3")]
 #[case("-O2", "-fno-inline", "callq\t_QMmPsmall")]
 #[case("-O1", "-Og", "callq\t_QMmPsmall")]
 #[case("-O2 -finline", "-fno-inline", "callq\t_QMmPsmall")]
@@ -86,6 +90,9 @@ fn in_the_code(#[case] base: &str, #[case] flag: &str, #[case] trace: &str) {
 #[rstest]
 #[case("-fno-automatic -fautomatic")]
 #[case("-fno-inline -finline")]
+#[case("-fmax-stack-var-size=0 -frecursive")]
+#[case("-fmax-stack-var-size=0 -fmax-stack-var-size=65536")]
+#[case("-fcheck=array-temps -fno-check-array-temporaries")]
 #[case("-fno-plt -fplt")]
 #[case("-ggdb -ggdb0")]
 #[case("-Og -O2")]
@@ -123,6 +130,7 @@ fn same_as(#[case] flags: &str, #[case] other: &str) {
 
 const STOPPING: &str = "x = command_argument_count()\nprint '(f3.0)', 1 / x\nstop\nend";
 const RECURSING: &str = "call a(2)\nend\nsubroutine a(n)\nif (n > 0) call b(n)\nend\nsubroutine b(n)\ncall a(n - 1)\nend";
+const CANCELLING: &str = "x = 1e8 + command_argument_count()\nprint *, (x + 1) - x\nend";
 const EXTENSION: &str = "real*8 x\nend";
 
 /// Looks in all that the compiler and the program print.
@@ -134,7 +142,21 @@ const EXTENSION: &str = "real*8 x\nend";
 #[case("#include <n.h>\nend", "-isystem late", "-isystem late -iquote early", "early")]
 #[case("x = 1\nprint *, x\nend", "-Dx=3", "-Dx=3 -fpreprocessed", " 1.")]
 #[case("C fixed\n      print *, 7\n      end", "", "-x f77", " 7\n")]
-#[case("print *, .true. .xor. .false.\nend", "", "-fdec", " T\n")]
+#[case(
+    "i = 7\nprint *, ieor(i, 2567483615), kind(2147483648), 4294967297\nend",
+    "",
+    "-fno-range-check",
+    " -1727483688 4 1\n"
+)]
+#[case(CANCELLING, "-Ofast", "-Ofast -fprotect-parens", " 0.\n")]
+#[case(
+    CANCELLING,
+    "-O2 -funsafe-math-optimizations -fno-protect-parens",
+    "-O2 -funsafe-math-optimizations",
+    " 0.\n"
+)]
+#[case("print *, A\nend", "", "-Xpreprocessor -DA=42", " 42")]
+#[case(EXTENSION, "--std=gnu", "--pedantic", "TYPE*KIND")]
 #[case(STOPPING, "-ffpe-summary=none", "-ffpe-summary=all", "DIVBYZERO")]
 #[case(STOPPING, "-ffpe-summary=invalid,overflow", "-ffpe-summary=invalid,zero", "DIVBYZERO")]
 #[case(RECURSING, "-fcheck=recursion -frecursive", "-fcheck=recursion", "not RECURSIVE")]

@@ -16,7 +16,7 @@ rewind (9)
 do while (fgetc(9, c) == 0)
   print '(i0)', ichar(c)
 end do
-print '(i0, 1x, i0)', status, int(fgetc(77, c))
+print '(3(i0, 1x))', status, int(fgetc(77, c)), int(fnum(0))
 end
 ";
 
@@ -38,6 +38,8 @@ const CALLER: &str = "integer now(3)\ncall itime(now)\nprint '(i0)', now(1)\nend
 #[case("own.o")]
 #[case("libown.a")]
 #[case("-L . -lown")]
+#[case("-L. -l:libown.a")]
+#[case("-Wl,--start-group,libown.a,--end-group")]
 #[case("-flto own.f90")]
 #[case("$PWD/shared.so")]
 fn a_programs_own_procedure_wins(#[case] link: &str) {

@@ -12,6 +12,7 @@ use firabi_ir::{Body, Module, OpId, OpKind, Region, Result, Rewrite};
 use rustc_hash::FxHashMap;
 
 use crate::analysis::overlap::Overlap;
+use crate::analysis::recursion::may_recurse;
 use crate::build;
 use crate::build::callees::for_each_caller;
 use crate::context::Context;
@@ -22,6 +23,11 @@ pub const NAME: &str = "loop-nests";
 
 /// A loop that is known to be shorter is better unrolled.
 const FEWEST_ITERATIONS: i128 = 16;
+/// Each adds code and stack.
+const MOST_IN_A_FUNCTION: usize = 16;
+/// The stack for the values that the iterations of a block keep: usually, and where there may be recursion.
+const MOST_BYTES: u64 = 4 << 10;
+const MOST_RECURSIVE_BYTES: u64 = 64;
 /// More than this would not fit in the registers four times.
 const MOST_JAMMED_ACCESSES: usize = 12;
 
@@ -39,6 +45,7 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     if context.layouts.target().is_gpu() {
         return Ok(());
     }
+    let recursive = may_recurse(module);
     for_each_caller(module, context, |function, callees| {
         if !function.body.may_contain(|kind| kind == OpKind::DoLoop)
             || crate::float::is_strict(function)
@@ -50,8 +57,13 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
         if plans.is_empty() {
             return Ok(());
         }
+        let is_recursive = recursive.contains(&function.name);
+        let mut room = if is_recursive { MOST_RECURSIVE_BYTES } else { MOST_BYTES };
         function.body.rewrite(|b, id| {
             let Some(plan) = plans.get(&id) else { return Ok(Rewrite::Keep) };
+            let bytes = plan.bytes_for_each(b.body, context.layouts);
+            let Some(size) = plan.block_size(bytes, room) else { return Ok(Rewrite::Keep) };
+            room -= if is_recursive { size * bytes } else { 0 };
             context.remark(
                 b.body[id].location,
                 NAME,
@@ -61,7 +73,7 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
                     Purpose::Hoist => "took the reads that this loop never overwrites out of it",
                 },
             );
-            let results = build::write(b, callees, |c| plan.write(c));
+            let results = build::write(b, callees, |c| plan.write(c, size as i64));
             Ok(b.replace(id, &results))
         })
     })
@@ -72,6 +84,9 @@ fn choose(body: &Body, overlap: &Overlap, region: Region, plans: &mut FxHashMap<
     for &block in body.blocks(region) {
         let ops = body.ops(block);
         for (at, &id) in ops.iter().enumerate() {
+            if plans.len() == MOST_IN_A_FUNCTION {
+                return;
+            }
             let plan = Nest::of(body, overlap, id, &ops[..at]).and_then(|nest| {
                 let purpose = purpose(&nest)?;
                 dependences::are_absent(&nest).then(|| Plan::new(&nest, purpose))?
@@ -103,7 +118,10 @@ fn purpose(nest: &Nest) -> Option<Purpose> {
         };
         leaves.iter().map(count).sum::<usize>()
     };
-    if leaps(&|_| nest.outer) == 0 && leaps(&|leaf| leaf) > 0 {
+    if leaps(&|_| nest.outer) == 0
+        && leaps(&|leaf| leaf) > 0
+        && nest.leaves().all(|it| !nest.would_repeat_work(it))
+    {
         return Some(Purpose::Interchange);
     }
     let is_small =

@@ -325,6 +325,43 @@ impl<'a> Nest<'a> {
         }
     }
 
+    /// Whether an innermost loop has a test, or slow arithmetic that LLVM takes out of it as long as it is
+    /// the innermost.
+    pub fn would_repeat_work(&self, leaf: OpId) -> bool {
+        use OpKind as K;
+        let mut moving: FxHashSet<_> =
+            arguments_of(self.body, &self.body[leaf]).iter().copied().collect();
+        moving.extend(self.variables.get(&leaf));
+        ops_of(self.body, self.body[leaf].regions[0]).iter().map(|&id| &self.body[id]).any(|op| {
+            let moves = op.uses().any(|it| moving.contains(&it));
+            if moves {
+                moving.extend(
+                    op.results
+                        .iter()
+                        .copied()
+                        .chain(op.try_view().map(|it: view::Store| it.address)),
+                );
+            }
+            let is_slow = op
+                .results
+                .iter()
+                .any(|&it| self.body.ty(it).float_kind().is_some() && !self.is_invariant(it))
+                && !matches!(
+                    op.kind,
+                    K::Load
+                        | K::AddF
+                        | K::SubF
+                        | K::MulF
+                        | K::NegF
+                        | K::AbsF
+                        | K::Convert
+                        | K::NoReassoc
+                        | K::Select
+                );
+            op.kind == K::If || is_slow && !moves
+        })
+    }
+
     /// Whether a loop adds reals into one place, in an order that must be kept.
     pub fn has_ordered_sum(&self, leaf: OpId) -> bool {
         let body = self.body;

@@ -4,6 +4,8 @@
 //! operations becomes a small loop over the block. The original loop does what is left, which is at
 //! least the last iteration, and so leaves every scalar as it should be.
 
+use firabi_ir::dialect::Overflow;
+use firabi_ir::key;
 use firabi_ir::view::View;
 use firabi_ir::{Attr, Body, Definition, Op, OpId, OpKind, Region, Type, Value, view};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -12,12 +14,12 @@ use super::nest::{Nest, arguments_of, ops_of, yielded_by};
 use super::{Purpose, dependences};
 use crate::analysis::effects::is_pure;
 use crate::build::{Code, Term, trip_count};
+use crate::layout::Layouts;
 
-const JAMMED: i64 = 4;
+const JAMMED: u64 = 4;
 /// A few rows of this length stay in the first-level cache.
-const TILE: i64 = 1024;
-/// The most stack for the values that each iteration of a block keeps.
-const MOST_BYTES: i64 = 16 << 10;
+const TILE: u64 = 1024;
+const SHORTEST_TILE: u64 = 64;
 /// A shorter run is not worth interchanging.
 const FEWEST_FOR_TILE: i64 = 8;
 
@@ -66,16 +68,29 @@ impl Plan {
         })
     }
 
-    pub fn write(&self, c: &Code) -> Vec<Value> {
+    /// What each iteration of a block keeps, and its type.
+    fn buffers(&self, body: &Body) -> Vec<(Value, Type)> {
+        let scalars = self.scalars.iter().map(|&it| (it, body.ty(it).entity()));
+        scalars
+            .chain(self.kept.iter().filter(|it| it.0 == it.1).map(|it| (it.0, body.ty(it.0))))
+            .collect()
+    }
+
+    pub fn bytes_for_each(&self, body: &Body, layouts: &Layouts) -> u64 {
+        self.buffers(body).iter().map(|it| layouts.of(it.1).map_or(32, |layout| layout.size)).sum()
+    }
+
+    /// How many iterations go together, if there is room on the stack for enough.
+    pub fn block_size(&self, bytes_for_each: u64, room: u64) -> Option<u64> {
+        let (fewest, most) =
+            if self.purpose == Purpose::Jam { (JAMMED, JAMMED) } else { (SHORTEST_TILE, TILE) };
+        Some(room.checked_div(bytes_for_each).map_or(most, |it| it.min(most)))
+            .filter(|&it| it >= fewest)
+    }
+
+    pub fn write(&self, c: &Code, size: i64) -> Vec<Value> {
         let view::DoLoop { first, last, step, carried, .. } = self.outer.view();
-        let scalars = self.scalars.iter().map(|&it| (it, c.term(it).ty().entity()));
-        let kept = self.kept.iter().filter(|it| it.0 == it.1).map(|it| (it.0, c.term(it.0).ty()));
-        let types: Vec<_> = scalars.chain(kept).collect();
-        let bytes: u64 =
-            types.iter().map(|it| c.layouts.of(it.1).map_or(32, |layout| layout.size)).sum();
-        let is_jam = self.purpose == Purpose::Jam;
-        let size =
-            if is_jam { JAMMED } else { TILE.min(MOST_BYTES / (bytes as i64).max(1)).max(JAMMED) };
+        let (types, is_jam) = (c.read(|body| self.buffers(body)), self.purpose == Purpose::Jam);
         let buffers = types
             .iter()
             .map(|&(value, ty)| (value, (c.slot(Type::array(ty, Some(size as u64))), ty)));
@@ -287,13 +302,23 @@ impl<'c> Writer<'c, '_, '_> {
     }
 
     fn run(&self, ops: &[OpId], sets: &[(Value, Value)], at: Term<'c>, block: Block<'c>) {
-        let (c, index) = (self.c, block.first + at);
+        let c = self.c;
+        // From this promise, LLVM knows that the iterations' elements are neighbours.
+        let index = |ty: Type| {
+            let sum = view::Binary { left: block.first.to(ty).value, right: at.to(ty).value };
+            let promise = if ty.int_bits().is_some_and(|bits| bits >= 32) {
+                Overflow::NSW
+            } else {
+                Overflow::default()
+            };
+            c.make(sum.build_as(OpKind::AddI).having(key::OVERFLOW, promise), ty)
+        };
         let mut lane = Lane { at, own: FxHashMap::default() };
         for argument in c.read(|body| arguments_of(body, &self.plan.outer).to_vec()) {
-            lane.own.insert(argument, index.to(c.term(argument).ty()).value);
+            lane.own.insert(argument, index(c.term(argument).ty()).value);
         }
         if let Some((old, new)) = self.plan.variable.zip(self.variable) {
-            new.store(index.to(new.ty().entity()));
+            new.store(index(new.ty().entity()));
             lane.own.insert(old, new.value);
         }
         for &scalar in &self.plan.scalars {

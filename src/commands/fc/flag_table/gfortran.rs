@@ -33,7 +33,17 @@ pub(super) const HONOURED: &[Flag] = &[
     flag("-fautomatic", Nothing, &[Set(|i| i.front_end.retain(|it| it != "-fno-automatic"))], "Undo -fno-automatic"),
     flag("-fmax-stack-var-size=", Joined("BYTES"), &[Parse(values::stack_variables)],
         "0 saves every variable. Other limits are not needed, since large arrays go on the heap"),
-    flag("-fdec", Nothing, &[Means("-fxor-operator")], "flang takes DEC's other extensions anyway"),
+    flag("-frange-check", Nothing, &[EitherWay, Named(|i, it| i.wraps_literals = !is_on(it))],
+        "-fno-range-check wraps a literal that is too large for a default integer"),
+    flag("-fprotect-parens", Nothing, &[EitherWay, Named(|i, it| i.options.codegen.protects_parentheses = is_on(it))],
+        "Fast-math does not regroup across parentheses"),
+    flag("--std=", Joined("STANDARD"), &[Parse(warnings::standard)], "-std="),
+    flag("--pedantic", Nothing, &[Means("-Wpedantic")], "-Wpedantic"),
+    flag("-p", Nothing, &[Means("-pg")], "-pg"),
+    flag("-Xpreprocessor", Word("ARG"), &[Unpack], "-Wp,ARG"),
+    flag("-fno-check-array-temporaries", Nothing, &[Means("-fcheck=no-array-temps")], "-fcheck=no-array-temps"),
+    flag("-fzero-call-used-regs=", Joined("WHICH"), &[Parse(values::zeroed_registers)], "Clear registers on return"),
+    flag("-mstackrealign", Nothing, &[Set(|i| i.add_function_attribute("stackrealign", ""))], "Realign the stack on entry"),
     flag("-ffpe-summary=", Joined("LIST"), &[Parse(values::exception_summary)], "The exceptions that stop reports"),
     flag("-Wpedantic -pedantic-errors", Nothing, &[Set(|i| i.warnings.is_pedantic = true)],
         "-pedantic, except under -Werror"),
@@ -49,6 +59,7 @@ pub(super) const HONOURED: &[Flag] = &[
     flag("-fno-inline", Nothing, &[Set(|i| i.options.codegen.no_inlining = true), Set(|i| i.options.inlining = Some(Inlining::Never))],
         "Inline nothing"),
     flag("-finline", Nothing, &[Set(|i| i.options.codegen.no_inlining = false), Set(|i| i.options.inlining = None)], "The default"),
+    flag("-fno-unroll-all-loops", Nothing, &[], "The default"),
     flag("-funroll-all-loops", Nothing, &[Means("-funroll-loops")], "-funroll-loops"),
     flag("-ftree-loop-vectorize", Nothing, &[Means("-fvectorize")], "-fvectorize"),
     flag("-fno-tree-loop-vectorize", Nothing, &[Means("-fno-vectorize")], "-fno-vectorize"),
@@ -60,13 +71,13 @@ pub(super) const HONOURED: &[Flag] = &[
     flag("-ffat-lto-objects", Nothing, &[Set(|i| i.wants_machine_code = true)],
         "Objects hold machine code, and no bitcode, even under -flto"),
     flag("-funsafe-math-optimizations", Nothing,
-        &[Means("-fno-signed-zeros -fassociative-math -freciprocal-math -fno-trapping-math")],
+        &[Means("-fno-signed-zeros -fassociative-math -freciprocal-math -fno-trapping-math -fprotect-parens")],
         "Regroup, use reciprocals, and ignore the sign of zero"),
     flag("-fno-unsafe-math-optimizations", Nothing,
         &[Means("-fsigned-zeros -fno-associative-math -fno-reciprocal-math")], "Do not"),
     flag("-fsignaling-nans", Nothing, &[Means("-ftrapping-math")], "-ftrapping-math"),
     flag("-fcx-limited-range", Nothing, &[Means("-fcomplex-arithmetic=basic")], "-fcomplex-arithmetic=basic"),
-    flag("-fno-cx-limited-range", Nothing, &[Means("-fcomplex-arithmetic=full")], "-fcomplex-arithmetic=full"),
+    flag("-fno-cx-limited-range -fcx-fortran-rules", Nothing, &[Means("-fcomplex-arithmetic=full")], "-fcomplex-arithmetic=full"),
     flag("-mno-fused-madd -ffloat-store", Nothing, &[Means("-ffp-contract=off")], "-ffp-contract=off"),
     flag("-mprefer-avx128", Nothing, &[Means("-mprefer-vector-width=128")], "-mprefer-vector-width=128"),
     flag("-m32", Nothing, &[Means("--target=i686-linux-gnu")], "32-bit x86"),
@@ -97,9 +108,9 @@ pub(super) const HONOURED: &[Flag] = &[
         "Those three, and read-only relocations"),
     flag("-specs= --specs=", Joined("FILE"), &[Parse(values::fedoras_specs)], "Only Fedora's, which ask for our defaults"),
     flag("-static-libgfortran", Nothing, &[Means("-static-libflangrt")], "-static-libflangrt"),
-    flag("-static-libgcc -shared-libgcc -nostartfiles", Nothing, &[Linker], "As in gcc"),
+    flag("-static-libgcc -shared-libgcc -nostartfiles -static-pie", Nothing, &[Linker], "As in gcc"),
     flag("-module", Word("DIR"), &[FrontEndAs("-module-dir")], "-J, as fpm writes it for a compiler that it does not know"),
-    flag("-z -soname -version-script -rpath-link", Word("ARG"), &[BareLinker],
+    flag("-z -u -T -soname -version-script -rpath-link", Word("ARG"), &[BareLinker],
         "For the linker. libtool leaves out -Wl, for a compiler that it does not know"),
     flag("--whole-archive --no-whole-archive --export-dynamic --as-needed --no-as-needed --gc-sections --sort-common \
           --no-undefined --allow-shlib-undefined --enable-new-dtags --disable-new-dtags --start-group --end-group \
@@ -113,22 +124,27 @@ fn is_on(flag: &str) -> bool {
 
 #[rustfmt::skip]
 pub(super) const ACCEPTED: &[Flag] = &[
-    flag("-fallow-argument-mismatch -fallow-invalid-boz -fall-intrinsics -fcray-pointer -fdollar-ok -frange-check \
-          -fdec-structure -fdec-math -fdec-static -fdec-intrinsic-ints -fdec-include -fdec-format-defaults \
+    flag("-fallow-argument-mismatch -fallow-invalid-boz -fall-intrinsics -fcray-pointer -fdollar-ok \
+          -fdec-structure -fdec-math -fdec-static -fdec-intrinsic-ints -fdec-include \
           -fdec-blank-format-item -fdec-char-conversions -fallow-leading-underscore",
         Nothing, &[EitherWay], "What flang accepts does not depend on these"),
     flag("-ffree-line-length- -ffree-line-length= -fmax-identifier-length= -fmax-array-constructor=", Joined("N"), &[],
         "There is no such limit"),
-    flag("-fcoarray=single -fcoarray=none", Nothing, &[], "Statements that need other images are refused where they stand"),
+    flag("-fcoarray=single -fcoarray=none", Nothing, &[], "Coindices, this_image and sync are refused where they stand"),
     flag("-frecord-marker=4 -fno-second-underscore -fno-f2c -fsign-zero -fpad-source -falign-commons -fno-pack-derived \
-          -fno-short-enums -fno-module-private -fno-openacc -fno-signaling-nans -fcx-fortran-rules -mfpmath=sse \
-          -mieee-fp -mhard-float -mred-zone -m128bit-long-double -mlong-double-80 -mfused-madd -mlittle-endian \
+          -fno-short-enums -fno-module-private -fno-openacc -fno-signaling-nans -fno-dec -foffload=disable -mfpmath=sse \
+          -mhard-float -mred-zone -m128bit-long-double -mlong-double-80 -mfused-madd -mlittle-endian \
           -fno-float-store -fno-pack-struct -fno-instrument-functions -static-libquadmath -Wa,--noexecstack",
         Nothing, &[], "What happens anyway"),
-    flag("-fprotect-parens -fmath-errno -fstrict-aliasing -fcommon -fexceptions -funwind-tables \
+    flag("-malign-double", Nothing, &[EitherWay, Named(|i, it| i.aligns_doubles = it == "-malign-double")],
+        "The default, except on 32-bit x86, where it is refused"),
+    flag("-fsigned-char -funsigned-char -fvisibility-inlines-hidden -fgnu-unique -ansi", Nothing, &[EitherWay], "Only for C and C++"),
+    flag("-fno-sanitize-recover -mlarge-data-threshold= -mveclibabi= -mpreferred-stack-boundary=4", Joined("..."), &[],
+        "Errors always stop the program, and we choose the rest"),
+    flag("-fmath-errno -fstrict-aliasing -fcommon -fexceptions -funwind-tables \
           -fasynchronous-unwind-tables -fsemantic-interposition -fzero-initialized-in-bss -fident -fbuiltin \
           -fwhole-program -fwhole-file -fuse-linker-plugin -fworking-directory -frecord-gcc-switches -fdump-core \
-          -ftail-call-workaround -fcanon-prefix-map -momit-leaf-frame-pointer -malign-double -mfancy-math-387 \
+          -ftail-call-workaround -fcanon-prefix-map -momit-leaf-frame-pointer -mieee-fp -mfancy-math-387 \
           -maccumulate-outgoing-args -minline-all-stringops -mavx256-split-unaligned-load \
           -mavx256-split-unaligned-store -mdirect-extern-access",
         Nothing, &[EitherWay], "Either form allows the code that we make"),
@@ -178,6 +194,9 @@ pub(super) const REFUSED: &[Flag] = &[
     flag("-fno-sign-zero", Nothing,
         &[Refuse("flang's runtime prints the sign of a zero, and `sign` heeds it. Leave the flag out, and add 0.0 to a \
                   value whose -0.0 matters")], "Zeros without a sign"),
+    flag("-fdec -fdec-format-defaults", Nothing,
+        &[Refuse("flang has DEC's extensions without a flag, but not its default widths. Leave the flag out, and give \
+                  each I, F and G in a format a width")], "DEC's formats"),
     flag("-fno-pad-source", Nothing,
         &[Refuse("flang pads short lines of fixed form. Join the parts of a continued literal with //")], "Unpadded lines"),
     flag("-fmodule-private", Nothing, &[Refuse("flang has no such default. Put `private` in each module")], "Private modules"),

@@ -38,10 +38,8 @@ pub(super) fn language(invocation: &mut Invocation, name: &str) -> Parsed {
         "none" => None,
         "f95" => Some(Language::Fortran),
         "f95-cpp-input" => Some(Language::FortranWithCpp),
-        "f77" | "f77-cpp-input" => {
-            invocation.front_end.push("-ffixed-form".into());
-            Some(if name == "f77" { Language::Fortran } else { Language::FortranWithCpp })
-        }
+        "f77" => Some(Language::Fixed),
+        "f77-cpp-input" => Some(Language::FixedWithCpp),
         "cuda" => Some(Language::Cuda),
         "fir" => Some(Language::Fir),
         _ => {
@@ -123,6 +121,11 @@ pub(super) fn vectorize_loops(invocation: &mut Invocation, on: bool) {
     invocation.switch_llvm_option("vectorize-loops", on);
 }
 
+pub(super) fn interchange(invocation: &mut Invocation, on: bool) {
+    invocation.options.codegen.keeps_loop_order = !on;
+    invocation.switch_llvm_option("enable-loopinterchange", on);
+}
+
 pub(super) fn vectorize_slp(invocation: &mut Invocation, on: bool) {
     invocation.options.codegen.force_slp_vectorizer = on;
     invocation.switch_llvm_option("vectorize-slp", on);
@@ -182,9 +185,8 @@ pub(super) fn float_abi(invocation: &mut Invocation, name: &str) -> Result<(), &
 }
 
 pub(super) fn stack_variables(invocation: &mut Invocation, bytes: &str) -> Parsed {
-    if bytes.parse::<i64>().map_err(|_| "the limit is a number of bytes")? == 0 {
-        invocation.front_end.push("-fno-automatic".into());
-    }
+    invocation.has_no_stack_variables =
+        bytes.parse::<i64>().map_err(|_| "the limit is a number of bytes")? == 0;
     Ok(())
 }
 
@@ -287,4 +289,13 @@ pub(super) fn fedoras_specs(_: &mut Invocation, path: &str) -> Parsed {
         .iter()
         .any(|it| name.starts_with(it));
     is_known.then_some(()).ok_or("only gcc reads spec files. Pass the flags that this one adds")
+}
+
+pub(super) fn zeroed_registers(invocation: &mut Invocation, which: &str) -> Parsed {
+    let kinds = which.strip_prefix("used").or_else(|| which.strip_prefix("all"));
+    if which != "skip" && !matches!(kinds, Some("" | "-gpr" | "-arg" | "-gpr-arg")) {
+        return Err("the choices are skip, used and all, the last two perhaps with -gpr and -arg");
+    }
+    invocation.add_function_attribute("zero-call-used-regs", which);
+    Ok(())
 }

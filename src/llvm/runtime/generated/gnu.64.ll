@@ -587,18 +587,21 @@ define range(i64 -2147483648, 2147483648) i64 @firabi_gnu_lstat(ptr noundef read
 }
 define range(i64 -2147483648, 2147483648) i64 @firabi_gnu_fstat(i64 noundef %0, ptr noundef writeonly captures(none) %1) local_unnamed_addr #0 {
   %3 = alloca i32, align 4
+  call void @llvm.lifetime.start.p0(ptr nonnull %3)
   %4 = trunc i64 %0 to i32
   store i32 %4, ptr %3, align 4
   %5 = call signext i32 @fnum_(ptr noundef nonnull %3) #9
+  call void @llvm.lifetime.end.p0(ptr nonnull %3)
   %6 = call fastcc i64 @describe_file(i32 noundef signext %5, ptr noundef nonnull @.str, i32 noundef signext 4096, ptr noundef %1) #11
   ret i64 %6
 }
-declare signext i32 @fnum_(ptr noundef) local_unnamed_addr #2
 define range(i64 -2147483648, 2147483648) i64 @firabi_gnu_isatty(i64 noundef %0) local_unnamed_addr #0 {
   %2 = alloca i32, align 4
+  call void @llvm.lifetime.start.p0(ptr nonnull %2)
   %3 = trunc i64 %0 to i32
   store i32 %3, ptr %2, align 4
   %4 = call signext i32 @fnum_(ptr noundef nonnull %2) #9
+  call void @llvm.lifetime.end.p0(ptr nonnull %2)
   %5 = call signext i32 @isatty(i32 noundef signext %4) #9
   %6 = sext i32 %5 to i64
   ret i64 %6
@@ -751,12 +754,22 @@ define range(i64 -2147483648, 2147483648) i64 @firabi_gnu_symlnk(ptr noundef rea
   ret i64 %46
 }
 declare signext i32 @symlink(ptr noundef, ptr noundef) local_unnamed_addr #2
-define range(i64 0, 2) i64 @firabi_gnu_access_is_flangs() local_unnamed_addr #3 {
+define range(i64 0, 2) i64 @firabi_gnu_has_flangs() local_unnamed_addr #3 {
   %1 = icmp ne ptr @dsecnds_, null
   %2 = zext i1 %1 to i64
   ret i64 %2
 }
 declare extern_weak void @dsecnds_() #2
+define range(i64 -2147483648, 2147483648) i64 @firabi_gnu_fnum(i64 noundef %0) local_unnamed_addr #0 {
+  %2 = alloca i32, align 4
+  call void @llvm.lifetime.start.p0(ptr nonnull %2)
+  %3 = trunc i64 %0 to i32
+  store i32 %3, ptr %2, align 4
+  %4 = call signext i32 @fnum_(ptr noundef nonnull %2) #9
+  call void @llvm.lifetime.end.p0(ptr nonnull %2)
+  %5 = sext i32 %4 to i64
+  ret i64 %5
+}
 define range(i64 -2147483648, 2147483648) i64 @firabi_gnu_access(ptr noundef readonly captures(none) %0, i64 noundef %1, ptr noundef readonly captures(none) %2, i64 noundef %3) local_unnamed_addr #0 {
   %5 = alloca [4097 x i8], align 1
   call void @llvm.lifetime.start.p0(ptr nonnull %5) #8
@@ -954,6 +967,7 @@ declare ptr @localtime_r(ptr noundef, ptr noundef) local_unnamed_addr #2
 declare ptr @gmtime_r(ptr noundef, ptr noundef) local_unnamed_addr #2
 declare signext i32 @statx(i32 noundef signext, ptr noundef, i32 noundef signext, i32 noundef signext, ptr noundef) local_unnamed_addr #2
 declare void @llvm.memcpy.p0.p0.i64(ptr noalias writeonly captures(none), ptr noalias readonly captures(none), i64, i1 immarg) #6
+declare signext i32 @fnum_(ptr noundef) local_unnamed_addr #2
 declare i64 @llvm.umin.i64(i64, i64) #7
 attributes #0 = { nounwind "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
 attributes #1 = { mustprogress nocallback nofree nosync nounwind willreturn memory(argmem: readwrite) }
