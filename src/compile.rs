@@ -152,6 +152,7 @@ pub(crate) fn run(
         options.opt_level >= OptLevel::O2 && options.codegen.size_attributes.is_empty();
     pass_options.protects_parentheses = options.codegen.protects_parentheses;
     pass_options.keeps_loop_order = options.codegen.keeps_loop_order;
+    pass_options.vectorizes_guarded_calls = options.codegen.vectorizes_guarded_calls;
     pass_options.underscoring = !options.codegen.no_underscoring;
     pass_options.checks = options.codegen.checks;
     pass_options.message_paths.clone_from(&options.codegen.message_paths);

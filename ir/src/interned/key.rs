@@ -215,6 +215,8 @@ keys! {
     RECURSIVE: () = "firabi.recursive";
     /// On a declaration: the source calls it with no `external` statement and no interface.
     UNDECLARED: () = "firabi.undeclared";
+    /// On a call: it has no effects, and yet must be made only where the program makes it.
+    GUARDED: () = "firabi.guarded";
     /// On a declaration: its address is null if the program has no definition.
     MAY_BE_ABSENT: () = "firabi.may_be_absent";
     /// On a module: some namelist in sight has a `threadprivate` variable.

@@ -41,6 +41,8 @@ pub struct PassOptions {
     #[doc(hidden)]
     pub checks: Checks,
     #[doc(hidden)]
+    pub vectorizes_guarded_calls: bool,
+    #[doc(hidden)]
     pub keeps_loop_order: bool,
     #[doc(hidden)]
     pub protects_parentheses: bool,
@@ -59,6 +61,7 @@ impl Default for PassOptions {
     fn default() -> Self {
         Self {
             checks: Checks::default(),
+            vectorizes_guarded_calls: false,
             keeps_loop_order: false,
             protects_parentheses: false,
             rewrites_loops: false,

@@ -2,6 +2,7 @@
 //!
 //! `runtime/` replaces calls of flang's runtime.
 pub mod assigned_temporaries;
+pub mod guarded_maths;
 pub mod loop_nests;
 pub mod roundings;
 pub mod runtime;

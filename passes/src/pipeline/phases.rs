@@ -81,6 +81,8 @@ pub const PHASES: &[Phase] = &[
     Phase::new(
         "optimisation",
         &[
+            Pass::optimization("guarded-maths", optimize::guarded_maths::run)
+                .when(|options| options.optimize && !options.vectorizes_guarded_calls),
             Pass::optimization("runtime-effects", runtime::effects::run),
             Pass::optimization("string-loops", optimize::string_loops::run),
             Pass::optimization("hoist-checks", checks::hoisting::run),

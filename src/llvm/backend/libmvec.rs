@@ -57,34 +57,38 @@ pub(super) fn offer<'ctx>(
                     && it.get_type() == float.fn_type(&vec![float.into(); arity], false)
             };
             let names = [format!("llvm.{name}.f{bits}"), format!("{name}{suffix}")];
-            let mut found =
-                names.iter().filter_map(|it| Some((it, module.get_function(it).filter(is_ours)?)));
-            let Some((intrinsic, scalar)) = found.next() else { continue };
-            let calls = calls_of(scalar, includes_guarded);
-            if calls.is_empty() {
-                continue;
-            }
-            let mut variants = Vec::new();
-            for (letter, register_bits) in *instruction_sets {
-                let lanes = register_bits / bits;
-                let shape = format!("N{lanes}{}", "v".repeat(arity));
-                let symbol = format!("_ZGV{letter}{shape}_{name}{suffix}");
-                let vector = float.vec_type(lanes);
-                let signature = vector.fn_type(&vec![vector.into(); arity], false);
-                let function = module.add_function(&symbol, signature, None);
-                declared.push(function.as_global_value().as_pointer_value());
-                variants.push(format!("_ZGV_LLVM_{shape}_{intrinsic}({symbol})"));
-            }
-            let attribute =
-                context.create_string_attribute("vector-function-abi-variant", &variants.join(","));
-            // No Fortran intrinsic promises to set `errno`, and the vector functions do not.
-            let purity = ["memory", "nounwind", "willreturn"]
-                .map(|it| context.create_enum_attribute(Attribute::get_named_enum_kind_id(it), 0));
-            for call in calls {
-                purity
-                    .into_iter()
-                    .chain([attribute])
-                    .for_each(|it| call.add_attribute(AttributeLoc::Function, it));
+            for (scalar_name, scalar) in
+                names.iter().filter_map(|it| Some((it, module.get_function(it).filter(is_ours)?)))
+            {
+                let calls = calls_of(scalar, includes_guarded);
+                if calls.is_empty() {
+                    continue;
+                }
+                let mut variants = Vec::new();
+                for (letter, register_bits) in *instruction_sets {
+                    let lanes = register_bits / bits;
+                    let shape = format!("N{lanes}{}", "v".repeat(arity));
+                    let symbol = format!("_ZGV{letter}{shape}_{name}{suffix}");
+                    let vector = float.vec_type(lanes);
+                    let signature = vector.fn_type(&vec![vector.into(); arity], false);
+                    let function = module
+                        .get_function(&symbol)
+                        .unwrap_or_else(|| module.add_function(&symbol, signature, None));
+                    declared.push(function.as_global_value().as_pointer_value());
+                    variants.push(format!("_ZGV_LLVM_{shape}_{scalar_name}({symbol})"));
+                }
+                let attribute = context
+                    .create_string_attribute("vector-function-abi-variant", &variants.join(","));
+                // No Fortran intrinsic promises to set `errno`, and the vector functions do not.
+                let purity = ["memory", "nounwind", "willreturn"].map(|it| {
+                    context.create_enum_attribute(Attribute::get_named_enum_kind_id(it), 0)
+                });
+                for call in calls {
+                    purity
+                        .into_iter()
+                        .chain([attribute])
+                        .for_each(|it| call.add_attribute(AttributeLoc::Function, it));
+                }
             }
         }
     }

@@ -54,6 +54,12 @@ impl<'ctx> Emitter<'_, 'ctx> {
         if op.callee().is_none() && self.unit.layouts.target().is_gpu() {
             call.add_attribute(AttributeLoc::Function, self.unit.attribute("convergent", 0));
         }
+        if op.attrs.holds(key::GUARDED) {
+            // A function that LLVM knew would become its intrinsic again.
+            for name in ["nobuiltin", "memory", "nounwind", "willreturn"] {
+                call.add_attribute(AttributeLoc::Function, self.unit.attribute(name, 0));
+            }
+        }
         let Some(returned) = call.try_as_basic_value().basic() else { return Ok(()) };
         set_fast_math(op, returned);
         for (&result, at) in op.results.iter().zip(0..) {

@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 typedef struct cookie *cookie;
-/* NOLINTBEGIN(bugprone-reserved-identifier): these are the names in the libraries. */
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): these are the names in the libraries. */
 cookie _FortranAioBeginExternalFormattedInput(const char *, size_t, void *, int, const char *, int);
 cookie _FortranAioBeginExternalFormattedOutput(const char *, size_t, void *, int, const char *, int);
 cookie _FortranAioBeginUnformattedInput(int, const char *, int);
@@ -20,7 +20,7 @@ bool _FortranAioOutputDescriptor(cookie, const struct descriptor *);
 bool _FortranAioInquireCharacter(cookie, uint64_t, char *, size_t);
 int _FortranAioEndIoStatement(cookie);
 int *__errno_location(void);
-/* NOLINTEND(bugprone-reserved-identifier) */
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 int fnum_(const int *unit);
 __attribute__((weak)) void dsecnds_(void);
 _Noreturn void firabi_stop(const char *message, const char *file, size_t line);
@@ -30,7 +30,8 @@ struct calendar {
   int fields[9];
   long rest[4];
 };
-enum { SECOND, MINUTE, HOUR, DAY, MONTH, YEAR, FIELDS = 9 };
+enum { SECOND, MINUTE, HOUR, DAY, MONTH, YEAR };
+enum { FIELDS = 9 };
 
 /* `struct statx`, which unlike `struct stat` is the same on every architecture. */
 struct status {
