@@ -54,7 +54,7 @@ public:
         continue;
       DataRef &whole = std::get<DataRef>(designator->u);
       if (buffer->second.rank > 0)
-        whole.u = Fortran::common::Indirection<ArrayElement>::Make(std::move(whole), colons(buffer->second.rank));
+        designator->u = DataRef{Fortran::common::Indirection<ArrayElement>::Make(std::move(whole), colons(buffer->second.rank))};
       else if (buffer->second.isText)
         designator->u = Substring{std::move(whole), SubstringRange{Bound{}, Bound{}}};
       else
