@@ -19,7 +19,7 @@ program arithmetic
   end select
   ! flang's own arithmetic overflows in these.
   print *, modulo(most - 1, most - bad), ishft(most, 32 - bad), nearest(-tiny * 1., 1.)
-  print *, huge(i) - tiny + 5, dim(-most, 5 + bad)
+  print *, huge(i) - tiny + 5, dim(-most, 5 + bad), sign(-most - 1, -1), sign(-most - 1, -1 - bad)
   do i = most - 1, most - 1
   end do
 end

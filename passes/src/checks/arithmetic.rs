@@ -36,7 +36,16 @@ fn is_users(body: &Body, op: &Op, users: &Users) -> bool {
     // adds before it knows that it must.
     let is_step = op.attrs.or_empty(key::OVERFLOW).contains(Overflow::NSW)
         && is_only_for(&[OpKind::Store, OpKind::Result]);
+    // `sign(x, -1)` goes by way of `abs(x)`, which need not fit.
+    let negates_size = |it: &Op| {
+        let subtrahend = |it: &Op, kind| body.defined_as(it.view::<view::Binary>().right, kind);
+        it.kind == OpKind::SubI
+            && body.constant_int(it.view::<view::Binary>().left) == Some(0)
+            && subtrahend(it, OpKind::SubI)
+                .is_some_and(|size| subtrahend(size, OpKind::ShrSI).is_some())
+    };
     let is_exempt = is_step
+        || uses().chain([op]).any(negates_size)
         || is_only_for(&[OpKind::Select, OpKind::DivUI, OpKind::MinUI])
         || uses().any(|it| it.kind == OpKind::Convert && body.ty(it.result()).is_unsigned())
         || op.uses().any(|used| {

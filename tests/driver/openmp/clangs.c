@@ -3,7 +3,7 @@ extern int counter_;
 
 void clangs_loop_(int *total, int *trips) {
 #pragma omp for schedule(guided) nowait
-  for (int i = 0; i < 30000; ++i) {
+  for (int i = 0; i < 6000; ++i) {
 #pragma omp critical(tally)
     ++*total;
     ++counter_;

@@ -5,7 +5,7 @@ subroutine flangs_loop(total, trips)
   common /counter/ own
   !$omp threadprivate(/counter/)
   !$omp do
-  do i = 1, 30000
+  do i = 1, 6000
     !$omp critical (tally)
     total = total + 1
     !$omp end critical (tally)

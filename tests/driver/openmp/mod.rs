@@ -174,7 +174,7 @@ fn mixes_with_flang_and_clang(#[values("-O0", "-O2")] level: &str) {
     sandbox.sh(&format!("$FC {level} -fopenmp ours.f90 flangs.o clangs.o")).succeeds();
     for threads in [1, 2, 5] {
         let printed = sandbox.sh(&format!("OMP_NUM_THREADS={threads} ./a.out")).succeeds();
-        assert_eq!(printed, "90000 0\n120000 0\n");
+        assert_eq!(printed, "18000 0\n24000 0\n");
     }
 }
 

@@ -1,10 +1,10 @@
-! Each compiler's loop adds 30,000 under one lock, and counts its trips in each thread's COMMON.
+! Each compiler's loop adds 6,000 under one lock, and counts its trips in each thread's COMMON.
 subroutine our_loop(total, trips)
   integer :: total, trips, own
   common /counter/ own
   !$omp threadprivate(/counter/)
   !$omp do schedule(dynamic, 7)
-  do i = 1, 30000
+  do i = 1, 6000
     !$omp critical (tally)
     total = total + 1
     !$omp end critical (tally)

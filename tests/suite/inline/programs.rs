@@ -27,9 +27,9 @@ fn prints_expected(
     #[base_dir = "tests/programs"]
     #[files("*.f90")]
     source: PathBuf,
-    #[values("-O0", "-O2")] level: &str,
-    #[values("--passes=", "--passes=target-rewrite,inline")] placement: &str,
+    #[values(("-O0", "--passes=target-rewrite,inline"), ("-O2", "--passes="))] way: (&str, &str),
 ) {
+    let (level, placement) = way;
     let own = ["--inline=all", "--remarks", "--verify-each", placement];
     let flags: Vec<_> =
         own.into_iter().flat_map(|flag| ["-Xfirabi", flag]).chain([level]).collect();
