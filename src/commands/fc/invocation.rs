@@ -52,7 +52,6 @@ pub(super) struct Invocation {
     pub allows_recursion: bool,
     /// From `-fmax-stack-var-size=0`.
     pub has_no_stack_variables: bool,
-    pub wraps_literals: bool,
     pub aligns_doubles: bool,
     /// Whether `-fveclib` names libmvec.
     pub vector_library: Option<bool>,

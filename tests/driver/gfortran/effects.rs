@@ -142,12 +142,6 @@ const EXTENSION: &str = "real*8 x\nend";
 #[case("#include <n.h>\nend", "-isystem late", "-isystem late -iquote early", "early")]
 #[case("x = 1\nprint *, x\nend", "-Dx=3", "-Dx=3 -fpreprocessed", " 1.")]
 #[case("C fixed\n      print *, 7\n      end", "", "-x f77", " 7\n")]
-#[case(
-    "i = 7\nprint *, ieor(i, 2567483615), kind(2147483648), 4294967297\nend",
-    "",
-    "-fno-range-check",
-    " -1727483688 4 1\n"
-)]
 #[case(CANCELLING, "-Ofast", "-Ofast -fprotect-parens", " 0.\n")]
 #[case(
     CANCELLING,

@@ -33,8 +33,7 @@ pub(super) const HONOURED: &[Flag] = &[
     flag("-fautomatic", Nothing, &[Set(|i| i.front_end.retain(|it| it != "-fno-automatic"))], "Undo -fno-automatic"),
     flag("-fmax-stack-var-size=", Joined("BYTES"), &[Parse(values::stack_variables)],
         "0 saves every variable. Other limits are not needed, since large arrays go on the heap"),
-    flag("-frange-check", Nothing, &[EitherWay, Named(|i, it| i.wraps_literals = !is_on(it))],
-        "-fno-range-check wraps a literal that is too large for a default integer"),
+    flag("-frange-check", Nothing, &[Set(|_| ())], "Changes nothing"),
     flag("-fprotect-parens", Nothing, &[EitherWay, Named(|i, it| i.options.codegen.protects_parentheses = is_on(it))],
         "Fast-math does not regroup across parentheses"),
     flag("--std=", Joined("STANDARD"), &[Parse(warnings::standard)], "-std="),
@@ -191,6 +190,9 @@ pub(super) const REFUSED: &[Flag] = &[
     flag("-frecord-marker= -fmax-subrecord-length=", Joined("N"),
         &[Refuse("flang's runtime has only records with markers of 4 bytes. Read other files with access='stream'")],
         "Other record markers"),
+    flag("-fno-range-check", Nothing,
+        &[Refuse("flang widens a literal that is too large for a default integer, and gfortran may wrap it. Leave the \
+                  flag out, and give such a literal a kind")], "Literals out of range"),
     flag("-fno-sign-zero", Nothing,
         &[Refuse("flang's runtime prints the sign of a zero, and `sign` heeds it. Leave the flag out, and add 0.0 to a \
                   value whose -0.0 matters")], "Zeros without a sign"),
