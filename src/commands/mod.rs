@@ -3,6 +3,7 @@
 //! The public items are for this package's binaries. They are not part of the library's interface.
 
 mod bug;
+mod c;
 mod check;
 mod excerpt;
 mod explain;

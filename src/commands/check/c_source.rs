@@ -2,20 +2,14 @@
 
 use std::sync::Arc;
 
-use clang::source::SourceLocation;
-use clang::{Entity, EntityKind, EntityVisitResult, Linkage, Type, TypeKind};
-use firabi_abi::{Convention, ObjectFormat, Signature, Target, locate, plan};
+use clang::{Entity, EntityKind, EntityVisitResult, Type, TypeKind};
+use firabi_abi::{Convention, Signature, Target, locate, plan};
 
 use super::c_types;
 use super::side::{Callback, Purpose, Side, Slot, Source, Travel};
-use crate::FortranPosition;
-use crate::commands::interop::unit;
-
-/// Where a macro is used, not where it is defined.
-pub(super) fn position(location: SourceLocation) -> Option<FortranPosition> {
-    let place = location.get_expansion_location();
-    Some(unit::position(&place.file?.get_path(), place.line, place.column))
-}
+use crate::commands::c::declarations::{position, symbol};
+use crate::commands::c::travel::travelling;
+use crate::commands::c::types::{describe, pointee_of};
 
 pub(super) fn source(root: Entity, target: &Target) -> Source {
     let mut source = Source::default();
@@ -47,7 +41,7 @@ fn definition(function: Entity, target: &Target) -> Option<Side> {
     let parameter = |(declaration, ty): (Entity, Type)| {
         let written = declaration
             .get_type()
-            .filter(|it| it.get_sizeof() == ty.get_sizeof() || c_types::pointee_of(ty).is_some());
+            .filter(|it| it.get_sizeof() == ty.get_sizeof() || pointee_of(ty).is_some());
         Slot {
             name: declaration.get_name().unwrap_or_default(),
             callback: called_through(declaration, target)
@@ -67,7 +61,7 @@ fn definition(function: Entity, target: &Target) -> Option<Side> {
 /// The call that a function pointer parameter's type implies. `void (*)(void)` accepts any
 /// function.
 fn called_through(parameter: Entity, target: &Target) -> Option<Side> {
-    let ty = c_types::pointee_of(parameter.get_type()?)?;
+    let ty = pointee_of(parameter.get_type()?)?;
     let types = ty.get_argument_types().filter(|types| !types.is_empty())?;
     let parameters = types.iter().map(|&ty| slot(ty, Purpose::Argument, target)).collect();
     side(parameter, ty, parameters, &types, target)
@@ -97,9 +91,8 @@ fn call(call: Entity, parent: Entity, target: &Target) -> Option<Side> {
         let ty = declared.get(at).copied().or(argument.get_type())?;
         let written = without_conversions(argument).get_type()?;
         // A `void *` hides what the argument points at. Characters may stand for any bytes.
-        let is_hidden = c_types::pointee_of(ty).is_some_and(|it| it.get_kind() == TypeKind::Void)
-            && c_types::pointee_of(written)
-                .is_some_and(|it| it.get_sizeof().is_ok_and(|size| size > 1));
+        let is_hidden = pointee_of(ty).is_some_and(|it| it.get_kind() == TypeKind::Void)
+            && pointee_of(written).is_some_and(|it| it.get_sizeof().is_ok_and(|size| size > 1));
         let is_promoted = at >= declared.len() && written.get_sizeof() != ty.get_sizeof();
         let slot = slot(if is_hidden { written } else { ty }, Purpose::Argument, target);
         let callback = function_passed(argument, target);
@@ -145,24 +138,13 @@ fn slot(ty: Type, purpose: Purpose, target: &Target) -> Slot {
     Slot {
         purpose,
         name: String::new(),
-        description: c_types::describe(ty),
+        description: describe(ty),
         shape: c_types::shape(ty, target),
         is_needed: true,
         may_be_narrowed: false,
         travel: Travel::default(),
         callback: None,
     }
-}
-
-/// `None` for a function that other files cannot reach, or whose name is mangled by C++.
-fn symbol(function: Entity, target: &Target) -> Option<String> {
-    let symbol = function
-        .get_mangled_name()
-        .filter(|_| function.get_linkage() == Some(Linkage::External))?;
-    let prefix = if target.object_format() == ObjectFormat::MachO { "_" } else { "" };
-    let symbol =
-        symbol.strip_prefix(prefix).filter(|it| !it.starts_with("_Z") && !it.starts_with('?'))?;
-    Some(symbol.to_owned())
 }
 
 /// A side with the name and the position of `declaration`. The caller sets its symbol.
@@ -201,11 +183,10 @@ fn add_travel(
     target: &Target,
 ) -> Option<()> {
     let returned = match returned {
-        Some(ty) => Some(c_types::travelling(ty, target)?),
+        Some(ty) => Some(travelling(ty, target)?),
         None => None,
     };
-    let signature =
-        Signature::new(types.iter().map_while(|&ty| c_types::travelling(ty, target)), returned);
+    let signature = Signature::new(types.iter().map_while(|&ty| travelling(ty, target)), returned);
     let plan = plan(target, Convention::C, &signature).ok()?;
     let locations = locate(target, &signature, &plan);
     for (at, (slot, way)) in parameters.iter_mut().zip(&plan.arguments).enumerate() {

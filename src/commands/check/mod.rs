@@ -3,7 +3,6 @@
 //! Calls and definitions in both languages are converted to a [`Side`](side::Side), and
 //! `compare.rs` compares two sides.
 
-mod c_reader;
 mod c_source;
 mod c_types;
 mod cells;
@@ -18,13 +17,13 @@ use std::path::{Path, PathBuf};
 
 use firabi_abi::Target;
 
+use super::c::{CReader, flag_text};
 use super::interop::unit::Unit;
 use super::interop::{FrontEndFlags, fortran, parse_target};
 use crate::commands::fc::Inspector;
 use crate::commands::{Reporter, read_input};
 use crate::llvm::backend::host_triple;
 use crate::process::Failure;
-use c_reader::CReader;
 use side::Source;
 
 pub(crate) struct Request<'a> {
@@ -54,7 +53,7 @@ pub(crate) fn run(request: &Request) -> Result<(), Failure> {
         files[kind].push(file);
     }
     let [fortran, fir, c] = files;
-    let c_reader = if c.is_empty() { None } else { Some(CReader::new()?) };
+    let c_reader = if c.is_empty() { None } else { Some(CReader::new(request.reporter)?) };
 
     let host = [host_triple()];
     let mut outcome = Ok(());
@@ -62,7 +61,7 @@ pub(crate) fn run(request: &Request) -> Result<(), Failure> {
         let target = parse_target(triple)?;
         let mut sources = read_fortran(request, &fortran, &fir, &target)?;
         if let Some(reader) = &c_reader {
-            sources.extend(reader.read(request, &c, &target)?);
+            sources.extend(read_c(request, reader, &c, &target)?);
         }
         outcome = outcome.and(program::check(request, &sources, &target));
     }
@@ -91,4 +90,18 @@ fn read_fortran(
         all.push(read(Unit::of_fir(path, read_input(path)?, request.reporter)?)?);
     }
     Ok(all)
+}
+
+fn read_c(
+    request: &Request,
+    reader: &CReader,
+    paths: &[&Path],
+    target: &Target,
+) -> Result<Vec<Source>, Failure> {
+    let shared = request.flags.for_preprocessor()?.into_iter().map(flag_text);
+    let mut flags: Vec<_> = shared.collect::<Result<_, _>>()?;
+    flags.extend_from_slice(request.c_flags);
+    let read =
+        |path: &&Path| reader.read(path, target, &flags, |root| c_source::source(root, target));
+    paths.iter().map(read).collect()
 }

@@ -1,0 +1,25 @@
+//! Where a declaration is, and the symbol that it names.
+
+use clang::source::SourceLocation;
+use clang::{Entity, Linkage};
+use firabi_abi::{ObjectFormat, Target};
+
+use crate::FortranPosition;
+use crate::commands::interop::unit;
+
+/// Where a macro is used, not where it is defined.
+pub(crate) fn position(location: SourceLocation) -> Option<FortranPosition> {
+    let place = location.get_expansion_location();
+    Some(unit::position(&place.file?.get_path(), place.line, place.column))
+}
+
+/// `None` for a function that other files cannot reach, or whose name is mangled by C++.
+pub(crate) fn symbol(function: Entity, target: &Target) -> Option<String> {
+    let symbol = function
+        .get_mangled_name()
+        .filter(|_| function.get_linkage() == Some(Linkage::External))?;
+    let prefix = if target.object_format() == ObjectFormat::MachO { "_" } else { "" };
+    let symbol =
+        symbol.strip_prefix(prefix).filter(|it| !it.starts_with("_Z") && !it.starts_with('?'))?;
+    Some(symbol.to_owned())
+}

@@ -1,0 +1,8 @@
+//! Reads C with libclang, for `firabi check`, `firabi explain` and `firabi bind`.
+
+pub(super) mod declarations;
+mod reader;
+pub(super) mod travel;
+pub(super) mod types;
+
+pub(super) use reader::{CReader, flag_text};

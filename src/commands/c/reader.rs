@@ -1,0 +1,89 @@
+//! Parses C with libclang, which is loaded only if there is a C source.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::Command;
+
+use clang::diagnostic::Severity;
+use clang::{Clang, Entity, Index, TranslationUnit};
+use firabi_abi::Target;
+
+use super::declarations::position;
+use crate::commands::{Reporter, read_input};
+use crate::process::{Failure, Supervised};
+
+const ADVICE: &str = "Install clang 22 (on Debian and Ubuntu: apt-get install clang-22)";
+
+pub(crate) struct CReader {
+    library: Clang,
+    /// Where clang's own headers are, which the library does not find by itself.
+    resources: String,
+    reporter: Reporter,
+}
+
+impl CReader {
+    pub fn new(reporter: Reporter) -> Result<Self, Failure> {
+        let ask = |name| Command::new(name).arg("-print-resource-dir").ask().ok();
+        let answer = ["clang-22", "clang"].into_iter().find_map(ask).ok_or_else(|| {
+            Failure::message(format!("cannot find clang, which firabi needs to read C. {ADVICE}"))
+        })?;
+        let library = Clang::new().map_err(|_| {
+            Failure::message(format!(
+                "cannot load libclang. {ADVICE}, or set LIBCLANG_PATH to its folder"
+            ))
+        })?;
+        let resources = String::from_utf8_lossy(&answer.stdout).trim().to_owned();
+        Ok(Self { library, resources, reporter })
+    }
+
+    /// Parses a file with the user's `flags`, and gives `work` the root of its syntax tree. clang's
+    /// errors are reported.
+    pub fn read<T>(
+        &self,
+        path: &Path,
+        target: &Target,
+        flags: &[String],
+        work: impl FnOnce(Entity) -> T,
+    ) -> Result<T, Failure> {
+        // Read the file first, because libclang does not say why it cannot open one.
+        read_input(path)?;
+        let absolute = std::path::absolute(path).map_err(Failure::io("read", path))?;
+        let index = Index::new(&self.library, false, false);
+        let mut parser = index.parser(flag_text(absolute.into())?);
+        let tree = parser.arguments(&self.arguments(target, flags)).parse().map_err(|why| {
+            let path = path.display();
+            Failure::message(format!("clang cannot read '{path}' with these flags: {why}"))
+        })?;
+        self.report_errors(&tree)?;
+        Ok(work(tree.get_entity()))
+    }
+
+    fn arguments(&self, target: &Target, flags: &[String]) -> Vec<String> {
+        let ours = [
+            format!("--target={target}"),
+            // Silence warnings, such as those for the undeclared functions that old C calls.
+            "-Wno-everything".to_owned(),
+            format!("-resource-dir={}", self.resources),
+            // For `<flang/ISO_Fortran_binding.h>`.
+            format!("-idirafter{}/../../../include", self.resources),
+        ];
+        [&ours, flags].concat()
+    }
+
+    fn report_errors(&self, tree: &TranslationUnit) -> Result<(), Failure> {
+        let mut outcome = Ok(());
+        for error in tree.get_diagnostics().iter().filter(|it| it.get_severity() >= Severity::Error)
+        {
+            let place = position(error.get_location());
+            outcome = Err(self.reporter.error_with_notes(&error.get_text(), place.as_ref(), &[]));
+        }
+        outcome
+    }
+}
+
+/// A flag or a path as libclang takes it.
+pub(crate) fn flag_text(word: OsString) -> Result<String, Failure> {
+    word.into_string().map_err(|word| {
+        Failure::message(format!("clang needs names in UTF-8, and '{}' is not", word.display()))
+    })
+}
