@@ -1,6 +1,6 @@
 //! The errors from parsing a target, or from computing a layout or a plan.
 
-use crate::FloatKind;
+use crate::{FloatKind, Type};
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -34,8 +34,11 @@ pub enum Error {
     #[error("{what} cannot be passed or returned by value on {target}")]
     NotPassable { target: String, what: String },
 
-    #[error("variadic functions are not supported")]
+    #[error("a kernel cannot be variadic")]
     Variadic,
+
+    #[error("{0} cannot follow `...`, where C passes it as {promoted}", promoted = .0.promoted())]
+    Unpromoted(Type),
 
     #[error("{target} has no kernels; they exist on nvptx64 and amdgcn")]
     NoKernels { target: String },

@@ -25,6 +25,7 @@ mod error;
 mod layout;
 mod locations;
 mod plan;
+mod record;
 mod target;
 mod types;
 
@@ -35,8 +36,9 @@ pub use locations::{Location, Locations, Part, Place, locate, static_chain};
 pub use plan::{
     Argument, Attributes, Convention, Extension, Piece, PieceType, Plan, Return, Signature,
 };
+pub use record::{Member, MemberKind, Record, RecordOptions};
 pub use target::{
     AddressSpaces, Arch, FloatAbi, KNOWN_TARGETS, KnownTarget, ObjectFormat, Os, Target,
     TargetOptions, Verification,
 };
-pub use types::{FloatKind, Record, Type};
+pub use types::{FloatKind, Type};

@@ -29,26 +29,59 @@ pub struct Signature {
     pub arguments: Vec<Type>,
     /// `None` for `void`.
     pub result: Option<Type>,
-    /// Whether the arguments end with `...`. No plan is made for such a function.
+    /// Whether the function's prototype ends with `...`.
     pub variadic: bool,
+    /// In a call of a variadic function, how many of the last `arguments` stand for the `...`.
+    /// Their types must be [promoted](Type::promoted).
+    pub unnamed: usize,
 }
 
 impl Signature {
     /// A signature that is not variadic.
     pub fn new(arguments: impl IntoIterator<Item = Type>, result: Option<Type>) -> Self {
-        Self { arguments: arguments.into_iter().collect(), result, variadic: false }
+        Self { arguments: arguments.into_iter().collect(), result, variadic: false, unnamed: 0 }
+    }
+
+    /// One call of a variadic function, or with no `unnamed` arguments its prototype.
+    ///
+    /// ```
+    /// use firabi_abi::{Convention, Signature, Type, plan};
+    ///
+    /// let printf = Signature::variadic([Type::POINTER], [Type::F32.promoted()], None);
+    /// assert_eq!(printf.to_string(), "void(ptr, ..., f64)");
+    /// assert_eq!(plan(&"riscv64".parse()?, Convention::C, &printf)?.named, Some(1));
+    /// # Ok::<(), firabi_abi::Error>(())
+    /// ```
+    pub fn variadic(
+        named: impl IntoIterator<Item = Type>,
+        unnamed: impl IntoIterator<Item = Type>,
+        result: Option<Type>,
+    ) -> Self {
+        let mut arguments: Vec<_> = named.into_iter().collect();
+        let named = arguments.len();
+        arguments.extend(unnamed);
+        Self { unnamed: arguments.len() - named, arguments, result, variadic: true }
+    }
+
+    /// How many arguments come before the `...`, which is all of them if there is none.
+    pub fn named(&self) -> usize {
+        self.arguments.len().saturating_sub(if self.variadic { self.unnamed } else { 0 })
     }
 }
 
-/// Writes `result(argument, ...)`.
+/// Writes `result(argument, argument)` or `result(named, ..., unnamed)`.
 impl fmt::Display for Signature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.result {
             Some(result) => write!(f, "{result}(")?,
             None => f.write_str("void(")?,
         }
-        write_list(f, &self.arguments)?;
-        f.write_str(if self.variadic { ", ...)" } else { ")" })
+        let mut items: Vec<&dyn fmt::Display> = self.arguments.iter().map(|ty| ty as _).collect();
+        if self.variadic {
+            items.insert(self.named(), &"...");
+        }
+        write_list(f, items)?;
+        f.write_str(")")
     }
 }
 
@@ -64,6 +97,10 @@ pub struct Plan {
     pub result: Return,
     /// How each argument of the signature is passed.
     pub arguments: Vec<Argument>,
+    /// For a variadic function, how many `arguments` are named. The LLVM function type has only
+    /// their parameters, followed by `...`, and a call adds those of the other arguments.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub named: Option<usize>,
 }
 
 /// How an argument is passed. Alignments are in bytes.

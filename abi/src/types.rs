@@ -1,10 +1,11 @@
 //! The C-like types that layouts and plans are computed for.
 
 use std::fmt;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+
+use crate::{Member, Record, RecordOptions};
 
 /// A floating-point format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -93,7 +94,7 @@ pub enum Type {
         /// The number of elements.
         len: u64,
     },
-    /// A `struct`.
+    /// A `struct` or a `union`.
     Record(Arc<Record>),
     /// A SIMD vector.
     Vector {
@@ -134,12 +135,50 @@ impl Type {
 
     /// A record whose fields are aligned as usual.
     pub fn record(fields: impl IntoIterator<Item = Type>) -> Self {
-        Self::Record(Arc::new(Record::new(fields.into_iter().collect(), false)))
+        Self::record_with(fields.into_iter().map(Member::new), RecordOptions::default())
     }
 
     /// A record with no padding and an alignment of one.
     pub fn packed_record(fields: impl IntoIterator<Item = Type>) -> Self {
-        Self::Record(Arc::new(Record::new(fields.into_iter().collect(), true)))
+        let options = RecordOptions { packed: true, ..RecordOptions::default() };
+        Self::record_with(fields.into_iter().map(Member::new), options)
+    }
+
+    /// A union whose members are aligned as usual.
+    pub fn union(fields: impl IntoIterator<Item = Type>) -> Self {
+        let options = RecordOptions { union: true, ..RecordOptions::default() };
+        Self::record_with(fields.into_iter().map(Member::new), options)
+    }
+
+    /// Any struct or union. One that C could not declare has no layout and no plan.
+    ///
+    /// ```
+    /// use firabi_abi::{Member, RecordOptions, Target, Type};
+    ///
+    /// // struct __attribute__((aligned(16))) { char tag; unsigned low : 3, high : 30; }
+    /// let mut options = RecordOptions::default();
+    /// options.align = Some(16);
+    /// let bits = |width| Member::bit_field(Type::unsigned(32), width);
+    /// let ty = Type::record_with([Member::new(Type::signed(8)), bits(3), bits(30)], options);
+    ///
+    /// let Type::Record(record) = &ty else { panic!() };
+    /// let laid = "x86_64-linux-gnu".parse::<Target>()?.data_layout().record_layout(record)?;
+    /// assert_eq!((laid.layout.size, laid.bit_offsets), (16, vec![0, 8, 32]));
+    /// # Ok::<(), firabi_abi::Error>(())
+    /// ```
+    pub fn record_with(members: impl IntoIterator<Item = Member>, options: RecordOptions) -> Self {
+        Self::Record(Arc::new(Record::new(members.into_iter(), options)))
+    }
+
+    /// The type after C's default argument promotions, which apply to every argument after `...`:
+    /// `int` for a narrower integer or a bool, and `double` for a `float`.
+    #[must_use]
+    pub fn promoted(&self) -> Self {
+        match self {
+            Self::Bool | Self::Int { bits: ..32, .. } => Self::signed(32),
+            Self::Float(FloatKind::Single) => Self::F64,
+            _ => self.clone(),
+        }
     }
 
     /// How many arrays, vectors and records enclose the innermost scalar.
@@ -155,8 +194,7 @@ impl Type {
     }
 }
 
-/// Writes `i32`, `u8`, `f64`, `complex<f32>`, `ptr`, `f32[3]`, `{i8, f64}`, `packed{i8, f64}` or
-/// `vector<4 x f32>`.
+/// Writes `i32`, `u8`, `f64`, `complex<f32>`, `ptr`, `f32[3]`, `vector<4 x f32>` or a [`Record`].
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -168,54 +206,17 @@ impl fmt::Display for Type {
             Self::Pointer { address_space } => write!(f, "ptr<{address_space}>"),
             Self::Array { element, len } => write!(f, "{element}[{len}]"),
             Self::Vector { element, len } => write!(f, "vector<{len} x {element}>"),
-            Self::Record(record) => {
-                f.write_str(if record.packed { "packed{" } else { "{" })?;
-                write_list(f, &record.fields)?;
-                f.write_str("}")
-            }
+            Self::Record(record) => record.fmt(f),
         }
     }
 }
 
-pub(crate) fn write_list(f: &mut fmt::Formatter<'_>, items: &[impl fmt::Display]) -> fmt::Result {
-    for (index, item) in items.iter().enumerate() {
+pub(crate) fn write_list(
+    f: &mut fmt::Formatter<'_>,
+    items: impl IntoIterator<Item = impl fmt::Display>,
+) -> fmt::Result {
+    for (index, item) in items.into_iter().enumerate() {
         write!(f, "{}{item}", if index == 0 { "" } else { ", " })?;
     }
     Ok(())
-}
-
-/// The fields of a [`Type::Record`]. Records with equal fields are equal.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Record {
-    // This field comes first, so that the derived comparison rejects most unequal records without
-    // recursion.
-    hash: u64,
-    depth: u32,
-    packed: bool,
-    fields: Box<[Type]>,
-}
-
-impl Record {
-    fn new(fields: Box<[Type]>, packed: bool) -> Self {
-        let mut hasher = DefaultHasher::new();
-        (&fields, packed).hash(&mut hasher);
-        let depth = fields.iter().map(Type::depth).max().unwrap_or(0).saturating_add(1);
-        Self { hash: hasher.finish(), depth, packed, fields }
-    }
-
-    /// The fields, in memory order.
-    pub fn fields(&self) -> &[Type] {
-        &self.fields
-    }
-
-    /// Whether the record is `__attribute__((packed))`.
-    pub fn is_packed(&self) -> bool {
-        self.packed
-    }
-}
-
-impl Hash for Record {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(self.hash);
-    }
 }

@@ -4,20 +4,20 @@
 //! LLVM passes an array parameter in consecutive registers or else on the stack, as stage C
 //! requires, so this file does not count registers.
 
-use super::Rules;
+use super::homogeneous::{Homogeneous, ZeroWidth};
 use super::value::{Value, integer};
-use crate::{Argument, Extension, Os, PieceType, Return, Target};
-
-/// "Homogeneous Floating-point Aggregates" have at most this many members.
-const HOMOGENEOUS_MEMBERS: usize = 4;
+use super::{Role, Rules};
+use crate::{Argument, Extension, Os, PieceType, Return, Target, Type};
 
 pub(super) struct AArch64 {
     os: Os,
+    /// Windows passes every argument of a variadic function in integer registers, even a named one.
+    only_integers: bool,
 }
 
 impl AArch64 {
-    pub fn new(target: &Target) -> Self {
-        Self { os: target.os() }
+    pub fn new(target: &Target, variadic: bool) -> Self {
+        Self { os: target.os(), only_integers: variadic && target.os() == Os::Windows }
     }
 
     /// The standard leaves a register's unused bits unspecified. Apple extends to 32 bits.
@@ -31,8 +31,8 @@ impl Rules for AArch64 {
         if !value.is_aggregate() {
             return Return::Direct { extension: self.extension(value) };
         }
-        if value.homogeneous(HOMOGENEOUS_MEMBERS).is_some() {
-            return Return::Pieces { pieces: value.leaf_pieces() };
+        if let Some(members) = homogeneous(value) {
+            return Return::Pieces { pieces: members.pieces(value) };
         }
         match value.size {
             0 => Return::Ignored,
@@ -44,33 +44,50 @@ impl Rules for AArch64 {
         }
     }
 
+    fn refusal(&self, value: &Value, role: Role) -> Option<&'static str> {
+        // LLVM leaves it in a SIMD register, where `va_arg` does not look.
+        (self.only_integers && role != Role::Result && value.is_vector())
+            .then_some("a vector argument of a variadic function")
+    }
+
     fn argument(&mut self, value: &Value) -> Argument {
         if !value.is_aggregate() {
             return Argument::Direct { extension: self.extension(value) };
         }
+        // The standard goes by the "natural alignment", which ignores a record's own attribute.
+        let is_standard = !matches!(self.os, Os::MacOs | Os::Windows);
+        let align = if is_standard { value.natural_align } else { value.align };
         // One SIMD register for each member, or else a stack slot aligned to 8 or 16 bytes.
-        if let Some(members) = value.homogeneous(HOMOGENEOUS_MEMBERS) {
-            let mut piece = value.as_array(members[0].ty.clone(), members[0].size);
-            if !matches!(self.os, Os::MacOs | Os::Windows) {
-                piece.attributes.stack_align = Some(value.align.clamp(8, 16));
-            }
+        if let Some(members) = homogeneous(value).filter(|_| !self.only_integers) {
+            let mut piece = members.array(value);
+            piece.attributes.stack_align = is_standard.then(|| align.clamp(8, 16));
             return Argument::one(piece);
         }
+        // Passing pointers as `ptr` and not as integers preserves their provenance.
+        let word = || if has_only_pointers(value) { PieceType::Pointer(0) } else { integer(8) };
         match value.size {
             0 => Argument::Ignored,
-            1..=8 => Argument::one(value.whole(word_type(value))),
+            1..=8 => Argument::one(value.whole(word())),
             // Alignment to 16 bytes rounds the register number up to an even one.
-            9..=16 if value.align >= 16 => Argument::one(value.whole(integer(16))),
-            9..=16 => Argument::one(value.as_array(word_type(value), 8)),
+            9..=16 if align >= 16 => Argument::one(value.whole(integer(16))),
+            9..=16 => Argument::one(value.as_array(word(), 8)),
             // Stage B: a larger composite is replaced by a pointer to a copy.
             _ => value.by_reference(),
         }
     }
 }
 
-/// Passing pointers as `ptr` and not as integers preserves their provenance.
-fn word_type(value: &Value) -> PieceType {
-    let pointer = PieceType::Pointer(0);
-    let only_pointers = value.leaves().iter().all(|leaf| leaf.ty == pointer && leaf.size == 8);
-    if only_pointers { pointer } else { integer(8) }
+/// "Homogeneous Aggregates" have at most four members.
+fn homogeneous(value: &Value) -> Option<Homogeneous> {
+    Homogeneous::of(value, 4, ZeroWidth::Ignored)
+}
+
+fn has_only_pointers(value: &Value) -> bool {
+    match value.ty {
+        Type::Record(_) if value.size == 0 => false,
+        Type::Record(_) | Type::Array { .. } => {
+            value.fields.iter().all(|field| has_only_pointers(&field.value))
+        }
+        _ => value.ty == Type::POINTER && value.size == 8,
+    }
 }

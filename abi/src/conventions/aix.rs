@@ -29,10 +29,19 @@ impl Rules for Aix {
     fn argument(&mut self, value: &Value) -> Argument {
         match value.ty {
             Type::Complex(_) => Argument::Pieces { pieces: value.leaf_pieces() },
+            _ if value.is_aggregate() && has_vector_member(value) => {
+                Argument::StackCopy { align: 16 }
+            }
             _ if value.is_aggregate() => {
                 Argument::StackCopy { align: u64::from(self.word_bits / 8) }
             }
             _ => Argument::Direct { extension: value.extension_to(self.word_bits) },
         }
     }
+}
+
+/// Whether a vector is among the members, through records but not arrays.
+fn has_vector_member(value: &Value) -> bool {
+    let mut fields = value.fields.iter().map(|field| &*field.value).filter(|it| it.has_vector);
+    value.is_vector() || value.is_record() && fields.any(has_vector_member)
 }

@@ -1,9 +1,9 @@
 //! AMD GPUs: LLVM's User Guide for AMDGPU Backend, "Kernel Functions" and "Non-Kernel Functions".
 //! The guide leaves the treatment of aggregates to clang, whose rules these are.
 
-use super::Rules;
 use super::gpu::Mirror;
 use super::value::{Value, integer};
+use super::{Role, Rules};
 use crate::{Argument, Piece, Return, Type};
 
 const CONSTANT_SPACE: u32 = 4;
@@ -14,6 +14,9 @@ const MAX_SCALAR_ALIGN: u64 = 8;
 
 /// How many 32-bit registers aggregates may use. The arguments and the result each have this many.
 const REGISTERS: u64 = 16;
+
+/// An unnamed record is spelled out field by field, so its size has a limit.
+const LARGEST_UNNAMED: u64 = 512 << 10;
 
 /// A kernel's arguments are all in a constant buffer that the launch fills.
 pub(super) struct Kernel;
@@ -50,18 +53,43 @@ impl Rules for Device {
     fn result(&mut self, value: &Value) -> Return {
         if !value.is_aggregate() {
             Return::Direct { extension: value.extension_to(32) }
+        } else if value.has_flexible_array {
+            in_private_memory(value)
         } else if let Some(piece) = value.unwrapped().or_else(|| packed_into_registers(value)) {
             Return::one(piece)
-        } else if fits(value, REGISTERS) {
+        } else if registers_within(value, REGISTERS).is_some() {
             Return::one(value.whole(Mirror::new(value, MAX_SCALAR_ALIGN).ty))
         } else {
-            Return::Pointer { align: value.align, address_space: PRIVATE_SPACE }
+            in_private_memory(value)
+        }
+    }
+
+    fn refusal(&self, value: &Value, role: Role) -> Option<&'static str> {
+        let budget = if role == Role::Result { REGISTERS } else { self.registers_left };
+        let is_split = value.size > 8
+            && value.single_element().is_none()
+            && registers_within(value, budget).is_some();
+        match role {
+            Role::Named if value.has_flexible_array => Some("a record with a flexible array"),
+            Role::Unnamed if value.size > LARGEST_UNNAMED => Some("more than 512 KiB after `...`"),
+            _ if is_split || role == Role::Unnamed => {
+                Mirror::new(value, MAX_SCALAR_ALIGN).refusal()
+            }
+            _ => None,
+        }
+    }
+
+    /// LLVM copies these to a buffer, each as a value of its own type.
+    fn unnamed(&mut self, value: &Value) -> Argument {
+        match value.is_aggregate() {
+            true => Argument::one(value.whole(Mirror::new(value, MAX_SCALAR_ALIGN).ty)),
+            false => Argument::Direct { extension: None },
         }
     }
 
     fn argument(&mut self, value: &Value) -> Argument {
         if !value.is_aggregate() {
-            self.spend(registers(value));
+            self.spend(registers_within(value, REGISTERS).unwrap_or(REGISTERS));
             Argument::Direct { extension: value.extension_to(32) }
         } else if let Some(piece) = value.unwrapped() {
             // This does not count against the register budget, although the bare scalar would.
@@ -69,8 +97,8 @@ impl Rules for Device {
         } else if let Some(piece) = packed_into_registers(value) {
             self.spend(value.size.div_ceil(4));
             Argument::one(piece)
-        } else if fits(value, self.registers_left) {
-            self.spend(registers(value));
+        } else if let Some(registers) = registers_within(value, self.registers_left) {
+            self.spend(registers);
             Argument::Pieces { pieces: Mirror::new(value, MAX_SCALAR_ALIGN).members }
         } else {
             Argument::Constant { align: value.align, address_space: PRIVATE_SPACE }
@@ -88,16 +116,20 @@ fn packed_into_registers(value: &Value) -> Option<Piece> {
     }
 }
 
-fn fits(value: &Value, budget: u64) -> bool {
-    // A register covers at most 16 bytes, padding included, so a huge value need not be walked.
-    value.size <= 16 * budget && registers(value) <= budget
+fn in_private_memory(value: &Value) -> Return {
+    Return::Pointer { align: value.align, address_space: PRIVATE_SPACE }
 }
 
-/// Estimates the registers needed. Each field of a record starts a new register, but the elements
-/// of an array are packed.
-fn registers(value: &Value) -> u64 {
-    match value.ty {
-        Type::Record(_) => value.members.iter().map(|(_, field)| registers(field)).sum(),
+/// Estimates the registers needed, unless that is over the budget. Each member of a struct or
+/// union and each lane of a vector starts a new register, but the elements of an array and 16-bit
+/// lanes are packed.
+fn registers_within(value: &Value, budget: u64) -> Option<u64> {
+    let registers = match value.ty {
+        Type::Record(_) => value.fields.iter().try_fold(0, |used, field| {
+            Some(used + registers_within(&field.value, budget - used)?)
+        })?,
+        Type::Vector { len, .. } if value.element().size == 1 => len.into(),
         _ => value.size.div_ceil(4),
-    }
+    };
+    (registers <= budget).then_some(registers)
 }

@@ -1,29 +1,50 @@
 //! 32-bit Arm: Procedure Call Standard for the Arm Architecture (AAPCS32), "Result Return" and
 //! "Parameter Passing", and for hard float the variant "VFP and SIMD vector Register Arguments".
 //!
-//! LLVM implements stage C, including back-filling and splitting, so this file does not count
+//! LLVM implements stage C, including back-filling and splitting, so this file does not count core
 //! registers.
 
 use super::Rules;
-use super::value::{Leaf, Value, integer};
-use crate::{Argument, FloatAbi, Return, Target};
+use super::homogeneous::{Homogeneous, ZeroWidth};
+use super::value::{Value, integer};
+use crate::{Argument, FloatAbi, FloatKind, PieceType, Return, Target, Type};
 
 /// Above this size, LLVM compiles a `byval` copy more cheaply than an array. Both put the bytes in
 /// the same place.
 const LARGEST_ARRAY: u64 = 64;
 
+/// Which of s0 to s15 are taken. A double register is two of them, and a quad register four.
+#[derive(Default)]
+pub(crate) struct VfpRegisters(u32);
+
+impl VfpRegisters {
+    /// Takes the lowest run of `count` free registers of `bytes` each, back-filling gaps, and
+    /// returns the number of the first. Once one request has failed, all later ones do.
+    pub fn take(&mut self, count: u64, bytes: u64) -> Option<u64> {
+        let width = bytes.div_ceil(4);
+        let run = (1 << (count * width)) - 1;
+        let mut starts = (0..=16 - count * width).step_by(width as usize);
+        let start = starts.find(|start| self.0 & run << start == 0);
+        self.0 |= start.map_or(u32::MAX, |start| run << start);
+        Some(start? / width)
+    }
+}
+
 pub(super) struct Arm {
-    hard_float: bool,
+    /// A variadic function follows the base standard, for its named arguments and result too.
+    uses_vfp: bool,
+    vfp: VfpRegisters,
 }
 
 impl Arm {
-    pub fn new(target: &Target) -> Self {
-        Self { hard_float: target.float_abi() == FloatAbi::Hard }
+    pub fn new(target: &Target, variadic: bool) -> Self {
+        let uses_vfp = target.float_abi() == FloatAbi::Hard && !variadic;
+        Self { uses_vfp, vfp: VfpRegisters::default() }
     }
 
     /// The members of an aggregate that is a "VFP co-processor register candidate".
-    fn vfp_members(&self, value: &Value) -> Option<Vec<Leaf>> {
-        value.homogeneous(4).filter(|_| self.hard_float)
+    fn vfp_members(&self, value: &Value) -> Option<Homogeneous> {
+        Homogeneous::of(value, 4, ZeroWidth::Ignored).filter(|_| self.uses_vfp)
     }
 }
 
@@ -32,8 +53,8 @@ impl Rules for Arm {
         if !value.is_aggregate() {
             return Return::Direct { extension: value.extension_to(32) };
         }
-        if self.vfp_members(value).is_some() {
-            return Return::Pieces { pieces: value.leaf_pieces() };
+        if let Some(members) = self.vfp_members(value) {
+            return Return::Pieces { pieces: members.pieces(value) };
         }
         match value.size {
             0 => Return::Ignored,
@@ -43,21 +64,23 @@ impl Rules for Arm {
         }
     }
 
-    fn refusal(&self, argument: &Value) -> Option<&'static str> {
-        // On the stack gcc aligns it to 4 bytes, and LLVM cannot be told to.
-        let members = self.vfp_members(argument)?;
-        (argument.align < members[0].size && members[0].size == 8)
-            .then_some("a packed record of doubles")
-    }
-
     fn argument(&mut self, value: &Value) -> Argument {
         if !value.is_aggregate() {
+            if matches!(value.ty, Type::Float(_) | Type::Vector { .. }) {
+                self.vfp.take(1, value.size);
+            }
             return Argument::Direct { extension: value.extension_to(32) };
         }
         // Double-word alignment rounds the register number up to an even one.
-        let align = value.align.clamp(4, 8);
+        let align = value.natural_align.clamp(4, 8);
         if let Some(members) = self.vfp_members(value) {
-            return Argument::one(value.as_array(members[0].ty.clone(), members[0].size));
+            let in_registers = self.vfp.take(members.count, members.size).is_some();
+            if in_registers || members.size.min(8) == align {
+                return Argument::one(members.array(value));
+            }
+            // LLVM aligns a stack slot by the type of the members, and the standard by the record.
+            let kind = if align == 8 { FloatKind::Double } else { FloatKind::Single };
+            return Argument::one(value.as_array(PieceType::Float(kind), align));
         }
         match value.size {
             0 => Argument::Ignored,

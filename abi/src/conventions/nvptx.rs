@@ -3,13 +3,13 @@
 //! Both kernels and device functions take an aggregate as an aligned array of bytes in parameter
 //! space. LLVM lowers a `byval` argument and a returned struct to that form.
 
-use super::Rules;
 use super::gpu::Mirror;
 use super::value::Value;
+use super::{Role, Rules};
 use crate::{Argument, Return};
 
-/// LLVM aligns every scalar to its size.
-const MAX_SCALAR_ALIGN: u64 = 16;
+/// LLVM aligns every scalar to its size, up to `i256`.
+const MAX_SCALAR_ALIGN: u64 = 32;
 
 pub(super) struct Nvptx;
 
@@ -19,6 +19,18 @@ impl Rules for Nvptx {
             return Return::one(value.whole(Mirror::new(value, MAX_SCALAR_ALIGN).ty));
         }
         Return::Direct { extension: value.extension_to(32) }
+    }
+
+    fn refusal(&self, value: &Value, role: Role) -> Option<&'static str> {
+        (role != Role::Named).then(|| Mirror::new(value, MAX_SCALAR_ALIGN).refusal())?
+    }
+
+    /// LLVM copies these to a buffer, a record member by member.
+    fn unnamed(&mut self, value: &Value) -> Argument {
+        match value.is_aggregate() {
+            true => Argument::Pieces { pieces: Mirror::new(value, MAX_SCALAR_ALIGN).members },
+            false => Argument::Direct { extension: None },
+        }
     }
 
     fn argument(&mut self, value: &Value) -> Argument {

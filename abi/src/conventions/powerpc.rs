@@ -12,7 +12,7 @@ pub(super) struct PowerPc {
     /// Linux follows gcc: complex numbers are passed in integer registers, and every record is
     /// returned in memory. FreeBSD follows clang, where a complex number is like a record.
     linux: bool,
-    /// How many integer registers are taken. Reals never use them.
+    /// How many integer registers are taken. Reals and vectors never use them.
     used: u64,
 }
 
@@ -54,7 +54,7 @@ impl Rules for PowerPc {
     }
 
     fn argument(&mut self, value: &Value) -> Argument {
-        if matches!(value.ty, Type::Float(_)) {
+        if matches!(value.ty, Type::Float(_) | Type::Vector { .. }) {
             return Argument::Direct { extension: None };
         }
         if !value.is_aggregate() {

@@ -6,7 +6,8 @@
 //! registers. LLVM implements that, so this file does not count registers.
 
 use super::Rules;
-use super::value::{Leaf, Value, integer};
+use super::homogeneous::{Homogeneous, ZeroWidth};
+use super::value::{Value, integer};
 use crate::{Argument, FloatKind, Piece, PieceType, Return, Target, Type};
 
 /// Above this size a record cannot be entirely in registers, and LLVM compiles a `byval` copy more
@@ -15,19 +16,29 @@ const LARGEST_ARRAY: u64 = 64;
 
 pub(super) struct PowerPc64 {
     elf_v2: bool,
+    follows_gcc: bool,
 }
 
 impl PowerPc64 {
     pub fn new(target: &Target) -> Self {
-        Self { elf_v2: target.abi_name() == Some("elfv2") }
+        Self { elf_v2: target.abi_name() == Some("elfv2"), follows_gcc: target.follows_gcc() }
     }
 
     /// An ELFv2 homogeneous aggregate, which fills at most eight floating-point or vector registers.
     fn homogeneous(&self, value: &Value) -> Option<Piece> {
-        let members = value.homogeneous(8).filter(|_| self.elf_v2)?;
-        let Leaf { ty, size, .. } = members[0].clone();
-        let registers_each = if ty == PieceType::Float(FloatKind::DoubleDouble) { 2 } else { 1 };
-        (members.len() * registers_each <= 8).then(|| value.as_array(ty, size))
+        let members = Homogeneous::of(value, 8, ZeroWidth::IsMember).filter(|_| self.elf_v2)?;
+        let is_pair = members.ty == PieceType::Float(FloatKind::DoubleDouble);
+        (!is_pair || members.count <= 4).then(|| members.array(value))
+    }
+
+    /// The one real or vector that a record is passed as.
+    fn only_member(&self, value: &Value) -> Option<Piece> {
+        let is_real = |it: &Piece| matches!(it.ty, PieceType::Float(_) | PieceType::Vector(..));
+        let piece = value.unwrapped().filter(is_real)?;
+        // gcc looks through structs and arrays, and clang through unions too.
+        let mut wrappers =
+            std::iter::successors(Some(value), |it| Some(&*it.members().next()?.value));
+        (!self.follows_gcc || !wrappers.any(Value::is_union)).then_some(piece)
     }
 }
 
@@ -59,10 +70,7 @@ impl Rules for PowerPc64 {
         if let Type::Complex(_) = value.ty {
             return Argument::Pieces { pieces: value.leaf_pieces() };
         }
-        // A record of one real or vector is passed as that member.
-        if let Some(mut piece) = value.unwrapped()
-            && matches!(piece.ty, PieceType::Float(_) | PieceType::Vector(..))
-        {
+        if let Some(mut piece) = self.only_member(value) {
             piece.attributes.inreg = true;
             return Argument::one(piece);
         }

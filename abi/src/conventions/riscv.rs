@@ -26,19 +26,48 @@ impl RiscV {
         matches!(leaf.ty, PieceType::Float(_)) && leaf.size <= self.flen
     }
 
-    /// The members of a value that flattens to one real, two reals, or a real and an integer. A
-    /// pointer does not count as an integer.
+    /// The members of a value that flattens to one real, two reals, or a real and an integer.
     fn float_members(&self, value: &Value) -> Option<Vec<Leaf>> {
-        if value.size > 16 {
-            return None;
+        let mut leaves = Vec::new();
+        self.flatten(value, 0, &mut leaves)?;
+        leaves.iter().any(|leaf| self.is_float(leaf)).then_some(leaves)
+    }
+
+    /// Collects up to two reals and integers. Members without bytes are ignored. A pointer does not
+    /// count as an integer, and "unions are never flattened".
+    fn flatten(&self, value: &Value, offset: u64, leaves: &mut Vec<Leaf>) -> Option<()> {
+        let push = |leaves: &mut Vec<Leaf>, leaf| (leaves.len() < 2).then(|| leaves.push(leaf));
+        let whole = || Some(Leaf { offset, ..value.leaves().pop()? });
+        match value.ty {
+            Type::Float(_) if value.size <= self.flen => push(leaves, whole()?),
+            Type::Bool | Type::Int { .. } if value.size <= self.xlen => push(leaves, whole()?),
+            _ if !value.is_aggregate() || value.is_union() || value.has_flexible_array => None,
+            _ => value.expanded_members().try_for_each(|(at, member)| match member.width() {
+                None => self.flatten(&member.value, offset + at, leaves),
+                Some(width) if width <= 8 * self.xlen => {
+                    let ty = integer(member.value.size.min(self.xlen));
+                    let (offset, size) = (offset + at, member.size);
+                    push(leaves, Leaf { ty, offset, size, is_bit_field: true })
+                }
+                Some(_) => None,
+            }),
         }
-        let is_integer =
-            |leaf: &Leaf| matches!(leaf.ty, PieceType::Int(_)) && leaf.size <= self.xlen;
-        let leaves = value.leaves();
-        let eligible = leaves.len() <= 2
-            && leaves.iter().any(|leaf| self.is_float(leaf))
-            && leaves.iter().all(|leaf| self.is_float(leaf) || is_integer(leaf));
-        eligible.then_some(leaves)
+    }
+
+    /// Whether the rules for aggregates apply. They do to a vector, unless a function asks for the
+    /// vector convention.
+    fn is_aggregate(value: &Value) -> bool {
+        value.is_aggregate() || value.is_vector()
+    }
+
+    /// The integer convention.
+    fn in_integers(&mut self, value: &Value) -> Argument {
+        let pair = self.xlen < value.size && value.size <= 2 * self.xlen;
+        self.integer = self.integer.saturating_sub(if pair { 2 } else { 1 });
+        match Self::is_aggregate(value) {
+            true => self.as_integers(value).map_or(value.by_reference(), Argument::one),
+            false => Argument::Direct { extension: self.extension(value) },
+        }
     }
 
     /// Takes a register for each member, if there are enough of both kinds.
@@ -80,8 +109,8 @@ impl RiscV {
 impl Rules for RiscV {
     /// A value is returned as a first argument of its type would be passed.
     fn result(&mut self, value: &Value) -> Return {
-        if value.is_aggregate() && self.float_members(value).is_some() {
-            return Return::Pieces { pieces: value.leaf_pieces() };
+        if let Some(members) = self.float_members(value).filter(|_| value.is_aggregate()) {
+            return Return::Pieces { pieces: members.iter().map(Leaf::piece).collect() };
         }
         if value.size > 2 * self.xlen {
             // The address is passed in a0. That holds for a scalar too, where LLVM adds the
@@ -89,7 +118,7 @@ impl Rules for RiscV {
             self.integer -= 1;
         }
         match value.size {
-            _ if !value.is_aggregate() => Return::Direct { extension: self.extension(value) },
+            _ if !Self::is_aggregate(value) => Return::Direct { extension: self.extension(value) },
             0 => Return::Ignored,
             _ => self.as_integers(value).map_or(value.in_memory(), Return::one),
         }
@@ -99,18 +128,16 @@ impl Rules for RiscV {
         if value.size == 0 {
             return Argument::Ignored;
         }
-        let in_floats =
-            self.float_members(value).is_some_and(|members| self.take_registers(&members));
-        if !in_floats {
-            let pair = self.xlen < value.size && value.size <= 2 * self.xlen;
-            self.integer = self.integer.saturating_sub(if pair { 2 } else { 1 });
+        match self.float_members(value).filter(|members| self.take_registers(members)) {
+            None => self.in_integers(value),
+            Some(_) if !value.is_aggregate() => Argument::Direct { extension: None },
+            Some(members) => Argument::Pieces { pieces: members.iter().map(Leaf::piece).collect() },
         }
-        if !value.is_aggregate() {
-            Argument::Direct { extension: self.extension(value) }
-        } else if in_floats {
-            Argument::Pieces { pieces: value.leaf_pieces() }
-        } else {
-            self.as_integers(value).map_or(value.by_reference(), Argument::one)
-        }
+    }
+
+    /// "Variadic arguments are passed according to the integer calling convention." LLVM starts a
+    /// piece that is as wide as two registers at an even one.
+    fn unnamed(&mut self, value: &Value) -> Argument {
+        if value.size == 0 { Argument::Ignored } else { self.in_integers(value) }
     }
 }

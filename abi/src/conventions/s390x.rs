@@ -11,20 +11,33 @@ pub(super) struct S390x;
 
 impl Rules for S390x {
     fn result(&mut self, value: &Value) -> Return {
-        if value.is_aggregate() || value.size > 8 {
+        if value.is_aggregate() || value.size > 8 && !value.is_vector() {
             return value.in_memory();
         }
         Return::Direct { extension: value.extension_to(64) }
     }
 
     fn argument(&mut self, value: &Value) -> Argument {
+        let member = only_member(value);
+        if let Some(ty) = member.scalar_type().filter(|_| member.is_vector())
+            && member.size == value.size
+        {
+            let direct = Argument::Direct { extension: None };
+            return if value.is_vector() { direct } else { Argument::one(value.whole(ty)) };
+        }
         if matches!(value.ty, Type::Complex(_)) || !matches!(value.size, 1 | 2 | 4 | 8) {
             return value.by_reference();
         }
         if !value.is_aggregate() {
             return Argument::Direct { extension: value.extension_to(64) };
         }
-        if let Some(kind) = equivalent_real(value) {
+        if let Type::Float(kind) = member.ty {
+            // With padding, it fills more of the register.
+            let kind = match value.size {
+                8 => FloatKind::Double,
+                4 => FloatKind::Single,
+                _ => kind,
+            };
             return Argument::one(value.whole(PieceType::Float(kind)));
         }
         let mut piece = value.whole(integer(value.size));
@@ -33,11 +46,11 @@ impl Rules for S390x {
     }
 }
 
-/// A record is equivalent to a real if that is its one member, through records but not arrays.
-fn equivalent_real(value: &Value) -> Option<FloatKind> {
-    match (&value.ty, &value.members[..]) {
-        (Type::Float(kind), _) => Some(*kind),
-        (Type::Record(_), [(_, only)]) => equivalent_real(only),
-        _ => None,
+/// A struct is equivalent to its one member, through structs but not arrays or unions. Even a
+/// second member without bytes prevents that.
+fn only_member(value: &Value) -> &Value {
+    match &value.fields[..] {
+        [only] if value.is_record() && !value.is_union() => only_member(&only.value),
+        _ => value,
     }
 }

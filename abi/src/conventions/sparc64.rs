@@ -5,14 +5,47 @@
 //! floating-point register according to what it holds, and the two halves of a slot can go to
 //! different kinds of register.
 
-use super::Rules;
 use super::value::{Value, integer, padding};
-use crate::{Argument, Piece, PieceType, Return, Type};
+use super::{Role, Rules};
+use crate::{Argument, Piece, PieceType, Return, Target, Type};
 
-#[derive(Default)]
+/// The slots that are promoted to integer registers.
+const REGISTER_SLOTS: u64 = 6;
+
 pub(super) struct Sparc64 {
     /// How many slots are taken.
     slots: u64,
+    follows_gcc: bool,
+    variadic: bool,
+    has_empty_argument: bool,
+}
+
+impl Sparc64 {
+    pub fn new(target: &Target, variadic: bool) -> Self {
+        Self { slots: 0, follows_gcc: target.follows_gcc(), variadic, has_empty_argument: false }
+    }
+
+    /// The slots that an argument skips for its alignment, and those that it then takes.
+    fn slots_for(&self, value: &Value) -> (u64, u64) {
+        match value.size {
+            17.. => (0, 1),
+            size => (if value.align >= 16 { self.slots % 2 } else { 0 }, size.div_ceil(8).max(1)),
+        }
+    }
+
+    fn in_slots(&mut self, value: &Value, typed: &[(u64, &Value)]) -> Argument {
+        let (skipped, taken) = self.slots_for(value);
+        self.slots += skipped + taken;
+        self.has_empty_argument |= value.size == 0;
+        if value.size > 16 {
+            return value.by_reference();
+        }
+        if !value.is_aggregate() {
+            return Argument::Direct { extension: value.extension_to(64) };
+        }
+        let skipped = (0..skipped).map(|_| padding(8));
+        Argument::Pieces { pieces: skipped.chain(pieces(value, typed)).collect() }
+    }
 }
 
 impl Rules for Sparc64 {
@@ -21,42 +54,53 @@ impl Rules for Sparc64 {
             self.slots += 1;
             value.in_memory()
         } else if value.is_aggregate() {
-            Return::Pieces { pieces: pieces(value) }
+            Return::Pieces { pieces: pieces(value, &typed_fields(value)) }
         } else {
             Return::Direct { extension: value.extension_to(64) }
         }
     }
 
+    fn refusal(&self, value: &Value, role: Role) -> Option<&'static str> {
+        // gcc gives an empty record a register but no room on the stack, so that later arguments
+        // have one slot number for registers and another for memory.
+        let (skipped, taken) = self.slots_for(value);
+        let is_in_memory = self.slots + skipped + taken > REGISTER_SLOTS;
+        let is_displaced = self.has_empty_argument && is_in_memory
+            || role != Role::Result && value.size == 0 && self.variadic;
+        if self.follows_gcc && is_displaced {
+            return Some("an empty record before an argument on the stack or with `...`");
+        }
+        let is_split = value.size <= if role == Role::Result { 32 } else { 16 };
+        let is_misplaced = |(offset, field): &(u64, &Value)| {
+            matches!(field.ty, Type::Float(_)) && offset % field.size != 0
+        };
+        (role != Role::Unnamed && is_split && typed_fields(value).iter().any(is_misplaced))
+            .then_some("a real that `#pragma pack` or an outer record has misaligned")
+    }
+
     fn argument(&mut self, value: &Value) -> Argument {
-        if value.size > 16 {
-            self.slots += 1;
-            return value.by_reference();
-        }
-        let skip = value.align >= 16 && self.slots % 2 == 1;
-        self.slots += u64::from(skip) + value.size.div_ceil(8);
-        if !value.is_aggregate() {
-            return Argument::Direct { extension: value.extension_to(64) };
-        }
-        Argument::Pieces {
-            pieces: skip.then(|| padding(8)).into_iter().chain(pieces(value)).collect(),
-        }
+        let typed = if value.size > 16 { Vec::new() } else { typed_fields(value) };
+        self.in_slots(value, &typed)
+    }
+
+    /// Unnamed arguments are all in integer registers. LLVM moves a bare real there by itself.
+    fn unnamed(&mut self, value: &Value) -> Argument {
+        self.in_slots(value, &[])
     }
 }
 
-/// Splits the value into pieces, left-justified in its slots. Reals keep their types, and the other
-/// bytes become integers.
-fn pieces(value: &Value) -> Vec<Piece> {
-    let mut typed = Vec::new();
-    find_typed_fields(value, 0, &mut typed);
+/// Splits the value into pieces, left-justified in its slots. The `typed` fields keep their types,
+/// and the other bytes become integers.
+fn pieces(value: &Value, typed: &[(u64, &Value)]) -> Vec<Piece> {
     let mut pieces = Vec::new();
     let mut end = 0;
-    for (offset, field) in typed {
-        push_integers(value, end, offset, &mut pieces);
-        pieces.extend(field.scalar_type().map(|ty| value.piece(ty, offset, field.size)));
+    for (offset, field) in typed.iter().filter(|(offset, field)| offset % field.size == 0) {
+        push_integers(value, end, *offset, &mut pieces);
+        pieces.extend(field.scalar_type().map(|ty| value.piece(ty, *offset, field.size)));
         end = offset + field.size;
     }
 
-    push_integers(value, end, value.size.next_multiple_of(8), &mut pieces);
+    push_integers(value, end, value.size.max(1).next_multiple_of(8), &mut pieces);
 
     // `inreg` tells LLVM that a 32-bit piece takes half a slot.
     let halves =
@@ -67,21 +111,22 @@ fn pieces(value: &Value) -> Vec<Piece> {
     pieces
 }
 
-/// Collects the reals and pointers. Those in arrays and packed records count as integers.
-fn find_typed_fields<'v>(value: &'v Value, offset: u64, found: &mut Vec<(u64, &'v Value)>) {
-    match &value.ty {
-        Type::Float(_) | Type::Pointer { .. } => found.push((offset, value)),
-        Type::Complex(_) => {
-            let part = &*value.members[0].1;
-            found.extend([(offset, part), (offset + part.size, part)]);
+/// The reals and pointers, with their offsets. Those in arrays, unions and records with anything
+/// packed count as integers.
+fn typed_fields(value: &Value) -> Vec<(u64, &Value)> {
+    let is_opaque = match &value.ty {
+        Type::Float(_) | Type::Pointer { .. } => return vec![(0, value)],
+        Type::Complex(_) => false,
+        Type::Record(record) => {
+            record.is_union() || record.is_packed() || record.members().any(|it| it.packed)
         }
-        Type::Record(record) if !record.is_packed() => {
-            for (at, field) in &value.members {
-                find_typed_fields(field, offset + at, found);
-            }
-        }
-        _ => {}
-    }
+        _ => true,
+    };
+    let members = value.expanded_members().take_while(|_| !is_opaque);
+    let inside = members.flat_map(|(at, member)| {
+        typed_fields(&member.value).into_iter().map(move |(offset, field)| (at + offset, field))
+    });
+    inside.collect()
 }
 
 /// Covers the bytes from `start` to `end` with integers that stay inside their slots.

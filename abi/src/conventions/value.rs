@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::refusals;
 use crate::layout::check_depth;
 use crate::{
-    Arch, Argument, Attributes, Error, Extension, FloatKind, Layout, Os, Piece, PieceType, Record,
-    Result, Return, Target, Type,
+    Argument, Attributes, Error, Extension, FloatKind, Layout, MemberKind, Piece, PieceType,
+    Record, Result, Return, Target, Type,
 };
 
 /// A type that the target supports and whose size is in range, with the layout of every member.
@@ -15,10 +16,28 @@ pub(super) struct Value {
     pub ty: Type,
     pub size: u64,
     pub align: u64,
-    /// A record's fields with their offsets, or the element that an array, vector or complex number
-    /// repeats. Members without bytes are left out.
-    pub members: Vec<(u64, Rc<Value>)>,
+    /// The alignment that the members ask for, without a record's own attribute.
+    pub natural_align: u64,
+    /// A record's members, or the element that an array, vector or complex number repeats.
+    pub fields: Vec<Field>,
+    /// Whether a vector is anywhere in it, even in an array of no elements.
+    pub has_vector: bool,
+    /// Whether it is a record that ends in a flexible array, or has such a member.
+    pub has_flexible_array: bool,
+    /// How many fields it has at any depth. An array's element counts once.
+    pub field_count: u64,
     layout: Layout,
+}
+
+pub(super) struct Field {
+    /// The declared type.
+    pub value: Rc<Value>,
+    pub kind: MemberKind,
+    pub bit_offset: u64,
+    /// The first byte that the field touches.
+    pub offset: u64,
+    /// How many bytes it touches.
+    pub size: u64,
 }
 
 /// A scalar or vector inside a value.
@@ -27,7 +46,31 @@ pub(super) struct Leaf {
     pub ty: PieceType,
     pub offset: u64,
     pub size: u64,
-    pub align: u64,
+    pub is_bit_field: bool,
+}
+
+impl Field {
+    fn new(value: Rc<Value>, kind: MemberKind, bit_offset: u64) -> Self {
+        let size = match kind {
+            MemberKind::BitField { width: 0, .. } => 0,
+            MemberKind::BitField { width, .. } => (bit_offset % 8 + u64::from(width)).div_ceil(8),
+            _ => value.size,
+        };
+        Self { value, kind, bit_offset, offset: bit_offset / 8, size }
+    }
+
+    /// The width of a bit-field.
+    pub fn width(&self) -> Option<u64> {
+        match self.kind {
+            MemberKind::BitField { width, .. } => Some(width.into()),
+            _ => None,
+        }
+    }
+
+    /// Whether it is a bit-field without a name.
+    pub fn is_padding(&self) -> bool {
+        matches!(self.kind, MemberKind::BitField { named: false, .. })
+    }
 }
 
 impl Value {
@@ -42,40 +85,83 @@ impl Value {
         seen: &mut HashMap<*const Record, Rc<Value>>,
     ) -> Result<Rc<Self>> {
         let data = target.data_layout();
-        let (layout, mut members) = match ty {
+        let repeated = |element| vec![Field::new(element, MemberKind::Plain, 0)];
+        let mut natural_align = None;
+        let (layout, fields) = match ty {
             Type::Record(record) => {
                 if let Some(value) = seen.get(&Arc::as_ptr(record)) {
                     return Ok(value.clone());
                 }
-                let mut fields = Vec::new();
+                let mut values = Vec::with_capacity(record.fields().len());
                 for field in record.fields() {
-                    fields.push(Self::build(target, field, seen)?);
+                    values.push(Self::build(target, field, seen)?);
                 }
-                let laid = data.record(fields.iter().map(|f| f.layout), record.is_packed())?;
-                (laid.layout, laid.offsets.into_iter().zip(fields).collect())
+                let laid = data.declared_record(record, values.iter().map(|it| it.layout))?;
+                natural_align = Some(laid.natural_align);
+                let placed = values.into_iter().zip(&record.declarators).zip(laid.bit_offsets);
+                let fields = placed.map(|((value, it), at)| Field::new(value, it.kind, at));
+                (laid.layout, fields.collect())
             }
             Type::Array { element, len } => {
                 let element = Self::build(target, element, seen)?;
-                (data.array(element.layout, *len)?, vec![(0, element)])
+                (data.array(element.layout, *len)?, repeated(element))
             }
             Type::Vector { element, .. } => {
-                (data.layout(ty)?, vec![(0, Self::build(target, element, seen)?)])
+                (data.layout(ty)?, repeated(Self::build(target, element, seen)?))
             }
             Type::Complex(kind) => {
-                (data.layout(ty)?, vec![(0, Self::build(target, &Type::Float(*kind), seen)?)])
+                (data.layout(ty)?, repeated(Self::build(target, &Type::Float(*kind), seen)?))
             }
             _ => (data.layout(ty)?, Vec::new()),
         };
-        if let Some(what) = unpassable(target, ty, layout.size, &members) {
-            return Err(Error::NotPassable { target: target.to_string(), what: what.into() });
+        let value = Rc::new(Self::of_fields(ty, layout, natural_align, fields));
+        if let Some(what) = refusals::unpassable(target, &value) {
+            return Err(Error::NotPassable { target: target.to_string(), what });
         }
-        members.retain(|(_, member)| layout.size != 0 && member.size != 0);
-        let Layout { size, align, .. } = layout;
-        let value = Rc::new(Self { ty: ty.clone(), size, align, members, layout });
         if let Type::Record(record) = ty {
             seen.insert(Arc::as_ptr(record), value.clone());
         }
         Ok(value)
+    }
+
+    fn of_fields(ty: &Type, layout: Layout, natural: Option<u64>, fields: Vec<Field>) -> Self {
+        let is_flexible =
+            |it: &Field| it.kind == MemberKind::FlexibleArray || it.value.has_flexible_array;
+        let counts = fields.iter().map(|it| it.value.field_count.saturating_add(1));
+        Self {
+            ty: ty.clone(),
+            size: layout.size,
+            align: layout.align,
+            natural_align: natural.unwrap_or(layout.align),
+            has_vector: matches!(ty, Type::Vector { .. })
+                || fields.iter().any(|it| it.value.has_vector),
+            has_flexible_array: matches!(ty, Type::Record(_)) && fields.iter().any(is_flexible),
+            field_count: counts.fold(0, u64::saturating_add),
+            fields,
+            layout,
+        }
+    }
+
+    /// The fields that have bytes.
+    pub fn members(&self) -> impl Iterator<Item = &Field> {
+        self.fields.iter().filter(|field| self.size != 0 && field.size != 0)
+    }
+
+    /// What an array, vector or complex number repeats.
+    pub fn element(&self) -> &Self {
+        &self.fields[0].value
+    }
+
+    pub fn is_record(&self) -> bool {
+        matches!(self.ty, Type::Record(_))
+    }
+
+    pub fn is_union(&self) -> bool {
+        matches!(&self.ty, Type::Record(record) if record.is_union())
+    }
+
+    pub fn is_vector(&self) -> bool {
+        matches!(self.ty, Type::Vector { .. })
     }
 
     /// Whether it is a record, an array or a complex number.
@@ -91,7 +177,7 @@ impl Value {
             Type::Float(kind) => PieceType::Float(kind),
             Type::Pointer { address_space } => PieceType::Pointer(address_space),
             Type::Vector { len, .. } => {
-                PieceType::Vector(Box::new(self.members[0].1.scalar_type()?), len)
+                PieceType::Vector(Box::new(self.element().scalar_type()?), len)
             }
             Type::Complex(_) | Type::Array { .. } | Type::Record(_) => return None,
         })
@@ -108,7 +194,8 @@ impl Value {
         }
     }
 
-    /// Every scalar and vector in it, in memory order. Arrays are expanded, so check the size first.
+    /// Every scalar, vector and bit-field in it, in the order of their declarations. Arrays are
+    /// expanded, so check the size first.
     pub fn leaves(&self) -> Vec<Leaf> {
         let mut leaves = Vec::new();
         self.push_leaves(0, &mut leaves);
@@ -117,23 +204,35 @@ impl Value {
 
     fn push_leaves(&self, offset: u64, leaves: &mut Vec<Leaf>) {
         if let Some(ty) = self.scalar_type() {
-            return leaves.push(Leaf { ty, offset, size: self.size, align: self.align });
+            return leaves.push(Leaf { ty, offset, size: self.size, is_bit_field: false });
         }
-        for (at, member) in &self.members {
-            let copies = if let Type::Record(_) = self.ty { 1 } else { self.size / member.size };
-            for copy in 0..copies {
-                member.push_leaves(offset + at + copy * member.size, leaves);
+        for (at, member) in self.expanded_members() {
+            let (offset, size) = (offset + at, member.size);
+            match member.width().and_then(|_| member.value.scalar_type()) {
+                Some(ty) => leaves.push(Leaf { ty, offset, size, is_bit_field: true }),
+                None => member.value.push_leaves(offset, leaves),
             }
         }
     }
 
-    /// The single scalar or vector that fills the whole value, however deeply it is nested.
+    /// A record's members, or each element of anything else, with their offsets.
+    pub fn expanded_members(&self) -> impl Iterator<Item = (u64, &Field)> {
+        self.members().flat_map(|member| {
+            let copies = if self.is_record() { 1 } else { self.size / member.size };
+            (0..copies).map(move |copy| (member.offset + copy * member.size, member))
+        })
+    }
+
+    /// The single scalar or vector that fills the whole value, however deeply it is nested. A
+    /// bit-field counts as its declared type, or as nothing if it has no name.
     pub fn single_element(&self) -> Option<&Self> {
-        match &self.members[..] {
-            _ if !self.is_aggregate() => Some(self),
-            [(_, only)] if only.size == self.size => only.single_element(),
-            _ => None,
+        if !self.is_aggregate() {
+            return Some(self);
         }
+        let mut members = self.members().filter(|member| !member.is_padding());
+        let only = members.next().filter(|only| only.value.size == self.size)?;
+        let is_alone = members.next().is_none() && !self.has_flexible_array;
+        only.value.single_element().filter(|_| is_alone)
     }
 
     /// Passes a record that wraps one scalar as that scalar. Unlike in other pieces, a bool is `i1`
@@ -143,23 +242,6 @@ impl Value {
         let ty =
             if element.ty == Type::Bool { PieceType::Int(1) } else { element.scalar_type()? };
         Some(self.whole(ty))
-    }
-
-    /// The members of a homogeneous aggregate: up to `most` reals, or vectors, of one size.
-    pub fn homogeneous(&self, most: usize) -> Option<Vec<Leaf>> {
-        if self.size > 16 * most as u64 {
-            return None;
-        }
-        let leaves = self.leaves();
-        let first = leaves.first()?;
-        let alike = |leaf: &Leaf| match (&first.ty, &leaf.ty) {
-            (PieceType::Vector(..), PieceType::Vector(..)) => true,
-            // The two 16-bit formats count as one type, and the two 128-bit formats do not.
-            (PieceType::Float(a), PieceType::Float(b)) => a == b || a.bytes() + b.bytes() == 4,
-            _ => false,
-        };
-        let unpadded = first.size * leaves.len() as u64 == self.size;
-        (leaves.len() <= most && unpadded && leaves.iter().all(alike)).then_some(leaves)
     }
 
     /// One piece for each scalar and vector in the value.
@@ -220,34 +302,4 @@ pub(super) fn integer(bytes: u64) -> PieceType {
 /// A padding piece: an integer of `bytes` bytes that carries no data but uses up a register.
 pub(super) fn padding(bytes: u64) -> Piece {
     Piece { ty: integer(bytes), offset: None, size: 0, attributes: Attributes::default() }
-}
-
-/// Describes why the value cannot be passed, if the target's C compilers lack its type or disagree
-/// about it. Such a value is refused, because any plan would be a guess.
-fn unpassable(
-    target: &Target,
-    ty: &Type,
-    size: u64,
-    members: &[(u64, Rc<Value>)],
-) -> Option<&'static str> {
-    let system_v = target.arch() == Arch::X86_64 && target.os() != Os::Windows;
-    // On SPARC, gcc gives an empty record a register but no stack slot, and clang gives it both.
-    let lacks_empty = target.is_msvc() || target.is_gpu() || target.arch() == Arch::Sparc64;
-    match ty {
-        Type::Int { bits: 128, .. } if !target.has_int128() => Some("a 128-bit integer"),
-        Type::Vector { .. } if !target.passes_vectors() => Some("a vector"),
-        Type::Vector { len, .. } if size != 16 || *len == 1 || !len.is_power_of_two() => {
-            Some("a vector that is not 16 bytes in two or more lanes")
-        }
-        // This is the limit of a thread's local memory.
-        _ if size > 512 << 10 && target.arch() == Arch::Nvptx64 => Some("more than 512 KiB"),
-        _ if system_v => None,
-        _ if size == 0 && lacks_empty => Some("an empty record"),
-        Type::Array { len: 0, .. } => Some("an array of no elements"),
-        _ if size == 0 => None,
-        _ if members.iter().any(|(_, member)| member.size == 0) => {
-            Some("a record with an empty component")
-        }
-        _ => None,
-    }
 }

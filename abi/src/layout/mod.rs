@@ -1,12 +1,15 @@
 //! Sizes, alignments and field offsets.
 
 mod descriptor;
+mod members;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use crate::{Error, FloatKind, Record, Result, Type};
+use crate::record::Declarator;
+use crate::{Error, FloatKind, Record, RecordOptions, Result, Type};
 pub use descriptor::{DescriptorField, DescriptorLayout};
+pub(crate) use members::BitFields;
 
 /// Types are walked recursively, and this many levels fit on a small thread stack.
 const MAX_DEPTH: u32 = 256;
@@ -30,13 +33,15 @@ pub struct Layout {
     /// If a record starts with this type, its size is rounded up to a multiple of this. It exceeds
     /// `align` only for doubles on AIX, under the "power" alignment rule.
     leading_align: u64,
+    /// With Microsoft's compiler, the alignment that the type keeps even in a packed record.
+    required_align: u64,
 }
 
 impl Layout {
     /// The layout of something that has no [`Type`], for [`DataLayout::record`] and
     /// [`DataLayout::array`].
     pub const fn new(size: u64, align: u64) -> Self {
-        Self { size, align, leading_align: align }
+        Self { size, align, leading_align: align, required_align: 1 }
     }
 
     fn padded(bytes: u64, align: u64) -> Self {
@@ -50,8 +55,13 @@ impl Layout {
 pub struct RecordLayout {
     /// The size and alignment of the whole record.
     pub layout: Layout,
-    /// The offset of each field, in bytes.
+    /// The offset of each field, in bytes. For a bit-field, that of the byte with its first bit.
     pub offsets: Vec<u64>,
+    /// The offset of each field, in bits. Within a byte, bits are counted from the least
+    /// significant on a little-endian target, and from the most significant on a big-endian one.
+    pub bit_offsets: Vec<u64>,
+    /// The alignment that the members ask for, without the record's own attribute.
+    pub(crate) natural_align: u64,
 }
 
 /// How a target lays out types. It matches the target's C compiler, unless entries are overridden.
@@ -72,6 +82,7 @@ pub struct DataLayout {
     pub(crate) other_pointers: BTreeMap<u32, Layout>,
     pub(crate) max_vector_align: u64,
     pub(crate) power_alignment: bool,
+    pub(crate) bit_fields: BitFields,
 }
 
 impl DataLayout {
@@ -108,19 +119,18 @@ impl DataLayout {
         fields: impl IntoIterator<Item = Layout>,
         packed: bool,
     ) -> Result<RecordLayout> {
-        let (mut end, mut whole) = (0u64, Layout::new(0, 1));
-        let mut offsets = Vec::new();
-        for field in fields {
-            let field = if packed { Layout::new(field.size, 1) } else { field };
-            let offset = self.checked(end.checked_next_multiple_of(field.align))?;
-            let leading = if offsets.is_empty() { field.leading_align } else { field.align };
-            whole.align = whole.align.max(field.align);
-            whole.leading_align = whole.leading_align.max(leading);
-            end = self.checked(offset.checked_add(field.size))?;
-            offsets.push(offset);
-        }
-        whole.size = self.checked(end.checked_next_multiple_of(whole.leading_align))?;
-        Ok(RecordLayout { layout: whole, offsets })
+        let members = fields.into_iter().map(|layout| (layout, Declarator::PLAIN));
+        self.place_members(members, RecordOptions { packed, ..RecordOptions::default() })
+    }
+
+    /// Lays out a record, given the layouts of its members' declared types.
+    pub(crate) fn declared_record(
+        &self,
+        record: &Record,
+        fields: impl Iterator<Item = Layout>,
+    ) -> Result<RecordLayout> {
+        members::check_declaration(record)?;
+        self.place_members(fields.zip(record.declarators.iter().copied()), record.options())
     }
 
     /// Lays out an array from the layout of its element.
@@ -200,7 +210,7 @@ impl DataLayout {
         for field in record.fields() {
             fields.push(self.layout_cached(field, seen)?);
         }
-        self.record(fields, record.is_packed())
+        self.declared_record(record, fields.into_iter())
     }
 
     fn float(&self, kind: FloatKind) -> Result<Layout> {

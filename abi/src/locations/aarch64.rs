@@ -10,22 +10,26 @@ const REGISTERS: u64 = 8;
 pub(super) struct AArch64 {
     /// Apple packs the stack, and starts a pair at any register.
     is_apple: bool,
+    /// A variadic function on Windows takes its reals in integer registers.
+    only_integers: bool,
     general: Counter,
     simd: Counter,
     stack: Counter,
 }
 
 impl AArch64 {
-    pub fn new(target: &Target) -> Self {
+    pub fn new(target: &Target, is_variadic: bool) -> Self {
         let [general, simd, stack] = [Counter(0); 3];
-        Self { is_apple: target.os() == Os::MacOs, general, simd, stack }
+        let only_integers = is_variadic && target.os() == Os::Windows;
+        Self { is_apple: target.os() == Os::MacOs, only_integers, general, simd, stack }
     }
 }
 
 impl Allocator for AArch64 {
     /// A value that does not fit uses up the registers that are left.
     fn argument(&mut self, parameter: &Parameter) -> Vec<Span> {
-        let (prefix, first, count, bytes) = if parameter.class == Class::Integer {
+        let is_integer = parameter.class == Class::Integer || self.only_integers;
+        let (prefix, first, count, bytes) = if is_integer {
             let count = parameter.size().div_ceil(8);
             let align = if parameter.bytes == 16 && !self.is_apple { 2 } else { 1 };
             ("x", self.general.take(count, align), count, 8)
@@ -38,6 +42,15 @@ impl Allocator for AArch64 {
         let align = parameter.attributes.stack_align.unwrap_or(parameter.bytes);
         let align = if self.is_apple { align } else { align.max(8) };
         vec![Span::stack(self.stack.take(parameter.size(), align), parameter.size())]
+    }
+
+    /// Apple passes them all on the stack.
+    fn unnamed(&mut self, parameter: &Parameter) -> Vec<Span> {
+        if !self.is_apple {
+            return self.argument(parameter);
+        }
+        let size = parameter.size();
+        vec![Span::stack(self.stack.take(size, parameter.bytes.max(8)), size)]
     }
 
     fn result(&mut self, parameter: &Parameter) -> Vec<Span> {

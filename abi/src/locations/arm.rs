@@ -2,6 +2,7 @@
 
 use super::parameter::{Counter, consecutive};
 use super::{Allocator, Class, Parameter, Span};
+use crate::conventions::VfpRegisters;
 use crate::{FloatAbi, Target};
 
 const CORE_REGISTERS: u64 = 4;
@@ -9,30 +10,27 @@ const CORE_REGISTERS: u64 = 4;
 pub(super) struct Arm {
     hard_float: bool,
     core: Counter,
-    /// A bit for each of s0 to s15 that is taken. A double register is two of them.
-    vfp: u32,
+    vfp: VfpRegisters,
     stack: Counter,
 }
 
 impl Arm {
-    pub fn new(target: &Target) -> Self {
-        let hard_float = target.float_abi() == FloatAbi::Hard;
-        Self { hard_float, core: Counter(0), vfp: 0, stack: Counter(0) }
+    pub fn new(target: &Target, is_variadic: bool) -> Self {
+        let hard_float = target.float_abi() == FloatAbi::Hard && !is_variadic;
+        Self { hard_float, core: Counter(0), vfp: VfpRegisters::default(), stack: Counter(0) }
     }
 
-    /// Takes the lowest run of free registers, back-filling gaps. Once one real is on the stack,
-    /// all later reals are too.
     fn in_vfp(&mut self, parameter: &Parameter) -> Vec<Span> {
-        let (width, singles) = (parameter.bytes / 4, parameter.size() / 4);
-        let run = (1 << singles) - 1;
-        let mut starts = (0..=16 - singles).step_by(width as usize);
-        let Some(start) = starts.find(|start| self.vfp & run << start == 0) else {
-            self.vfp = u32::MAX;
-            return vec![self.on_stack(parameter.size(), parameter.bytes)];
+        let Parameter { count, bytes, .. } = *parameter;
+        let Some(first) = self.vfp.take(count, bytes) else {
+            return vec![self.on_stack(parameter.size(), bytes.min(8))];
         };
-        self.vfp |= run << start;
-        let prefix = if width == 1 { "s" } else { "d" };
-        consecutive(prefix, start / width, parameter.count, parameter.bytes)
+        let prefix = match bytes {
+            4 => "s",
+            8 => "d",
+            _ => "q",
+        };
+        consecutive(prefix, first, count, bytes)
     }
 
     /// A value is split between registers and stack only while the stack is empty.
@@ -56,7 +54,7 @@ impl Allocator for Arm {
         if self.hard_float && parameter.class != Class::Integer {
             return self.in_vfp(parameter);
         }
-        self.in_words(parameter.size(), parameter.bytes)
+        self.in_words(parameter.size(), parameter.bytes.min(8))
     }
 
     fn result(&mut self, parameter: &Parameter) -> Vec<Span> {

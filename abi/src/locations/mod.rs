@@ -78,6 +78,11 @@ pub struct Locations {
 trait Allocator {
     fn argument(&mut self, parameter: &Parameter) -> Vec<Span>;
 
+    /// Locates a parameter that stands for the `...`.
+    fn unnamed(&mut self, parameter: &Parameter) -> Vec<Span> {
+        self.argument(parameter)
+    }
+
     /// Locates a result. It is called on an allocator that has seen no arguments.
     fn result(&mut self, parameter: &Parameter) -> Vec<Span>;
 
@@ -105,7 +110,11 @@ trait Allocator {
 /// Finds the registers and stack offsets of a signature, given its [`plan`](crate::plan()).
 ///
 /// Returns `None` if they are not known. WebAssembly and GPUs have no registers or stack offsets to
-/// report, and the rules for PowerPC's double-double have not been compared with generated code.
+/// report, and the rules for PowerPC's double-double and for a vector in a variadic call on AIX
+/// have not been compared with generated code.
+///
+/// Windows on x86-64 and PowerPC64 pass an unnamed real in two places. The one that is reported is
+/// the integer register, which `va_arg` reads.
 ///
 /// ```
 /// use firabi_abi::{Convention, Location, Signature, Type, locate, plan};
@@ -118,13 +127,19 @@ trait Allocator {
 /// # Ok::<(), firabi_abi::Error>(())
 /// ```
 pub fn locate(target: &Target, signature: &Signature, plan: &Plan) -> Option<Locations> {
-    let mut call = Call { target, arguments: allocator(target)? };
+    let is_variadic = signature.variadic;
+    let has_vector = signature.arguments.iter().any(|ty| matches!(ty, Type::Vector { .. }));
+    if target.os() == Os::Aix && is_variadic && has_vector {
+        return None;
+    }
+    let mut call = Call { target, is_variadic, arguments: allocator(target, is_variadic)? };
     let result = match &signature.result {
         Some(ty) => call.result(ty, &plan.result)?,
         None => Location::Parts(Vec::new()),
     };
-    let arguments = signature.arguments.iter().zip(&plan.arguments);
-    let arguments = arguments.map(|(ty, way)| call.argument(ty, way)).collect::<Option<_>>()?;
+    let arguments = signature.arguments.iter().zip(&plan.arguments).enumerate();
+    let arguments = arguments.map(|(at, (ty, way))| call.argument(ty, way, at < signature.named()));
+    let arguments = arguments.collect::<Option<_>>()?;
     Some(Locations { result, arguments })
 }
 
@@ -144,17 +159,17 @@ pub fn static_chain(target: &Target) -> Option<Location> {
     Some(of_whole(bytes, vec![Span::register(name, bytes)]))
 }
 
-fn allocator(target: &Target) -> Option<Box<dyn Allocator>> {
+fn allocator(target: &Target, is_variadic: bool) -> Option<Box<dyn Allocator>> {
     Some(match (target.arch(), target.os()) {
-        (Arch::Arm, _) => Box::new(arm::Arm::new(target)),
+        (Arch::Arm, _) => Box::new(arm::Arm::new(target, is_variadic)),
         (Arch::RiscV64 | Arch::RiscV32 | Arch::LoongArch64, _) => {
             Box::new(riscv::RiscV::new(target))
         }
         _ if target.float_abi() != FloatAbi::Hard => return None,
         (Arch::X86_64, Os::Windows) => Box::new(x86_64_windows::Windows::default()),
         (Arch::X86_64, _) => Box::new(x86_64_sysv::SystemV::default()),
-        (Arch::X86, _) => Box::new(x86::X86::default()),
-        (Arch::AArch64, _) => Box::new(aarch64::AArch64::new(target)),
+        (Arch::X86, _) => Box::new(x86::X86::new(is_variadic)),
+        (Arch::AArch64, _) => Box::new(aarch64::AArch64::new(target, is_variadic)),
         (Arch::PowerPc | Arch::PowerPc64, Os::Aix) => Box::new(aix::Aix::new(target)),
         (Arch::PowerPc, _) => Box::new(powerpc::PowerPc::new()),
         (Arch::PowerPc64 | Arch::PowerPc64Le, _) => Box::new(powerpc64::PowerPc64::new(target)),
@@ -166,12 +181,15 @@ fn allocator(target: &Target) -> Option<Box<dyn Allocator>> {
 
 struct Call<'a> {
     target: &'a Target,
+    is_variadic: bool,
     arguments: Box<dyn Allocator>,
 }
 
 impl Call<'_> {
     fn result(&mut self, ty: &Type, way: &Return) -> Option<Location> {
-        let mut registers = allocator(self.target)?;
+        // Only on Arm does `...` move the result.
+        let mut registers =
+            allocator(self.target, self.is_variadic && self.target.arch() == Arch::Arm)?;
         Some(match way {
             Return::Ignored => Location::Parts(Vec::new()),
             Return::Direct { .. } => match Parameter::of_scalar(self.target, ty)? {
@@ -186,32 +204,40 @@ impl Call<'_> {
     }
 
     fn result_address(&mut self) -> Location {
-        self.arguments.result_address().map_or_else(|| self.address(), Location::Behind)
+        self.arguments.result_address().map_or_else(|| self.address(true), Location::Behind)
     }
 
-    fn argument(&mut self, ty: &Type, way: &Argument) -> Option<Location> {
+    fn argument(&mut self, ty: &Type, way: &Argument, is_named: bool) -> Option<Location> {
         Some(match way {
             Argument::Ignored => Location::Parts(Vec::new()),
             Argument::Direct { .. } => match Parameter::of_scalar(self.target, ty)? {
-                scalar if self.arguments.passes_in_memory(&scalar) => self.address(),
-                scalar => of_whole(scalar.bytes, self.arguments.argument(&scalar)),
+                scalar if self.arguments.passes_in_memory(&scalar) => self.address(is_named),
+                scalar => of_whole(scalar.bytes, self.assign(&scalar, is_named)),
             },
             Argument::Pieces { pieces } => {
-                of_pieces(self.target, pieces, |parameter| self.arguments.argument(parameter))?
+                of_pieces(self.target, pieces, |parameter| self.assign(parameter, is_named))?
             }
             Argument::StackCopy { align } => {
                 let size = self.target.data_layout().layout(ty).ok()?.size;
                 let spans = self.arguments.copy(size, *align);
-                spans.map_or_else(|| self.address(), |spans| of_whole(size, spans))
+                spans.map_or_else(|| self.address(is_named), |spans| of_whole(size, spans))
             }
-            Argument::CallerCopy { .. } => self.address(),
+            Argument::CallerCopy { .. } => self.address(is_named),
             Argument::Constant { .. } => return None,
         })
     }
 
-    fn address(&mut self) -> Location {
+    fn assign(&mut self, parameter: &Parameter, is_named: bool) -> Vec<Span> {
+        if is_named {
+            self.arguments.argument(parameter)
+        } else {
+            self.arguments.unnamed(parameter)
+        }
+    }
+
+    fn address(&mut self, is_named: bool) -> Location {
         let pointer = Parameter::new(Class::Integer, u64::from(self.target.pointer_bits() / 8));
-        Location::Behind(self.arguments.argument(&pointer).swap_remove(0).place)
+        Location::Behind(self.assign(&pointer, is_named).swap_remove(0).place)
     }
 }
 

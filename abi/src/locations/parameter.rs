@@ -14,6 +14,7 @@ pub(super) enum Class {
 }
 
 /// A scalar or a vector, or an array of one of them.
+#[derive(Clone, Copy)]
 pub(super) struct Parameter {
     pub class: Class,
     /// The size of one element.
@@ -63,6 +64,11 @@ impl Parameter {
         })
     }
 
+    /// The same bytes, for a convention that passes them in integer registers.
+    pub fn as_integer(&self) -> Self {
+        Self { class: Class::Integer, ..*self }
+    }
+
     pub fn size(&self) -> u64 {
         self.bytes * self.count
     }
@@ -81,6 +87,16 @@ impl Span {
 
     pub fn numbered(prefix: &str, number: u64, bytes: u64) -> Self {
         Self::register(format_args!("{prefix}{number}"), bytes)
+    }
+
+    /// An x86 vector register, by the name that has the value's width.
+    pub fn sse(number: u64, bytes: u64) -> Self {
+        let prefix = match bytes {
+            64 => "zmm",
+            32 => "ymm",
+            _ => "xmm",
+        };
+        Self::numbered(prefix, number, bytes)
     }
 
     pub fn stack(offset: u64, bytes: u64) -> Self {

@@ -11,12 +11,19 @@ const LINKAGE_BYTES: u64 = 8;
 pub(super) struct PowerPc {
     general: Counter,
     float: Counter,
+    vector: Counter,
     stack: Counter,
 }
 
 impl PowerPc {
     pub fn new() -> Self {
-        Self { general: Counter(0), float: Counter(0), stack: Counter(LINKAGE_BYTES) }
+        let [general, float, vector] = [Counter(0); 3];
+        Self { general, float, vector, stack: Counter(LINKAGE_BYTES) }
+    }
+
+    fn on_stack(&mut self, bytes: u64) -> Vec<Span> {
+        let slot = bytes.next_multiple_of(4);
+        vec![Span::stack(self.stack.take(slot, slot) + slot - bytes, bytes)]
     }
 }
 
@@ -29,11 +36,21 @@ impl Allocator for PowerPc {
             if first < REGISTERS {
                 return consecutive("r", 3 + first, slot / 4, 4);
             }
+        } else if parameter.class == Class::Vector {
+            if let Some(number) = self.vector.take_within(1, 12) {
+                return vec![Span::numbered("v", 2 + number, slot)];
+            }
         } else if let Some(number) = self.float.take_within(1, REGISTERS) {
             return vec![Span::numbered("f", 1 + number, slot)];
         }
-        let end = self.stack.take(slot, slot) + slot;
-        vec![Span::stack(end - parameter.bytes, parameter.bytes)]
+        self.on_stack(parameter.bytes)
+    }
+
+    fn unnamed(&mut self, parameter: &Parameter) -> Vec<Span> {
+        match parameter.class {
+            Class::Vector => self.on_stack(parameter.bytes),
+            _ => self.argument(parameter),
+        }
     }
 
     fn result(&mut self, parameter: &Parameter) -> Vec<Span> {

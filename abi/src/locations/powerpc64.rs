@@ -10,6 +10,8 @@ use super::{Allocator, Class, Parameter, Span};
 use crate::{Endianness, FloatKind, Target};
 
 const BYTES_IN_REGISTERS: u64 = 64;
+const FLOAT_REGISTERS: u64 = 13;
+const VECTOR_REGISTERS: u64 = 12;
 
 pub(super) struct PowerPc64 {
     header_bytes: u64,
@@ -51,8 +53,8 @@ impl Allocator for PowerPc64 {
         let (end, mut spans) = (start + size, Vec::new());
         while start < end && parameter.class != Class::Integer {
             let (prefix, first, number) = match is_vector {
-                true => ("v", 2, self.vector.take_within(1, 12)),
-                false => ("f", 1, self.float.take_within(1, 13)),
+                true => ("v", 2, self.vector.take_within(1, VECTOR_REGISTERS)),
+                false => ("f", 1, self.float.take_within(1, FLOAT_REGISTERS)),
             };
             let Some(number) = number else { break };
             spans.push(Span::numbered(prefix, first + number, parameter.bytes));
@@ -60,6 +62,12 @@ impl Allocator for PowerPc64 {
         }
         spans.extend(self.in_area(start, end));
         spans
+    }
+
+    /// With no other register left, they are only in their own part of the save area.
+    fn unnamed(&mut self, parameter: &Parameter) -> Vec<Span> {
+        (self.float, self.vector) = (Counter(FLOAT_REGISTERS), Counter(VECTOR_REGISTERS));
+        self.argument(parameter)
     }
 
     fn result(&mut self, parameter: &Parameter) -> Vec<Span> {

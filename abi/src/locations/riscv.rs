@@ -44,6 +44,12 @@ impl Allocator for RiscV {
         std::iter::once(first).chain(rest).collect()
     }
 
+    /// A value that is aligned to two words starts at an even register.
+    fn unnamed(&mut self, parameter: &Parameter) -> Vec<Span> {
+        self.integer.take(0, parameter.bytes.div_ceil(self.xlen));
+        self.argument(&parameter.as_integer())
+    }
+
     fn result(&mut self, parameter: &Parameter) -> Vec<Span> {
         self.argument(parameter)
     }

@@ -38,6 +38,10 @@ impl Allocator for Sparc64 {
         }
     }
 
+    fn unnamed(&mut self, parameter: &Parameter) -> Vec<Span> {
+        self.argument(&parameter.as_integer())
+    }
+
     fn result(&mut self, parameter: &Parameter) -> Vec<Span> {
         match (parameter.class, parameter.bytes) {
             // A result is in f0, whereas an argument would be in f1.

@@ -19,7 +19,7 @@ impl SystemV {
     /// A 128-bit integer takes two registers or none.
     fn in_registers(&mut self, parameter: &Parameter, integers: &[&str]) -> Option<Vec<Span>> {
         if parameter.class != Class::Integer {
-            return Some(vec![Span::numbered("xmm", self.sse.take_within(1, 8)?, parameter.bytes)]);
+            return Some(vec![Span::sse(self.sse.take_within(1, 8)?, parameter.bytes)]);
         }
         let count = parameter.bytes.div_ceil(8);
         let first = self.integer.take_within(count, integers.len() as u64)?;
@@ -38,6 +38,13 @@ impl Allocator for SystemV {
         let registers = if is_x87 { None } else { self.in_registers(parameter, &ARGUMENTS) };
         let slot = parameter.bytes.next_multiple_of(8);
         registers.unwrap_or_else(|| self.on_stack(slot, slot))
+    }
+
+    fn unnamed(&mut self, parameter: &Parameter) -> Vec<Span> {
+        match parameter.bytes {
+            bytes @ 32.. => self.on_stack(bytes, bytes),
+            _ => self.argument(parameter),
+        }
     }
 
     fn result(&mut self, parameter: &Parameter) -> Vec<Span> {

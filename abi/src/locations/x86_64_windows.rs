@@ -22,9 +22,15 @@ impl Allocator for Windows {
         }]
     }
 
+    fn unnamed(&mut self, parameter: &Parameter) -> Vec<Span> {
+        self.argument(&parameter.as_integer())
+    }
+
     fn result(&mut self, parameter: &Parameter) -> Vec<Span> {
-        let name = if parameter.class == Class::Integer { "rax" } else { "xmm0" };
-        vec![Span::register(name, parameter.bytes)]
+        vec![match parameter.class {
+            Class::Integer => Span::register("rax", parameter.bytes),
+            _ => Span::sse(0, parameter.bytes),
+        }]
     }
 
     fn passes_in_memory(&self, parameter: &Parameter) -> bool {

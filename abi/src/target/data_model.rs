@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::triple::{Arch, Env, Os, Triple};
+use crate::layout::BitFields;
 use crate::{DataLayout, Endianness, FloatKind, Layout};
 
 pub(super) fn pointer_bytes(arch: Arch) -> u64 {
@@ -62,7 +63,18 @@ fn has_float(triple: &Triple, kind: FloatKind) -> bool {
         }
 }
 
-pub(super) fn data_layout(triple: &Triple, name: Arc<str>) -> DataLayout {
+fn bit_fields(triple: &Triple) -> BitFields {
+    match (triple.arch, triple.os) {
+        _ if triple.env == Env::Msvc => BitFields::Microsoft,
+        (Arch::X86_64, Os::Windows) => BitFields::GccForMinGw,
+        (_, Os::Windows) => BitFields::ClangForMinGw,
+        (_, Os::Aix) => BitFields::Aix,
+        (Arch::AArch64 | Arch::Arm, os) if os != Os::MacOs => BitFields::Aapcs,
+        _ => BitFields::SystemV,
+    }
+}
+
+pub(super) fn data_layout(triple: &Triple, name: Arc<str>, vector_sizes: &[u64]) -> DataLayout {
     let arch = triple.arch;
     let aix = triple.os == Os::Aix;
     let integer_align = |bits: u32| match (arch, bits) {
@@ -94,11 +106,14 @@ pub(super) fn data_layout(triple: &Triple, name: Arc<str>) -> DataLayout {
         pointer: Layout::new(pointer_bytes(arch), pointer_bytes(arch)),
         other_pointers: short_pointers.iter().map(|&space| (space, Layout::new(4, 4))).collect(),
         max_vector_align: match arch {
-            Arch::Arm | Arch::S390x => 8,
+            Arch::Arm => 8,
+            Arch::S390x if !vector_sizes.is_empty() => 8,
+            Arch::X86_64 if triple.os == Os::MacOs => vector_sizes[vector_sizes.len() - 1],
             Arch::AArch64 => 16,
             _ => u64::MAX,
         },
         power_alignment: aix,
+        bit_fields: bit_fields(triple),
     }
 }
 

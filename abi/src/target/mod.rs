@@ -4,6 +4,7 @@ mod data_model;
 mod known;
 mod options;
 mod triple;
+mod vectors;
 
 use std::fmt;
 use std::str::FromStr;
@@ -69,6 +70,7 @@ struct Inner {
     llvm_triple: Arc<str>,
     llvm_data_layout: String,
     data_layout: DataLayout,
+    vector_sizes: &'static [u64],
 }
 
 impl Target {
@@ -78,9 +80,11 @@ impl Target {
         let mut triple = Triple::parse(triple)?;
         let selection = options::select(&mut triple, options)?;
         let llvm_triple: Arc<str> = triple.llvm().into();
+        let vector_sizes = vectors::sizes(&triple, &selection);
         Ok(Self(Arc::new(Inner {
             llvm_data_layout: data_model::llvm_data_layout(&triple, selection.abi_name),
-            data_layout: data_model::data_layout(&triple, llvm_triple.clone()),
+            data_layout: data_model::data_layout(&triple, llvm_triple.clone(), vector_sizes),
+            vector_sizes,
             llvm_triple,
             selection,
             triple,
@@ -222,10 +226,24 @@ impl Target {
         data_model::pointer_bytes(self.arch()) == 8 || self.arch() == Arch::Wasm32
     }
 
-    /// Whether vectors of 16 bytes can be passed by value. Other vectors never can.
+    /// Whether vectors of 16 bytes can be passed by value.
     pub fn passes_vectors(&self) -> bool {
-        use Arch::{AArch64, PowerPc64, PowerPc64Le, X86_64};
-        matches!(self.arch(), X86_64 | AArch64 | PowerPc64 | PowerPc64Le) && self.os() != Os::Aix
+        self.vector_sizes().contains(&16)
+    }
+
+    /// The sizes in bytes of the vectors that can be passed by value with this CPU and these
+    /// features, from the smallest up.
+    pub fn vector_sizes(&self) -> &'static [u64] {
+        self.0.vector_sizes
+    }
+
+    /// Whether the platform's C compiler is gcc, which then decides where it and clang disagree.
+    pub(crate) fn follows_gcc(&self) -> bool {
+        match self.os() {
+            Os::Linux | Os::NetBsd => true,
+            Os::Windows => self.arch() == Arch::X86_64 && !self.is_msvc(),
+            _ => false,
+        }
     }
 
     /// Whether C's plain `char` is signed.

@@ -1,22 +1,26 @@
 //! Compares the layouts and plans of random signatures with the LLVM IR that clang generates for
 //! the same C declarations.
 
+use std::collections::HashMap;
 use std::fs;
 use std::process::Command;
 use std::sync::LazyLock;
 
 use firabi_abi::{Convention, DescriptorField, Signature, Target, TargetOptions, Type, plan};
 use firabi_signatures::{
-    CTypes, Declaration, Generator, Palette, clang, count, for_known_targets, named_types, output,
-    seed, without_disputed_values,
+    BitField, CTypes, Declaration, Generator, Lowered, Palette, clang, count, for_known_targets,
+    for_vector_units, named_types, output, seed, without_disputed_values,
 };
 use rstest::rstest;
-
-use crate::llvm::Lowered;
 
 #[test]
 fn functions_agree_with_clang() {
     for_known_targets(|known, target| compare(known.triple, target, &[], Convention::C));
+}
+
+#[test]
+fn wider_vectors_agree_with_clang() {
+    for_vector_units(|unit| compare(unit.triple, &unit.target(), &[unit.flag], Convention::C));
 }
 
 #[rstest]
@@ -48,21 +52,21 @@ fn compare(
 ) -> Result<(), String> {
     let signatures = signatures(target, convention);
     let directory = tempfile::tempdir().unwrap();
-    fs::write(directory.path().join("a.c"), c_source(target, convention, &signatures)).unwrap();
+    let mut types = CTypes::new(target);
+    fs::write(directory.path().join("a.c"), c_source(&mut types, target, convention, &signatures))
+        .unwrap();
     let mut clang = clang(triple, target, directory.path());
-    let module = output(clang.args(flags).args(["-S", "-emit-llvm", "-o", "-", "a.c"]))?;
+    clang.args(flags).args(["-Xclang", "-fdump-record-layouts-simple", "-fno-caret-diagnostics"]);
+    let layouts = output(clang.args(["-S", "-emit-llvm", "a.c"]))?;
+    compare_bit_fields(&types, &layouts)?;
 
+    let module = fs::read_to_string(directory.path().join("a.ll")).unwrap();
     let data_layout = format!("target datalayout = \"{}\"", target.llvm_data_layout());
     if !module.contains(&data_layout) {
         return Err(format!("clang does not say {data_layout}"));
     }
     let named = named_types(&module);
-    let headers: Vec<_> = module
-        .lines()
-        .filter_map(|line| line.strip_prefix("declare ").or(line.strip_prefix("define ")))
-        .filter(|header| header.contains(" @f"))
-        .collect();
-    assert_eq!(headers.len(), signatures.len());
+    let headers: HashMap<_, _> = module.lines().filter_map(numbered_header).collect();
 
     let llvm_convention = match target.kernel_calling_convention() {
         Some(71) if convention == Convention::Kernel => "ptx_kernel",
@@ -70,13 +74,21 @@ fn compare(
         _ => "",
     };
     let mut differences = Vec::new();
-    for (signature, theirs) in signatures.iter().zip(headers) {
+    for (index, signature) in signatures.iter().enumerate() {
+        let theirs = headers[&index];
         let plan = plan(target, convention, signature).map_err(|e| format!("{signature}: {e}"))?;
-        let ours =
-            format!("{llvm_convention} {}", Lowered::new(target, signature, &plan).header("f"));
+        let lowered = Lowered::new(target, signature, &plan);
+        let ours = format!("{llvm_convention} {}", lowered.header("f"));
         let read = |header| Declaration::parse(header, &named).canonical(target);
-        if read(&ours) != read(theirs) {
-            differences.push(format!("{signature}\n  ours:  {ours}\n  clang: {theirs}"));
+        if let Some(difference) = read(&ours).difference(&read(theirs)) {
+            let culprit = match difference.parameter {
+                Some(at) => lowered
+                    .argument_of(at)
+                    .map_or(signature.result.as_ref(), |at| signature.arguments.get(at)),
+                None => signature.result.as_ref(),
+            };
+            let culprit = culprit.map_or("the end".into(), Type::to_string);
+            differences.push(format!("{culprit}: {difference}\n  in {signature}"));
         }
     }
     differences.sort_by_key(String::len);
@@ -86,19 +98,59 @@ fn compare(
     }
 }
 
-fn signatures(target: &Target, convention: Convention) -> Vec<Signature> {
-    let generator = Generator::new(target, Palette::everything(target), seed());
-    let comparable = |mut signature: Signature| {
-        if convention == Convention::Kernel {
-            signature.result = None;
-        }
-        without_disputed_values(target, signature)
-    };
-    generator.take(count(60)).map(comparable).collect()
+/// The declaration or definition of `@fN`, or its call if it is variadic, with `N`.
+fn numbered_header(line: &str) -> Option<(usize, &str)> {
+    let (_, header) =
+        ["declare ", "define ", " call "].iter().find_map(|it| line.split_once(it))?;
+    let (number, parameters) = header.split_once(" @f")?.1.split_once('(')?;
+    Some((number.parse().ok()?, header)).filter(|_| !parameters.contains("..."))
 }
 
-fn c_source(target: &Target, convention: Convention, signatures: &[Signature]) -> String {
-    let mut types = CTypes::new(target);
+fn compare_bit_fields(types: &CTypes, layouts: &str) -> Result<(), String> {
+    let read = |layout| {
+        let name = str::lines(layout).next()?.rsplit(' ').next()?;
+        let offsets = layout.split_once("FieldOffsets: [")?.1.split_once(']')?.0;
+        Some((name, offsets.split(", ").collect::<Vec<_>>()))
+    };
+    let offsets: HashMap<_, _> = layouts.split("\nType: ").skip(1).filter_map(read).collect();
+    types.bit_fields().iter().try_for_each(|BitField { record, name, member, offset, .. }| {
+        match offsets[name.as_str()][*member] {
+            theirs if theirs == offset.to_string() => Ok(()),
+            theirs => {
+                Err(format!("member {member} of {record}: bit {offset}, and {theirs} in clang"))
+            }
+        }
+    })
+}
+
+/// Fails if so many values are refused or disputed that the comparison would mean little.
+fn signatures(target: &Target, convention: Convention) -> Vec<Signature> {
+    let mut palette = Palette::all_of_c(target);
+    palette.variadic = convention == Convention::C;
+    let mut generator = Generator::new(target, palette, seed());
+    let mut drawn: Vec<_> = generator.by_ref().take(count(60)).collect();
+    drawn.iter_mut().for_each(|it| _ = it.result.take_if(|_| convention == Convention::Kernel));
+    let kept: Vec<_> = drawn.iter().map(|it| without_disputed_values(target, it.clone())).collect();
+
+    let values = |all: &[Signature]| -> usize {
+        all.iter().map(|it| it.arguments.len() + it.result.iter().len()).sum()
+    };
+    let (compared, refused) = (values(&kept), generator.refused());
+    let disputed = values(&drawn).saturating_sub(compared);
+    println!(
+        "{target} {}: {compared} values, {disputed} disputed, {refused} refused",
+        target.cpu()
+    );
+    assert!(refused * 25 <= compared && disputed * 4 <= compared, "{target}: too much is left out");
+    kept
+}
+
+fn c_source(
+    types: &mut CTypes,
+    target: &Target,
+    convention: Convention,
+    signatures: &[Signature],
+) -> String {
     let (long_bits, char_is_signed) = (target.long_bits(), u8::from(target.char_is_signed()));
     let long_double = types.name(&Type::Float(target.long_double()));
     let mut text = format!(
@@ -111,6 +163,11 @@ fn c_source(target: &Target, convention: Convention, signatures: &[Signature]) -
         let prototype = types.prototype(&format!("f{index}"), signature);
         text += &match convention {
             Convention::Kernel => format!("__attribute__((device_kernel)) {prototype} {{}}\n"),
+            _ if signature.variadic => {
+                let load = |ty| format!("*({} *)p", types.name(ty));
+                let operands = signature.arguments.iter().map(load).collect::<Vec<_>>().join(", ");
+                format!("{prototype};\nvoid use{index}(void *p) {{ f{index}({operands}); }}\n")
+            }
             _ => format!("{prototype};\nvoid *use{index} = f{index};\n"),
         };
     }

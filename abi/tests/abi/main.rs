@@ -5,6 +5,5 @@
 
 mod clang;
 mod layout;
-mod llvm;
 mod rules;
 mod targets;

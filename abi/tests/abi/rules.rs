@@ -3,11 +3,9 @@
 
 use firabi_abi::{Argument, Convention, Error, Plan, Return, Target, plan};
 use firabi_signatures::for_known_targets;
-use firabi_signatures::{Generator, Palette, parse_signature, scalars, seed};
+use firabi_signatures::{Generator, Lowered, Palette, parse_signature, scalars, seed};
 use rstest::rstest;
 use serde_json::json;
-
-use crate::llvm::Lowered;
 
 fn plan_for(triple: &str, signature: &str) -> Result<Plan, Error> {
     plan(&triple.parse().unwrap(), Convention::C, &parse_signature(signature))
@@ -53,7 +51,7 @@ fn pieces_say_which_bytes(#[case] triple: &str, #[case] ty: &str, #[case] expect
 #[test]
 fn pieces_cover_every_scalar_once_and_stay_inside_the_value() {
     for_known_targets(|_, target| {
-        for signature in Generator::new(target, Palette::everything(target), seed()).take(60) {
+        for signature in Generator::new(target, Palette::all_of_c(target), seed()).take(60) {
             let plan = plan(target, Convention::C, &signature).unwrap();
             let mut split = Vec::new();
             if let (Return::Pieces { pieces }, Some(ty)) = (&plan.result, &signature.result) {
@@ -109,25 +107,37 @@ fn plans_follow_an_overridden_layout() {
 #[case("arm64-apple-darwin", "complex<f128>()", "has no f128 type")]
 #[case("i686", "i128()", "a 128-bit integer cannot be passed")]
 #[case("x86_64", "void(i24)", "an integer of 24 bits is not a valid type")]
-#[case("x86_64", "void(vector<8 x f32>)", "a vector that is not 16 bytes")]
+#[case("x86_64", "void(vector<8 x f32>)", "its features, a vector of 32 bytes")]
+#[case("x86_64", "void({vector<3 x f32>})", "a vector<3 x f32> cannot be passed")]
+#[case("s390x", "void(vector<4 x f32>)", "its features, a vector of 16 bytes")]
 #[case("x86_64", "void({i8[4294967296]})", "4 GiB or more")]
-#[case("s390x", "void(vector<4 x f32>)", "a vector cannot be passed")]
-#[case("s390x", "void({f32, {}})", "a record with an empty component")]
-#[case("arm-linux-gnueabihf", "void(packed{f64})", "a packed record of doubles")]
-#[case("sparc64", "void({})", "an empty record")]
+#[case("x86_64", "void({pad i32:3})", "nothing but padding")]
+#[case("x86_64", "void({{}, i8[]})", "nothing but a flexible array")]
+#[case("x86_64-windows-msvc", "void({i32, {}})", "an empty record")]
+#[case("aarch64-windows-msvc", "void(ptr, ..., vector<4 x f32>)", "of a variadic function")]
+#[case("sparc64", "void({}, i64, i64, i64, i64, i64, i64)", "an empty record before")]
+#[case("sparc64", "void(pack(4) {i32, f64})", "misaligned")]
+#[case("nvptx64", "union{{i8, i64}, i8[16]}()", "most aligned member has padding")]
+#[case("x86_64", "void(ptr, ..., f32)", "f32 cannot follow `...`, where C passes it as f64")]
+#[case("x86_64", "void(ptr, ..., bool)", "as i32")]
+#[case("x86_64", "void({i8:9})", "member 1 is an impossible bit-field")]
+#[case("x86_64", "void({i8, f32:3})", "member 2 is an impossible bit-field")]
+#[case("x86_64", "void({i32:0})", "impossible bit-field")]
+#[case("x86_64", "void({i8[], i32})", "a flexible array that does not follow")]
+#[case("x86_64", "void(align(3) {i8})", "an alignment of 3 bytes")]
 fn refusals(#[case] triple: &str, #[case] signature: &str, #[case] reason: &str) {
     let message = plan_for(triple, signature).unwrap_err().to_string();
     assert!(message.contains(reason), "{message}");
 }
 
 #[test]
-fn variadic_functions_and_impossible_kernels_are_refused() {
+fn impossible_kernels_are_refused() {
     let (cpu, gpu): (Target, Target) = ("x86_64".parse().unwrap(), "amdgcn".parse().unwrap());
     let mut signature = parse_signature("i32(ptr)");
     assert_eq!(plan(&gpu, Convention::Kernel, &signature), Err(Error::KernelResult));
     assert!(matches!(plan(&cpu, Convention::Kernel, &signature), Err(Error::NoKernels { .. })));
-    signature.variadic = true;
-    assert_eq!(plan(&cpu, Convention::C, &signature), Err(Error::Variadic));
+    (signature.result, signature.variadic) = (None, true);
+    assert_eq!(plan(&gpu, Convention::Kernel, &signature), Err(Error::Variadic));
 }
 
 /// Stored plans must stay readable, so fields may be added to this JSON but not changed.

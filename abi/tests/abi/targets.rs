@@ -6,11 +6,10 @@ use std::path::Path;
 use std::process::Command;
 
 use firabi_abi::{Convention, Error, FloatAbi, ObjectFormat, Target, TargetOptions, plan};
+use firabi_signatures::Lowered;
 use firabi_signatures::for_known_targets;
 use firabi_signatures::parse_signature;
 use rstest::rstest;
-
-use crate::llvm::Lowered;
 
 #[rstest]
 #[case("x86_64", "x86_64-unknown-linux-gnu")]

@@ -57,7 +57,7 @@ struct Original {
 impl Original {
     fn of(function: &Function) -> Result<Self> {
         if function.attrs.or_empty(key::VARARGS) {
-            return Err(function.location.error(firabi_abi::Error::Variadic.to_string()));
+            return Err(function.location.error("variadic functions are not supported"));
         }
         let is_bind_c =
             function.attrs.or_empty(key::FUNCTION_FLAGS).contains(ProcedureFlags::BIND_C)

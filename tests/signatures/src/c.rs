@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use firabi_abi::{FloatKind, Signature, Target, Type};
+use firabi_abi::{FloatKind, Member, MemberKind, Record, Signature, Target, Type};
 
 /// Names types in C, and collects the `typedef`s that those names need. A record's fields are `m0`,
 /// `m1` and so on. Each `typedef` comes with assertions that the C compiler lays it out as we do.
@@ -10,11 +10,28 @@ pub struct CTypes {
     target: Target,
     names: HashMap<Type, String>,
     definitions: String,
+    bit_fields: Vec<BitField>,
+}
+
+/// Where we put a bit-field. C cannot assert that, so a test has to ask the compiler another way.
+pub struct BitField {
+    pub record: Type,
+    /// The name of the record's type, which is also its tag.
+    pub name: String,
+    /// The position among the record's members.
+    pub member: usize,
+    pub offset: u64,
+    pub width: u32,
 }
 
 impl CTypes {
     pub fn new(target: &Target) -> Self {
-        Self { target: target.clone(), names: HashMap::new(), definitions: String::new() }
+        Self {
+            target: target.clone(),
+            names: HashMap::new(),
+            definitions: String::new(),
+            bit_fields: Vec::new(),
+        }
     }
 
     /// The definitions that must precede any use of the names returned so far.
@@ -22,12 +39,18 @@ impl CTypes {
         &self.definitions
     }
 
-    /// `RESULT name(T a0, T a1, ...)`.
+    /// The bit-fields with names in those definitions.
+    pub fn bit_fields(&self) -> &[BitField] {
+        &self.bit_fields
+    }
+
+    /// `RESULT name(T a0, T a1)`, with `...` in place of unnamed arguments.
     pub fn prototype(&mut self, name: &str, signature: &Signature) -> String {
         let result = signature.result.as_ref().map_or("void".into(), |ty| self.name(ty));
-        let arguments = signature.arguments.iter().enumerate();
-        let arguments: Vec<_> =
+        let arguments = signature.arguments[..signature.named()].iter().enumerate();
+        let mut arguments: Vec<_> =
             arguments.map(|(k, ty)| format!("{} a{k}", self.name(ty))).collect();
+        arguments.extend(signature.variadic.then(|| "...".into()));
         let arguments = if arguments.is_empty() { "void".into() } else { arguments.join(", ") };
         format!("{result} {name}({arguments})")
     }
@@ -40,8 +63,13 @@ impl CTypes {
         let (before, after) = self.declarator(ty);
         let name = format!("t{}", self.names.len());
         let facts = self.layout_facts(ty, &name);
-        self.definitions +=
-            &format!("typedef {before} {name}{after};\n_Static_assert({facts}, \"{ty}\");\n");
+        let mut definition = format!("typedef {before} {name}{after};");
+        if let Type::Record(record) = ty
+            && let Some(limit) = record.options().max_member_align
+        {
+            definition = format!("#pragma pack({limit})\n{definition}\n#pragma pack()");
+        }
+        self.definitions += &format!("{definition}\n_Static_assert({facts}, \"{ty}\");\n");
         self.names.insert(ty.clone(), name.clone());
         name
     }
@@ -68,16 +96,31 @@ impl CTypes {
                 let size = format!(" __attribute__((vector_size({len} * sizeof({element}))))");
                 return (element, size);
             }
-            Type::Record(record) => {
-                let fields = record.fields().iter().enumerate();
-                let fields: String =
-                    fields.map(|(k, ty)| format!("{} m{k}; ", self.name(ty))).collect();
-                let packed = if record.is_packed() { " __attribute__((packed))" } else { "" };
-                format!("struct{packed} {{ {fields}}}")
-            }
+            Type::Record(record) => self.record(record),
             _ => panic!("no C spelling for {ty}"),
         };
         (before, String::new())
+    }
+
+    fn record(&mut self, record: &Record) -> String {
+        let members: String = record.members().enumerate().map(|it| self.member(it)).collect();
+        let keyword = if record.is_union() { "union" } else { "struct" };
+        let attributes = attributes(record.is_packed(), record.options().align);
+        format!("{keyword}{attributes} t{} {{ {members}}}", self.names.len())
+    }
+
+    fn member(&mut self, (k, member): (usize, Member)) -> String {
+        let declaration = match (member.kind, &member.ty) {
+            (MemberKind::BitField { width, named }, ty) => {
+                let name = if named { format!(" m{k}") } else { String::new() };
+                format!("{}{name} : {width}", self.name(ty))
+            }
+            (MemberKind::FlexibleArray, Type::Array { element, .. }) => {
+                format!("{} m{k}[]", self.name(element))
+            }
+            (_, ty) => format!("{} m{k}", self.name(ty)),
+        };
+        format!("{declaration}{}; ", attributes(member.packed, member.align))
     }
 
     fn real(&self, kind: FloatKind) -> &'static str {
@@ -91,17 +134,32 @@ impl CTypes {
         }
     }
 
-    fn layout_facts(&self, ty: &Type, name: &str) -> String {
+    fn layout_facts(&mut self, ty: &Type, name: &str) -> String {
         let data = self.target.data_layout();
         let layout = data.layout(ty).expect("the target has the type");
-        let mut facts =
-            format!("sizeof({name}) == {} && _Alignof({name}) == {}", layout.size, layout.align);
+        // For a wide vector, gcc's `_Alignof` is less than the alignment that it uses.
+        let align = format!("__builtin_offsetof(struct {{ char c; {name} m; }}, m)");
+        let mut facts = format!("sizeof({name}) == {} && {align} == {}", layout.size, layout.align);
         if let Type::Record(record) = ty {
-            let offsets = data.record_layout(record).expect("the target has the type").offsets;
-            for (k, offset) in offsets.iter().enumerate() {
-                facts += &format!(" && __builtin_offsetof({name}, m{k}) == {offset}");
+            let offsets = data.record_layout(record).expect("the target has the type").bit_offsets;
+            for (k, (member, offset)) in record.members().zip(offsets).enumerate() {
+                match member.kind {
+                    MemberKind::BitField { named: false, .. } => {}
+                    MemberKind::BitField { width, .. } => {
+                        let (record, name) = (ty.clone(), name.into());
+                        self.bit_fields.push(BitField { record, name, member: k, offset, width });
+                    }
+                    _ => {
+                        facts += &format!(" && __builtin_offsetof({name}, m{k}) == {}", offset / 8)
+                    }
+                }
             }
         }
         facts
     }
+}
+
+fn attributes(packed: bool, align: Option<u64>) -> String {
+    let all = [packed.then(|| "packed".into()), align.map(|align| format!("aligned({align})"))];
+    all.iter().flatten().map(|it| format!(" __attribute__(({it}))")).collect()
 }

@@ -13,6 +13,8 @@ const IGNORED: &[&str] = &[
     "dead_on_unwind",
     "dead_on_return",
     "undef",
+    "zeroinitializer",
+    "null",
     "poison",
 ];
 
@@ -53,6 +55,8 @@ pub struct Declaration {
     /// Its attributes include the calling convention.
     pub result: Parameter,
     pub parameters: Vec<Parameter>,
+    /// In a variadic call, how many of the parameters come before the `...`.
+    pub named: Option<usize>,
 }
 
 /// The bodies of a module's named types.
@@ -69,6 +73,7 @@ impl Declaration {
         let mut attributes = parser.attributes();
         attributes.sort();
         let result = Parameter { ty: parser.ty(), attributes };
+        let function_type = parser.eat("(").then(|| parser.list(")", Parser::ty));
         parser.until('(');
         let parameters = parser.list(")", |parser| {
             let ty = parser.ty();
@@ -76,7 +81,7 @@ impl Declaration {
             attributes.sort();
             Parameter { ty, attributes }
         });
-        Self { result, parameters }
+        Self { result, parameters, named: function_type.map(|types| types.len() - 1) }
     }
 }
 
@@ -143,6 +148,7 @@ impl<'m> Parser<'m> {
             match self.word() {
                 word if IGNORED.contains(&word) => {}
                 word if word.starts_with('%') && !self.named.contains_key(word) => {}
+                word if word.starts_with(|it: char| it.is_ascii_digit()) => {}
                 word if ATTRIBUTES.contains(&word) => attributes.push(word.into()),
                 word @ ("byval" | "byref" | "sret") => {
                     self.until(')');

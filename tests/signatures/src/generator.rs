@@ -4,65 +4,23 @@
 use std::ops::RangeInclusive;
 
 use fastrand::Rng;
-use firabi_abi::{Arch, DataLayout, FloatAbi, FloatKind, Signature, Target, Type};
+use firabi_abi::{Convention, Error, Member, RecordOptions, Signature, Target, Type, plan};
 
-/// What signatures are made of.
-#[derive(Clone, Debug)]
-pub struct Palette {
-    /// The types that are not records or arrays. It must hold an integer and a real. A type that is
-    /// listed twice is drawn twice as often.
-    pub scalars: Vec<Type>,
-    /// Whether some records are packed.
-    pub packed: bool,
-    /// Whether some arguments and results are records without fields.
-    pub empty: bool,
-}
+use crate::Palette;
+use crate::disputes::keep_values;
 
-impl Palette {
-    /// What `BIND(C)` has on every target: the usual integers, reals and complex numbers,
-    /// `logical(c_bool)`, a character and a pointer.
-    pub fn portable(target: &Target) -> Self {
-        let mut scalars = vec![Type::Bool, Type::POINTER, target.char_type()];
-        scalars.extend([8, 16, 32, 32, 64, 64].map(Type::signed));
-        for kind in [FloatKind::Single, FloatKind::Double] {
-            scalars.extend([Type::Float(kind), Type::Float(kind), Type::Complex(kind)]);
-        }
-        Self { scalars, packed: false, empty: false }
-    }
+/// How deeply records are nested in another.
+const NESTING: u32 = 2;
 
-    /// Everything that the target can pass by value, with the portable types drawn most often.
-    pub fn everything(target: &Target) -> Self {
-        use FloatKind::{BFloat, DoubleDouble, Half, Quad, X87};
-        let mut scalars = Self::portable(target).scalars;
-        scalars.extend_from_within(..);
-        scalars.extend([8, 16, 32, 64].map(Type::unsigned));
-        if target.has_int128() {
-            scalars.extend([Type::signed(128), Type::unsigned(128)]);
-        }
-        for kind in [Half, X87, Quad, DoubleDouble] {
-            if target.has_float(kind) {
-                scalars.extend([Type::Float(kind), Type::Complex(kind)]);
-            }
-        }
-        // C has no complex form of it.
-        scalars.extend(target.has_float(BFloat).then_some(Type::Float(BFloat)));
-        if target.passes_vectors() {
-            scalars.extend([Type::vector(Type::F32, 4), Type::vector(Type::signed(16), 8)]);
-        }
-        let empty = !target.is_msvc() && !target.is_gpu() && target.arch() != Arch::Sparc64;
-        // Hard-float Arm refuses packed doubles.
-        let packed = (target.arch(), target.float_abi()) != (Arch::Arm, FloatAbi::Hard);
-        Self { scalars, packed, empty }
-    }
-}
-
-/// An endless iterator of signatures, the same for the same target, palette and seed.
+/// An endless iterator of signatures, the same for the same target, palette and seed. Values that
+/// the target refuses are left out.
 pub struct Generator {
     rng: Rng,
-    layout: DataLayout,
+    target: Target,
     palette: Palette,
     integers: Vec<Type>,
     reals: Vec<Type>,
+    refused: usize,
 }
 
 impl Generator {
@@ -70,8 +28,23 @@ impl Generator {
         let is_real =
             |ty: &Type| matches!(ty, Type::Float(_) | Type::Complex(_) | Type::Vector { .. });
         let (reals, integers) = palette.scalars.iter().cloned().partition(is_real);
-        let layout = target.data_layout().clone();
-        Self { rng: Rng::with_seed(seed), layout, palette, integers, reals }
+        Self {
+            rng: Rng::with_seed(seed),
+            target: target.clone(),
+            palette,
+            integers,
+            reals,
+            refused: 0,
+        }
+    }
+
+    /// How many arguments and results have been left out so far.
+    pub fn refused(&self) -> usize {
+        self.refused
+    }
+
+    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.rng.usize(..choices.len())].clone()
     }
 
     fn chance(&mut self, percent: u32) -> bool {
@@ -111,8 +84,9 @@ impl Generator {
                 3 => self.several(2..=3, Self::real),
                 _ => self.several(2..=6, Self::scalar),
             };
-            let record = self.record_of(&pool, 2);
-            if self.layout.layout(&record).expect("the target has the palette").size <= largest {
+            let record = self.record_of(&pool, NESTING);
+            let layout = self.target.data_layout().layout(&record);
+            if layout.expect("the target has the palette").size <= largest {
                 return record;
             }
         }
@@ -120,11 +94,61 @@ impl Generator {
 
     fn record_of(&mut self, pool: &[Type], depth: u32) -> Type {
         let count = [1, 2, 2, 2, 3, 3, 4, 5][self.rng.usize(..8)];
-        let fields: Vec<_> = (0..count).map(|_| self.field(pool, depth)).collect();
-        if self.palette.packed && self.chance(5) {
-            Type::packed_record(fields)
-        } else {
-            Type::record(fields)
+        let mut members: Vec<_> =
+            (0..count).map(|_| Member::new(self.field(pool, depth))).collect();
+        let mut options = RecordOptions::default();
+        options.packed = self.palette.packed && self.chance(5);
+        if self.palette.empty && self.chance(6) {
+            let is_c = !self.target.is_msvc() && !self.target.is_gpu();
+            let empty = match is_c && self.chance(50) {
+                true => Type::record([]),
+                false => Type::array(self.pick(pool), 0),
+            };
+            members.insert(self.rng.usize(..=count), Member::new(empty));
+        }
+        if self.palette.declarators {
+            self.add_declarators(&mut members, &mut options);
+            if depth == NESTING && !options.union && self.chance(2) {
+                members.push(Member::flexible_array(self.pick(pool)));
+            }
+        }
+        Type::record_with(members, options)
+    }
+
+    fn add_declarators(&mut self, members: &mut Vec<Member>, options: &mut RecordOptions) {
+        options.union = self.chance(18);
+        options.align = self.chance(8).then(|| self.pick(&[2, 4, 8, 8, 16, 16, 32, 64]));
+        options.max_member_align = self.chance(3).then(|| self.pick(&[1, 2, 4, 8]));
+        if self.chance(10) {
+            let at = self.rng.usize(..members.len());
+            members[at].packed = self.chance(25);
+            members[at].align = self.chance(80).then(|| self.pick(&[2, 4, 8, 8, 16, 32]));
+        }
+        if self.chance(22) {
+            let at = self.rng.usize(..=members.len());
+            let run: Vec<_> = (0..self.pick(&[1, 1, 2, 3, 4])).map(|_| self.bit_field()).collect();
+            members.splice(at..at, run);
+        }
+    }
+
+    fn bit_field(&mut self) -> Member {
+        let (ty, bits) = match self.integer() {
+            ty @ Type::Int { bits, .. } => (ty, bits),
+            _ => (Type::Bool, 1),
+        };
+        let widest = self.pick(&[bits, bits.min(9)]);
+        match self.rng.u32(..10) {
+            0 | 1 => Member::unnamed_bit_field(ty, 0),
+            2 => Member::unnamed_bit_field(ty, self.rng.u32(1..=widest)),
+            3 => Member::bit_field(ty, bits),
+            _ => Member::bit_field(ty, self.rng.u32(1..=widest)),
+        }
+    }
+
+    fn is_passable(&self, signature: &Signature) -> bool {
+        match plan(&self.target, Convention::C, signature) {
+            Err(Error::NotPassable { .. }) => false,
+            outcome => outcome.map(|_| true).unwrap_or_else(|why| panic!("{signature}: {why}")),
         }
     }
 
@@ -155,6 +179,22 @@ impl Iterator for Generator {
         arguments.extend(self.several(0..=3, Self::record));
         arguments.extend(self.several(0..=3, Self::any));
         let result = self.chance(85).then(|| self.any());
-        Some(Signature::new(arguments, result))
+        let mut signature = Signature::new(arguments, result);
+        if self.palette.variadic && !signature.arguments.is_empty() && self.chance(30) {
+            let most = self.pick(&[1, 3, usize::MAX]).min(signature.arguments.len());
+            let (named, unnamed) = signature.arguments.split_at(self.rng.usize(1..=most));
+            let unnamed = unnamed.iter().map(Type::promoted);
+            signature = Signature::variadic(named.to_vec(), unnamed, signature.result);
+        }
+        if !self.is_passable(&signature) {
+            let mut refused = 0;
+            signature = keep_values(signature, |so_far, _| {
+                let is_passable = self.is_passable(so_far);
+                refused += usize::from(!is_passable);
+                is_passable
+            });
+            self.refused += refused;
+        }
+        Some(signature)
     }
 }

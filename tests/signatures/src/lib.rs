@@ -3,18 +3,26 @@
 mod c;
 mod comparison;
 mod declaration;
+mod disputes;
 mod generator;
+mod lowered;
 mod notation;
+mod palette;
 mod scalars;
 mod tools;
+mod vector_units;
 
-pub use c::CTypes;
-pub use comparison::without_disputed_values;
+pub use c::{BitField, CTypes};
+pub use comparison::Difference;
 pub use declaration::{Declaration, named_types};
-pub use generator::{Generator, Palette};
+pub use disputes::{without_disputed_values, without_gcc_faults};
+pub use generator::Generator;
+pub use lowered::{Lowered, Slot};
 pub use notation::{parse_signature, parse_type};
+pub use palette::Palette;
 pub use scalars::{Scalar, scalars};
-pub use tools::{clang, for_known_targets, output};
+pub use tools::{clang, for_known_targets, for_vector_units, output};
+pub use vector_units::{VECTOR_UNITS, VectorUnit};
 
 /// The seed of a test's signatures: `FIRABI_SEED`, or 1.
 pub fn seed() -> u64 {

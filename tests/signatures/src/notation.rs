@@ -1,16 +1,28 @@
 //! Reads what `Display` writes for a type or a signature, so that a failure can be pasted into a
 //! test. Both functions panic on anything else.
 
-use firabi_abi::{FloatKind, Signature, Type};
+use firabi_abi::{FloatKind, Member, RecordOptions, Signature, Type};
 
 /// Parses `result(argument, ...)`.
 pub fn parse_signature(text: &str) -> Signature {
     let mut parser = Parser(text);
     let result = (!parser.eat("void")).then(|| parser.ty());
     parser.expect("(");
-    let arguments = parser.list(")");
+    let (mut lists, mut is_variadic) = ([Vec::new(), Vec::new()], false);
+    while !parser.eat(")") {
+        match parser.eat("...") {
+            true => is_variadic = true,
+            false => lists[usize::from(is_variadic)].push(parser.ty()),
+        }
+        parser.eat(",");
+    }
     assert_eq!(parser.0, "", "after a signature");
-    Signature::new(arguments, result)
+    let [named, unnamed] = lists;
+    if is_variadic {
+        Signature::variadic(named, unnamed, result)
+    } else {
+        Signature::new(named, result)
+    }
 }
 
 /// Parses a type such as `{i8, complex<f32>[3]}`.
@@ -40,13 +52,35 @@ impl Parser<'_> {
         number
     }
 
-    fn list(&mut self, close: &str) -> Vec<Type> {
-        let mut types = Vec::new();
-        while !self.eat(close) {
-            types.push(self.ty());
+    /// The `N` of `word(N)`, if that comes next.
+    fn option(&mut self, word: &str) -> Option<u64> {
+        let number = self.eat(&format!("{word}(")).then(|| self.number())?;
+        self.expect(")");
+        Some(number)
+    }
+
+    fn record(&mut self) -> Option<Type> {
+        let mut options = RecordOptions::default();
+        (options.align, options.max_member_align) = (self.option("align"), self.option("pack"));
+        (options.packed, options.union) = (self.eat("packed"), self.eat("union"));
+        let mut members = self.eat("{").then(Vec::new)?;
+        while !self.eat("}") {
+            members.push(self.member());
             self.eat(",");
         }
-        types
+        Some(Type::record_with(members, options))
+    }
+
+    fn member(&mut self) -> Member {
+        let (is_unnamed, ty) = (self.eat("pad"), self.ty());
+        let mut member = match self.eat(":").then(|| self.number() as u32) {
+            Some(width) if is_unnamed => Member::unnamed_bit_field(ty, width),
+            Some(width) => Member::bit_field(ty, width),
+            None if self.eat("[]") => Member::flexible_array(ty),
+            None => Member::new(ty),
+        };
+        (member.align, member.packed) = (self.option("aligned"), self.eat("packed"));
+        member
     }
 
     fn float(&mut self) -> Option<FloatKind> {
@@ -57,7 +91,7 @@ impl Parser<'_> {
 
     fn ty(&mut self) -> Type {
         let mut ty = self.element();
-        while self.eat("[") {
+        while !self.0.starts_with("[]") && self.eat("[") {
             ty = Type::array(ty, self.number());
             self.expect("]");
         }
@@ -65,10 +99,8 @@ impl Parser<'_> {
     }
 
     fn element(&mut self) -> Type {
-        if self.eat("{") {
-            Type::record(self.list("}"))
-        } else if self.eat("packed{") {
-            Type::packed_record(self.list("}"))
+        if let Some(record) = self.record() {
+            record
         } else if self.eat("complex<") {
             let kind = self.float().expect("a real");
             self.expect(">");

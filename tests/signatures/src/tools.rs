@@ -3,21 +3,37 @@
 use std::path::Path;
 use std::process::Command;
 
-use firabi_abi::{Arch, FloatKind, KNOWN_TARGETS, KnownTarget, Target};
+use firabi_abi::{Arch, FloatKind, KNOWN_TARGETS, KnownTarget, Os, Target};
 use rayon::prelude::*;
+
+use crate::{VECTOR_UNITS, VectorUnit};
 
 /// Runs `check` on every known target, and fails with all of their errors.
 pub fn for_known_targets(check: impl Fn(&KnownTarget, &Target) -> Result<(), String> + Sync) {
+    let label = |known: &KnownTarget| known.triple.into();
+    for_each(KNOWN_TARGETS, label, |known| check(known, &known.triple.parse().unwrap()));
+}
+
+/// Runs `check` on every vector unit, and fails with all of their errors.
+pub fn for_vector_units(check: impl Fn(&VectorUnit) -> Result<(), String> + Sync) {
+    for_each(VECTOR_UNITS, |unit| format!("{} {}", unit.triple, unit.flag), check);
+}
+
+fn for_each<T: Sync>(
+    all: &[T],
+    label: fn(&T) -> String,
+    check: impl Fn(&T) -> Result<(), String> + Sync,
+) {
     let wanted = std::env::var("FIRABI_TARGET").unwrap_or_default();
-    let chosen: Vec<_> =
-        KNOWN_TARGETS.iter().filter(|known| known.triple.contains(&wanted)).collect();
-    assert!(!chosen.is_empty(), "no known target contains {wanted}");
-    let complaint = |known: &&KnownTarget| {
-        let error = check(known, &known.triple.parse().unwrap()).err()?;
+    let is_known = KNOWN_TARGETS.iter().any(|known| known.triple.contains(&wanted));
+    assert!(is_known, "no known target contains {wanted}");
+    let complaint = |item: &T| {
+        let error = check(item).err()?;
         let lines: Vec<_> = error.lines().take(16).collect();
-        Some(format!("== {}\n{}", known.triple, lines.join("\n")))
+        Some(format!("== {}\n{}", label(item), lines.join("\n")))
     };
-    let complaints: Vec<_> = chosen.par_iter().filter_map(complaint).collect();
+    let chosen = all.par_iter().filter(|item| label(item).contains(&wanted));
+    let complaints: Vec<_> = chosen.filter_map(complaint).collect();
     assert!(complaints.is_empty(), "{}", complaints.join("\n"));
 }
 
@@ -43,6 +59,10 @@ pub fn clang(triple: &str, target: &Target, directory: &Path) -> Command {
     if target.arch() == Arch::PowerPc64Le && target.has_float(FloatKind::Quad) {
         // gcc has it by default.
         clang.arg("-mfloat128");
+    }
+    if target.os() == Os::Aix {
+        // Its baseline CPU has vectors, but clang wants to be asked.
+        clang.arg("-maltivec");
     }
     clang
 }

@@ -5,7 +5,9 @@
 use std::fs;
 
 use firabi_abi::{Arch, Convention, FloatKind, Signature, Target, Type, plan};
-use firabi_signatures::{CTypes, Generator, Palette, count, output, parse_signature, seed};
+use firabi_signatures::{
+    CTypes, Generator, Palette, count, output, parse_signature, seed, without_gcc_faults,
+};
 
 use super::fir::{self, FirTypes};
 use super::image::{Image, Place};
@@ -16,7 +18,7 @@ use crate::tools::firabi;
 const CALLS: [&str; 4] =
     ["C calls us", "C calls us through a pointer", "we call C", "we call C through a pointer"];
 
-const C_PRELUDE: &str = "_Alignas(16) unsigned char sent[8192], received[8192], junk[8];\n\
+const C_PRELUDE: &str = "_Alignas(64) unsigned char sent[8192], received[8192], junk[8];\n\
     struct test_case { unsigned size; const char *bytes, *is_data; void (*call[4])(void); };\n";
 
 /// Signatures that compilers have got wrong, or that the generator seldom makes. Each runs on the
@@ -64,7 +66,7 @@ fn cases(target: &Target) -> Vec<(Image, Signature)> {
     let signatures = rare
         .filter(|signature| plan(target, Convention::C, signature).is_ok())
         .chain(Generator::new(target, palette, seed()).take(count(12)))
-        .map(|signature| without_gcc_crashes(target, signature));
+        .map(|signature| without_gcc_faults(target, signature));
     (signatures.zip(seed()..))
         .map(|(signature, seed)| (Image::new(target, &signature, seed), signature))
         .collect()
@@ -117,36 +119,6 @@ fn palette(target: &Target) -> Palette {
         _ => true,
     });
     palette
-}
-
-/// gcc 12 for SPARC crashes on two kinds of record late in an argument list: an array of one real
-/// past the sixth slot, and a `float _Complex` field that straddles the sixteenth.
-fn without_gcc_crashes(target: &Target, mut signature: Signature) -> Signature {
-    fn is_wrapped_real(ty: &Type, in_array: bool) -> bool {
-        match ty {
-            Type::Record(record) => {
-                matches!(record.fields(), [only] if is_wrapped_real(only, in_array))
-            }
-            Type::Array { element, len } => *len == 1 && is_wrapped_real(element, true),
-            _ => in_array && matches!(ty, Type::Float(_) | Type::Complex(_)),
-        }
-    }
-    fn has_complex_field(ty: &Type) -> bool {
-        matches!(ty, Type::Record(record) if record.fields().iter().any(|field| {
-            *field == Type::Complex(FloatKind::Single) || has_complex_field(field)
-        }))
-    }
-    if target.arch() == Arch::Sparc64 {
-        // An argument takes at most three slots, and the result one.
-        let mut before = 0..;
-        signature.arguments.retain(|ty| {
-            let latest_slot = 1 + 3 * before.next().unwrap();
-            let has_two_slots = (9..=16).contains(&target.data_layout().layout(ty).unwrap().size);
-            !(latest_slot >= 5 && is_wrapped_real(ty, false)
-                || latest_slot >= 15 && has_two_slots && has_complex_field(ty))
-        });
-    }
-    signature
 }
 
 /// Defines `theirs_N` and `call_ours_N`, the counterparts of [`fir::both_ends`].

@@ -44,7 +44,7 @@ impl FirTypes {
             Type::Int { bits, signed: false } => format!("ui{bits}"),
             Type::Pointer { .. } => "!fir.llvm_ptr<i8>".into(),
             Type::Array { element, len } => format!("!fir.array<{len}x{}>", self.name(element)),
-            Type::Vector { element, len } => format!("vector<{len}x{element}>"),
+            Type::Vector { element, len } => format!("vector<{len}x{}>", self.name(element)),
             Type::Record(_) if self.records.contains_key(ty) => self.records[ty].clone(),
             Type::Record(record) => {
                 let fields = record.fields().iter().enumerate();

@@ -69,7 +69,7 @@ impl Image {
 
     fn reserve(&mut self, size: u64) -> u64 {
         let offset = self.bytes.len();
-        self.bytes.resize(offset + (size as usize).next_multiple_of(16), 0);
+        self.bytes.resize(offset + (size as usize).next_multiple_of(64), 0);
         self.is_data.resize(self.bytes.len(), 0);
         offset as u64
     }

@@ -5,8 +5,8 @@ use firabi_abi::{
 };
 
 /// A parameter or a return value.
-struct Slot {
-    ty: String,
+pub struct Slot {
+    pub ty: String,
     attributes: Vec<String>,
 }
 
@@ -35,20 +35,21 @@ impl Slot {
         Self { ty: ty.into(), attributes: Vec::new() }
     }
 
-    fn as_parameter(&self) -> String {
+    pub fn as_parameter(&self) -> String {
         format!("{} {}", self.ty, self.attributes.join(" "))
     }
 
-    fn as_return(&self) -> String {
+    pub fn as_return(&self) -> String {
         format!("{} {}", self.attributes.join(" "), self.ty)
     }
 }
 
 /// An LLVM signature, with the parameters grouped by what they carry.
 pub struct Lowered {
-    result: Slot,
-    result_pointer: Option<Slot>,
-    arguments: Vec<Vec<Slot>>,
+    pub result: Slot,
+    pub result_pointer: Option<Slot>,
+    pub arguments: Vec<Vec<Slot>>,
+    named: Option<usize>,
 }
 
 impl Lowered {
@@ -85,17 +86,31 @@ impl Lowered {
             }
         };
         let arguments = signature.arguments.iter().zip(&plan.arguments).map(argument).collect();
-        Self { result, result_pointer, arguments }
+        Self { result, result_pointer, arguments, named: plan.named }
     }
 
-    fn parameters(&self) -> impl Iterator<Item = &Slot> {
-        self.result_pointer.iter().chain(self.arguments.iter().flatten())
+    /// The parameters of the first `count` arguments, after the result's.
+    fn parameters(&self, count: usize) -> impl Iterator<Item = &Slot> {
+        self.result_pointer.iter().chain(self.arguments[..count].iter().flatten())
     }
 
-    /// `RESULT @name(PARAMETER, ...)`.
+    /// The argument that the parameter at `position` belongs to. `None` for the result's.
+    pub fn argument_of(&self, position: usize) -> Option<usize> {
+        (0..=self.arguments.len()).rfind(|&count| self.parameters(count).count() <= position)
+    }
+
+    /// What a call states before its callee: the result, and the type of a variadic function.
+    pub fn call_prefix(&self) -> String {
+        let Some(named) = self.named else { return self.result.as_return() };
+        let types: Vec<_> = self.parameters(named).map(|it| &*it.ty).chain(["..."]).collect();
+        format!("{} ({})", self.result.as_return(), types.join(", "))
+    }
+
+    /// `RESULT @name(PARAMETER, ...)`, as in a call but without values.
     pub fn header(&self, name: &str) -> String {
-        let parameters: Vec<_> = self.parameters().map(Slot::as_parameter).collect();
-        format!("{} @{name}({})", self.result.as_return(), parameters.join(", "))
+        let parameters: Vec<_> =
+            self.parameters(self.arguments.len()).map(Slot::as_parameter).collect();
+        format!("{} @{name}({})", self.call_prefix(), parameters.join(", "))
     }
 }
 

@@ -1,0 +1,282 @@
+//! The values on which gcc and clang disagree, as docs/abi.md lists them. A comparison with either
+//! compiler leaves out those where firabi follows the other.
+
+use firabi_abi::{
+    Arch, DataLayout, FloatKind, Layout, Member, MemberKind, Os, RecordOptions, Signature, Target,
+    Type,
+};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Role {
+    Result,
+    Named,
+    Unnamed,
+}
+
+/// Rebuilds a signature value by value. `is_kept` sees the signature that ends with each value.
+pub(crate) fn keep_values(
+    signature: Signature,
+    mut is_kept: impl FnMut(&Signature, Role) -> bool,
+) -> Signature {
+    let mut kept = Signature::new([], signature.result.clone());
+    kept.variadic = signature.variadic;
+    if kept.result.is_some() && !is_kept(&kept, Role::Result) {
+        kept.result = None;
+    }
+    for (at, ty) in signature.arguments.iter().enumerate() {
+        let role = if at < signature.named() { Role::Named } else { Role::Unnamed };
+        let mut longer = kept.clone();
+        longer.arguments.push(ty.clone());
+        longer.unnamed += usize::from(role == Role::Unnamed);
+        if is_kept(&longer, role) {
+            kept = longer;
+        }
+        // Before C23, `...` needs an argument in front of it.
+        if kept.variadic && at + 1 == signature.named() && kept.arguments.is_empty() {
+            kept.arguments.push(Type::POINTER);
+        }
+    }
+    kept
+}
+
+/// Drops the values on which clang departs from the platform's own compiler.
+pub fn without_disputed_values(target: &Target, signature: Signature) -> Signature {
+    keep_values(signature, |so_far, role| !Case::new(target, so_far, role).departs_from_clang())
+}
+
+/// Drops the values on which gcc 12 departs from the psABI, or crashes.
+pub fn without_gcc_faults(target: &Target, signature: Signature) -> Signature {
+    keep_values(signature, |so_far, role| !Case::new(target, so_far, role).departs_from_gcc())
+}
+
+/// The last value of a signature.
+struct Case<'a> {
+    target: &'a Target,
+    signature: &'a Signature,
+    ty: &'a Type,
+    role: Role,
+    size: u64,
+    align: u64,
+    /// The value itself, and its members at any depth.
+    parts: Vec<Part>,
+}
+
+struct Part {
+    member: Member,
+    /// The options of the record that it is a member of.
+    parent: RecordOptions,
+    /// From the start of the value.
+    offset: u64,
+    layout: Layout,
+}
+
+impl Part {
+    fn collect(data: &DataLayout, member: Member, parent: RecordOptions, offset: u64) -> Vec<Self> {
+        let inside: Vec<_> = match &member.ty {
+            Type::Record(record) => {
+                let offsets = data.record_layout(record).unwrap().offsets;
+                record.members().zip(offsets).map(|(it, at)| (it, record.options(), at)).collect()
+            }
+            Type::Array { element, len } => {
+                let (first, size) =
+                    (Member::new((**element).clone()), data.layout(element).unwrap().size);
+                (0..(*len).clamp(1, 2)).map(|at| (first.clone(), parent, at * size)).collect()
+            }
+            _ => Vec::new(),
+        };
+        let inside = inside
+            .into_iter()
+            .flat_map(|(it, parent, at)| Self::collect(data, it, parent, offset + at));
+        let layout = data.layout(&member.ty).unwrap();
+        inside.chain([Self { member, parent, offset, layout }]).collect()
+    }
+
+    fn width(&self) -> Option<u32> {
+        match self.member.kind {
+            MemberKind::BitField { width, .. } => Some(width),
+            _ => None,
+        }
+    }
+
+    fn is_padding(&self) -> bool {
+        matches!(self.member.kind, MemberKind::BitField { named: false, width: 1.. })
+    }
+
+    fn is_flexible(&self) -> bool {
+        self.member.kind == MemberKind::FlexibleArray
+    }
+
+    fn is_packed(&self) -> bool {
+        self.member.packed || self.parent.packed
+    }
+
+    fn is_misaligned(&self) -> bool {
+        self.width().is_none() && !self.offset.is_multiple_of(self.layout.align)
+    }
+
+    fn is_empty(&self) -> bool {
+        self.layout.size == 0
+    }
+
+    fn is_real(&self) -> bool {
+        matches!(self.member.ty, Type::Float(_) | Type::Complex(_) | Type::Vector { .. })
+    }
+
+    fn is_aggregate(&self) -> bool {
+        matches!(self.member.ty, Type::Record(_) | Type::Array { .. })
+    }
+}
+
+impl<'a> Case<'a> {
+    fn new(target: &'a Target, signature: &'a Signature, role: Role) -> Self {
+        let ty = signature.arguments.last().or(signature.result.as_ref()).unwrap();
+        let Layout { size, align, .. } = target.data_layout().layout(ty).unwrap();
+        let parts = Part::collect(
+            target.data_layout(),
+            Member::new(ty.clone()),
+            RecordOptions::default(),
+            0,
+        );
+        Self { target, signature, ty, role, size, align, parts }
+    }
+
+    fn any(&self, test: impl Fn(&Part) -> bool) -> bool {
+        self.parts.iter().any(test)
+    }
+
+    fn has(&self, kind: FloatKind) -> bool {
+        self.any(|it| [Type::Float(kind), Type::Complex(kind)].contains(&it.member.ty))
+    }
+
+    fn has_union(&self) -> bool {
+        self.any(|it| it.parent.union)
+    }
+
+    fn is_vector(&self) -> bool {
+        matches!(self.ty, Type::Vector { .. })
+    }
+
+    fn is_record(&self) -> bool {
+        matches!(self.ty, Type::Record(_))
+    }
+
+    /// Whether it has nothing but reals and vectors, apart from members without bytes.
+    fn has_only_reals(&self) -> bool {
+        !self.any(|it| !it.is_real() && !it.is_aggregate() && it.width() != Some(0))
+    }
+
+    fn departs_from_clang(&self) -> bool {
+        let Self { target, ty, size, align, .. } = *self;
+        let is_result = self.role == Role::Result;
+        match (target.arch(), target.os()) {
+            (Arch::X86_64, Os::Windows) if self.is_vector() && size == 8 => true,
+            (Arch::X86_64, Os::Windows) if target.is_msvc() => false,
+            (Arch::X86_64, Os::Windows) => {
+                *ty == Type::Float(FloatKind::Half)
+                    || is_result && (size == 0 || *ty == Type::Float(FloatKind::Quad))
+                    || size <= 8 && self.any(Part::is_flexible)
+                    || self.any(|it| it.width().is_some() && (it.parent.union || it.is_packed()))
+                    || self.any(|it| it.width() == Some(0) && it.parent.max_member_align.is_some())
+            }
+            (Arch::X86_64, _) if size == 16 && self.confuses_clangs_pairs() => true,
+            (Arch::X86_64, Os::Linux | Os::NetBsd) if size > 16 => {
+                let has_vector = self.any(|it| it.is_real() && it.layout.size >= 16);
+                let is_odd =
+                    self.has_union() || self.any(|it| it.is_empty() || it.width() == Some(0));
+                target.vector_sizes().contains(&size) && has_vector && is_odd
+            }
+            (Arch::X86_64, Os::Linux | Os::NetBsd) => self.any(|it| {
+                it.is_padding() || it.is_flexible() || it.is_aggregate() && it.is_misaligned()
+            }),
+            (Arch::X86, Os::Linux | Os::NetBsd) => {
+                !is_result
+                    && !self.is_vector()
+                    && align >= 16
+                    && self.any(|it| it.is_real() && it.layout.align >= 16)
+                    || !is_result
+                        && size <= 16
+                        && matches!(ty, Type::Record(it) if it.is_union())
+                        && self.any(|it| it.parent.align.is_some() || it.member.align.is_some())
+            }
+            (Arch::Arm, _) => {
+                // The alignment of the record is not that of its members.
+                let differs = |it: &Part| {
+                    it.is_packed()
+                        || it.parent.max_member_align.is_some()
+                        || it.member.align.is_some()
+                        || it.is_aggregate() && it.layout.align >= 8 && self.has(FloatKind::Single)
+                };
+                self.role == Role::Named
+                    && self.is_record()
+                    && self.has_only_reals()
+                    && self.any(differs)
+            }
+            (Arch::RiscV64 | Arch::RiscV32, _) => {
+                self.any(Part::is_real) && self.any(|it| it.width() == Some(0))
+            }
+            (Arch::PowerPc, Os::Linux) => matches!(ty, Type::Complex(_)),
+            (Arch::PowerPc64 | Arch::PowerPc64Le, Os::Linux) => {
+                self.has(FloatKind::Quad) && self.has(FloatKind::DoubleDouble)
+                    || !is_result
+                        && self.has_union()
+                        && self.any(|it| it.is_real() && it.layout.size == size)
+            }
+            (Arch::S390x, _) => !is_result && size <= 8 && self.any(Part::is_flexible),
+            (Arch::Sparc64, _) if size > if is_result { 32 } else { 16 } => false,
+            (Arch::Sparc64, _) => {
+                let is_typed = |it: &Part| it.is_real() || it.member.ty == Type::POINTER;
+                let is_opaque = self.role == Role::Unnamed
+                    && !matches!(ty, Type::Float(_) | Type::Pointer { .. })
+                    || self.any(|it| it.is_packed() || it.parent.union);
+                is_opaque && self.any(is_typed) || !is_result && align == 16
+            }
+            _ => false,
+        }
+    }
+
+    /// clang puts the first of two eightbytes in an integer register if it names it `bfloat` or
+    /// `fp128`.
+    fn confuses_clangs_pairs(&self) -> bool {
+        let is_lone_bfloat = self
+            .any(|it| it.member.ty == Type::Float(FloatKind::BFloat) && it.offset == 0)
+            && !self.any(|it| !it.is_empty() && (2..6).contains(&it.offset));
+        is_lone_bfloat
+            || self.has_union() && (self.has(FloatKind::Quad) || self.has(FloatKind::BFloat))
+    }
+
+    fn departs_from_gcc(&self) -> bool {
+        let Self { target, size, .. } = *self;
+        match (target.arch(), target.os()) {
+            (Arch::X86_64, Os::Linux) => {
+                size <= 16
+                    && self.any(|it| {
+                        it.is_empty()
+                            && !it.is_flexible()
+                            && it.offset % 8 != 0
+                            && matches!(it.member.ty, Type::Array { .. })
+                    })
+            }
+            (Arch::RiscV64, _) => {
+                self.any(Part::is_real)
+                    && self.any(|it| {
+                        it.is_empty() && !it.is_flexible() && it.member.ty != Type::record([])
+                    })
+            }
+            (Arch::Sparc64, _) => self.crashes_gcc_for_sparc(),
+            _ => false,
+        }
+    }
+
+    /// It crashes on two kinds of record late in an argument list: an array of one real past the
+    /// sixth slot, and a `float _Complex` field that straddles the sixteenth.
+    fn crashes_gcc_for_sparc(&self) -> bool {
+        // An argument takes at most three slots, and the result one.
+        let latest_slot = (3 * self.signature.arguments.len()).saturating_sub(2);
+        let fills = |it: &Part| it.layout.size == self.size;
+        let is_wrapped_real = self.any(|it| it.is_real() && fills(it))
+            && self.any(|it| matches!(it.member.ty, Type::Array { .. }) && fills(it));
+        let has_complex_field = self.any(|it| it.member.ty == Type::Complex(FloatKind::Single));
+        latest_slot >= 5 && is_wrapped_real
+            || latest_slot >= 15 && (9..=16).contains(&self.size) && has_complex_field
+    }
+}
