@@ -100,8 +100,9 @@ impl Mirror {
     fn access_unit(record: &Value, fields: &[Field], max_align: u64) -> (Self, usize) {
         let start = fields[0].offset;
         let run = fields.iter().take_while(|field| field.width().is_some_and(|it| it > 0)).count();
-        let mut ends =
-            (1..=run).filter(|&end| end == run || fields[end].bit_offset % 8 == 0).peekable();
+        let mut ends = (1..=run)
+            .filter(|&end| end == run || fields[end].bit_offset.is_multiple_of(8))
+            .peekable();
         let bytes_to = |end: usize| fields[end - 1].offset + fields[end - 1].size - start;
         let first = ends.peek().copied().unwrap_or(run);
         let mut best = match bytes_to(first) {

@@ -175,7 +175,7 @@ impl SystemV {
 
 /// Whether LLVM passes the value's own type as the psABI asks. It would widen an `__m64`.
 fn is_direct(value: &Value) -> bool {
-    !value.is_aggregate() && !(value.is_vector() && value.size == 8)
+    if value.is_vector() { value.size > 8 } else { !value.is_aggregate() }
 }
 
 /// Whether clang may depart from the psABI for a value of 32 or 64 bytes. It overlooks some members
