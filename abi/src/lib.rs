@@ -25,7 +25,6 @@ mod error;
 mod layout;
 mod locations;
 mod plan;
-mod record;
 mod target;
 mod types;
 
@@ -36,9 +35,8 @@ pub use locations::{Location, Locations, Part, Place, locate, static_chain};
 pub use plan::{
     Argument, Attributes, Convention, Extension, Piece, PieceType, Plan, Return, Signature,
 };
-pub use record::{Member, MemberKind, Record, RecordOptions};
 pub use target::{
     AddressSpaces, Arch, FloatAbi, KNOWN_TARGETS, KnownTarget, ObjectFormat, Os, Target,
     TargetOptions, Verification,
 };
-pub use types::{FloatKind, Type};
+pub use types::{FloatKind, Member, MemberKind, Record, RecordOptions, Type};

@@ -1,7 +1,7 @@
 //! Places the members of a record, bit-fields included. All positions here are in bits.
 
 use super::{DataLayout, Layout, RecordLayout};
-use crate::record::Declarator;
+use crate::types::Declarator;
 use crate::{Error, MemberKind, Record, RecordOptions, Result, Type};
 
 /// The largest alignment that every object format can record, which is COFF's.

@@ -6,7 +6,7 @@ mod members;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use crate::record::Declarator;
+use crate::types::Declarator;
 use crate::{Error, FloatKind, Record, RecordOptions, Result, Type};
 pub use descriptor::{DescriptorField, DescriptorLayout};
 pub(crate) use members::BitFields;

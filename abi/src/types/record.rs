@@ -3,8 +3,7 @@
 use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::Type;
-use crate::types::write_list;
+use super::{Type, write_list};
 
 /// What a record says about itself, apart from its members. The default is a plain `struct`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

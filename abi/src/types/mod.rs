@@ -1,11 +1,14 @@
 //! The C-like types that layouts and plans are computed for.
 
+mod record;
+
 use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Member, Record, RecordOptions};
+pub(crate) use record::Declarator;
+pub use record::{Member, MemberKind, Record, RecordOptions};
 
 /// A floating-point format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
