@@ -2,6 +2,7 @@
 //!
 //! The public items are for this package's binaries. They are not part of the library's interface.
 
+mod bind;
 mod bug;
 mod c;
 mod check;

@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
 
-use clang::diagnostic::Severity;
-use clang::{Clang, Entity, Index, TranslationUnit};
+use clang::diagnostic::{Diagnostic, Severity};
+use clang::{Clang, Entity, Index, TranslationUnit, Unsaved};
 use firabi_abi::Target;
 
 use super::declarations::position;
@@ -13,6 +13,9 @@ use crate::commands::{Reporter, read_input};
 use crate::process::{Failure, Supervised};
 
 const ADVICE: &str = "Install clang 22 (on Debian and Ubuntu: apt-get install clang-22)";
+
+/// The name of a main file that exists only in memory.
+const TEXT_NAME: &str = "firabi-input.c";
 
 pub(crate) struct CReader {
     library: Clang,
@@ -58,6 +61,25 @@ impl CReader {
         Ok(work(tree.get_entity()))
     }
 
+    /// Parses `text`, keeping macros and `#include` lines in the tree. `work` deals with any errors.
+    pub fn read_text<T>(
+        &self,
+        text: &str,
+        target: &Target,
+        flags: &[String],
+        work: impl for<'tu> FnOnce(&'tu TranslationUnit<'tu>) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let index = Index::new(&self.library, false, false);
+        let mut parser = index.parser(TEXT_NAME);
+        parser.arguments(&self.arguments(target, flags)).detailed_preprocessing_record(true);
+        let tree = parser.unsaved(&[Unsaved::new(TEXT_NAME, text)]).parse();
+        work(
+            &tree.map_err(|why| {
+                Failure::message(format!("clang cannot run with these flags: {why}"))
+            })?,
+        )
+    }
+
     fn arguments(&self, target: &Target, flags: &[String]) -> Vec<String> {
         let ours = [
             format!("--target={target}"),
@@ -70,11 +92,20 @@ impl CReader {
         [&ours, flags].concat()
     }
 
-    fn report_errors(&self, tree: &TranslationUnit) -> Result<(), Failure> {
+    pub fn errors<'tu>(tree: &'tu TranslationUnit<'tu>) -> Vec<Diagnostic<'tu>> {
+        let mut all = tree.get_diagnostics();
+        all.retain(|it| it.get_severity() >= Severity::Error);
+        all
+    }
+
+    pub fn report_errors(&self, tree: &TranslationUnit) -> Result<(), Failure> {
         let mut outcome = Ok(());
-        for error in tree.get_diagnostics().iter().filter(|it| it.get_severity() >= Severity::Error)
-        {
-            let place = position(error.get_location());
+        for error in Self::errors(tree) {
+            // If a header ends too early, only a note is in it: that of the bracket left open.
+            let notes = error.get_children();
+            let mut places =
+                [&error].into_iter().chain(&notes).filter_map(|it| position(it.get_location()));
+            let place = places.find(|it| it.file != Path::new(TEXT_NAME));
             outcome = Err(self.reporter.error_with_notes(&error.get_text(), place.as_ref(), &[]));
         }
         outcome

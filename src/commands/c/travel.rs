@@ -1,9 +1,39 @@
 //! Converts clang's types to those of `firabi-abi`.
 
 use clang::{Entity, Type, TypeKind};
-use firabi_abi::{Target, Type as CType};
+use firabi_abi::{
+    Argument, Convention, Location, Locations, Plan, Signature, Target, Type as CType, locate, plan,
+};
 
-use super::types::{bit_offset, is_integer, is_union, kind, pointee_of, real};
+use super::types::{bit_offset, is_integer, is_union, kind, pointee_of, real, underlying_integer};
+
+/// How a function's values are passed, up to the first argument for which that is not certain.
+pub(crate) struct Travels {
+    pub plan: Plan,
+    pub locations: Option<Locations>,
+}
+
+impl Travels {
+    pub fn of(
+        types: &[Type],
+        returned: Option<Type>,
+        _named: Option<usize>,
+        target: &Target,
+    ) -> Option<Self> {
+        let returned = match returned {
+            Some(ty) => Some(travelling(ty, target)?),
+            None => None,
+        };
+        let signature =
+            Signature::new(types.iter().map_while(|&ty| travelling(ty, target)), returned);
+        let plan = plan(target, Convention::C, &signature).ok()?;
+        Some(Self { locations: locate(target, &signature, &plan), plan })
+    }
+
+    pub fn argument(&self, at: usize) -> Option<(&Argument, Option<&Location>)> {
+        Some((self.plan.arguments.get(at)?, self.locations.as_ref().map(|all| &all.arguments[at])))
+    }
+}
 
 /// A type that is passed the same way as this argument or result. `None` if that is not certain.
 pub(crate) fn travelling(ty: Type, target: &Target) -> Option<CType> {
@@ -35,9 +65,10 @@ fn exact(ty: Type, target: &Target) -> Option<CType> {
     let inner = |ty: Type| firabi_ir::recurse(|| exact(ty, target));
     Some(match kind(ty) {
         TypeKind::Bool => CType::Bool,
-        _ if is_integer(ty) => {
-            CType::Int { bits: 8 * size as u32, signed: !ty.is_unsigned_integer() }
-        }
+        _ if is_integer(ty) => CType::Int {
+            bits: 8 * size as u32,
+            signed: !underlying_integer(ty).is_unsigned_integer(),
+        },
         _ if let Some(kind) = real(ty, target) => CType::Float(kind),
         TypeKind::Pointer => CType::POINTER,
         TypeKind::Complex => CType::Complex(real(ty.get_element_type()?, target)?),

@@ -1,6 +1,6 @@
 //! Questions about clang's types.
 
-use clang::{Entity, EntityKind, Type, TypeKind};
+use clang::{CallingConvention, Entity, EntityKind, Type, TypeKind};
 use firabi_abi::{FloatKind, Target};
 
 /// `` `lapack_int *` (`int *`) ``, or only the first where they are the same.
@@ -49,6 +49,22 @@ pub(crate) fn is_union(ty: Type) -> bool {
 
 pub(crate) fn is_integer(ty: Type) -> bool {
     ty.is_integer() || ty.get_kind() == TypeKind::Enum
+}
+
+/// The canonical type, or for an enumeration the integer type that holds it.
+pub(crate) fn underlying_integer(ty: Type) -> Type {
+    let ty = ty.get_canonical_type();
+    let declaration = ty.get_declaration().filter(|_| ty.get_kind() == TypeKind::Enum);
+    declaration
+        .and_then(|it| it.get_enum_underlying_type())
+        .map_or(ty, |it| it.get_canonical_type())
+}
+
+/// Whether a function type has the target's C convention, which no attribute has changed.
+pub(crate) fn has_usual_convention(function: Type) -> bool {
+    let function = function.get_canonical_type();
+    function.get_calling_convention() == Some(CallingConvention::Cdecl)
+        && !function.get_display_name().contains("__attribute__((regparm")
 }
 
 pub(crate) fn real(ty: Type, target: &Target) -> Option<FloatKind> {

@@ -1,5 +1,6 @@
 //! The `firabi` command. Each subcommand has a file.
 
+mod bind;
 mod check;
 mod compile;
 mod completions;
@@ -39,6 +40,9 @@ enum Command {
     /// Find calls between Fortran and C files that do not fit their definitions
     #[command(after_help = check::EXAMPLES)]
     Check(check::Arguments),
+    /// Write a Fortran module for a C header
+    #[command(after_help = bind::EXAMPLES)]
+    Bind(Box<bind::Arguments>),
     /// List the targets, and how each one's calling convention is verified
     #[command(after_help = targets::EXAMPLES)]
     Targets(targets::Arguments),
@@ -53,6 +57,7 @@ pub fn main() -> ExitCode {
         Command::Compile(arguments) => compile::run(&arguments),
         Command::Completions(arguments) => completions::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
+        Command::Bind(arguments) => bind::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Targets(arguments) => targets::run(&arguments),
         Command::Opt(arguments) => opt::run(&arguments),

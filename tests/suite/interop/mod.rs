@@ -1,6 +1,7 @@
 //! Tests `firabi explain` and `firabi check`. The registers that they report are compared with
 //! generated code in `targets/locations.rs`.
 
+mod bind;
 mod check;
 mod explain;
 mod seeded;
