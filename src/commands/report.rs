@@ -33,6 +33,13 @@ pub(crate) struct Reporter {
     pub show_timings: bool,
 }
 
+/// The names by which a message can be silenced: that of its kind, and of what it is about.
+#[derive(Clone, Copy)]
+pub(crate) struct Label<'a> {
+    pub name: &'a str,
+    pub subject: &'a str,
+}
+
 impl Reporter {
     /// Makes this the process's reporter, for asynchronous messages such as crashes and for the
     /// command's final error.
@@ -109,6 +116,18 @@ impl Reporter {
         at: Option<&FortranPosition>,
         notes: &[(&FortranPosition, &str)],
     ) -> Failure {
+        self.with_notes("error", None, message, at, notes);
+        Failure::REPORTED
+    }
+
+    pub fn with_notes(
+        self,
+        severity: &str,
+        label: Option<Label>,
+        message: &str,
+        at: Option<&FortranPosition>,
+        notes: &[(&FortranPosition, &str)],
+    ) {
         let place = at.map(Place::in_fortran);
         let notes = notes.iter().map(|&(at, note)| (Place::in_fortran(at), note));
         if self.format == MessageFormat::Json {
@@ -118,15 +137,18 @@ impl Reporter {
                 fields
             };
             let mut report = with_message(place, message);
-            report["kind"] = "error".into();
+            report["kind"] = severity.into();
+            if let Some(Label { name, subject }) = label {
+                (report["name"], report["subject"]) = (name.into(), subject.into());
+            }
             report["notes"] = notes.map(|(place, note)| with_message(Some(place), note)).collect();
             print_error_stream(format_args!("{report}\n"));
         } else {
-            self.error(message, place, None);
+            let name = label.map(|it| format!(" [{}]", it.name)).unwrap_or_default();
+            self.print(severity, &format!("{message}{name}"), place, None);
             let notes: String = notes.map(|(place, note)| place.describe("note", note)).collect();
             print_error_stream(format_args!("{notes}"));
         }
-        Failure::REPORTED
     }
 
     pub fn timings(self, timings: &Timings) {

@@ -72,10 +72,15 @@ impl Flang {
         self.judge(command.run().map_err(Failure::io("run", &self.path))?)
     }
 
+    /// Where a link with these flags looks for libraries.
+    pub fn library_folders(&self, flags: &[OsString]) -> Vec<PathBuf> {
+        let plan = self.plan(&[flags, &["-lm".into()]].concat());
+        plan.map(|it| library_folders(&it.stderr)).unwrap_or_default()
+    }
+
     /// The runtime library that a link with these flags takes.
     pub fn runtime_library(&self, flags: &[OsString]) -> Option<PathBuf> {
-        let folders = library_folders(&self.plan(&[flags, &["-lm".into()]].concat()).ok()?.stderr);
-        folders
+        self.library_folders(flags)
             .iter()
             .flat_map(|folder| RUNTIME_LIBRARIES.map(|it| folder.join(it)))
             .find(|it| it.is_file())

@@ -54,7 +54,8 @@ flag_sets! {
         ALLOCATABLE = 1 "allocatable", ASYNCHRONOUS = 2 "asynchronous",
         CRAY_POINTEE = 4 "cray_pointee", HOST_ASSOC = 8 "host_assoc", INTENT_IN = 16 "intent_in",
         INTERNAL_ASSOC = 32 "internal_assoc", OPTIONAL = 64 "optional", POINTER = 128 "pointer",
-        TARGET = 256 "target", VALUE = 512 "value", VOLATILE = 1024 "volatile", INTENT_OUT = 2048 "intent_out"
+        TARGET = 256 "target", VALUE = 512 "value", VOLATILE = 1024 "volatile", INTENT_OUT = 2048 "intent_out",
+        INTENT_INOUT = 4096 "intent_inout"
     }
 }
 

@@ -3,12 +3,14 @@
 use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
+use std::sync::Arc;
 
 use clang::diagnostic::{Diagnostic, Severity};
 use clang::{Clang, Entity, Index, TranslationUnit, Unsaved};
 use firabi_abi::Target;
 
 use super::declarations::position;
+use crate::FortranPosition;
 use crate::commands::{Reporter, read_input};
 use crate::process::{Failure, Supervised};
 
@@ -19,10 +21,19 @@ const TEXT_NAME: &str = "firabi-input.c";
 
 pub(crate) struct CReader {
     library: Clang,
+    /// The loaded library, which `clang-sys` keeps for each thread.
+    functions: Option<Arc<clang_sys::SharedLibrary>>,
     /// Where clang's own headers are, which the library does not find by itself.
     resources: String,
     reporter: Reporter,
 }
+
+// SAFETY: `Clang` holds no data. Each parse gives its thread the library's functions, and has an
+// index of its own, as libclang requires of threads.
+unsafe impl Sync for CReader {}
+
+/// clang's errors in a file.
+pub(crate) type CErrors = Vec<(String, Option<FortranPosition>)>;
 
 impl CReader {
     pub fn new(reporter: Reporter) -> Result<Self, Failure> {
@@ -36,7 +47,7 @@ impl CReader {
             ))
         })?;
         let resources = String::from_utf8_lossy(&answer.stdout).trim().to_owned();
-        Ok(Self { library, resources, reporter })
+        Ok(Self { library, functions: clang_sys::get_library(), resources, reporter })
     }
 
     /// Parses a file with the user's `flags`, and gives `work` the root of its syntax tree. clang's
@@ -48,6 +59,25 @@ impl CReader {
         flags: &[String],
         work: impl FnOnce(Entity) -> T,
     ) -> Result<T, Failure> {
+        self.try_read(path, target, flags, work)?.map_err(|errors| self.report(&errors))
+    }
+
+    fn report(&self, errors: &CErrors) -> Failure {
+        for (message, place) in errors {
+            self.reporter.error_with_notes(message, place.as_ref(), &[]);
+        }
+        Failure::REPORTED
+    }
+
+    /// [`Self::read`] without reporting clang's errors. Several threads may call it.
+    pub fn try_read<T>(
+        &self,
+        path: &Path,
+        target: &Target,
+        flags: &[String],
+        work: impl FnOnce(Entity) -> T,
+    ) -> Result<Result<T, CErrors>, Failure> {
+        clang_sys::set_library(self.functions.clone());
         // Read the file first, because libclang does not say why it cannot open one.
         read_input(path)?;
         let absolute = std::path::absolute(path).map_err(Failure::io("read", path))?;
@@ -57,8 +87,8 @@ impl CReader {
             let path = path.display();
             Failure::message(format!("clang cannot read '{path}' with these flags: {why}"))
         })?;
-        self.report_errors(&tree)?;
-        Ok(work(tree.get_entity()))
+        let errors = Self::located_errors(&tree);
+        Ok(if errors.is_empty() { Ok(work(tree.get_entity())) } else { Err(errors) })
     }
 
     /// Parses `text`, keeping macros and `#include` lines in the tree. `work` deals with any errors.
@@ -99,16 +129,19 @@ impl CReader {
     }
 
     pub fn report_errors(&self, tree: &TranslationUnit) -> Result<(), Failure> {
-        let mut outcome = Ok(());
-        for error in Self::errors(tree) {
+        let errors = Self::located_errors(tree);
+        if errors.is_empty() { Ok(()) } else { Err(self.report(&errors)) }
+    }
+
+    fn located_errors(tree: &TranslationUnit) -> CErrors {
+        let locate = |error: Diagnostic| {
             // If a header ends too early, only a note is in it: that of the bracket left open.
             let notes = error.get_children();
             let mut places =
                 [&error].into_iter().chain(&notes).filter_map(|it| position(it.get_location()));
-            let place = places.find(|it| it.file != Path::new(TEXT_NAME));
-            outcome = Err(self.reporter.error_with_notes(&error.get_text(), place.as_ref(), &[]));
-        }
-        outcome
+            (error.get_text(), places.find(|it| it.file != Path::new(TEXT_NAME)))
+        };
+        Self::errors(tree).into_iter().map(locate).collect()
     }
 }
 

@@ -79,7 +79,7 @@ pub(super) fn lie_apart(sent: &Slot, taken: &Slot) -> bool {
     };
     let offsets = match &taken.shape {
         Shape::Value(data) => data.offsets(),
-        Shape::Address(_) => [0].into(),
+        Shape::Address(_) | Shape::Uncertain(_) => [0].into(),
     };
     offsets
         .into_iter()

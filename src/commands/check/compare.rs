@@ -1,33 +1,85 @@
 //! Finds the mismatches between a call and its callee's definition.
 
+use std::borrow::Cow;
+
 use firabi_abi::{Arch, Location, Os, Place, Target};
 
 use super::data::Class;
+use super::findings::Kind;
 use super::side::{Extent, Pointee, Purpose, Shape, Side, Slot};
-use super::{cells, shapes};
+use super::{cells, contracts, habits, shapes};
 
-/// One message for each difference that can matter on the target.
-pub(super) fn differences(call: &Side, definition: &Side, target: &Target) -> Vec<String> {
-    let pair = Pair { call, definition, target, name: &definition.name };
-    let (mut sent, mut taken) = (&call.parameters[..], &definition.parameters[..]);
+pub(super) type Difference = (Kind, String);
+
+/// The differences that matter on the target are errors, and the others warnings.
+pub(super) fn differences(
+    call: &Side,
+    definition: &Side,
+    target: &Target,
+    is_procedure: &dyn Fn(&str) -> bool,
+) -> Vec<Difference> {
+    let pair = Pair { call, definition, target, is_procedure, name: &definition.name };
+    let Some(sent) = described_arguments(call, definition) else { return Vec::new() };
+    let (mut sent, mut taken) = (&sent[..], &definition.parameters[..]);
     let mut found = Vec::new();
     if let Some(result) = result_given_as_argument(call, definition) {
-        found.extend(pair.result_as_argument(result, &taken[0], "expects", "takes"));
+        found.push(pair.result_as_argument(result, &taken[0], "expects", "takes"));
         taken = &taken[storage_count(definition)..];
     } else if let Some(result) = result_given_as_argument(definition, call) {
-        found.extend(pair.result_as_argument(result, &sent[0], "passes", "returns"));
-        sent = &sent[storage_count(call)..];
+        found.push(pair.result_as_argument(result, &call.parameters[0], "passes", "returns"));
+        sent = sent.get(storage_count(call)..).unwrap_or_default();
     } else {
         found.extend(pair.result());
     }
     found.extend(pair.variadic());
-    if !cells::all_arrive(sent, taken, target) {
-        match pair.count(sent, taken) {
-            Some(message) => found.push(message),
-            None => pair.parameters(sent, taken, &mut found),
+    let listed = match pair.count(sent, taken) {
+        Some(message) => vec![(Kind::ArgumentCount, message)],
+        None => pair.parameters(sent, taken, !has_error(&found)),
+    };
+    match listed.iter().find(|(kind, _)| kind.is_error()) {
+        Some((_, message)) if cells::all_arrive(sent, taken, target) => {
+            found.push(harmless(Kind::RegroupedArguments, message, "every value arrives"));
+        }
+        Some(_) => found.extend(listed),
+        None => {
+            found.extend(listed);
+            found.extend(contracts::breaches(pair.name, sent, taken));
         }
     }
     found
+}
+
+pub(super) fn has_error(found: &[Difference]) -> bool {
+    found.iter().any(|(kind, _)| kind.is_error())
+}
+
+fn harmless(kind: Kind, message: &str, why: &str) -> Difference {
+    (kind, format!("{message}, though {why} on this target"))
+}
+
+/// Names the parameter at `at` in a message.
+pub(super) fn which(taken: &[Slot], at: usize) -> String {
+    let position = taken[..=at].iter().filter(|it| it.purpose == Purpose::Argument).count();
+    match (taken[at].purpose, taken[at].name.as_str()) {
+        (Purpose::Argument, "") => format!("argument {position}"),
+        (Purpose::Argument, name) => format!("argument {position} (`{name}`)"),
+        (Purpose::Length, "") => "the hidden length of a string".to_owned(),
+        (Purpose::Length, name) => format!("the hidden length of `{name}`"),
+        _ => "the hidden argument for the result".to_owned(),
+    }
+}
+
+/// The arguments that the definition describes. `None` if we cannot tell which those are.
+fn described_arguments<'a>(call: &'a Side, definition: &Side) -> Option<Cow<'a, [Slot]>> {
+    let count = |slots: &[Slot]| if call.is_c { slots.len() } else { ordinary_count(slots) };
+    let fits = |slots: &[Slot]| count(slots) <= count(&definition.parameters);
+    if !definition.is_partial || fits(&call.parameters) {
+        return Some(Cow::Borrowed(&call.parameters));
+    }
+    // Dummy procedures are the first to be left out.
+    let is_data = |slot: &&Slot| !matches!(slot.shape, Shape::Address(Pointee::Code));
+    let data: Vec<_> = call.parameters.iter().filter(is_data).cloned().collect();
+    fits(&data).then_some(Cow::Owned(data))
 }
 
 /// The result of `returning`, if the `other` side has a leading address in its place.
@@ -79,6 +131,8 @@ struct Pair<'a> {
     call: &'a Side,
     definition: &'a Side,
     target: &'a Target,
+    /// Whether the project has an external procedure of this name.
+    is_procedure: &'a dyn Fn(&str) -> bool,
     name: &'a str,
 }
 
@@ -88,7 +142,15 @@ impl Pair<'_> {
         self.target.arch() == Arch::Wasm32
     }
 
-    fn result(&self) -> Option<String> {
+    fn verb(&self) -> &'static str {
+        if self.call.is_declaration { "declared" } else { "called" }
+    }
+
+    fn callee_verb(&self) -> &'static str {
+        if self.definition.is_declaration { "declared in C" } else { "defined" }
+    }
+
+    fn result(&self) -> Option<Difference> {
         let name = self.name;
         // A result in memory moves the arguments, and one on the x87 stack must be popped.
         let cannot_be_dropped = |slot: &Slot| {
@@ -96,30 +158,31 @@ impl Pair<'_> {
                 || slot.travel.is_in_memory == Some(true)
                 || first_place(slot).is_some_and(|place| place.to_string() == "st0")
         };
-        match (&self.call.result, &self.definition.result) {
-            (None, None) => None,
-            (None, Some(given)) => cannot_be_dropped(given).then(|| {
+        let (expected, given) = (self.call.result.as_ref(), self.definition.result.as_ref());
+        let message = match (expected, given) {
+            (None, None) => return None,
+            (None, Some(given)) => {
                 let (what, how) = (&given.description, cells::describe(given));
-                format!("`{name}` is called for no result, but returns {what} {how}")
-            }),
+                format!("`{name}` is {} for no result, but returns {what} {how}", self.verb())
+            }
             (Some(expected), None) => {
-                (expected.is_needed || cannot_be_dropped(expected)).then(|| {
-                    format!(
-                        "`{name}` is expected to return {}, but returns nothing",
-                        expected.description
-                    )
-                })
+                format!(
+                    "`{name}` is expected to return {}, but returns nothing",
+                    expected.description
+                )
             }
             (Some(expected), Some(given)) => {
-                let matters =
-                    expected.is_needed || cannot_be_dropped(expected) || cannot_be_dropped(given);
-                let detail = self.difference(given, expected, true).filter(|_| matters)?;
+                let detail = self.difference(given, expected, true)?;
                 let (expected, given) = (&expected.description, &given.description);
-                Some(format!(
-                    "`{name}` is expected to return {expected}, but returns {given}{detail}"
-                ))
+                format!("`{name}` is expected to return {expected}, but returns {given}{detail}")
             }
-        }
+        };
+        let matters = expected.is_some_and(|it| it.is_needed)
+            || expected.into_iter().chain(given).any(cannot_be_dropped);
+        Some(match matters {
+            true => (Kind::ResultType, message),
+            false => (Kind::UnusedResult, format!("{message}; the result is not used")),
+        })
     }
 
     /// A result in memory is the same as a leading address where both use one register. On i386
@@ -130,7 +193,7 @@ impl Pair<'_> {
         address: &Slot,
         caller: &str,
         callee: &str,
-    ) -> Option<String> {
+    ) -> Difference {
         let is_same_place = result.travel.is_in_memory == Some(true)
             && first_place(result) == first_place(address)
             && self.target.arch() != Arch::X86;
@@ -139,26 +202,26 @@ impl Pair<'_> {
             other => other.clone(),
         };
         let in_memory = Slot { shape: in_memory, ..result.clone() };
-        if is_same_place && shapes::compare(&in_memory, address, self.target).is_ok() {
-            return None;
-        }
         let returned = format!("{} {}", result.description, cells::describe(result));
         let argument = format!("{} as a first argument", address.description);
         let (ours, theirs) =
             if callee == "returns" { (argument, returned) } else { (returned, argument) };
-        Some(format!(
-            "the result of `{}` travels differently: the caller {caller} {ours}, but it {callee} {theirs}",
-            self.name
-        ))
+        let (name, how) =
+            (self.name, format!("the caller {caller} {ours}, but it {callee} {theirs}"));
+        if is_same_place && shapes::compare(&in_memory, address, self.target).is_ok() {
+            let message = format!("for the result of `{name}`, {how}");
+            return harmless(Kind::RegroupedArguments, &message, "the two are the same");
+        }
+        (Kind::ResultType, format!("the result of `{name}` travels differently: {how}"))
     }
 
     /// The mismatch when only one side has `...`, or the two have it in different positions.
-    fn variadic(&self) -> Option<String> {
+    fn variadic(&self) -> Option<Difference> {
         let (call, definition) = (self.call, self.definition);
         let named = [call.named, definition.named].into_iter().flatten().min()?;
         let unnamed = call.parameters.iter().skip(named).filter(|it| it.purpose != Purpose::Length);
         let matters = match (self.target.arch(), self.target.os()) {
-            _ if call.named == definition.named => false,
+            _ if call.named == definition.named => return None,
             (Arch::Wasm32, _) => true,
             // All that follow the `...` go on the stack.
             (Arch::AArch64, Os::MacOs) => unnamed.count() > 0,
@@ -185,7 +248,12 @@ impl Pair<'_> {
             None => "without `...`".to_owned(),
         };
         let (name, call, definition) = (self.name, list(call), list(definition));
-        matters.then(|| format!("`{name}` is called {call}, but defined {definition}, so the arguments travel differently"))
+        let message =
+            format!("`{name}` is {} {call}, but {} {definition}", self.verb(), self.callee_verb());
+        Some(match matters {
+            true => (Kind::VariadicCall, format!("{message}, so the arguments travel differently")),
+            false => harmless(Kind::HarmlessVariadic, &message, "that moves no argument"),
+        })
     }
 
     /// Lengths come last, and C cannot tell them from other parameters.
@@ -205,20 +273,24 @@ impl Pair<'_> {
         if offered >= wanted && !is_too_many && !is_unequal {
             return None;
         }
-        let listed = |slots: &[Slot]| {
+        let listed = |side: &Side, slots: &[Slot]| {
             let count = |purpose| slots.iter().filter(|slot| slot.purpose == purpose).count();
             let (shown, plural) =
                 (count(Purpose::Argument), if count(Purpose::Argument) == 1 { "" } else { "s" });
             match slots.len() - shown {
-                0 => format!("{shown} argument{plural}"),
+                hidden if hidden == 0 || side.is_bind_c && !self.is_strict() => {
+                    format!("{shown} argument{plural}")
+                }
                 hidden => format!("{shown} argument{plural} and {hidden} hidden"),
             }
         };
         Some(format!(
-            "`{}` is called with {}, but defined with {}",
+            "`{}` is {} with {}, but {} with {}",
             self.name,
-            listed(sent),
-            listed(taken)
+            self.verb(),
+            listed(self.call, sent),
+            self.callee_verb(),
+            listed(self.definition, taken)
         ))
     }
 
@@ -239,44 +311,61 @@ impl Pair<'_> {
         }
     }
 
-    fn parameters(&self, sent: &[Slot], taken: &[Slot], found: &mut Vec<String>) {
-        let mut position = 0;
-        for (at, taken) in taken.iter().enumerate() {
-            position += usize::from(taken.purpose == Purpose::Argument);
-            let which = match (taken.purpose, taken.name.as_str()) {
-                (Purpose::Argument, "") => format!("argument {position}"),
-                (Purpose::Argument, name) => format!("argument {position} (`{name}`)"),
-                (Purpose::Length, name) => format!(
-                    "the hidden length of {}",
-                    if name.is_empty() { "a string".into() } else { format!("`{name}`") }
-                ),
-                _ => "the hidden argument for the result".to_owned(),
+    /// One wrong value can shift all later ones, so locations are compared only until the first
+    /// error, and only `by_place`.
+    fn parameters(&self, sent: &[Slot], taken: &[Slot], by_place: bool) -> Vec<Difference> {
+        let mut found = Vec::new();
+        for (at, wanted) in taken.iter().enumerate() {
+            let subject = || format!("{} of `{}`", which(taken, at), self.name);
+            let difference = match sent.get(at) {
+                Some(sent) => self.parameter(sent, wanted, subject, by_place && !has_error(&found)),
+                None => self.missing(wanted, &which(taken, at)),
             };
-            let name = self.name;
-            let Some(sent) = sent.get(at) else {
-                // A callee owns its arguments on the stack, and may store to one that it never reads.
-                let may_be_overwritten = !self.definition.is_bind_c
-                    && matches!(first_place(taken), Some(Place::Stack(_)));
-                if taken.is_needed || may_be_overwritten || self.is_strict() {
-                    found.push(format!(
-                        "`{name}` is called without {which}, a `size_t` after the last argument"
-                    ));
-                }
-                continue;
+            let is_repeated = |(kind, _): &Difference| {
+                *kind == Kind::OmittedLength && found.iter().any(|(other, _)| other == kind)
             };
-            let is_idle =
-                !taken.is_needed && matches!(sent.shape, Shape::Value(_)) && !self.is_strict();
-            // One wrong argument can shift all later ones, so locations are compared only until the
-            // first mismatch.
-            if let Some(detail) =
-                self.difference(sent, taken, found.is_empty()).filter(|_| !is_idle)
-            {
-                let (sent, taken) = (&sent.description, &taken.description);
-                found.push(format!(
-                    "{which} of `{name}` is passed as {sent}, but received as {taken}{detail}"
-                ));
-            }
+            found.extend(difference.filter(|it| !is_repeated(it)));
         }
+        found
+    }
+
+    fn parameter(
+        &self,
+        sent: &Slot,
+        taken: &Slot,
+        subject: impl Fn() -> String,
+        by_place: bool,
+    ) -> Option<Difference> {
+        let message = || {
+            let (sent, taken) = (&sent.description, &taken.description);
+            format!("{} is passed as {sent}, but received as {taken}", subject())
+        };
+        if shapes::keeps_its_value(sent, taken, self.target) {
+            return Some(harmless(Kind::IntegerWidth, &message(), "the value arrives"));
+        }
+        let detail = self.difference(sent, taken, by_place)?;
+        let is_idle = !taken.is_needed && matches!(sent.shape, Shape::Value(_));
+        Some(if is_idle && !self.is_strict() {
+            (Kind::IntegerWidth, format!("{}; it is never read", message()))
+        } else if let Some((kind, why)) =
+            habits::excuse(sent, taken, self.target, self.is_procedure)
+        {
+            (kind, message() + why)
+        } else {
+            (Kind::ArgumentType, message() + &detail)
+        })
+    }
+
+    fn missing(&self, length: &Slot, which: &str) -> Option<Difference> {
+        let (name, verb, is_real) = (self.name, self.verb(), !self.definition.is_bind_c);
+        let message =
+            format!("`{name}` is {verb} without {which}, a `size_t` after the last argument");
+        // A callee owns its arguments on the stack, and may store to one that it never reads.
+        let may_be_overwritten = is_real && matches!(first_place(length), Some(Place::Stack(_)));
+        if length.is_needed || may_be_overwritten || self.is_strict() {
+            return Some((Kind::MissingLength, message));
+        }
+        is_real.then(|| harmless(Kind::OmittedLength, &message, "nothing reads or overwrites it"))
     }
 
     /// What to add to a message that names the two types, if they differ.
@@ -309,7 +398,10 @@ impl Pair<'_> {
         };
         let is_descriptor =
             |slot: &Slot| matches!(slot.shape, Shape::Address(Pointee::Descriptor { .. }));
-        if lacks_value(self.call, sent, taken) || lacks_value(self.definition, taken, sent) {
+        let is_code = matches!(taken.shape, Shape::Address(Pointee::Code));
+        if is_code && !self.definition.is_c && sent.given.unset_name.is_some() {
+            "; is EXTERNAL missing?"
+        } else if lacks_value(self.call, sent, taken) || lacks_value(self.definition, taken, sent) {
             "; is VALUE missing?"
         } else if !self.call.is_c && is_descriptor(taken) && !is_descriptor(sent) {
             "; is an explicit interface missing?"

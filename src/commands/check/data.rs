@@ -5,13 +5,13 @@ use std::fmt;
 
 use firabi_abi::FloatKind;
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Data {
     pub size: u64,
     pub kind: Kind,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(super) enum Kind {
     Scalar(Class),
     /// An array, a string, a vector or a complex number.
@@ -19,7 +19,7 @@ pub(super) enum Kind {
     Record(Vec<Field>),
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Field {
     pub name: String,
     pub offset: u64,
@@ -78,6 +78,20 @@ impl Data {
         Self { size, kind: Kind::Repeated(Box::new(element)) }
     }
 
+    pub fn record(fields: Vec<Field>, size: u64) -> Self {
+        Self { size, kind: Kind::Record(fields) }
+    }
+
+    /// Empty if it is not a record.
+    pub fn fields(&self) -> &[Field] {
+        if let Kind::Record(fields) = &self.kind { fields } else { &[] }
+    }
+
+    /// Its size without the padding after the last field.
+    pub fn end(&self) -> u64 {
+        self.fields().iter().map(|it| it.offset + it.data.size).max().unwrap_or(self.size)
+    }
+
     pub fn is_record(&self) -> bool {
         matches!(self.kind, Kind::Record(_))
     }
@@ -125,6 +139,17 @@ impl Data {
                 fields.iter().flat_map(|it| moved(&it.data, it.offset)).collect()
             }
         }
+    }
+
+    /// The first pair of scalars before `end` that overlap and are not alike. Padding matches
+    /// anything.
+    pub fn first_clash<'a>(&'a self, other: &'a Self, end: u64) -> Option<(Leaf<'a>, Leaf<'a>)> {
+        (&self.offsets() | &other.offsets()).range(..end).find_map(|&offset| {
+            let (ours, theirs) = self.leaf_at(offset).zip(other.leaf_at(offset))?;
+            let is_known = ours.class != Class::Unknown && theirs.class != Class::Unknown;
+            let agrees = ours.offset == theirs.offset && ours.is_like(&theirs);
+            (is_known && !agrees).then_some((ours, theirs))
+        })
     }
 
     /// The first scalar that differs from the sender's, and the sender's scalar at that offset.

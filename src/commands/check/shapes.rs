@@ -1,6 +1,6 @@
 //! Checks that the type one side passes is the type the other expects, regardless of its location.
 
-use firabi_abi::{Arch, Location, Part, Place, Target};
+use firabi_abi::{Arch, Target};
 
 use super::data::{Class, Data, Kind};
 use super::side::{Extent, Pointee, Shape, Slot};
@@ -10,6 +10,14 @@ pub(super) type Verdict = Result<(), String>;
 
 pub(super) fn compare(sent: &Slot, taken: &Slot, target: &Target) -> Verdict {
     match (&sent.shape, &taken.shape) {
+        (Shape::Uncertain(Some(data)), Shape::Value(value))
+        | (Shape::Value(value), Shape::Uncertain(Some(data))) => {
+            contents(value, data).and(sizes(value, data))
+        }
+        (Shape::Address(sent), Shape::Uncertain(Some(data))) => {
+            pointees(sent, &Pointee::Elements(data.clone(), Extent::AtLeastOne))
+        }
+        (Shape::Uncertain(_), _) | (_, Shape::Uncertain(_)) => Ok(()),
         (Shape::Address(sent), Shape::Address(taken)) => pointees(sent, taken),
         (Shape::Value(_), Shape::Value(_)) if keeps_its_value(sent, taken, target) => Ok(()),
         (Shape::Value(sent), Shape::Value(taken)) => contents(sent, taken).and(sizes(sent, taken)),
@@ -43,11 +51,7 @@ pub(super) fn keeps_its_value(sent: &Slot, taken: &Slot, target: &Target) -> boo
         Arch::AArch64 => 32,
         _ => target.pointer_bits(),
     };
-    let is_in_register = matches!(
-        &sent.travel.location,
-        Some(Location::Parts(parts)) if matches!(parts[..], [Part { place: Place::Register(_), .. }])
-    );
-    sent.travel.is_extended && is_in_register && to <= promised
+    sent.travel.is_extended && sent.travel.is_in_one_register() && to <= promised
 }
 
 /// Whether a value is a handle: an address in an integer or a record, which only C dereferences.

@@ -1,26 +1,55 @@
 //! The caller's or the callee's view of a call, in terms that Fortran and C share.
 
+use std::collections::HashSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use firabi_abi::{Argument, Location, Return};
+use firabi_abi::{
+    Argument, Convention, Location, Part, Place, Return, Signature, Target, locate, plan,
+};
 
+use super::contracts::{Demands, Given};
 use super::data::Data;
+use super::linking::Product;
+use super::variables::Variable;
 use crate::FortranPosition;
 
+/// What one source file or library defines and uses.
 #[derive(Default)]
 pub(super) struct Source {
+    pub product: Product,
+    pub has_main: bool,
     /// The procedures that other sources can call.
     pub definitions: Vec<Side>,
-    /// The calls to procedures that this source does not define.
     pub calls: Vec<Side>,
+    /// The interfaces and prototypes that it offers to callers, who may be outside the project.
+    pub declarations: Vec<Side>,
+    /// C's prototypes of what Fortran calls. They stand in for definitions that no input has.
+    pub prototypes: Vec<Side>,
+    pub variables: Vec<Variable>,
+    /// The symbols that are defined, by itself or by the system, whether or not it describes them.
+    pub symbols: HashSet<String>,
+    /// Its path, if it is built code.
+    pub library: Option<PathBuf>,
 }
 
-/// A call or a definition.
+impl Source {
+    /// The procedures that it calls, declares or passes as arguments.
+    pub fn used_symbols(&self) -> impl Iterator<Item = &str> {
+        self.calls.iter().chain(&self.declarations).flat_map(Side::symbols)
+    }
+}
+
+/// A call, a declaration or a definition.
+#[derive(Default)]
 pub(super) struct Side {
     pub name: String,
     pub symbol: String,
     pub is_c: bool,
     pub is_bind_c: bool,
+    pub is_declaration: bool,
+    /// Whether it comes from debug information that may leave out parameters.
+    pub is_partial: bool,
     pub position: Option<FortranPosition>,
     /// The prototype or interface that a call uses.
     pub declared_at: Option<FortranPosition>,
@@ -46,6 +75,50 @@ pub(super) struct Slot {
     pub may_be_narrowed: bool,
     pub travel: Travel,
     pub callback: Option<Callback>,
+    pub given: Given,
+    pub demands: Demands,
+}
+
+impl Slot {
+    pub fn new(purpose: Purpose, description: String, shape: Shape) -> Self {
+        Self {
+            purpose,
+            name: String::new(),
+            description,
+            shape,
+            is_needed: true,
+            may_be_narrowed: false,
+            travel: Travel::default(),
+            callback: None,
+            given: Given::default(),
+            demands: Demands::default(),
+        }
+    }
+}
+
+impl Side {
+    /// Its own, and those of the procedures that it passes.
+    pub fn symbols(&self) -> impl Iterator<Item = &str> {
+        let callbacks = self.parameters.iter().filter_map(|slot| match &slot.callback {
+            Some(Callback::Named(symbol)) => Some(&**symbol),
+            _ => None,
+        });
+        callbacks.chain([&*self.symbol])
+    }
+
+    /// Records how each value is passed under C's convention. `signature` may stop before the first
+    /// parameter whose type is not certain.
+    pub fn add_travel(&mut self, signature: &Signature, target: &Target) {
+        let Ok(plan) = plan(target, Convention::C, signature) else { return };
+        let locations = locate(target, signature, &plan);
+        for (at, (slot, way)) in self.parameters.iter_mut().zip(&plan.arguments).enumerate() {
+            slot.travel =
+                Travel::of_argument(way, locations.as_ref().map(|all| all.arguments[at].clone()));
+        }
+        if let Some(result) = &mut self.result {
+            result.travel = Travel::of_result(&plan.result, locations.map(|all| all.result));
+        }
+    }
 }
 
 /// In a call, the procedure that an argument is. In a definition, how the parameter gets called.
@@ -74,6 +147,11 @@ pub(super) struct Travel {
 }
 
 impl Travel {
+    pub fn is_in_one_register(&self) -> bool {
+        let Some(Location::Parts(parts)) = &self.location else { return false };
+        matches!(parts[..], [Part { place: Place::Register(_), .. }])
+    }
+
     pub fn of_argument(way: &Argument, location: Option<Location>) -> Self {
         let is_in_memory = matches!(way, Argument::StackCopy { .. } | Argument::CallerCopy { .. });
         let is_extended = matches!(way, Argument::Direct { extension: Some(_) });
@@ -92,6 +170,9 @@ impl Travel {
 pub(super) enum Shape {
     Value(Data),
     Address(Pointee),
+    /// A value or its address, which debug information does not always tell apart. Without data it
+    /// may be anything.
+    Uncertain(Option<Data>),
 }
 
 #[derive(Clone)]

@@ -1,6 +1,5 @@
 //! The three kinds of input: a function type, FIR and Fortran.
 
-use std::fmt::Write;
 use std::path::Path;
 
 use firabi_abi::Target;
@@ -8,16 +7,12 @@ use firabi_ir::{Function, Item, Location, Module, Name, key};
 
 use super::{Explained, Request, explain_unit};
 use crate::commands::fc::Inspector;
-use crate::commands::interop::symbols::{Interface, Symbols};
+use crate::commands::interop::symbols::{PROBE, Symbols};
 use crate::commands::interop::unit::Unit;
 use crate::commands::interop::{FrontEndFlags, fortran, parse_target};
 use crate::commands::{Reporter, is_standard_stream, read_input};
 use crate::llvm::backend::host_triple;
 use crate::process::{Failure, print_error_stream, program_name};
-
-/// The names of the two generated procedures: one refers to the unused interfaces, and passes them
-/// to the other.
-const PROBE: [&str; 2] = ["firabi_probe", "firabi_sink"];
 
 pub(super) struct Inputs<'a> {
     fir: Vec<Unit>,
@@ -104,7 +99,7 @@ impl<'a> Inputs<'a> {
         };
         let mut all = explain(unit)?;
         if !symbols.interfaces.is_empty() {
-            let probed = explain(read(&inspector.fir_of_text(&probe(&symbols.interfaces))?)?)?;
+            let probed = explain(read(&inspector.fir_of_text(&symbols.probe())?)?)?;
             let wanted = probed.into_iter().filter(|it| !PROBE.contains(&&*it.procedure.name));
             all.extend(wanted.map(|it| Explained { position: None, ..it }));
         }
@@ -126,17 +121,4 @@ fn declare(name: &str, ty: &[u8], is_bind_c: bool) -> firabi_ir::Result<Module> 
     let mut module = Module::default();
     module.items.push(Item::Function(function));
     firabi_ir::verify(&module).map(|()| module)
-}
-
-/// FIR declares only what is used. So this Fortran passes each interface as an argument.
-fn probe(interfaces: &[Interface]) -> String {
-    let [probe, sink] = PROBE;
-    let (mut uses, mut calls) = (String::new(), String::new());
-    for (index, Interface { module, name }) in interfaces.iter().enumerate() {
-        // This continuation is right in both source forms, so `-ffixed-form` does no harm.
-        let parts = ["use", module, &format!(", only: p{index} =>"), name];
-        let _ = writeln!(uses, "      {}", parts.map(|it| format!("{it:66}")).join("&\n     &"));
-        let _ = writeln!(calls, "      call {sink}(p{index})");
-    }
-    format!("      subroutine {probe}\n{uses}{calls}      end\n")
 }

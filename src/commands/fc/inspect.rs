@@ -21,11 +21,23 @@ pub(crate) struct Inspector<'a> {
     /// The front end's working directory. It is searched for modules first, so the modules that are
     /// written here hide any stale ones from a build.
     folder: &'a Path,
+    /// From `-x`.
+    language: Option<Language>,
 }
 
 impl Inspector<'_> {
     /// `flags` are those of `firabi-fc`, with absolute paths.
     pub fn with<T>(
+        flags: Vec<OsString>,
+        target: &Target,
+        work: impl FnOnce(&Inspector) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        Self::in_folder(Scratch::folder()?.path(), flags, target, work)
+    }
+
+    /// [`Self::with`] for a caller that keeps the modules, which are written to `folder`.
+    pub fn in_folder<T>(
+        folder: &Path,
         mut flags: Vec<OsString>,
         target: &Target,
         work: impl FnOnce(&Inspector) -> Result<T, Failure>,
@@ -33,15 +45,14 @@ impl Inspector<'_> {
         // The front end gets the target's flags only if there is a source among the inputs.
         flags.extend([format!("--target={target}").into(), "-w".into(), "any.f90".into()]);
         let invocation = arguments::parse(flags.into_iter())?;
-        let folder = Scratch::folder()?;
         let flang = Flang::find(Echo::Off)?;
         let mut front_end = FrontEnd::new(&flang, &invocation)?;
-        front_end.folder = Some(folder.path());
-        work(&Inspector { front_end, folder: folder.path() })
+        front_end.folder = Some(folder);
+        work(&Inspector { front_end, folder, language: invocation.language })
     }
 
     pub fn is_fortran(path: &Path) -> bool {
-        fortran_source(path).is_some()
+        fortran_source(path, None).is_some()
     }
 
     /// Why there is no plug-in, once a source has been read without it.
@@ -62,7 +73,7 @@ impl Inspector<'_> {
     pub fn fir(&self, path: &Path) -> Result<Answer, Failure> {
         let not_fortran = || Failure::message(format!("'{}' is not Fortran", path.display()));
         let absolute = std::path::absolute(path).map_err(Failure::io("read", path))?;
-        let source = fortran_source(&absolute).ok_or_else(not_fortran)?;
+        let source = fortran_source(&absolute, self.language).ok_or_else(not_fortran)?;
         let ended = self.front_end.quietly(Product::FirWithProcedures, &source)?;
         let ended = ended.expect("commands are not only shown");
         Ok(match ended.status.success() {
@@ -72,8 +83,8 @@ impl Inspector<'_> {
     }
 }
 
-fn fortran_source(path: &Path) -> Option<Source> {
-    match classify(path.to_owned(), None) {
+fn fortran_source(path: &Path, language: Option<Language>) -> Option<Source> {
+    match classify(path.to_owned(), language) {
         Ok(Input::Source(source)) if source.language != Language::Fir => Some(source),
         _ => None,
     }

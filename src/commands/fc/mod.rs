@@ -28,6 +28,7 @@ use std::process::ExitCode;
 pub(crate) use help::accepted_flags;
 pub(crate) use inspect::Inspector;
 pub(crate) use link::link_program;
+pub(crate) use response_files::expand as expand_response_files;
 
 use crate::commands::{self, Destination};
 use crate::flang::Flang;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::process::Failure;
 
 /// Replaces each `@FILE` by the words in that file.
-pub(super) fn expand(words: impl IntoIterator<Item = OsString>) -> Result<Vec<OsString>, Failure> {
+pub(crate) fn expand(words: impl IntoIterator<Item = OsString>) -> Result<Vec<OsString>, Failure> {
     let mut expanded = Vec::new();
     expand_into(words, &mut Vec::new(), &mut expanded)?;
     Ok(expanded)

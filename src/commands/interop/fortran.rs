@@ -69,61 +69,89 @@ pub(crate) fn translate<T: Send>(
     paths: &[&Path],
     work: impl Fn(&Path, Vec<u8>) -> Result<T, Failure> + Sync,
 ) -> Result<Vec<T>, Failure> {
-    let mut pending = Vec::new();
-    for (index, &path) in paths.iter().enumerate() {
-        pending.push(Source::scan(index, path, &String::from_utf8_lossy(&read_input(path)?)));
+    let attempt = |index: usize| match inspector.fir(paths[index])? {
+        Ok(fir) => work(paths[index], fir).map(Ok),
+        Err(messages) => Ok(Err(messages)),
+    };
+    let outcomes = in_module_order(&scan(paths)?, attempt)?;
+    if outcomes.iter().any(Result::is_err) {
+        return Err(report(outcomes.iter().filter_map(|it| it.as_ref().err())));
     }
-    let mut done = Vec::new();
-    let mut is_stuck = false;
-    while !pending.is_empty() {
-        // The scan sees neither included files nor `#if`. So a source that fails is tried again
-        // after the others, and before giving up every source is tried, even if a module that it
-        // needs is missing.
-        let missing: HashSet<_> = pending.iter().flat_map(|it| it.defines.clone()).collect();
-        let (ready, waiting): (Vec<_>, _) =
-            pending.into_iter().partition(|it| is_stuck || !it.waits_for(&missing));
-        pending = waiting;
-        let attempt = |source: &Source| match inspector.fir(source.path)? {
-            Ok(fir) => work(source.path, fir).map(Ok),
-            Err(messages) => Ok(Err(messages)),
-        };
-        let outcomes: Vec<_> =
-            threads::spread_fully(|| ready.par_iter().map(attempt).collect::<Result<_, _>>())?;
-        let (before, mut complaints) = (done.len(), Vec::new());
-        for (source, outcome) in ready.into_iter().zip(outcomes) {
-            match outcome {
-                Ok(result) => done.push((source.index, result)),
-                Err(messages) => {
-                    complaints.push((source.waits_for(&missing), messages));
-                    pending.push(source);
-                }
-            }
-        }
-        if is_stuck && done.len() == before {
-            // Hide the errors of sources that lack a module, if another error is the cause.
-            let has_cause = complaints.iter().any(|(waits, _)| !waits);
-            for (_, messages) in complaints.iter().filter(|(waits, _)| *waits != has_cause) {
-                print_error_stream(format_args!("{messages}"));
-            }
-            return Err(Failure::REPORTED);
-        }
-        is_stuck = done.len() == before;
-    }
-    done.sort_by_key(|(index, _)| *index);
-    Ok(done.into_iter().map(|(_, result)| result).collect())
+    Ok(outcomes.into_iter().flatten().collect())
 }
 
-/// A source with the modules that it seems to define, and the others that it seems to use.
-#[derive(Debug, PartialEq)]
-struct Source<'a> {
-    index: usize,
-    path: &'a Path,
-    defines: Vec<String>,
+/// Why the front end refused a source.
+pub(crate) struct Refusal {
+    pub messages: String,
+    /// A module that it uses, whose own source was refused.
+    pub missing_module: Option<String>,
+}
+
+/// Hides the errors of sources that lack a module, if another error is the cause.
+pub(crate) fn report<'a>(refusals: impl Iterator<Item = &'a Refusal> + Clone) -> Failure {
+    let has_cause = refusals.clone().any(|it| it.missing_module.is_none());
+    for refusal in refusals.filter(|it| it.missing_module.is_some() != has_cause) {
+        print_error_stream(format_args!("{}", refusal.messages));
+    }
+    Failure::REPORTED
+}
+
+/// Calls `attempt` in parallel with the index of each source, after the sources of its modules.
+/// The inner error of `attempt` has the front end's messages.
+pub(crate) fn in_module_order<T: Send>(
+    scans: &[Scan],
+    attempt: impl Fn(usize) -> Result<Result<T, String>, Failure> + Sync,
+) -> Result<Vec<Result<T, Refusal>>, Failure> {
+    let mut outcomes: Vec<Option<Result<T, String>>> = scans.iter().map(|_| None).collect();
+    // How many sources were done when each was last tried.
+    let mut tried_after = vec![0; scans.len()];
+    let missing = loop {
+        let open: Vec<_> =
+            (0..scans.len()).filter(|&it| !matches!(outcomes[it], Some(Ok(_)))).collect();
+        let missing: HashSet<_> = open.iter().flat_map(|&it| &scans[it].defines).collect();
+        let done = scans.len() - open.len();
+        let is_ready =
+            |&it: &usize| outcomes[it].is_none() && scans[it].missing_module(&missing).is_none();
+        let mut ready: Vec<_> = open.iter().copied().filter(is_ready).collect();
+        if ready.is_empty() {
+            // The scan sees neither included files nor `#if`. So at the end every source is tried,
+            // and one that lacked a module is tried again if another source has been done since.
+            let may_succeed = |&it: &usize| match &outcomes[it] {
+                Some(Err(messages)) => tried_after[it] < done && messages.contains("module"),
+                _ => true,
+            };
+            ready = open.into_iter().filter(may_succeed).collect();
+        }
+        if ready.is_empty() {
+            break missing;
+        }
+        let each = ready.par_iter().with_max_len(1).map(|&index| attempt(index));
+        let results: Vec<_> = threads::spread_fully(|| each.collect::<Result<_, _>>())?;
+        for (index, result) in ready.into_iter().zip(results) {
+            (outcomes[index], tried_after[index]) = (Some(result), done);
+        }
+    };
+    let finish = |(outcome, scan): (Result<T, String>, &Scan)| {
+        outcome.map_err(|messages| Refusal {
+            messages,
+            missing_module: scan.missing_module(&missing).cloned(),
+        })
+    };
+    Ok(outcomes.into_iter().flatten().zip(scans).map(finish).collect())
+}
+
+pub(crate) fn scan(paths: &[&Path]) -> Result<Vec<Scan>, Failure> {
+    paths.iter().map(|path| Ok(Scan::new(&String::from_utf8_lossy(&read_input(path)?)))).collect()
+}
+
+/// The modules that a source seems to define, and the others that it seems to use.
+pub(crate) struct Scan {
+    pub defines: Vec<String>,
     uses: Vec<String>,
 }
 
-impl<'a> Source<'a> {
-    fn scan(index: usize, path: &'a Path, text: &str) -> Self {
+impl Scan {
+    fn new(text: &str) -> Self {
         let (mut defines, mut uses) = (Vec::new(), Vec::new());
         let text = text.to_ascii_lowercase();
         let code = text.lines().filter_map(|line| line.split('!').next());
@@ -143,11 +171,11 @@ impl<'a> Source<'a> {
             }
         }
         uses.retain(|module| !defines.contains(module));
-        Self { index, path, defines, uses }
+        Self { defines, uses }
     }
 
-    fn waits_for(&self, missing: &HashSet<String>) -> bool {
-        self.uses.iter().any(|module| missing.contains(module))
+    fn missing_module(&self, missing: &HashSet<&String>) -> Option<&String> {
+        self.uses.iter().find(|module| missing.contains(module))
     }
 }
 
@@ -159,7 +187,7 @@ mod tests {
     fn scan_finds_modules_and_their_users() {
         let text = "\u{feff}MODULE Grid ! use nothing\r\n use, non_intrinsic :: kinds, only: dp\r\n\
                     module procedure area\nend module\nsubmodule (shapes:round) ball; use grid";
-        let source = Source::scan(0, Path::new("a.f90"), text);
+        let source = Scan::new(text);
         assert_eq!(source.defines, ["grid", "ball"]);
         assert_eq!(source.uses, ["kinds", "shapes", "round"]);
     }

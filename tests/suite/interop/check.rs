@@ -10,16 +10,22 @@ use serde_json::Value as Json;
 use super::{SOURCES, file_count, folder_with};
 use crate::tools::{firabi, output, succeed};
 
-/// The errors of a run, which must fail if and only if there are any.
+/// The errors of a run.
 pub fn errors(folder: &Path, arguments: &[&str]) -> Vec<Json> {
+    findings(folder, arguments).into_iter().filter(|it| it["kind"] == "error").collect()
+}
+
+/// The errors and warnings of a run, which must fail if and only if there is an error.
+pub fn findings(folder: &Path, arguments: &[&str]) -> Vec<Json> {
     let run = output(
         firabi().current_dir(folder).args(["check", "--message-format=json"]).args(arguments),
     );
     let said = String::from_utf8_lossy(&run.stderr);
     let read = |line| serde_json::from_str(line).unwrap_or_else(|_| panic!("{said}"));
-    let errors: Vec<_> = said.lines().map(read).collect();
-    assert_eq!(run.status.code(), Some(i32::from(!errors.is_empty())), "{said}");
-    errors
+    let found: Vec<Json> = said.lines().map(read).collect();
+    let has_error = found.iter().any(|it| it["kind"] == "error");
+    assert_eq!(run.status.code(), Some(i32::from(has_error)), "{said}");
+    found
 }
 
 /// In `mismatches/`, a wrong call has a comment `WRONG on TARGETS: WORDS`, where `TARGETS` is `all`,
@@ -83,7 +89,7 @@ fn shows_both_places_and_follows_the_flags() {
     };
     assert_eq!(check(&["-DCOUNT=count_"]), (0, String::new()));
     let expected = "\
-main.c:4:3: error: argument 1 (`n`) of `count` is passed as `int *`, but received as the address of `integer(8)`
+main.c:4:3: error: argument 1 (`n`) of `count` is passed as `int *`, but received as the address of `integer(8)` [argument-type]
     COUNT(&n);
     ^
 in clude/count.h:1:6: note: the caller declares it here
@@ -120,12 +126,13 @@ fn a_module_used_in_an_included_file_may_come_last() {
 #[case(&["user.f90", "bad.f90"], "bad.f90:2:")]
 #[case(&["user.f90"], "module 'broken'")]
 #[case(&["absent.c"], "cannot read 'absent.c'")]
-#[case(&["a.o"], "'a.o' is not Fortran, FIR, C or C++")]
+#[case(&["notes.txt"], "'notes.txt' is not Fortran, FIR, C, C++ or a built library")]
 fn bad_input_is_refused(#[case] files: &[&str], #[case] message: &str) {
     let folder = folder_with(&[
         ("bad.c", "#include <absent.h>\n"),
         ("bad.f90", "module broken\n integer :: x = y\nend\n"),
         ("user.f90", "use broken\nend\n"),
+        ("notes.txt", ""),
     ]);
     let run = output(firabi().current_dir(&folder).arg("check").args(files));
     let said = String::from_utf8_lossy(&run.stderr);

@@ -3,11 +3,11 @@
 use clang::{Entity, Type, TypeKind};
 use firabi_abi::Target;
 
-use super::data::{Class, Data, Field, Kind};
-use super::side::{Extent, Pointee, Shape};
 use crate::commands::c::types::{
     bit_offset, is_array, is_integer, is_union, kind, pointee_of, real,
 };
+use crate::commands::check::data::{Class, Data, Field, Kind};
+use crate::commands::check::side::{Extent, Pointee, Shape};
 
 pub(super) fn shape(ty: Type, target: &Target) -> Shape {
     let Some(mut pointee) = pointee_of(ty) else {
@@ -31,7 +31,7 @@ pub(super) fn shape(ty: Type, target: &Target) -> Shape {
 }
 
 /// `None` if it is incomplete.
-fn data(ty: Type, target: &Target) -> Option<Data> {
+pub(super) fn data(ty: Type, target: &Target) -> Option<Data> {
     let ty = ty.get_canonical_type();
     let size = ty.get_sizeof().ok()? as u64;
     let inner = |ty: Type| firabi_ir::recurse(|| data(ty, target));
