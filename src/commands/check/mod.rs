@@ -101,7 +101,7 @@ fn progress_bar(request: &Request, files: usize) -> ProgressBar {
 
 /// Reads everything for one target, and prints what it finds.
 fn check(reading: &Reading) -> Result<Vec<Finding>, Failure> {
-    let Reading { request, inputs, target, .. } = *reading;
+    let Reading { request, target, .. } = *reading;
     let (mut sources, mut findings) = (Vec::new(), Vec::new());
     let mut add = |sources: &mut Vec<Source>, all: Vec<Read>| {
         sources.extend(all.into_iter().filter_map(|it| it.map_err(|it| findings.push(it)).ok()));
@@ -141,10 +141,7 @@ fn check(reading: &Reading) -> Result<Vec<Finding>, Failure> {
     output::print(&findings, request.reporter);
     summarize(reading, files_read, &coverage, &findings);
     if files_read == 0 {
-        return Err(Failure::message(format!(
-            "none of the {} can be read",
-            counted(inputs.files.len(), "file")
-        )));
+        return Err(Failure::message("no file can be read"));
     }
     Ok(findings)
 }

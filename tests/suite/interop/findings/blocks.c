@@ -1,0 +1,1 @@
+int short_in_c_[2];
