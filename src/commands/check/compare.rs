@@ -159,6 +159,10 @@ impl Pair<'_> {
                 || first_place(slot).is_some_and(|place| place.to_string() == "st0")
         };
         let (expected, given) = (self.call.result.as_ref(), self.definition.result.as_ref());
+        // Debug information may not show the result that selects an alternate return.
+        if expected.into_iter().chain(given).any(|it| matches!(it.shape, Shape::Uncertain(None))) {
+            return None;
+        }
         let message = match (expected, given) {
             (None, None) => return None,
             (None, Some(given)) => {

@@ -18,9 +18,7 @@ pub(super) fn declared(variable: Entity, target: &Target) -> Option<Variable> {
     let data = data(if is_open { ty.get_element_type()? } else { ty }, target)?;
     // A tentative definition is no definition to libclang. Nor is C++'s `extern "C" int n;`.
     let is_tentative = variable.get_storage_class() != Some(StorageClass::Extern)
-        && variable
-            .get_lexical_parent()
-            .is_some_and(|it| it.get_kind() == EntityKind::TranslationUnit);
+        && variable.get_lexical_parent().is_none_or(|it| it.get_kind() != EntityKind::LinkageSpec);
     let is_definition = variable.is_definition() || is_tentative;
     Some(Variable {
         symbol,

@@ -11,7 +11,7 @@ use super::addresses::Addresses;
 use crate::commands::check::contracts::{Demands, Formula, Writes};
 
 /// A larger size is taken as unknown.
-const DEEPEST_FORMULA: u32 = 16;
+const DEEPEST_FORMULA: u32 = 20;
 
 /// One for each of `dummies`, the function's arguments.
 pub(super) fn demands(addresses: &Addresses, dummies: &[Value]) -> Vec<Demands> {
@@ -96,9 +96,14 @@ impl Sizes<'_> {
                 let view::Select { condition, yes, no } = op.view();
                 let test = body.defined_as(condition, OpKind::CmpI)?;
                 let view::Binary { left, right } = test.view();
-                match IntPredicate::of(test).filter(|_| (left, right) == (yes, no))? {
-                    IntPredicate::Sgt => combine(max, yes, no),
-                    IntPredicate::Slt => combine(min, yes, no),
+                let (greater, less) = match IntPredicate::of(test)? {
+                    IntPredicate::Sgt | IntPredicate::Sge => (left, right),
+                    IntPredicate::Slt | IntPredicate::Sle => (right, left),
+                    _ => return None,
+                };
+                match (yes, no) {
+                    pair if pair == (greater, less) => combine(max, yes, no),
+                    pair if pair == (less, greater) => combine(min, yes, no),
                     _ => None,
                 }
             }

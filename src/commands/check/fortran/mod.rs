@@ -87,6 +87,13 @@ fn translate(
             let (unit, layouts) = prepare(&inspector.fir_of_text(&symbols.probe())?)?;
             source.declarations = interfaces(&unit, &layouts, &symbols)?;
         }
+        // A module's COMMON blocks show their members only where the module is used.
+        if let Some(text) =
+            modules.user_of(file).filter(|_| source.variables.iter().any(variables::is_bare))
+        {
+            let (unit, layouts) = prepare(&inspector.fir_of_text(&text)?)?;
+            variables::add_members(&mut source.variables, variables::read(&unit, &layouts));
+        }
         reading.progress.inc(1);
         Ok(Ok(source))
     })

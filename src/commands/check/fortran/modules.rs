@@ -48,6 +48,19 @@ impl Modules {
         own.chain(self.twins.values()).flat_map(|twin| ["-I".into(), twin.path().into()]).collect()
     }
 
+    /// Fortran that uses each module which `file` has written, if it has written any.
+    pub(super) fn user_of(&self, file: &File) -> Option<String> {
+        let own = self
+            .written
+            .iter()
+            .filter(|it| it.source == file.path && it.twin == self.folder_of(file));
+        let procedure = |(index, module): (usize, &Module)| {
+            format!("      subroutine firabi_user{index}\n      use {}\n      end\n", module.name)
+        };
+        let text: String = own.filter(|it| it.path().exists()).enumerate().map(procedure).collect();
+        (!text.is_empty()).then_some(text)
+    }
+
     /// Replaces a position in a temporary module file by that of the same name in the module's source.
     pub fn move_to_source(&self, position: &mut FortranPosition) {
         let name = position.file.file_name().and_then(|it| it.to_str()?.strip_suffix(".mod"));
@@ -79,8 +92,12 @@ struct Module {
 }
 
 impl Module {
+    fn path(&self) -> PathBuf {
+        self.twin.join(format!("{}.mod", self.name))
+    }
+
     fn text(&self) -> String {
-        lower_case_text(&self.twin.join(format!("{}.mod", self.name)))
+        lower_case_text(&self.path())
     }
 }
 

@@ -61,6 +61,21 @@ pub(super) fn read(unit: &Unit, layouts: &Layouts) -> Vec<Variable> {
     all
 }
 
+/// Whether it is a COMMON block whose members no procedure has shown.
+pub(super) fn is_bare(variable: &Variable) -> bool {
+    variable.is_common && variable.data.fields().is_empty()
+}
+
+/// Replaces each bare block by its declaration among `others`.
+pub(super) fn add_members(variables: &mut [Variable], others: Vec<Variable>) {
+    for block in others.into_iter().filter(|it| !is_bare(it)) {
+        if let Some(bare) = variables.iter_mut().find(|it| is_bare(it) && it.symbol == block.symbol)
+        {
+            *bare = block;
+        }
+    }
+}
+
 /// Of a block, this knows only the size, and the types of the members that have initial values.
 fn of_global(unit: &Unit, global: &Global, layouts: &Layouts) -> Option<Variable> {
     let is_merged = global.known_linkage() == Some(Linkage::Common);

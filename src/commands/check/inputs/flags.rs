@@ -56,7 +56,9 @@ pub(super) struct Command {
 pub(super) fn resolved(base: &Path, path: &OsStr) -> PathBuf {
     let joined: PathBuf = base.join(path).components().collect();
     let goes_up = joined.components().any(|it| it == Component::ParentDir);
-    goes_up.then(|| joined.canonicalize().ok()).flatten().unwrap_or(joined)
+    let in_real_folder = || Some(joined.parent()?.canonicalize().ok()?.join(joined.file_name()?));
+    let real = || in_real_folder().or_else(|| joined.canonicalize().ok());
+    goes_up.then(real).flatten().unwrap_or(joined)
 }
 
 impl Command {
