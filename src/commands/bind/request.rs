@@ -6,6 +6,8 @@ use std::str::FromStr;
 use glob::Pattern;
 
 use super::names;
+use crate::commands::c::files::include_flags;
+use crate::process::Failure;
 
 #[derive(clap::Args)]
 pub(crate) struct Request {
@@ -75,12 +77,18 @@ pub(crate) struct Request {
 }
 
 impl Request {
-    pub(super) fn clang_flags(&self) -> Vec<String> {
-        let included = self.include.iter().chain(&self.headers);
-        let pairs = (self.folders.iter().map(|folder| ["-I", folder]))
-            .chain(self.macros.iter().map(|definition| ["-D", definition]))
-            .chain(included.map(|header| ["-include", header]));
-        self.c_flag.iter().cloned().chain(pairs.flatten().map(str::to_owned)).collect()
+    pub(super) fn clang_flags(&self) -> Result<Vec<String>, Failure> {
+        let mut pairs: Vec<_> = self.folders.iter().map(|folder| ["-I", folder]).collect();
+        pairs.extend(self.macros.iter().map(|definition| ["-D", definition]));
+        for header in self.include.iter().chain(&self.headers) {
+            pairs.push(include_flags(header)?);
+        }
+        Ok(self
+            .c_flag
+            .iter()
+            .cloned()
+            .chain(pairs.concat().into_iter().map(str::to_owned))
+            .collect())
     }
 }
 

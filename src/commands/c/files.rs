@@ -20,6 +20,14 @@ pub(crate) struct Span {
     pub bytes: Range<usize>,
 }
 
+/// The flags that make clang read a header first. It pastes the name into an `#include` line.
+pub(crate) fn include_flags(header: &str) -> Result<[&str; 2], Failure> {
+    if header.contains(['"', '\n', '\r']) {
+        return Err(Failure::message(format!("C cannot include a file that is named {header:?}")));
+    }
+    Ok(["-include", header])
+}
+
 impl<'tu> Files<'tu> {
     /// The named headers are those of the last `count` of clang's `-include` flags. Any included file whose
     /// path matches one of `follow` is added.
@@ -60,7 +68,14 @@ impl<'tu> Files<'tu> {
     fn add(&mut self, file: File<'tu>) -> Result<(), Failure> {
         if self.index(file).is_none() {
             // libclang's own copy can be had only if it is UTF-8.
-            self.0.push((file, read_input(&file.get_path())?));
+            let mut text = read_input(&file.get_path())?;
+            // As for clang, a carriage return by itself ends a line.
+            for at in 0..text.len() {
+                if text[at] == b'\r' && text.get(at + 1) != Some(&b'\n') {
+                    text[at] = b'\n';
+                }
+            }
+            self.0.push((file, text));
         }
         Ok(())
     }

@@ -1,8 +1,9 @@
-//! Converts clang's types to those of `firabi-abi`.
+//! Converts clang's types to those of `firabi-abi`, and asks that how they are passed.
 
-use clang::{Entity, Type, TypeKind};
+use clang::{Entity, EntityKind, PrintingPolicyFlag, Type, TypeKind};
 use firabi_abi::{
-    Argument, Convention, Location, Locations, Plan, Signature, Target, Type as CType, locate, plan,
+    Argument, Convention, FloatKind, Location, Locations, Member, Plan, RecordOptions, Signature,
+    Target, Type as CType, locate, plan,
 };
 
 use super::types::{bit_offset, is_integer, is_union, kind, pointee_of, real, underlying_integer};
@@ -14,20 +15,24 @@ pub(crate) struct Travels {
 }
 
 impl Travels {
+    /// A variadic function has `unnamed`, which are the types that one call passes for its `...`.
     pub fn of(
         types: &[Type],
         returned: Option<Type>,
-        _named: Option<usize>,
+        unnamed: Option<&[CType]>,
         target: &Target,
-    ) -> Option<Self> {
-        let returned = match returned {
-            Some(ty) => Some(travelling(ty, target)?),
-            None => None,
+    ) -> Result<Self, String> {
+        let unknown = |ty: Type| format!("firabi has no rules for {}", ty.get_display_name());
+        let returned =
+            returned.map(|ty| travelling(ty, target).ok_or_else(|| unknown(ty))).transpose()?;
+        let named: Vec<_> = types.iter().map_while(|&ty| travelling(ty, target)).collect();
+        let signature = match unnamed {
+            None => Signature::new(named, returned),
+            Some(_) if named.len() < types.len() => Signature::variadic(named, [], returned),
+            Some(unnamed) => Signature::variadic(named, unnamed.iter().cloned(), returned),
         };
-        let signature =
-            Signature::new(types.iter().map_while(|&ty| travelling(ty, target)), returned);
-        let plan = plan(target, Convention::C, &signature).ok()?;
-        Some(Self { locations: locate(target, &signature, &plan), plan })
+        let plan = plan(target, Convention::C, &signature).map_err(|error| error.to_string())?;
+        Ok(Self { locations: locate(target, &signature, &plan), plan })
     }
 
     pub fn argument(&self, at: usize) -> Option<(&Argument, Option<&Location>)> {
@@ -41,60 +46,115 @@ pub(crate) fn travelling(ty: Type, target: &Target) -> Option<CType> {
         return Some(CType::POINTER);
     }
     let ty = ty.get_canonical_type();
-    exact(ty, target).or_else(|| {
-        // A record that is filled with integers is passed as plain words, even if it has unions or
-        // bit-fields.
-        let (size, align) = (ty.get_sizeof().ok()?, ty.get_alignof().ok()?);
-        let members: Vec<_> = ty
-            .get_fields()?
-            .iter()
-            .filter_map(Entity::get_type)
-            .map(|it| it.get_canonical_type())
-            .collect();
-        let is_word = |it: &Type| is_integer(*it) || it.get_kind() == TypeKind::Pointer;
-        let fills = |it: &Type| is_word(it) && it.get_sizeof() == Ok(size);
-        let is_words = members.iter().all(is_word) || is_union(ty) && members.iter().any(fills);
-        let word = CType::unsigned(8 * align as u32);
-        (is_words && align <= 8).then(|| CType::record([CType::array(word, (size / align) as u64)]))
-    })
+    let is_transparent = |union: Entity| attributes_text(union).contains("transparent_union");
+    if is_union(ty) && ty.get_declaration().is_some_and(is_transparent) {
+        return exact(ty.get_fields()?.first()?.get_type()?, target);
+    }
+    exact(ty, target)
 }
 
 fn exact(ty: Type, target: &Target) -> Option<CType> {
     let ty = ty.get_canonical_type();
     let size = ty.get_sizeof().ok()? as u64;
-    let inner = |ty: Type| firabi_ir::recurse(|| exact(ty, target));
+    let element = || firabi_ir::recurse(|| exact(ty.get_element_type()?, target));
     Some(match kind(ty) {
-        TypeKind::Bool => CType::Bool,
+        _ if underlying_integer(ty).get_kind() == TypeKind::Bool => CType::Bool,
         _ if is_integer(ty) => CType::Int {
             bits: 8 * size as u32,
             signed: !underlying_integer(ty).is_unsigned_integer(),
         },
         _ if let Some(kind) = real(ty, target) => CType::Float(kind),
+        TypeKind::Unexposed if ty.get_display_name().ends_with("__bf16") && size == 2 => {
+            CType::Float(FloatKind::BFloat)
+        }
         TypeKind::Pointer => CType::POINTER,
         TypeKind::Complex => CType::Complex(real(ty.get_element_type()?, target)?),
-        TypeKind::ConstantArray => {
-            CType::array(inner(ty.get_element_type()?)?, ty.get_size()? as u64)
-        }
-        TypeKind::Vector => CType::vector(inner(ty.get_element_type()?)?, ty.get_size()? as u32),
-        TypeKind::Record if !is_union(ty) => {
-            let fields = ty.get_fields()?;
-            let member =
-                |field: &Entity| inner(field.get_type().filter(|_| !field.is_bit_field())?);
-            let members: Vec<_> = fields.iter().map(member).collect::<Option<_>>()?;
-            let offsets: Vec<_> =
-                fields.iter().map(|&it| Some(bit_offset(it)? / 8)).collect::<Option<_>>()?;
-            let align = ty.get_alignof().ok()? as u64;
-            let is_laid_out_alike = |candidate: &CType| {
-                let CType::Record(record) = candidate else { return false };
-                let laid = target.data_layout().record_layout(record);
-                laid.is_ok_and(|it| {
-                    (it.layout.size, it.layout.align, &it.offsets) == (size, align, &offsets)
-                })
-            };
-            [CType::record(members.clone()), CType::packed_record(members)]
-                .into_iter()
-                .find(is_laid_out_alike)?
-        }
+        TypeKind::ConstantArray => CType::array(element()?, ty.get_size()? as u64),
+        TypeKind::Vector => CType::vector(element()?, ty.get_size()? as u32),
+        // C++ passes other classes by address.
+        TypeKind::Record if ty.is_pod() => firabi_ir::recurse(|| record(ty, size, target))?,
         _ => return None,
     })
+}
+
+/// libclang shows neither `#pragma pack` nor the value in an `aligned` attribute. So we try what
+/// they might be, and take the first that gives clang's layout.
+fn record(ty: Type, size: u64, target: &Target) -> Option<CType> {
+    let (declaration, fields) = (ty.get_declaration()?, ty.get_fields()?);
+    let align = ty.get_alignof().ok()? as u64;
+    let offsets: Vec<_> = fields.iter().map(|&it| bit_offset(it)).collect::<Option<_>>()?;
+    let mut options = RecordOptions::default();
+    options.union = is_union(ty);
+    options.packed = has_attribute(declaration, EntityKind::PackedAttr);
+    options.align = has_attribute(declaration, EntityKind::AlignedAttr).then_some(align);
+
+    let (mut members, mut end) = (Vec::new(), 0_u64);
+    for (&field, bits) in fields.iter().zip(&offsets) {
+        let mut member = member(field, target)?;
+        if has_attribute(field, EntityKind::AlignedAttr) {
+            // Arm tells a member's alignment from its record's, so where both are given it must be known.
+            let fits = |it: &u64| options.union || end.next_multiple_of(*it) == bits / 8;
+            let largest = || (0..=align.ilog2()).rev().map(|power| 1 << power).find(fits);
+            member.align = Some(
+                stated_alignment(field)
+                    .or_else(|| largest().filter(|_| options.align.is_none()))?,
+            );
+        }
+        let width =
+            field.get_bit_field_width().unwrap_or(8 * field.get_type()?.get_sizeof().unwrap_or(0));
+        end = (bits + width as u64).div_ceil(8);
+        members.push(member);
+    }
+    let packings = [None, Some(16), Some(8), Some(4), Some(2), Some(1)];
+    packings.into_iter().find_map(|packing| {
+        options.max_member_align = packing;
+        let candidate = CType::record_with(members.clone(), options);
+        let CType::Record(record) = &candidate else { return None };
+        let laid = target.data_layout().record_layout(record).ok()?;
+        ((laid.layout.size, laid.layout.align, &laid.bit_offsets) == (size, align, &offsets))
+            .then_some(candidate)
+    })
+}
+
+fn member(field: Entity, target: &Target) -> Option<Member> {
+    let written = field.get_type()?;
+    let ty = written.get_canonical_type();
+    let mut member = match field.get_bit_field_width() {
+        Some(width) if field.get_name().is_none() => {
+            Member::unnamed_bit_field(exact(ty, target)?, width as u32)
+        }
+        Some(width) => Member::bit_field(exact(ty, target)?, width as u32),
+        None if ty.get_kind() == TypeKind::IncompleteArray => {
+            Member::flexible_array(exact(ty.get_element_type()?, target)?)
+        }
+        None => Member::new(exact(ty, target)?),
+    };
+    member.packed = has_attribute(field, EntityKind::PackedAttr);
+    // An attribute on a `typedef` can raise or lower the alignment.
+    if let (Ok(own), Ok(usual)) = (written.get_alignof(), ty.get_alignof())
+        && own != usual
+    {
+        member.packed |= own < usual;
+        member.align = Some(own as u64);
+    }
+    Some(member)
+}
+
+fn has_attribute(declaration: Entity, kind: EntityKind) -> bool {
+    declaration.has_attributes()
+        && declaration.get_children().iter().any(|it| it.get_kind() == kind)
+}
+
+/// The value in a member's attribute, if it is a plain number.
+fn stated_alignment(field: Entity) -> Option<u64> {
+    let text = attributes_text(field);
+    let after = ["aligned(", "lignas("].iter().flat_map(|word| text.split(word).skip(1));
+    let values: Option<Vec<u64>> = after.map(|rest| rest.split_once(')')?.0.parse().ok()).collect();
+    values?.into_iter().max()
+}
+
+/// A declaration without its body, since libclang has no kind for most attributes.
+fn attributes_text(declaration: Entity) -> String {
+    let printer = declaration.get_pretty_printer();
+    printer.set_flag(PrintingPolicyFlag::UseTerseOutput, true).print()
 }

@@ -344,6 +344,9 @@ impl Pair<'_> {
             let (sent, taken) = (&sent.description, &taken.description);
             format!("{} is passed as {sent}, but received as {taken}", subject())
         };
+        if !self.call.is_c && shapes::is_promoted(sent, taken, self.target) {
+            return None;
+        }
         if shapes::keeps_its_value(sent, taken, self.target) {
             return Some(harmless(Kind::IntegerWidth, &message(), "the value arrives"));
         }

@@ -17,6 +17,7 @@ mod inputs;
 mod library;
 mod linking;
 mod output;
+mod pair;
 mod program;
 mod sarif;
 mod shapes;
@@ -38,6 +39,7 @@ use findings::Finding;
 use inputs::Inputs;
 use linking::Linking;
 use output::counted;
+pub(crate) use pair::{Disagreement, against_prototype};
 use program::Program;
 use side::Source;
 

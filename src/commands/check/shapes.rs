@@ -1,6 +1,6 @@
 //! Checks that the type one side passes is the type the other expects, regardless of its location.
 
-use firabi_abi::{Arch, Target};
+use firabi_abi::{Arch, Os, Target};
 
 use super::data::{Class, Data, Kind};
 use super::side::{Extent, Pointee, Shape, Slot};
@@ -52,6 +52,15 @@ pub(super) fn keeps_its_value(sent: &Slot, taken: &Slot, target: &Target) -> boo
         _ => target.pointer_bits(),
     };
     sent.travel.is_extended && sent.travel.is_in_one_register() && to <= promised
+}
+
+/// Whether an `int` is passed for a narrower unsigned parameter. Fortran has no other way of
+/// extending a value with zeros, as C does.
+pub(super) fn is_promoted(sent: &Slot, taken: &Slot, target: &Target) -> bool {
+    let is_int = matches!(&sent.shape, Shape::Value(data) if data.is_scalar(Class::Integer) && data.size == 4);
+    // There an argument on the stack takes only its own size.
+    let packs_stack = (target.arch(), target.os()) == (Arch::AArch64, Os::MacOs);
+    is_int && taken.travel.is_narrow_unsigned && (!packs_stack || taken.travel.is_in_one_register())
 }
 
 /// Whether a value is a handle: an address in an integer or a record, which only C dereferences.

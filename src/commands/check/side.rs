@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use firabi_abi::{
-    Argument, Convention, Location, Part, Place, Return, Signature, Target, locate, plan,
+    Argument, Convention, Location, Part, Place, Return, Signature, Target, Type, locate, plan,
 };
 
 use super::contracts::{Demands, Given};
@@ -114,6 +114,8 @@ impl Side {
         for (at, (slot, way)) in self.parameters.iter_mut().zip(&plan.arguments).enumerate() {
             slot.travel =
                 Travel::of_argument(way, locations.as_ref().map(|all| all.arguments[at].clone()));
+            slot.travel.is_narrow_unsigned =
+                matches!(signature.arguments[at], Type::Int { bits: 8 | 16, signed: false });
         }
         if let Some(result) = &mut self.result {
             result.travel = Travel::of_result(&plan.result, locations.map(|all| all.result));
@@ -144,6 +146,8 @@ pub(super) struct Travel {
     /// Whether a value is passed or returned in memory; `None` if that is not known.
     pub is_in_memory: Option<bool>,
     pub is_extended: bool,
+    /// Whether it is an `unsigned char` or `unsigned short`.
+    pub is_narrow_unsigned: bool,
 }
 
 impl Travel {
@@ -155,14 +159,14 @@ impl Travel {
     pub fn of_argument(way: &Argument, location: Option<Location>) -> Self {
         let is_in_memory = matches!(way, Argument::StackCopy { .. } | Argument::CallerCopy { .. });
         let is_extended = matches!(way, Argument::Direct { extension: Some(_) });
-        Self { location, is_in_memory: Some(is_in_memory), is_extended }
+        Self { location, is_in_memory: Some(is_in_memory), is_extended, ..Self::default() }
     }
 
     pub fn of_result(way: &Return, location: Option<Location>) -> Self {
         let is_in_memory =
             matches!(way, Return::Pointer { .. }) || matches!(location, Some(Location::Behind(_)));
         let is_extended = matches!(way, Return::Direct { extension: Some(_) });
-        Self { location, is_in_memory: Some(is_in_memory), is_extended }
+        Self { location, is_in_memory: Some(is_in_memory), is_extended, ..Self::default() }
     }
 }
 

@@ -1,15 +1,16 @@
-//! The three kinds of input: a function type, FIR and Fortran.
+//! The kinds of input: a function type, FIR, Fortran and C.
 
 use std::path::Path;
 
 use firabi_abi::Target;
 use firabi_ir::{Function, Item, Location, Module, Name, key};
 
+use super::prototypes::CInput;
 use super::{Explained, Request, explain_unit};
 use crate::commands::fc::Inspector;
 use crate::commands::interop::symbols::{PROBE, Symbols};
 use crate::commands::interop::unit::Unit;
-use crate::commands::interop::{FrontEndFlags, fortran, parse_target};
+use crate::commands::interop::{FrontEndFlags, fortran};
 use crate::commands::{Reporter, is_standard_stream, read_input};
 use crate::llvm::backend::host_triple;
 use crate::process::{Failure, print_error_stream, program_name};
@@ -17,12 +18,13 @@ use crate::process::{Failure, print_error_stream, program_name};
 pub(super) struct Inputs<'a> {
     fir: Vec<Unit>,
     fortran: Vec<&'a Path>,
+    pub c: Vec<CInput<'a>>,
     flags: &'a FrontEndFlags,
 }
 
 impl<'a> Inputs<'a> {
     pub fn read(request: &Request<'a>) -> Result<Self, Failure> {
-        let (mut fir, mut fortran) = (Vec::new(), Vec::new());
+        let (mut fir, mut fortran, mut c) = (Vec::new(), Vec::new(), Vec::new());
         let mut type_names = (1..).map(|n| if n == 1 { "f".to_owned() } else { format!("f{n}") });
         for input in request.inputs {
             let written = input.as_os_str().as_encoded_bytes();
@@ -36,9 +38,12 @@ impl<'a> Inputs<'a> {
             } else if Inspector::is_fortran(input) {
                 fortran.push(input.as_path());
                 continue;
+            } else if let Some(input) = c_input(input) {
+                c.push(input);
+                continue;
             } else {
                 return Err(Failure::message(format!(
-                    "'{}' is not a Fortran or .fir file, nor a function type such as '(i32) -> f64'",
+                    "'{}' is not a Fortran, C or .fir file, nor a function type such as '(i32) -> f64' or 'double f(int)'",
                     input.display()
                 )));
             };
@@ -49,12 +54,12 @@ impl<'a> Inputs<'a> {
                 Unit::of_fir(path, text, Reporter::default())?
             });
         }
-        Ok(Self { fir, fortran, flags: request.flags })
+        Ok(Self { fir, fortran, c, flags: request.flags })
     }
 
-    pub fn default_target(&self) -> Result<Target, Failure> {
+    pub fn default_triple(&self) -> String {
         let stated = self.fir.iter().find_map(|unit| unit.module.attrs.read(key::TARGET_TRIPLE));
-        parse_target(stated.unwrap_or(&host_triple()))
+        stated.map_or_else(host_triple, str::to_owned)
     }
 
     pub fn explain(&self, target: &Target) -> Result<Vec<Explained>, Failure> {
@@ -104,6 +109,16 @@ impl<'a> Inputs<'a> {
             all.extend(wanted.map(|it| Explained { position: None, ..it }));
         }
         Ok(all)
+    }
+}
+
+fn c_input(input: &Path) -> Option<CInput<'_>> {
+    let text = input.to_str()?;
+    match input.extension() {
+        Some(extension) if extension == "h" || extension == "c" => Some(CInput::File(text)),
+        _ => {
+            (text.trim_end().ends_with([')', ';']) && !input.exists()).then_some(CInput::Text(text))
+        }
     }
 }
 

@@ -1,10 +1,12 @@
 //! The JSON that `docs/explain.md` describes.
 
-use firabi_abi::{Extension, Location, Place};
+use firabi_abi::{Extension, Location, Place, Target};
 use serde_json::{Value as Json, json};
 
+use super::prototypes::Prototype;
 use super::row::{Row, rows};
 use super::{Explained, Report};
+use crate::FortranPosition;
 use crate::commands::interop::procedure::Role;
 
 /// Goes up only when a field is removed or changes its meaning.
@@ -13,7 +15,9 @@ const VERSION: u32 = 1;
 pub(super) fn render(reports: &[Report]) -> String {
     let target = |report: &Report| {
         let procedures: Json = report.procedures.iter().map(procedure).collect();
-        json!({"triple": report.target.llvm_triple(), "procedures": procedures})
+        let prototypes: Json =
+            report.prototypes.iter().flatten().map(|it| prototype(it, &report.target)).collect();
+        json!({"triple": report.target.llvm_triple(), "procedures": procedures, "prototypes": prototypes})
     };
     let targets: Json = reports.iter().map(target).collect();
     format!("{:#}\n", json!({"version": VERSION, "targets": targets}))
@@ -21,12 +25,7 @@ pub(super) fn render(reports: &[Report]) -> String {
 
 fn procedure(explained: &Explained) -> Json {
     let Explained { procedure, position, layouts, .. } = explained;
-    let pointer_bytes = u64::from(layouts.target().pointer_bits() / 8);
-    let (result, arguments): (Vec<_>, Vec<_>) =
-        rows(explained).into_iter().partition(|row| row.role == Role::Result);
-    let source = position
-        .as_ref()
-        .map(|it| json!({"file": it.file.to_string_lossy(), "line": it.line, "column": it.column}));
+    let (arguments, result) = values(&rows(explained), layouts.target());
     json!({
         "name": procedure.name,
         "symbol": procedure.symbol,
@@ -34,11 +33,43 @@ fn procedure(explained: &Explained) -> Json {
         "bind_c": procedure.is_bind_c,
         "kernel": procedure.declaration.is_kernel(),
         "device": explained.is_device_code.then(|| layouts.target().llvm_triple()),
-        "source": source,
+        "source": position.as_ref().map(source),
         "llvm": explained.llvm,
-        "arguments": arguments.iter().map(|row| value(row, pointer_bytes)).collect::<Json>(),
-        "result": result.first().map(|row| value(row, pointer_bytes)),
+        "arguments": arguments,
+        "result": result,
     })
+}
+
+fn prototype(prototype: &Prototype, target: &Target) -> Json {
+    let (arguments, result) = values(&prototype.rows, target);
+    let disagreements = prototype.disagreements.as_ref().map(|all| {
+        all.iter()
+            .map(|it| json!({"severity": it.severity, "message": it.message}))
+            .collect::<Json>()
+    });
+    json!({
+        "name": prototype.name,
+        "symbol": prototype.symbol,
+        "defined": prototype.is_definition,
+        "variadic": prototype.is_variadic,
+        "source": prototype.position.as_ref().map(source),
+        "declaration": prototype.declaration,
+        "arguments": arguments,
+        "result": result,
+        "disagreements": disagreements,
+    })
+}
+
+fn source(position: &FortranPosition) -> Json {
+    json!({"file": position.file.to_string_lossy(), "line": position.line, "column": position.column})
+}
+
+/// The list of arguments, and the result.
+fn values(rows: &[Row], target: &Target) -> (Json, Option<Json>) {
+    let value = |row| value(row, u64::from(target.pointer_bits() / 8));
+    let (result, arguments): (Vec<_>, Vec<_>) =
+        rows.iter().partition(|row| row.role == Role::Result);
+    (arguments.into_iter().map(value).collect(), result.into_iter().map(value).next())
 }
 
 fn value(row: &Row, pointer_bytes: u64) -> Json {
@@ -55,7 +86,7 @@ fn value(row: &Row, pointer_bytes: u64) -> Json {
         Extension::Zero => Some("zero"),
         Extension::Unspecified => None,
     });
-    let locations = row.location.map(|location| match location {
+    let locations = row.location.as_ref().map(|location| match location {
         Location::Parts(parts) => {
             parts.iter().map(|it| part(&it.place, it.offset, it.size)).collect()
         }
@@ -67,7 +98,7 @@ fn value(row: &Row, pointer_bytes: u64) -> Json {
         "position": position,
         "hidden": !matches!(row.role, Role::Argument(_) | Role::Result),
         "type": row.declaration,
-        "fir_type": row.fir_type.to_string(),
+        "fir_type": row.fir_type.map(|it| it.to_string()),
         "size": row.size,
         "align": row.align,
         "travels": row.travels.names().0,

@@ -5,6 +5,7 @@ mod c_names;
 mod c_types;
 mod inputs;
 mod json;
+mod prototypes;
 mod row;
 mod table;
 
@@ -12,28 +13,43 @@ use std::collections::hash_map::{Entry, HashMap};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use firabi_abi::Target;
+use firabi_abi::{Target, TargetOptions};
 use firabi_ir::{Item, Module};
 use firabi_passes::{Layouts, names};
 use inkwell::context::Context;
 
+use super::Reporter;
+use super::c::CReader;
 use super::interop::procedure::Procedure;
 use super::interop::symbols::Symbols;
 use super::interop::unit::{self, Unit};
-use super::interop::{FrontEndFlags, calls, parse_target};
+use super::interop::{FrontEndFlags, calls};
 use crate::FortranPosition;
 use crate::llvm::emit::{self, EmitOptions};
 use crate::process::Failure;
 use inputs::Inputs;
+use prototypes::Prototype;
 
 pub(crate) struct Request<'a> {
     pub inputs: &'a [PathBuf],
     /// None means the first FIR file's, or else the host.
     pub targets: &'a [String],
+    pub features: Option<&'a str>,
     /// Whether a function type stands for a `BIND(C)` procedure.
     pub bind_c: bool,
     pub flags: &'a FrontEndFlags,
+    pub c_flags: &'a [String],
+    /// None means all.
+    pub only: &'a [glob::Pattern],
+    /// The C types that stand for `...`, with commas between them.
+    pub unnamed: Option<&'a str>,
     pub format: Format,
+}
+
+impl Request<'_> {
+    fn chooses(&self, name: &str) -> bool {
+        self.only.is_empty() || self.only.iter().any(|pattern| pattern.matches(name))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -47,6 +63,8 @@ pub(crate) enum Format {
 struct Report {
     target: Target,
     procedures: Vec<Explained>,
+    /// `None` if no input is C.
+    prototypes: Option<Vec<Prototype>>,
 }
 
 struct Explained {
@@ -69,16 +87,33 @@ impl Explained {
 
 pub(crate) fn run(request: &Request) -> Result<String, Failure> {
     let inputs = Inputs::read(request)?;
-    let mut targets: Vec<_> =
-        request.targets.iter().map(|it| parse_target(it)).collect::<Result<_, _>>()?;
-    if targets.is_empty() {
-        targets.push(inputs.default_target()?);
-    }
+    let mut options = TargetOptions::default();
+    options.features = request.features.unwrap_or_default().to_owned();
+    let target = |triple: &String| {
+        Target::new(triple, &options).map_err(|error| Failure::message(error.to_string()))
+    };
+    let default = [inputs.default_triple()];
+    let triples = if request.targets.is_empty() { &default } else { request.targets };
+    let targets: Vec<_> = triples.iter().map(target).collect::<Result<_, _>>()?;
     if matches!(request.format, Format::CHeader) && targets.len() > 1 {
         return Err(Failure::message("--c-header is for one target at a time"));
     }
-    let report =
-        |target: Target| Ok(Report { procedures: merge(inputs.explain(&target)?), target });
+    if matches!(request.format, Format::CHeader) && !inputs.c.is_empty() {
+        return Err(Failure::message(
+            "--c-header is for Fortran and FIR; for the other way, use firabi bind",
+        ));
+    }
+    let reader = (!inputs.c.is_empty()).then(|| CReader::new(Reporter::default())).transpose()?;
+    let report = |target: Target| {
+        let mut procedures = merge(inputs.explain(&target)?);
+        let fortran = (inputs.c.len() < request.inputs.len()).then_some(&procedures[..]);
+        let read = |reader| prototypes::read(reader, &inputs.c, request, fortran, &target);
+        let prototypes = reader.as_ref().map(read).transpose()?;
+        let is_paired = |symbol: &str| prototypes.iter().flatten().any(|it| it.symbol == symbol);
+        procedures
+            .retain(|it| request.chooses(&it.procedure.name) || is_paired(it.procedure.symbol));
+        Ok(Report { procedures, prototypes, target })
+    };
     let reports: Vec<_> = targets.into_iter().map(report).collect::<Result<_, Failure>>()?;
     Ok(match request.format {
         Format::Table => table::render(&reports),

@@ -8,21 +8,23 @@ use super::Explained;
 use crate::commands::interop::procedure::{Form, Role, Value};
 use crate::commands::interop::spelling;
 
-pub(super) struct Row<'a> {
+#[derive(Clone)]
+pub(super) struct Row {
     pub role: Role,
     /// The dummy argument's name, if it is known.
-    pub name: Option<&'a str>,
+    pub name: Option<String>,
     pub declaration: String,
-    pub fir_type: Type,
+    /// `None` in C.
+    pub fir_type: Option<Type>,
     /// The size of the data, not of its address. If it has a descriptor, the size of that.
     pub size: Option<u64>,
     pub align: Option<u64>,
     pub travels: Travels,
     pub extension: Option<Extension>,
-    pub location: Option<&'a Location>,
+    pub location: Option<Location>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Travels {
     Nothing,
     Value,
@@ -33,6 +35,8 @@ pub(super) enum Travels {
     Descriptor,
     Procedure,
     Memory,
+    /// Only in C.
+    Unknown,
 }
 
 impl Travels {
@@ -48,15 +52,31 @@ impl Travels {
             Self::Descriptor => ("descriptor", "address of a descriptor"),
             Self::Procedure => ("procedure", "address of its code"),
             Self::Memory => ("memory", "through a hidden address"),
+            Self::Unknown => ("unknown", "not known"),
         }
     }
 }
 
-/// The arguments in the order of C's parameters, and then the result.
-pub(super) fn rows(explained: &Explained) -> Vec<Row<'_>> {
-    let Explained { procedure, layouts, .. } = explained;
-    let arguments = procedure.arguments.iter().map(|value| {
-        let (travels, extension) = match (&value.passed.way, &value.passed.location) {
+impl Row {
+    /// `travels` holds if the value is passed directly.
+    pub fn new(role: Role, declaration: String, travels: Travels) -> Self {
+        Self {
+            role,
+            name: None,
+            declaration,
+            fir_type: None,
+            size: None,
+            align: None,
+            travels,
+            extension: None,
+            location: None,
+        }
+    }
+
+    /// Applies the plan for an argument.
+    pub fn pass(&mut self, way: &Argument, location: Option<&Location>) {
+        self.location = location.cloned();
+        (self.travels, self.extension) = match (way, location) {
             (Argument::Ignored, _) => (Travels::Nothing, None),
             (Argument::Constant { .. }, _) => (Travels::Constant, None),
             (Argument::CallerCopy { .. }, _) | (_, Some(Location::Behind(_))) => {
@@ -69,18 +89,34 @@ pub(super) fn rows(explained: &Explained) -> Vec<Row<'_>> {
             }
             (Argument::StackCopy { .. }, _) => (Travels::StackCopy, None),
             (Argument::Pieces { .. }, _) => (Travels::Value, None),
-            (Argument::Direct { extension }, _) => (directly(value), *extension),
+            (Argument::Direct { extension }, _) => (self.travels, *extension),
         };
-        row(value, travels, extension, layouts)
-    });
-    let result = procedure.result.iter().map(|value| {
-        let (travels, extension) = match (&value.passed.way, &value.passed.location) {
+    }
+
+    /// Applies the plan for the result.
+    pub fn give_back(&mut self, way: &Return, location: Option<&Location>) {
+        self.location = location.cloned();
+        (self.travels, self.extension) = match (way, location) {
             (Return::Ignored, _) => (Travels::Nothing, None),
             (Return::Pointer { .. }, _) | (_, Some(Location::Behind(_))) => (Travels::Memory, None),
             (Return::Pieces { .. }, _) => (Travels::Value, None),
-            (Return::Direct { extension }, _) => (directly(value), *extension),
+            (Return::Direct { extension }, _) => (self.travels, *extension),
         };
-        row(value, travels, extension, layouts)
+    }
+}
+
+/// The arguments in the order of C's parameters, and then the result.
+pub(super) fn rows(explained: &Explained) -> Vec<Row> {
+    let Explained { procedure, layouts, .. } = explained;
+    let arguments = procedure.arguments.iter().map(|value| {
+        let mut row = row(value, layouts);
+        row.pass(&value.passed.way, value.passed.location.as_ref());
+        row
+    });
+    let result = procedure.result.iter().map(|value| {
+        let mut row = row(value, layouts);
+        row.give_back(&value.passed.way, value.passed.location.as_ref());
+        row
     });
     arguments.chain(result).collect()
 }
@@ -95,12 +131,7 @@ fn directly<W>(value: &Value<W>) -> Travels {
     }
 }
 
-fn row<'a, W>(
-    value: &'a Value<W>,
-    travels: Travels,
-    extension: Option<Extension>,
-    layouts: &Layouts,
-) -> Row<'a> {
+fn row<W>(value: &Value<W>, layouts: &Layouts) -> Row {
     let data = match *value.ty.kind() {
         TypeKind::BoxChar { kind } => Type::new(TypeKind::Char { kind, len: None }),
         _ => value.ty.pointee().unwrap_or(value.ty),
@@ -121,14 +152,10 @@ fn row<'a, W>(
         }
     };
     Row {
-        role: value.role,
-        name: Some(value.dummy.name.as_str()).filter(|name| !name.is_empty()),
-        declaration: spelling::of_value(value),
-        fir_type: value.ty,
-        location: value.passed.location.as_ref(),
+        name: Some(value.dummy.name.clone()).filter(|name| !name.is_empty()),
+        fir_type: Some(value.ty),
         size,
         align,
-        travels,
-        extension,
+        ..Row::new(value.role, spelling::of_value(value), directly(value))
     }
 }

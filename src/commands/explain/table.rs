@@ -1,80 +1,189 @@
-//! A table for each procedure, with a group of columns for each target.
+//! A table for each procedure. It has a group of columns for each target, or for each language if
+//! both Fortran and C declare the procedure.
 
 use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 
 use firabi_abi::{Extension, Location, Part};
 
+use super::prototypes::Prototype;
 use super::row::{Row, rows};
 use super::{Explained, Report};
+use crate::FortranPosition;
 use crate::commands::interop::procedure::Role;
 
+const NAME_HEADINGS: [&str; 2] = ["ARGUMENT", "TYPE"];
 const HEADINGS: [&str; 4] = ["SIZE", "ALIGN", "TRAVELS", "WHERE"];
 
+/// A procedure or a prototype on one target.
+struct Column<'a> {
+    key: (&'a str, bool),
+    title: String,
+    triple: &'a str,
+    rows: Vec<Row>,
+    /// In LLVM's syntax for Fortran.
+    declaration: &'a str,
+    /// Lines for below the table.
+    remarks: Vec<String>,
+}
+
 pub(super) fn render(reports: &[Report]) -> String {
-    let indexes: Vec<HashMap<_, _>> =
-        reports.iter().map(|it| it.procedures.iter().map(|it| (it.key(), it)).collect()).collect();
+    let mut tables = Vec::new();
+    let mut singles = Vec::new();
+    for report in reports {
+        let prototypes = report.prototypes.as_deref().unwrap_or_default();
+        let mut unpaired: HashMap<_, _> =
+            prototypes.iter().map(|it| ((&*it.symbol, false), it)).collect();
+        for explained in &report.procedures {
+            let mut column = Column::of_fortran(explained);
+            if let Some(prototype) = unpaired.remove(&column.key) {
+                tables.push(comparison(&column, &Column::of_c(prototype, report)));
+                continue;
+            }
+            if report.prototypes.is_some() && !explained.procedure.is_definition {
+                column.remarks.push(format!("No C input declares the symbol {}.", column.key.0));
+            }
+            singles.push(column);
+        }
+        let rest = prototypes.iter().filter(|it| unpaired.contains_key(&(&*it.symbol, false)));
+        singles.extend(rest.map(|it| Column::of_c(it, report)));
+    }
     // The preprocessor can leave a procedure out on some targets.
-    let mut seen = HashSet::new();
-    let all = reports.iter().flat_map(|report| &report.procedures);
-    let tables: Vec<_> = (all.filter(|first| seen.insert(first.key())))
-        .map(|first| {
-            let columns: Vec<_> =
-                indexes.iter().filter_map(|it| it.get(&first.key()).copied()).collect();
-            title(first) + &table(&columns) + &llvm(&columns)
-        })
-        .collect();
+    let mut groups = HashMap::<_, Vec<_>>::new();
+    for column in &singles {
+        groups.entry(column.key).or_default().push(column);
+    }
+    let groups = singles.iter().filter_map(|first| groups.remove(&first.key));
+    tables.extend(
+        groups.map(|group| {
+            format!("{}\n{}{}", group[0].title, across_targets(&group), footer(&group))
+        }),
+    );
     if tables.is_empty() { "There are no procedures.\n".to_owned() } else { tables.join("\n") }
 }
 
-fn title(explained: &Explained) -> String {
-    let Explained { procedure, position, .. } = explained;
-    let mut text = procedure.name.clone();
-    if procedure.symbol != procedure.name {
-        let _ = write!(text, ", symbol {}", procedure.symbol);
+impl<'a> Column<'a> {
+    fn of_fortran(explained: &'a Explained) -> Self {
+        let Explained { procedure, position, .. } = explained;
+        let traits =
+            [(procedure.is_bind_c, "BIND(C)"), (procedure.declaration.is_kernel(), "kernel")];
+        Self {
+            key: explained.key(),
+            title: title(
+                &procedure.name,
+                procedure.symbol,
+                &traits,
+                procedure.is_definition,
+                position,
+            ),
+            triple: explained.layouts.target().llvm_triple(),
+            rows: rows(explained),
+            declaration: &explained.llvm,
+            remarks: Vec::new(),
+        }
     }
-    text += if procedure.is_bind_c { ", BIND(C)" } else { "" };
-    text += if procedure.declaration.is_kernel() { ", kernel" } else { "" };
-    if let Some(position) = position {
-        let verb = if procedure.is_definition { "defined" } else { "declared" };
-        let _ = write!(text, ", {verb} at {}:{}", position.file.display(), position.line);
+
+    fn of_c(prototype: &'a Prototype, report: &'a Report) -> Self {
+        let Prototype { name, symbol, position, doubt, .. } = prototype;
+        let mut remarks: Vec<_> =
+            doubt.iter().map(|why| format!("Not everything is known: {why}.")).collect();
+        match prototype.disagreements.as_deref() {
+            Some([]) if doubt.is_none() => remarks.push("The two agree.".to_owned()),
+            all => remarks.extend(
+                all.unwrap_or_default().iter().map(|it| format!("{}: {}", it.severity, it.message)),
+            ),
+        }
+        let traits = [(true, "C"), (prototype.is_variadic, "variadic")];
+        Self {
+            key: (symbol, false),
+            title: title(name, symbol, &traits, prototype.is_definition, position),
+            triple: report.target.llvm_triple(),
+            rows: prototype.rows.clone(),
+            declaration: &prototype.declaration,
+            remarks,
+        }
     }
-    text + "\n"
 }
 
-fn table(columns: &[&Explained]) -> String {
-    let all_rows: Vec<_> = columns.iter().map(|explained| rows(explained)).collect();
+fn title(
+    name: &str,
+    symbol: &str,
+    traits: &[(bool, &str)],
+    is_definition: bool,
+    position: &Option<FortranPosition>,
+) -> String {
+    let mut text = name.to_owned();
+    if symbol != name {
+        let _ = write!(text, ", symbol {symbol}");
+    }
+    text.extend(traits.iter().filter(|(holds, _)| *holds).map(|(_, word)| format!(", {word}")));
+    if let Some(position) = position {
+        let verb = if is_definition { "defined" } else { "declared" };
+        let _ = write!(text, ", {verb} at {}:{}", position.file.display(), position.line);
+    }
+    text
+}
+
+/// Puts the values that meet in a call on the same line.
+fn comparison(fortran: &Column, c: &Column) -> String {
+    let is_result = |row: &&Row| row.role == Role::Result;
+    let count = |column: &Column| column.rows.iter().filter(|row| !is_result(row)).count();
+    let lines = count(fortran).max(count(c));
+    let has_result = fortran.rows.iter().chain(&c.rows).any(|row| is_result(&row));
+    let block = |caption: &str, column: &Column| {
+        let arguments = (0..lines).map(|at| column.rows.get(at).filter(|row| !is_result(row)));
+        let all: Vec<_> =
+            arguments.chain(has_result.then(|| column.rows.iter().find(is_result))).collect();
+        let names = all
+            .iter()
+            .map(|row| row.map(|it| [label(it), it.declaration.clone()]).unwrap_or_default());
+        let rest = all.iter().map(|row| row.map(cells).unwrap_or_default());
+        beside(&[align(caption, NAME_HEADINGS, names), align("", HEADINGS, rest)], "  ")
+    };
+    let table = indented(&[block("Fortran", fortran), block("C", c)]);
+    let remarks: String = c.remarks.iter().map(|line| format!("  {line}\n")).collect();
+    format!("{}\nagainst {}, on {}\n{table}{remarks}", fortran.title, c.title, c.triple)
+}
+
+fn across_targets(columns: &[&Column]) -> String {
     let mut roles = Vec::new();
-    for row in all_rows.iter().flatten() {
+    for row in columns.iter().flat_map(|column| &column.rows) {
         if !roles.contains(&row.role) {
             roles.push(row.role);
         }
     }
-    let find = |role| all_rows.iter().map(move |rows| rows.iter().find(|row| row.role == role));
     let names = roles.iter().map(|&role| {
-        let found: Vec<_> = find(role).flatten().collect();
+        let found: Vec<_> =
+            columns.iter().flat_map(|it| &it.rows).filter(|row| row.role == role).collect();
         let mut declarations: Vec<_> = found.iter().map(|row| row.declaration.as_str()).collect();
         if declarations.iter().all(|it| *it == declarations[0]) {
             declarations.truncate(1);
         }
         [label(found[0]), declarations.join(" / ")]
     });
-    let mut blocks = vec![align("", ["ARGUMENT", "TYPE"], names)];
-    for (explained, rows) in columns.iter().zip(&all_rows) {
-        let row = |&role| rows.iter().find(|row| row.role == role).map(cells).unwrap_or_default();
-        blocks.push(align(
-            explained.layouts.target().llvm_triple(),
-            HEADINGS,
-            roles.iter().map(row),
-        ));
+    let mut blocks = vec![align("", NAME_HEADINGS, names)];
+    for column in columns {
+        let row =
+            |&role| column.rows.iter().find(|row| row.role == role).map(cells).unwrap_or_default();
+        blocks.push(align(column.triple, HEADINGS, roles.iter().map(row)));
     }
-    // Omit the headings if there are no rows.
-    let lines = if roles.is_empty() { 0 } else { blocks[0].len() };
-    let line = |at: usize| {
-        let cells: Vec<_> = blocks.iter().map(|block| block[at].as_str()).collect();
-        format!("  {}\n", cells.join(" | ").trim_end())
-    };
-    (0..lines).map(line).collect()
+    indented(&blocks)
+}
+
+fn beside(blocks: &[Vec<String>], separator: &str) -> Vec<String> {
+    let line =
+        |at: usize| blocks.iter().map(|block| &*block[at]).collect::<Vec<_>>().join(separator);
+    (0..blocks[0].len()).map(line).collect()
+}
+
+/// Nothing if there are only the caption and the headings.
+fn indented(blocks: &[Vec<String>]) -> String {
+    let lines = beside(blocks, " | ");
+    lines
+        .iter()
+        .filter(|_| lines.len() > 2)
+        .map(|line| format!("  {}\n", line.trim_end()))
+        .collect()
 }
 
 /// Lines padded to the same width: the caption, the headings and the rows.
@@ -97,7 +206,7 @@ fn align<const N: usize>(
 }
 
 fn label(row: &Row) -> String {
-    let dummy = |index: usize| row.name.map_or_else(|| format!("#{}", index + 1), str::to_owned);
+    let dummy = |index: usize| row.name.clone().unwrap_or_else(|| format!("#{}", index + 1));
     match row.role {
         Role::Argument(index) => dummy(index),
         Role::Length(index) => format!("hidden: len({})", dummy(index)),
@@ -115,7 +224,7 @@ fn cells(row: &Row) -> [String; 4] {
         Some(Extension::Zero) => ", zero-extended",
         _ => "",
     };
-    let place = match row.location {
+    let place = match &row.location {
         None => "not known".to_owned(),
         Some(Location::Behind(place)) => place.to_string(),
         Some(Location::Parts(parts)) if parts.len() == 1 => parts[0].place.to_string(),
@@ -129,12 +238,16 @@ fn cells(row: &Row) -> [String; 4] {
     [number(row.size), number(row.align), format!("{}{extension}", row.travels.names().1), place]
 }
 
-fn llvm(columns: &[&Explained]) -> String {
-    let triple = |explained: &Explained| format!("{}:", explained.layouts.target());
-    let width = columns.iter().map(|it| triple(it).len()).max().unwrap_or(0);
-    let line = |explained: &&Explained| match columns.len() {
-        1 => format!("  {}\n", explained.llvm),
-        _ => format!("  {:width$} {}\n", triple(explained), explained.llvm),
-    };
-    columns.iter().map(line).collect()
+/// The declarations, with their targets if they differ, and then the remarks.
+fn footer(columns: &[&Column]) -> String {
+    let width = columns.iter().map(|it| it.triple.len() + 1).max().unwrap_or(0);
+    let declaration =
+        |column: &&Column| match columns.iter().all(|it| it.declaration == column.declaration) {
+            true => column.declaration.to_owned(),
+            false => format!("{:width$} {}", format!("{}:", column.triple), column.declaration),
+        };
+    let lines =
+        columns.iter().map(declaration).chain(columns.iter().flat_map(|it| it.remarks.clone()));
+    let mut seen = HashSet::new();
+    lines.filter(|line| seen.insert(line.clone())).map(|line| format!("  {line}\n")).collect()
 }

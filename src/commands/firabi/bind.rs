@@ -31,8 +31,12 @@ pub(super) fn run(Arguments { output, request }: &Arguments) -> Result<(), Failu
         return Err(Failure::message("the module and the shim need different files"));
     }
     let sources = bind::run(request)?;
-    if let Some((shim, text)) = shim.zip(sources.shim) {
-        shim.write(text.as_bytes())?;
-    }
-    module.write(sources.fortran.as_bytes())
+    let Some((shim, text)) = shim.zip(sources.shim) else {
+        return module.write(sources.fortran.as_bytes());
+    };
+    // If either cannot be written, both stay as they were.
+    module.write_through(|staged| {
+        std::fs::write(staged, &sources.fortran).map_err(Failure::io("write", output))?;
+        shim.write(text.as_bytes())
+    })
 }

@@ -1,4 +1,4 @@
-//! `firabi bind`: its modules compile, and drive their libraries.
+//! `firabi bind`: its modules compile, pass `firabi check`, and drive their libraries.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -33,6 +33,17 @@ fn lines(module: &str) -> Vec<&str> {
     module.lines().map(str::trim).collect()
 }
 
+/// `firabi check` must compare at least `least` procedures with their C, and find nothing.
+fn assert_passes_check(check: &mut Command, least: usize) {
+    let run = output(check.args(["--deny-warnings", "--verbose"]));
+    let said = String::from_utf8_lossy(&run.stderr);
+    let compared = said
+        .split(" procedures compared")
+        .next()
+        .and_then(|it| it.rsplit(' ').next()?.parse().ok());
+    assert!(run.status.success() && compared >= Some(least), "{said}");
+}
+
 /// Builds `binding.f90` and `program` with each compiler, and runs the result.
 fn assert_both_print(folder: &Path, program: &Path, libraries: &[&str], expected: &str) {
     let mut gfortran = Command::new("gfortran");
@@ -60,6 +71,8 @@ fn a_library_is_driven_through_its_module(
     let (folder, header) = (tempfile::tempdir().unwrap(), format!("{name}.h"));
     succeed(firabi().current_dir(&folder).args(["bind", &header, "-o", "binding.f90"]).args(flags));
     let program = source(&format!("{name}.f90"));
+    let inputs = ["check", "binding.f90", &format!("/usr/include/{header}")];
+    assert_passes_check(firabi().current_dir(&folder).args(inputs).arg(&program), 70);
     assert_both_print(folder.path(), &program, &[library], expected);
 }
 
@@ -67,6 +80,11 @@ fn a_library_is_driven_through_its_module(
 fn awkward_declarations_work() {
     let folder = tempfile::tempdir().unwrap();
     succeed(firabi().current_dir(&folder).arg("bind").arg(source("awkward.h")).args(AWKWARD_FLAGS));
+    let sources = ["awkward.c", "awkward.f90"].map(source);
+    assert_passes_check(
+        firabi().current_dir(&folder).args(["check", "binding.f90", "shim.c"]).args(sources),
+        25,
+    );
     // clang's code, unlike gcc's, counts on the caller to extend narrow arguments.
     let strict = ["-O2", "-Wall", "-Wextra", "-Werror", "-c"];
     succeed(Command::new("clang-22").current_dir(&folder).args(strict).arg(source("awkward.c")));
@@ -133,6 +151,7 @@ fn comments_stay_with_their_declarations() {
     assert!(!bind(header, &["--exclude=two"]).contains("After two"));
     let as_windows_saves_it = format!("\u{feff}{}", header.trim_end().replace('\n', "\r\n"));
     assert_eq!(bind(as_windows_saves_it, &[]), module);
+    assert_eq!(bind(header.replace('\n', "\r"), &[]), module);
 }
 
 #[test]
@@ -205,6 +224,8 @@ fn the_parts_of_a_header_are_bound_and_other_libraries_are_not() {
 
 #[rstest]
 #[case(&["missing.h"], "'missing.h' file not found")]
+#[case(&["a.h\"b.h"], "cannot include")]
+#[case(&["a.h", "--shim=no/s.c"], "cannot write 'no/s.c'")]
 #[case(&["bad.h"], "bad.h:2:1: error: unknown type name 'thing'")]
 #[case(&["cut.h"], "cut.h:1:")]
 #[case(&["empty.h"], "nothing to bind")]

@@ -12,7 +12,7 @@ use super::{SOURCES, file_count, folder_with};
 use crate::targets::fir::{self, FirTypes};
 use crate::tools::{firabi, firabi_fc, output, succeed, succeed_on};
 
-const X86_64: &str = "--target=x86_64-linux-gnu";
+pub(super) const X86_64: &str = "--target=x86_64-linux-gnu";
 
 fn procedures(command: &mut Command) -> Vec<Json> {
     let report: Json = serde_json::from_str(&succeed(command.arg("--json"))).unwrap();
@@ -21,7 +21,7 @@ fn procedures(command: &mut Command) -> Vec<Json> {
 }
 
 /// `role name travels place` for each argument.
-fn summary(procedure: &Json) -> Vec<String> {
+pub(super) fn summary(procedure: &Json) -> Vec<String> {
     let line = |it: &Json| {
         let place = &it["locations"][0];
         let place = place.get("register").unwrap_or(&place["stack"]);
@@ -129,7 +129,7 @@ fn a_kernel_follows_its_device() {
 #[case(&["() -> (i32, i32)"], "several results")]
 #[case(&["() -> ()", "--target=vax"], "unknown target `vax`")]
 #[case(&["() -> ()", "--c-header", "--target=arm64-linux,i686-linux"], "one target")]
-#[case(&["notes.txt"], "not a Fortran or .fir file")]
+#[case(&["notes.txt"], "not a Fortran, C or .fir file")]
 #[case(&["missing.f90"], "cannot read 'missing.f90'")]
 #[case(&["bad.f90"], "bad.f90:2:")]
 fn bad_input_is_refused(#[case] arguments: &[&str], #[case] message: &str) {

@@ -4,6 +4,7 @@
 mod bind;
 mod check;
 mod explain;
+mod explain_c;
 mod marks;
 mod projects;
 mod seeded;

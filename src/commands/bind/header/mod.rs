@@ -37,7 +37,7 @@ pub(super) fn read<T>(
     target: &Target,
     work: impl FnOnce(&Header) -> Result<T, Failure>,
 ) -> Result<T, Failure> {
-    let flags = request.clang_flags();
+    let flags = request.clang_flags()?;
     let probes = reader.read_text("", target, &flags, |tree| {
         reader.report_errors(tree)?;
         let entities = tree.get_entity().get_children();

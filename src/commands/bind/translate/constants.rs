@@ -17,6 +17,8 @@ impl<'tu> Translator<'_, 'tu> {
     pub(super) fn macro_definition(&mut self, definition: Entity<'tu>) {
         let name = self.selection.name(definition);
         let why = match self.header.probed.get(&name) {
+            // A library often has a macro as a faster form of a function.
+            None if self.selection.has_function(&name) => return,
             None if self.request.call.iter().any(|call| call.name == name) => return,
             None => "it is a macro with parameters; --call binds it for given types".to_owned(),
             Some(Probed::Nothing) => return,

@@ -1,6 +1,6 @@
 //! Functions and callbacks as interfaces.
 
-use clang::{Availability, Entity, EntityKind, PrintingPolicyFlag, Type, TypeKind};
+use clang::{Availability, Entity, EntityKind, Type, TypeKind};
 use firabi_abi::{Arch, Argument, Extension, Location, Os, Place};
 
 use super::pointers::Form;
@@ -13,7 +13,7 @@ use crate::commands::bind::module::{
     Action, Body, Comments, Dummy, Item, Link, Object, Passing, Procedure, Shim, Spec,
 };
 use crate::commands::bind::names::Class;
-use crate::commands::c::declarations::symbol;
+use crate::commands::c::declarations::{declaration_text, symbol};
 use crate::commands::c::travel::Travels;
 use crate::commands::c::types::{has_usual_convention, is_array, pointee_of, underlying_integer};
 use crate::process::Failure;
@@ -252,7 +252,7 @@ impl<'tu> Translator<'_, 'tu> {
         for (at, (ty, dummy)) in interface.types.iter().zip(&mut interface.dummies).enumerate() {
             let is_unsigned = matches!(dummy.object.spec, Spec::Integer(_))
                 && underlying_integer(*ty).is_unsigned_integer();
-            let (way, place) = travels.as_ref().and_then(|it| it.argument(at)).unzip();
+            let (way, place) = travels.as_ref().ok().and_then(|it| it.argument(at)).unzip();
             let is_on_stack = matches!(place.flatten(), Some(Location::Parts(parts)) if matches!(parts[0].place, Place::Stack(_)));
             // There an argument on the stack takes only its own size.
             let is_packed =
@@ -302,11 +302,4 @@ fn shim(callee: String, interface: &Interface) -> Outcome<Link> {
         parameters: interface.types.iter().map(parameter).collect::<Outcome<_>>()?,
         result: interface.returned.as_ref().map(spell).transpose()?,
     }))
-}
-
-fn declaration_text(declaration: Entity) -> String {
-    let printer = declaration.get_pretty_printer();
-    printer.set_flag(PrintingPolicyFlag::UseTerseOutput, true);
-    printer.set_flag(PrintingPolicyFlag::PolishForDeclaration, true);
-    printer.print().trim_start_matches("extern ").to_owned()
 }

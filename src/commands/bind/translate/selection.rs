@@ -21,6 +21,7 @@ pub(super) struct Selection<'tu> {
     latest: HashMap<Entity<'tu>, Entity<'tu>>,
     /// The names and values of the enumerators that are bound.
     enumerators: HashSet<(String, i64)>,
+    functions: HashSet<String>,
 }
 
 impl<'tu> Selection<'tu> {
@@ -36,6 +37,7 @@ impl<'tu> Selection<'tu> {
             usual_names: usual_names(header),
             latest: declared.map(|it| (it.get_canonical_entity(), *it)).collect(),
             enumerators: HashSet::new(),
+            functions: HashSet::new(),
         };
         let all = header.entities.iter().flat_map(|&entity| with_nested_tags(entity));
         let mut placed: Vec<_> = all.filter_map(|it| Some((it, header.files.span(&it)?))).collect();
@@ -67,7 +69,9 @@ impl<'tu> Selection<'tu> {
             };
             if is_wanted && !request.exclude.iter().any(matches) && seen.insert(identity) {
                 selection.entities.push((entity, span.file));
-                if entity.get_kind() == EntityKind::EnumDecl {
+                if entity.get_kind() == EntityKind::FunctionDecl {
+                    selection.functions.extend(names);
+                } else if entity.get_kind() == EntityKind::EnumDecl {
                     let pair =
                         |it: &Entity| Some((it.get_name()?, it.get_enum_constant_value()?.0));
                     selection.enumerators.extend(entity.get_children().iter().filter_map(pair));
@@ -104,6 +108,10 @@ impl<'tu> Selection<'tu> {
 
     pub fn latest(&self, entity: Entity<'tu>) -> Entity<'tu> {
         self.latest.get(&entity.get_canonical_entity()).copied().unwrap_or(entity)
+    }
+
+    pub fn has_function(&self, name: &str) -> bool {
+        self.functions.contains(name)
     }
 
     /// Whether a macro only repeats an enumerator, so that `#ifdef` can test for it.

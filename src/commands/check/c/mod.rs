@@ -8,6 +8,7 @@ use std::collections::HashSet;
 
 use clang::Entity;
 use rayon::prelude::*;
+pub(super) use source::prototype;
 
 use super::inputs::{File, Language, unread};
 use super::side::Source;

@@ -65,7 +65,7 @@ pub(super) fn source(
 }
 
 /// `None` for a declaration that does not list its parameters.
-fn prototype(function: Entity, target: &Target) -> Option<Side> {
+pub(in crate::commands::check) fn prototype(function: Entity, target: &Target) -> Option<Side> {
     let ty = function.get_type()?.get_canonical_type();
     let mut side =
         definition(function, target).filter(|_| ty.get_kind() == TypeKind::FunctionPrototype)?;

@@ -13,6 +13,7 @@ use std::path::Path;
 use firabi_ir::Name;
 use firabi_passes::{Layouts, names};
 pub(super) use modules::Modules;
+pub(super) use procedures::declared;
 
 use super::inputs::{File, Language, unread};
 use super::side::{Side, Source};

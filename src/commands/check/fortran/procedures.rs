@@ -66,11 +66,16 @@ pub(super) fn interface(
     layouts: &Layouts,
 ) -> Result<Side> {
     let procedure = Procedure::new(function, layouts, dummies)?;
-    let mut side = side(&procedure, layouts);
+    Ok(Side { position: unit.position(function.location), ..declared(&procedure, layouts) })
+}
+
+/// What is known of a procedure without its body.
+pub(in crate::commands::check) fn declared(procedure: &Procedure, layouts: &Layouts) -> Side {
+    let mut side = side(procedure, layouts);
     for slot in side.parameters.iter_mut().filter(|slot| slot.purpose == Purpose::Length) {
         slot.is_needed = !procedure.is_bind_c;
     }
-    Ok(Side { is_declaration: true, position: unit.position(function.location), ..side })
+    Side { is_declaration: !procedure.is_definition, ..side }
 }
 
 fn definition(unit: &Unit, function: &Function, addresses: &Addresses) -> Result<Option<Side>> {
