@@ -6,7 +6,7 @@ use std::process::Command;
 
 use rstest::rstest;
 
-use super::{SOURCES, file_count, folder_with};
+use super::{SOURCES, file_count, folder_with, quick_firabi};
 use crate::tools::{firabi, firabi_fc, output, succeed};
 
 const AWKWARD_FLAGS: [&str; 6] = [
@@ -25,7 +25,7 @@ fn source(name: &str) -> PathBuf {
 fn bind(header: impl AsRef<[u8]>, flags: &[&str]) -> String {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("a.h"), header).unwrap();
-    succeed(firabi().current_dir(&folder).args(["bind", "a.h"]).args(flags))
+    succeed(quick_firabi().current_dir(&folder).args(["bind", "a.h"]).args(flags))
 }
 
 /// The lines of a module, without their indentation.
@@ -79,10 +79,16 @@ fn a_library_is_driven_through_its_module(
 #[test]
 fn awkward_declarations_work() {
     let folder = tempfile::tempdir().unwrap();
-    succeed(firabi().current_dir(&folder).arg("bind").arg(source("awkward.h")).args(AWKWARD_FLAGS));
+    succeed(
+        quick_firabi()
+            .current_dir(&folder)
+            .arg("bind")
+            .arg(source("awkward.h"))
+            .args(AWKWARD_FLAGS),
+    );
     let sources = ["awkward.c", "awkward.f90"].map(source);
     assert_passes_check(
-        firabi().current_dir(&folder).args(["check", "binding.f90", "shim.c"]).args(sources),
+        quick_firabi().current_dir(&folder).args(["check", "binding.f90", "shim.c"]).args(sources),
         25,
     );
     // clang's code, unlike gcc's, counts on the caller to extend narrow arguments.
@@ -99,7 +105,7 @@ fn awkward_declarations_work() {
 
 #[test]
 fn what_is_not_bound_is_listed_with_its_reason() {
-    let module = succeed(firabi().arg("bind").arg(source("awkward.h")));
+    let module = succeed(quick_firabi().arg("bind").arg(source("awkward.h")));
     let listed: Vec<_> =
         lines(&module).into_iter().filter_map(|it| it.strip_prefix("! Not bound: ")).collect();
     let expected = [
@@ -208,7 +214,7 @@ fn the_parts_of_a_header_are_bound_and_other_libraries_are_not() {
         folder_with(&[("whole.h", header), ("part.h", "static inline void part(void) {}")]);
     fs::create_dir(folder.path().join("out")).unwrap();
     let flags = ["bind", "whole.h", "-DWANTED", "--shim=out/shim.c"];
-    let module = succeed(firabi().current_dir(&folder).args(flags));
+    let module = succeed(quick_firabi().current_dir(&folder).args(flags));
     for wanted in
         ["module whole_h", "end subroutine whole", "end subroutine part", "end type timespec"]
     {
@@ -216,7 +222,7 @@ fn the_parts_of_a_header_are_bound_and_other_libraries_are_not() {
     }
     assert!(!module.contains("mktime"));
     assert!(
-        succeed(firabi().current_dir(&folder).args(flags).arg("--follow=*/time.h"))
+        succeed(quick_firabi().current_dir(&folder).args(flags).arg("--follow=*/time.h"))
             .contains("mktime")
     );
     succeed(Command::new("gcc").current_dir(&folder).args(["-fsyntax-only", "out/shim.c"]));
@@ -247,7 +253,8 @@ fn bad_input_is_refused_and_nothing_is_written(#[case] arguments: &[&str], #[cas
         ("old.f90", "old"),
     ];
     let folder = folder_with(&files);
-    let run = output(firabi().current_dir(&folder).args(["bind", "-o", "old.f90"]).args(arguments));
+    let run =
+        output(quick_firabi().current_dir(&folder).args(["bind", "-o", "old.f90"]).args(arguments));
     let said = String::from_utf8_lossy(&run.stderr);
     assert!(run.status.code() == Some(1) && said.contains(message), "{said}");
     assert_eq!(fs::read_to_string(folder.path().join("old.f90")).unwrap(), "old");

@@ -10,8 +10,8 @@ use rstest::rstest;
 use serde_json::{Value as Json, json};
 
 use super::explain::{X86_64, summary};
-use super::folder_with;
-use crate::tools::{firabi, output, succeed};
+use super::{folder_with, quick_firabi};
+use crate::tools::{output, succeed};
 
 fn prototypes(command: &mut Command) -> Vec<Json> {
     let report: Json = serde_json::from_str(&succeed(command.arg("--json"))).unwrap();
@@ -52,7 +52,7 @@ fn words(table: &str) -> Vec<String> {
 #[case::atomic(X86_64, "void f(_Atomic int x)", "unknown null")]
 #[case::convention(X86_64, "__attribute__((ms_abi)) void f(int x)", "unknown null")]
 fn a_prototype_is_explained(#[case] target: &str, #[case] text: &str, #[case] expected: &str) {
-    let all = prototypes(firabi().args(["explain", target, text]));
+    let all = prototypes(quick_firabi().args(["explain", target, text]));
     assert_eq!(summary(&all[0]), [format!("argument x {expected}")]);
 }
 
@@ -60,9 +60,12 @@ fn a_prototype_is_explained(#[case] target: &str, #[case] text: &str, #[case] ex
 fn a_wide_vector_needs_its_feature() {
     let arguments =
         ["explain", X86_64, "typedef float v __attribute__((vector_size(32))); void f(v x)"];
-    assert_eq!(summary(&prototypes(firabi().args(arguments))[0]), ["argument x unknown null"]);
     assert_eq!(
-        summary(&prototypes(firabi().args(arguments).arg("--features=+avx"))[0]),
+        summary(&prototypes(quick_firabi().args(arguments))[0]),
+        ["argument x unknown null"]
+    );
+    assert_eq!(
+        summary(&prototypes(quick_firabi().args(arguments).arg("--features=+avx"))[0]),
         ["argument x value ymm0"]
     );
 }
@@ -70,7 +73,7 @@ fn a_wide_vector_needs_its_feature() {
 #[test]
 fn unnamed_arguments_are_promoted_and_placed() {
     let flags = ["--unnamed=float", X86_64, "--target=arm64-apple-darwin"];
-    let table = succeed(firabi().args(["explain", "void say(size_t n, ...)"]).args(flags));
+    let table = succeed(quick_firabi().args(["explain", "void say(size_t n, ...)"]).args(flags));
     let expected = [
         "say, C, variadic",
         "| x86_64-unknown-linux-gnu | arm64-apple-darwin",
@@ -88,7 +91,7 @@ fn a_header_shows_its_own_functions() {
         "#include <stdio.h>\nint one(void);\nint two(void);\nint two(void) __asm__(\"deux\");\n";
     let folder = folder_with(&[("a.h", header)]);
     let explain = |flags: &[&str]| {
-        prototypes(firabi().current_dir(&folder).args(["explain", "a.h"]).args(flags))
+        prototypes(quick_firabi().current_dir(&folder).args(["explain", "a.h"]).args(flags))
     };
     let symbols = |all: Vec<Json>| all.iter().map(|it| it["symbol"].clone()).collect::<Json>();
     assert_eq!(explain(&[])[0]["source"], json!({"file": "a.h", "line": 2, "column": 5}));
@@ -105,7 +108,7 @@ fn an_interface_stands_beside_its_prototype() {
         subroutine lost() bind(c)\n end\n end interface\nend\n";
     let folder = folder_with(&[("a.h", header), ("a.f90", fortran)]);
     let arguments = ["explain", X86_64, "a.f90", "a.h"];
-    let table = words(&succeed(firabi().current_dir(&folder).args(arguments)));
+    let table = words(&succeed(quick_firabi().current_dir(&folder).args(arguments)));
     let expected = [
         "area, BIND(C)",
         "against area, C, declared at a.h:1, on x86_64-unknown-linux-gnu",
@@ -123,7 +126,7 @@ fn an_interface_stands_beside_its_prototype() {
     assert_eq!(table.iter().filter(|it| *it == "The two agree.").count(), 1);
     assert_eq!(table.last().unwrap(), "No C input declares the symbol lost.");
 
-    let all = prototypes(firabi().current_dir(&folder).args(arguments));
+    let all = prototypes(quick_firabi().current_dir(&folder).args(arguments));
     let [area, right] = &all[..] else { panic!("{all:#?}") };
     assert_eq!(area["disagreements"][0]["severity"], "error");
     assert_eq!(right["disagreements"], json!([]));
@@ -137,7 +140,7 @@ fn an_interface_stands_beside_its_prototype() {
 #[case(&["int f(void)", "--c-header"], "use firabi bind")]
 fn bad_input_is_refused(#[case] arguments: &[&str], #[case] message: &str) {
     let folder = folder_with(&[("bad.h", "int a;\nthing b;\n")]);
-    let run = output(firabi().current_dir(&folder).arg("explain").args(arguments));
+    let run = output(quick_firabi().current_dir(&folder).arg("explain").args(arguments));
     assert!(run.status.code() == Some(1) && run.stdout.is_empty(), "{run:?}");
     assert!(String::from_utf8_lossy(&run.stderr).contains(message), "{run:?}");
 }
@@ -177,7 +180,7 @@ fn random_prototypes_are_placed_as_their_signatures() {
         let reference = clang(known.triple, target, folder.path());
         let flags = reference.get_args().map(|flag| format!("--c-flag={}", flag.display()));
         let all = prototypes(
-            firabi()
+            quick_firabi()
                 .current_dir(&folder)
                 .args(["explain", "a.h", "--target", known.triple])
                 .args(flags),

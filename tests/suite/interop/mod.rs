@@ -10,8 +10,12 @@ mod projects;
 mod seeded;
 
 use std::path::Path;
+use std::process::Command;
+use std::sync::LazyLock;
 
 use tempfile::TempDir;
+
+use crate::tools::{firabi, succeed};
 
 const SOURCES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/suite/interop");
 
@@ -23,6 +27,15 @@ fn folder_with(files: &[(&str, &str)]) -> TempDir {
         std::fs::write(path, text).unwrap();
     }
     folder
+}
+
+/// `firabi`, told where libclang is. Searching for it takes longer than reading a small header.
+fn quick_firabi() -> Command {
+    static FOLDER: LazyLock<String> =
+        LazyLock::new(|| succeed(Command::new("llvm-config-22").arg("--libdir")));
+    let mut command = firabi();
+    command.env("LIBCLANG_PATH", FOLDER.trim());
+    command
 }
 
 fn file_count(folder: &Path) -> usize {
