@@ -13,7 +13,7 @@ pub fn run(filter: &Filter) -> io::Result<()> {
     let columns = ["Unchecked", "bounds", "bounds / gfortran", "everything / none"];
     let (mut table, mut ratios) =
         (Table::new(heading, columns.map(String::from).into()), [vec![], vec![]]);
-    let [ours, _, gfortran] = &COMPILERS;
+    let [ours, _, gfortran] = &*COMPILERS;
     let builds = [
         (ours, "-w"),
         (ours, "-fcheck=bounds"),

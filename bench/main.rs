@@ -19,6 +19,8 @@ use table::Filter;
 fn main() -> std::io::Result<()> {
     // Cargo adds `--bench`.
     let filter = Filter::new(std::env::args().skip(1).filter(|word| !word.starts_with("--")));
+    let gfortran = compilers::COMPILERS[2].program;
+    println!("gfortran is {gfortran}, version {}", compilers::version(gfortran));
     compile_time::run(&filter)?;
     growth::run(&filter)?;
     run_time::run(&filter)?;

@@ -63,7 +63,7 @@ pub fn geometric_mean(all: &[f64]) -> String {
 /// commands that run them.
 fn build(source: &Path, setting: &Setting, scratch: &Path) -> io::Result<Vec<Vec<String>>> {
     let (mut commands, mut outputs) = (Vec::new(), Vec::new());
-    for compiler in &COMPILERS {
+    for compiler in COMPILERS.iter() {
         // Module files of different compilers do not mix.
         let folder = scratch.join(compiler.name);
         fs::create_dir(&folder)?;

@@ -151,6 +151,7 @@ pub(crate) fn run(
     pass_options.rewrites_loops =
         options.opt_level >= OptLevel::O2 && options.codegen.size_attributes.is_empty();
     pass_options.protects_parentheses = options.codegen.protects_parentheses;
+    pass_options.external_blas = options.codegen.external_blas;
     pass_options.keeps_loop_order = options.codegen.keeps_loop_order;
     pass_options.vectorizes_guarded_calls = options.codegen.vectorizes_guarded_calls;
     pass_options.underscoring = !options.codegen.no_underscoring;

@@ -178,6 +178,8 @@ pub(crate) struct Codegen {
     pub vectorizes_guarded_calls: bool,
     /// From `-fno-loop-interchange`.
     pub keeps_loop_order: bool,
+    /// From `-fexternal-blas`.
+    pub external_blas: bool,
     pub verbose_assembly: bool,
     pub instrumentation: Instrumentation,
 }

@@ -19,6 +19,7 @@ mod instrumentation;
 mod link_reports;
 mod linking;
 mod openmp;
+mod optimisations;
 mod ordinary_files;
 mod other_makers;
 mod outputs;

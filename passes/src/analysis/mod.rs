@@ -13,6 +13,7 @@ pub mod origin;
 pub mod overlap;
 pub mod provenance;
 pub mod recursion;
+pub mod sameness;
 pub mod scope_numbers;
 pub mod shapes;
 pub mod symbols;

@@ -30,7 +30,7 @@ use firabi_ir::{
     Attr, Block, Body, Builder, Definition, Function, Global, Item, Location, Name, Op, OpId,
     OpKind, Region, Type, TypeKind, Value, key, view,
 };
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::callees::Callees;
 use crate::flang::runtime::Entry;
@@ -321,24 +321,43 @@ impl Cursor {
     }
 
     /// Works a value out again here, by copies of those of its operations that are `inside` a loop.
-    /// The loop's index, if it is needed, is given with what takes its place.
+    /// Indices and the like are `given` with what takes their place.
     pub fn recompute<'c>(
         &'c self,
         value: Value,
         inside: &FxHashSet<OpId>,
-        index: Option<(Value, Term<'c>)>,
+        given: impl IntoIterator<Item = (Value, Term<'c>)>,
     ) -> Term<'c> {
-        match (self.read(|body| body.definition(value)), index) {
-            (Definition::Result(op), _) if inside.contains(&op) => {
-                let (mut copy, ty) = (self.read(|body| body[op].clone()), self.term(value).ty());
-                for used in copy.uses_mut() {
-                    *used = firabi_ir::recurse(|| self.recompute(*used, inside, index)).value;
-                }
-                self.make(copy, ty)
-            }
-            (_, Some((old, new))) if old == value => new,
-            _ => self.term(value),
+        let mut known = given.into_iter().map(|(old, new)| (old, new.value)).collect();
+        self.term(self.copy_inside(value, inside, &mut known))
+    }
+
+    fn copy_inside(
+        &self,
+        value: Value,
+        inside: &FxHashSet<OpId>,
+        known: &mut FxHashMap<Value, Value>,
+    ) -> Value {
+        if let Definition::Result(id) = self.read(|body| body.definition(value))
+            && inside.contains(&id)
+            && !known.contains_key(&value)
+        {
+            let mut op = self.read(|body| body[id].clone());
+            op.uses_mut().for_each(|used| {
+                *used = firabi_ir::recurse(|| self.copy_inside(*used, inside, known))
+            });
+            known.extend(self.push_copy(op));
         }
+        known.get(&value).copied().unwrap_or(value)
+    }
+
+    /// Appends a `fir.do_loop` that runs from `start`. Its one carried value, if it has one, is its variable.
+    pub fn resume_loop(&self, counted: &Op, start: Term) -> Vec<Value> {
+        let (mut rest, whole) = (counted.clone(), counted.view::<view::DoLoop>());
+        let carried: Vec<_> =
+            whole.carried.iter().map(|&it| start.to(self.term(it).ty()).value).collect();
+        rest.set_operands(&view::DoLoop { first: start.value, carried: &carried, ..whole });
+        values(&self.push_again(rest))
     }
 }
 
@@ -472,6 +491,11 @@ impl Code<'_, '_> {
             self.callees.borrow_mut().require(name, || Item::Function(function));
         }
         Some(name)
+    }
+
+    /// Says what a pass has done to the operation that is being replaced.
+    pub fn remark(&self, pass: &'static str, message: &'static str) {
+        self.callees.borrow().context.remark(self.location, pass, message);
     }
 
     /// A count as the C library takes it.

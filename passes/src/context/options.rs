@@ -45,6 +45,8 @@ pub struct PassOptions {
     #[doc(hidden)]
     pub keeps_loop_order: bool,
     #[doc(hidden)]
+    pub external_blas: bool,
+    #[doc(hidden)]
     pub protects_parentheses: bool,
     /// From `-O2` on, when loops are worth rewriting at the cost of more code.
     #[doc(hidden)]
@@ -63,6 +65,7 @@ impl Default for PassOptions {
             checks: Checks::default(),
             vectorizes_guarded_calls: false,
             keeps_loop_order: false,
+            external_blas: false,
             protects_parentheses: false,
             rewrites_loops: false,
             message_paths: PathMap::default(),

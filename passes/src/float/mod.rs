@@ -25,7 +25,7 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
 }
 
 /// Takes these fast-math flags from an operation.
-fn withdraw(op: &mut Op, unwanted: FastMath) {
+pub(crate) fn withdraw(op: &mut Op, unwanted: FastMath) {
     if op.fast_math().intersects(unwanted) {
         op.set_fast_math(op.fast_math() - unwanted);
     }

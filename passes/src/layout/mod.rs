@@ -3,6 +3,7 @@
 pub mod c_types;
 pub mod devices;
 mod entries;
+pub mod tables;
 
 pub(crate) use entries::align_like;
 

@@ -13,8 +13,7 @@ use crate::build::{Code, Term};
 use crate::context::Context;
 use crate::flang::descriptors::Ownership;
 use crate::flang::runtime::{Entry, Parameter};
-use crate::flang::type_descriptions::{description_type, member, row_type};
-use crate::layout::Layouts;
+use crate::layout::tables::has_other_tables;
 
 /// `enum work` and `enum assignment` of the C.
 const FINALIZE: i64 = 1;
@@ -115,22 +114,6 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
             Ok(Rewrite::Done)
         })
     })
-}
-
-/// Whether the descriptions of types are not laid out as the C takes them to be.
-fn has_other_tables(module: &Module, layouts: &Layouts) -> bool {
-    let offsets = |record: Type, names: &[&str]| -> Option<Vec<u64>> {
-        let offset = |name: &&str| layouts.offset(record, member(record, name)?.0 as u64).ok();
-        names.iter().map(offset).chain([Some(layouts.of(record).ok()?.size)]).collect()
-    };
-    let differs = |description| {
-        let own = ["sizeinbytes", "component", "special", "specialbitset", "nodefinedassignment"];
-        let of_components = ["genre", "rank", "offset", "derived", "bounds"];
-        let component = row_type(description, "component").unwrap_or(Type::NONE);
-        offsets(description, &own) != Some(vec![88, 232, 360, 424, 432, 440])
-            || offsets(component, &of_components) != Some(vec![24, 27, 32, 56, 160, 256])
-    };
-    layouts.target().pointer_bits() != 64 || description_type(module).is_some_and(differs)
 }
 
 /// Writes the call `id`, and what goes round it.

@@ -73,6 +73,11 @@ impl Pass {
         Self { repeats: Repeats::WhenNamed, ..Self::lowering(name, run) }.when(|it| it.optimize)
     }
 
+    /// A pass that rewrites loops at the cost of more code, and so is wanted from `-O2` on.
+    const fn loops(name: &'static str, run: PassFunction) -> Self {
+        Self::optimization(name, run).after("alias-hosts").when(|it| it.rewrites_loops)
+    }
+
     /// A pass whose work depends on options of its own.
     const fn unrecorded(name: &'static str, run: PassFunction) -> Self {
         Self { repeats: Repeats::InEachPipeline, ..Self::lowering(name, run) }

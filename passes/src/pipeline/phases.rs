@@ -1,7 +1,7 @@
 //! Every pass, in the order that lowers a module.
 
 use super::{Pass, Phase};
-use crate::optimize::{self, assigned_temporaries, loop_nests, runtime};
+use crate::optimize::{self, extrema, loop_nests, runtime, sum_chains, temporaries, wrapped_loops};
 use crate::{alias, checks, float, gpu, host_assumptions, inline, lower, openmp, signatures};
 
 /// Each pass is applied to the top module, and then to each `gpu.module` with its own layout.
@@ -41,6 +41,8 @@ pub const PHASES: &[Phase] = &[
             Pass::expansion("characters", lower::characters::run),
             Pass::expansion("procedures", lower::procedures::run),
             Pass::expansion("openmp-outlining", openmp::outlining::run).after(openmp::NAME),
+            Pass::unrecorded("alias-hosts", alias::hosts::run),
+            Pass::loops(loop_nests::products::NAME, loop_nests::products::run),
             Pass::optimization("small-powers", lower::small_powers::run).after("float-semantics"),
             Pass::expansion("complex", lower::complex::run).after("float-semantics"),
             Pass::expansion("llvm-intrinsics", lower::llvm_intrinsics::run),
@@ -53,13 +55,15 @@ pub const PHASES: &[Phase] = &[
     Phase::new(
         "inlining",
         &[
-            Pass::unrecorded("alias-hosts", alias::hosts::run),
-            Pass::optimization(assigned_temporaries::NAME, assigned_temporaries::run)
-                .after("alias-hosts")
-                .when(|options| options.rewrites_loops),
-            Pass::optimization(loop_nests::NAME, loop_nests::run)
-                .after("alias-hosts")
+            Pass::loops(temporaries::forwarded::NAME, temporaries::forwarded::run),
+            Pass::loops(temporaries::assigned::NAME, temporaries::assigned::run),
+            Pass::loops(temporaries::fusion::NAME, temporaries::fusion::run),
+            Pass::loops(loop_nests::NAME, loop_nests::run)
                 .when(|options| options.rewrites_loops && !options.keeps_loop_order),
+            Pass::loops(wrapped_loops::NAME, wrapped_loops::run),
+            Pass::loops(extrema::NAME, extrema::run),
+            Pass::loops(sum_chains::NAME, sum_chains::run),
+            Pass::loops(runtime::implied_loops::NAME, runtime::implied_loops::run),
             Pass::unrecorded(inline::NAME, inline::run).after("float-semantics"),
             Pass::optimization("alias-selection", alias::selection::run),
         ],
@@ -75,6 +79,13 @@ pub const PHASES: &[Phase] = &[
             Pass::optimization("transfers", runtime::transfers::run),
             Pass::optimization("strings", runtime::strings::run),
             Pass::optimization("array-intrinsics", runtime::array_intrinsics::run),
+            Pass::optimization(runtime::value_stacks::NAME, runtime::value_stacks::run),
+            Pass::optimization(
+                runtime::polymorphic_scalars::NAME,
+                runtime::polymorphic_scalars::run,
+            ),
+            Pass::optimization(runtime::random_numbers::NAME, runtime::random_numbers::run),
+            Pass::optimization(runtime::unformatted_arrays::NAME, runtime::unformatted_arrays::run),
             Pass::optimization("complex-division", runtime::complex_division::run),
         ],
     ),

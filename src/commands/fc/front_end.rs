@@ -192,6 +192,9 @@ impl<'a> FrontEnd<'a> {
             Ok(plugin) => {
                 let marks = if checks.has(Check::Bounds) { &MARKING_BOUNDS[..] } else { &[] };
                 let mut action = [plugin.action(product), words(marks), words(flags)].concat();
+                if self.invocation.allows_large_literals {
+                    action.extend(words(&["-mllvm", "-firabi-check-literals"]));
+                }
                 if let Some(list) = self.file_list() {
                     action.extend([
                         "-mllvm".into(),
@@ -220,6 +223,7 @@ impl<'a> FrontEnd<'a> {
             (self.invocation.openmp.is_on, "-fopenmp"),
             (checks.has(Check::Bounds), "-fcheck=bounds"),
             (checks.has(Check::Recursion), "-fcheck=recursion"),
+            (self.invocation.allows_large_literals, "-fno-range-check"),
         ];
         let needed = needs.iter().find(|it| it.0 && product != Product::Nothing).map(|it| it.1);
         if let Some(flag) = needed.or(self.file_list.as_ref().map(|_| "-MD")) {

@@ -50,6 +50,7 @@ pub(super) struct Invocation {
     pub options: Options,
     pub optimizes_for_debugging: bool,
     pub allows_recursion: bool,
+    pub allows_large_literals: bool,
     /// From `-fmax-stack-var-size=0`.
     pub has_no_stack_variables: bool,
     pub aligns_doubles: bool,

@@ -17,10 +17,13 @@ public:
   // Replaces what flang mishandles by something that means the same.
   static void simplify(parser::Program &program) { Directives().walk(program); }
 
-  // These two simplify too, which does no harm.
-  static void forEachExpression(parser::Program &program, std::function<void(parser::Expr &)> visit) {
+  // These two simplify too, which does no harm. `visitValue` then gets each whole value that is given to a
+  // variable or a constant.
+  using Visit = std::function<void(const parser::Expr &)>;
+  static void forEachExpression(parser::Program &program, Visit visit, Visit visitValue) {
     Directives directives;
     directives.visitExpression = std::move(visit);
+    directives.visitValue = std::move(visitValue);
     directives.walk(program);
   }
 
@@ -111,6 +114,19 @@ public:
       visitExpression(expression);
   }
 
+  void Post(parser::AssignmentStmt &statement) {
+    if (visitValue)
+      visitValue(std::get<parser::Expr>(statement.t));
+  }
+  void Post(parser::NamedConstantDef &definition) {
+    if (visitValue)
+      visitValue(std::get<parser::ConstantExpr>(definition.t).thing.value());
+  }
+  void Post(parser::Initialization &initialization) {
+    if (const auto *value = std::get_if<parser::ConstantExpr>(&initialization.u); value && visitValue)
+      visitValue(value->thing.value());
+  }
+
   void Post(parser::Call &call) {
     if (visitCall)
       visitCall(call);
@@ -199,7 +215,7 @@ private:
   }
 
   std::function<void(parser::Call &)> visitCall;
-  std::function<void(parser::Expr &)> visitExpression;
+  Visit visitExpression, visitValue;
   // These two are there only after semantics.
   semantics::SemanticsContext *context = nullptr;
   std::optional<DataSharing> sharing;

@@ -33,6 +33,36 @@ void rebaseShiftedArrays(mlir::ModuleOp module) {
   });
 }
 
+void fuseCircularShifts(mlir::ModuleOp module) {
+  module->walk([](hlfir::CShiftOp shift) {
+    const hlfir::Entity array(shift.getArray());
+    const bool isAlongColumns = !shift.getDim() || fir::getIntIfConstant(shift.getDim()) == 1;
+    const auto readsElement = [](mlir::Operation *user) {
+      auto loop = mlir::dyn_cast<hlfir::ElementalOp>(user->getParentOp());
+      return mlir::isa<hlfir::ApplyOp>(user) && loop && !loop.isOrdered();
+    };
+    const bool isOperand = llvm::count_if(shift->getUsers(), readsElement) == 1 && llvm::all_of(shift->getUsers(), [&](auto *user) {
+      return readsElement(user) || mlir::isa<hlfir::DestroyOp, hlfir::ShapeOfOp>(user);
+    });
+    if (!isAlongColumns || !isOperand || !array.isVariable() || !fir::isa_trivial(array.getFortranElementType()) ||
+        hlfir::Entity(shift.getShift()).isArray() || shift->getParentOfType<mlir::omp::WorkshareOp>())
+      return;
+    fir::FirOpBuilder builder(shift, fir::getKindMapping(shift.getOperation()));
+    const mlir::Location place = shift.getLoc();
+    const auto element = [&](mlir::Location at, fir::FirOpBuilder &inner, mlir::ValueRange indices) {
+      return hlfir::loadTrivialScalar(at, inner, hlfir::getElementAt(at, inner, array, indices));
+    };
+    const mlir::Value same = hlfir::genElementalOp(place, builder, array.getFortranElementType(),
+                                                   hlfir::genShape(place, builder, array), {}, element, /*isUnordered=*/true);
+    shift.getArrayMutable().set(same);
+    builder.setInsertionPointAfter(shift);
+    for (mlir::Operation *user : shift->getUsers())
+      if (mlir::isa<hlfir::DestroyOp>(user))
+        builder.setInsertionPointAfter(user);
+    hlfir::DestroyOp::create(builder, place, same);
+  });
+}
+
 void serialiseUnsafeWorkshares(mlir::ModuleOp module) {
   module->walk([](mlir::omp::WorkshareOp workshare) {
     if (!isSharedCorrectly(workshare))

@@ -16,6 +16,10 @@ void repairOverflows(mlir::ModuleOp module);
 // This makes them so.
 void rebaseShiftedArrays(mlir::ModuleOp module);
 
+// flang computes a `cshift` of a variable's columns into a temporary, but not that of an expression. This
+// makes an expression of the variable, if the result is only used element by element.
+void fuseCircularShifts(mlir::ModuleOp module);
+
 // Makes a `single` of each `workshare` that flang would share out wrongly.
 void serialiseUnsafeWorkshares(mlir::ModuleOp module);
 

@@ -1,37 +1,59 @@
-// `-fno-range-check`: gfortran wraps a literal that is too large for a default integer, where flang makes it wider.
+// `-fno-range-check`. flang widens a literal that is too large for a default integer. gfortran keeps its
+// kind, folds its true value, and wraps whatever it has not folded. The two agree if the literal is just
+// converted to a variable's type, so any other use is refused.
 
 #pragma once
 
-#include "flang/Parser/parse-tree.h"
+#include "directives.h"
+
 #include "flang/Semantics/semantics.h"
-#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/SetVector.h"
 
 #include <cstdint>
-#include <deque>
-#include <limits>
-#include <string>
 
 namespace firabi {
 
-inline void wrapLargeLiteral(Fortran::parser::Expr &expression, Fortran::semantics::SemanticsContext &context) {
-  using namespace Fortran::parser;
-  auto *constant = std::get_if<LiteralConstant>(&expression.u);
-  auto *literal = constant ? std::get_if<IntLiteralConstant>(&constant->u) : nullptr;
-  uint64_t value = 0;
-  if (!literal || std::get<1>(literal->t) || llvm::StringRef(std::get<0>(literal->t).ToString()).getAsInteger(10, value) ||
-      value <= std::numeric_limits<int32_t>::max())
-    return;
-  static std::deque<std::string> texts;
-  const int64_t wrapped = static_cast<int32_t>(value);
-  std::get<0>(literal->t) = texts.emplace_back(std::to_string(std::abs(wrapped)));
-  context.UpdateScopeIndex(context.globalScope(), std::get<0>(literal->t));
-  if (wrapped >= 0)
-    return;
-  const CharBlock source = expression.source;
-  Expr negative{Expr::Negate{std::move(expression)}};
-  negative.source = source;
-  expression = Expr{Expr::Parentheses{std::move(negative)}};
-  expression.source = source;
-}
+class LargeLiterals {
+public:
+  static void refuseOperands(parser::Program &program, semantics::SemanticsContext &context) {
+    using namespace parser::literals;
+    LargeLiterals literals;
+    Directives::forEachExpression(
+        program, [&](const auto &it) { literals.add(it); }, [&](const auto &it) { literals.allow(it); });
+    for (const parser::Expr *literal : literals.refused)
+      context.Say(literal->source,
+                  "this literal is too large for a default integer, and gfortran might wrap it here. Give it a kind, "
+                  "or write the value that it wraps to"_err_en_US);
+  }
+
+private:
+  static constexpr uint64_t smallestTooLarge = uint64_t{1} << 31;
+
+  // Zero for anything but an integer literal with no kind.
+  static uint64_t valueOf(const parser::Expr &expression) {
+    const auto *constant = std::get_if<parser::LiteralConstant>(&expression.u);
+    const auto *literal = constant ? std::get_if<parser::IntLiteralConstant>(&constant->u) : nullptr;
+    uint64_t value = 0;
+    if (literal && !std::get<1>(literal->t) && llvm::StringRef(std::get<0>(literal->t).ToString()).getAsInteger(10, value))
+      return UINT64_MAX;
+    return value;
+  }
+
+  // An operand is visited before its operation.
+  void add(const parser::Expr &expression) {
+    const auto *negation = std::get_if<parser::Expr::Negate>(&expression.u);
+    if (valueOf(expression) >= smallestTooLarge)
+      refused.insert(&expression);
+    else if (negation && valueOf(negation->v.value()) == smallestTooLarge)
+      refused.remove(&negation->v.value());
+  }
+
+  void allow(const parser::Expr &value) {
+    const auto *negation = std::get_if<parser::Expr::Negate>(&value.u);
+    refused.remove(negation ? &negation->v.value() : &value);
+  }
+
+  llvm::SetVector<const parser::Expr *> refused;
+};
 
 } // namespace firabi

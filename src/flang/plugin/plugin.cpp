@@ -58,7 +58,7 @@ cl::opt<std::string> dependencies("firabi-dependencies", cl::desc("List the file
 cl::opt<bool> listsProcedures("firabi-procedures", cl::desc("List every procedure's dummies"));
 cl::opt<bool> marksBounds("firabi-bounds", cl::desc("Check subscripts and shapes"));
 cl::opt<bool> keepsOverflows("firabi-flangs-overflows", cl::desc("For comparing with -emit-fir"));
-cl::opt<bool> wrapsLiterals("firabi-wrap-literals", cl::desc("As gfortran's -fno-range-check"));
+cl::opt<bool> checksLiterals("firabi-check-literals", cl::desc("For gfortran's -fno-range-check"));
 cl::opt<bool> isBigEndian("firabi-big-endian");
 cl::list<unsigned> integers("firabi-integers", cl::CommaSeparated, cl::desc("Kind, size, alignment"));
 cl::list<unsigned> reals("firabi-reals", cl::CommaSeparated, cl::desc("Kind, size, alignment"));
@@ -132,6 +132,8 @@ bool lowerToFir(CompilerInstance &compiler, mlir::ModuleOp module) {
   const unsigned level = compiler.getInvocation().getCodeGenOpts().OptimizationLevel;
   if (level > 0)
     rebaseShiftedArrays(module);
+  if (level > 1 && !keepsOverflows)
+    fuseCircularShifts(module);
   mlir::PassManager passes(module->getName(), mlir::OpPassManager::Nesting::Implicit);
   // flang verifies after every pass. Once, at the end, is enough.
   passes.enableVerifier(false);
@@ -201,8 +203,6 @@ private:
     context.messages().Copy(compiler.getParsing().messages());
     Buffers::prepare(context);
     auto &program = *compiler.getParsing().parseTree();
-    if (wrapsLiterals && context.GetDefaultKind(Fortran::common::TypeCategory::Integer) == 4)
-      Directives::forEachExpression(program, [&](auto &it) { wrapLargeLiteral(it, context); });
     const bool hasDirectives = openMpMode(compiler.getInvocation()) != fir::EnableOpenMP::None;
     if (hasDirectives)
       Directives::simplify(program);
@@ -210,6 +210,8 @@ private:
     auto &semantics = compiler.getSemantics();
     semantics.set_hermeticModuleFileOutput(compiler.getInvocation().getHermeticModuleFileOutput());
     semantics.Perform();
+    if (checksLiterals && context.GetDefaultKind(Fortran::common::TypeCategory::Integer) == 4)
+      LargeLiterals::refuseOperands(program, context);
     if (!modules.empty())
       renameModuleFiles(context, modules, flangsOwn);
     if (hasDirectives && !context.AnyFatalError())

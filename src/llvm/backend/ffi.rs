@@ -93,13 +93,10 @@ pub(crate) fn on_fatal_error(handler: fn(&str) -> !) {
 }
 
 /// Sets LLVM's own options for the whole process. Call it before any other thread uses LLVM.
-pub(crate) fn set_llvm_options(options: &[String]) {
-    if options.is_empty() {
-        return;
-    }
+pub(super) fn set_llvm_options<'a>(options: impl Iterator<Item = &'a str>) {
     // Command-line arguments hold no NUL, so none is dropped here.
     let words: Vec<CString> = std::iter::once("firabi")
-        .chain(options.iter().map(String::as_str))
+        .chain(options)
         .filter_map(|word| CString::new(word).ok())
         .collect();
     let pointers: Vec<*const c_char> = words.iter().map(|word| word.as_ptr()).collect();

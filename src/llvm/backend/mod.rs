@@ -14,6 +14,7 @@ mod module_flags;
 pub(crate) mod quad_math;
 mod sanitizer_defaults;
 mod symbols;
+mod tuning;
 
 use std::os::fd::AsRawFd;
 
@@ -24,12 +25,18 @@ use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::{FileType, TargetMachine};
 use inkwell::values::FunctionValue;
 
-pub(crate) use ffi::{make_declaration, on_fatal_error, set_llvm_options};
+pub(crate) use ffi::{make_declaration, on_fatal_error};
 pub(crate) use machine::{host_cpu, host_features, host_triple, is_x86_64_glibc};
 
 use crate::llvm::emit::THREAD_COPY_GETTER;
 use crate::timings::Timings;
 use crate::{Emit, Error, OptLevel, Options};
+
+/// Sets LLVM's options for the whole process: ours, and then the user's.
+pub(crate) fn set_llvm_options(users: &[String]) {
+    let all = tuning::PROCESS_OPTIONS.into_iter().chain(users.iter().map(String::as_str));
+    ffi::set_llvm_options(all);
+}
 
 /// LLVM, set up for one target and one set of options.
 pub(crate) struct Backend<'a> {
@@ -65,11 +72,17 @@ impl<'a> Backend<'a> {
         let codegen = &self.options.codegen;
         let frame_pointer = codegen.frame_pointer.unwrap_or(self.options.opt_level == OptLevel::O0);
         // inkwell never frees the machine's own copy of these.
-        let features = self.target.features().to_owned();
+        let own = self.target.features().split_terminator(',');
+        let features =
+            tuning::features(self.target).iter().copied().chain(own).collect::<Vec<_>>().join(",");
         [
             ("target-cpu", self.machine.get_cpu().to_string()),
             ("target-features", features),
             ("tune-cpu", self.tune_cpu.clone().unwrap_or_default()),
+            (
+                "prefer-vector-width",
+                tuning::vector_width(self.target).unwrap_or_default().to_owned(),
+            ),
             ("frame-pointer", if frame_pointer { "all" } else { "" }.to_owned()),
         ]
         .into_iter()

@@ -30,6 +30,13 @@ pub struct Subscript<'ctx> {
     pub range: Option<[IntValue<'ctx>; 2]>,
 }
 
+/// One subscript of an element.
+struct Axis<'ctx> {
+    index: IntValue<'ctx>,
+    lower_bound: IntValue<'ctx>,
+    stride: IntValue<'ctx>,
+}
+
 impl<'a, 'ctx> Emitter<'a, 'ctx> {
     pub fn index_constant(&self, value: i64) -> IntValue<'ctx> {
         self.unit.context.i64_type().const_int(value as u64, true)
@@ -158,42 +165,73 @@ impl<'a, 'ctx> Emitter<'a, 'ctx> {
         if !base_type.is_box() && base_type.pointee() != Some(array) {
             return Err(Failure(format!("it cannot index a `{base_type}`")));
         }
-        // These count bytes if the base is a descriptor, and otherwise elements.
-        let (mut offset, mut stride) = (self.index_constant(0), self.index_constant(1));
-        let mut along_first = None;
+        // The strides count bytes if the base is a descriptor, and otherwise elements.
+        let (mut stride, mut axes) = (self.index_constant(1), Vec::new());
         for (dimension, &index) in indices.iter().enumerate() {
-            let lower_bound = self.lower_bound(&shape, dimension);
-            let mut position = self.subtract(self.index(index)?, lower_bound)?;
+            let (mut index, lower_bound) =
+                (self.index(index)?, self.lower_bound(&shape, dimension));
             if let Some(&Subscript { first, range: Some([_, step]) }) =
                 slice.subscripts.get(dimension)
             {
-                position =
-                    self.add(self.multiply(position, step)?, self.subtract(first, lower_bound)?)?;
+                index =
+                    self.add(self.multiply(self.subtract(index, lower_bound)?, step)?, first)?;
             }
-            if base_type.is_box() && dimension == 0 && op.attrs.holds(key::UNIT_STRIDE) {
-                along_first = Some(position);
-                continue;
-            } else if base_type.is_box() {
+            if base_type.is_box() && !(dimension == 0 && op.attrs.holds(key::UNIT_STRIDE)) {
                 stride = self.dimension_field(&base, dimension, 2)?;
             } else if dimension > 0 {
                 stride = self.multiply(stride, self.extent(&shape, array, dimension - 1)?)?;
             }
-            offset = self.add(offset, self.multiply(position, stride)?)?;
+            axes.push(Axis { index, lower_bound, stride });
         }
+        let start = if base_type.is_box() { self.base_address(&base)? } else { base.pointer()? };
         let element = array.element();
-        let address = if base_type.is_box() {
-            let line = self.advance(self.base_address(&base)?, offset, true)?;
-            along_first.map_or(Ok(line), |count| self.advance_by_elements(line, count, element))?
+        let address = if base_type.is_box() && op.attrs.holds(key::UNIT_STRIDE) && !axes.is_empty()
+        {
+            let line = self.advance(start, self.offset(&axes[1..])?, true)?;
+            self.advance_by_elements(line, self.offset(&axes[..1])?, element)?
+        } else if base_type.is_box() {
+            self.advance(start, self.offset(&axes)?, true)?
         } else if let TypeKind::Char { len: None, .. } = element.kind() {
             self.advance(
-                base.pointer()?,
-                self.multiply(offset, self.element_size(element, lengths)?)?,
+                start,
+                self.multiply(self.offset(&axes)?, self.element_size(element, lengths)?)?,
                 true,
             )?
         } else {
-            self.advance_by_elements(base.pointer()?, offset, element)?
+            self.advance_by_elements(start, self.offset(&axes)?, element)?
         };
         self.advance(address, self.within_element(element, &slice)?.0, true)
+    }
+
+    /// How far an element is from the first.
+    fn offset(&self, axes: &[Axis<'ctx>]) -> Emitted<IntValue<'ctx>> {
+        let zero = self.index_constant(0);
+        if !self.unit.options.optimize || axes.iter().all(|it| it.lower_bound.is_const()) {
+            return axes.iter().try_fold(zero, |offset, it| {
+                self.add(
+                    offset,
+                    self.multiply(self.subtract(it.index, it.lower_bound)?, it.stride)?,
+                )
+            });
+        }
+        // All elements share the sum over the lower bounds, and those of one column the sum over its
+        // subscripts. With large bounds these may wrap round, and the total is still right.
+        let (builder, mut offset) = (&self.builder, zero);
+        for axis in axes {
+            offset = builder.build_int_sub(
+                offset,
+                builder.build_int_mul(axis.lower_bound, axis.stride, "")?,
+                "",
+            )?;
+        }
+        for axis in axes.iter().rev() {
+            offset = builder.build_int_add(
+                offset,
+                builder.build_int_mul(axis.index, axis.stride, "")?,
+                "",
+            )?;
+        }
+        Ok(offset)
     }
 
     /// The byte offset and the type of the component and substring that a slice takes of each element.

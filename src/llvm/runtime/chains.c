@@ -12,7 +12,7 @@
  * errors. They hide the descriptor's type for that call, so the runtime treats the object as plain
  * bytes. */
 
-#include "descriptor.h"
+#include "types.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -32,41 +32,6 @@ void runtime_push_value(struct value_stack *stack,
 
 #define SHARED __attribute__((noinline))
 #define RARE __attribute__((cold, noinline))
-
-/* The tables of flang's module `__fortran_type_info`, for 64-bit targets. The pass checks the offsets.
- * Each pointer is the start of a descriptor, whose other words are skipped. */
-struct bound {
-  int64_t genre, value;
-};
-
-struct component {
-  uint64_t name[3];
-  uint8_t genre, category, kind, rank;
-  uint64_t offset, length[2];
-  const struct type *type;
-  uint64_t skipped[12];
-  /* The lower and upper bound of each dimension. */
-  const struct bound *bounds;
-  uint64_t rest[11];
-};
-
-typedef void final_subroutine(char *element);
-
-struct special {
-  uint64_t kind;
-  final_subroutine *procedure;
-};
-
-struct type {
-  uint64_t bindings_and_name[11], bytes, parameters[17];
-  const struct component *components;
-  uint64_t before_extent[3], component_count, after_extent[11];
-  /* One for each bit of `special_bits`. */
-  const struct special *specials;
-  uint64_t rest[7];
-  uint32_t special_bits;
-  uint8_t has_parent, no_initialization, no_destruction, no_finalization, no_defined_assignment;
-};
 
 /* The first fields of the runtime's state for an array constructor. */
 struct constructor {
@@ -126,25 +91,12 @@ struct frame {
   void *owned;
 };
 
-static bool is_plain(const struct type *type) {
-  return !type || (type->no_destruction && type->no_finalization && type->no_defined_assignment);
-}
-
 static bool has_special(const struct type *type, size_t kind) {
   return type->special_bits >> kind & 1;
 }
 
 static bool holds_records(const struct component *part) {
   return part->genre == DATA && !is_plain(part->type);
-}
-
-static const struct type **type_field(const struct descriptor *object) {
-  return (const struct type **)&object->dimensions[object->rank];
-}
-
-static const struct type *type_of(const struct descriptor *object) {
-  bool is_derived = object->type_code == CFI_TYPE_STRUCT && object->extra & HAS_ADDENDUM;
-  return is_derived ? *type_field(object) : NULL;
 }
 
 RARE static ptrdiff_t offset_in(const struct descriptor *section, size_t element) {

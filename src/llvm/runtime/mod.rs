@@ -36,7 +36,7 @@ macro_rules! sources {
     };
 }
 
-pub(crate) static SOURCES: [Source; 14] = sources!(
+pub(crate) static SOURCES: [Source; 19] = sources!(
     "gnu",
     "closures",
     "chains",
@@ -49,6 +49,11 @@ pub(crate) static SOURCES: [Source; 14] = sources!(
     "devices",
     "calls",
     "checks",
+    "random",
+    "unformatted",
+    "polymorphic",
+    "products",
+    "blas",
     "graveyard",
     "poison"
 );

@@ -11,11 +11,7 @@ use crate::sandbox::{PROGRAM, Sandbox, assert_contains};
 #[rstest]
 fn everyday_flags_build_a_program_quietly(#[values(0, 1, 2, 3)] quarter: usize) {
     let sandbox = Sandbox::with(&[("a.f90", PROGRAM)]);
-    let ways_out = [
-        ("-freal-4-real-8", "use -fdefault-real-8"),
-        ("-fno-sign-zero", "add 0.0"),
-        ("-fno-range-check", "give such a literal a kind"),
-    ];
+    let ways_out = [("-freal-4-real-8", "use -fdefault-real-8"), ("-fno-sign-zero", "add 0.0")];
     for flags in include_str!("everyday_flags.txt").lines().skip(quarter).step_by(4) {
         let outcome = sandbox.sh(&format!("$FC {flags} a.f90 && ./a.out"));
         if let Some((_, way_out)) = ways_out.iter().find(|it| it.0 == flags) {

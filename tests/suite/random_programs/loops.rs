@@ -23,7 +23,8 @@ module data
   real(8), allocatable :: g(:, :), h(:, :)
   real(8), target :: space(-1:52, -1:52)
   real(8), pointer :: p(:, :), q(:, :)
-  integer :: order(-1:50)
+  integer :: order(-1:50), scratch
+  class(*), allocatable :: kept, copy
 contains
   subroutine fill(x, salt)
     integer salt
@@ -45,6 +46,7 @@ use data
 real(8), allocatable :: a(:, :), b(:, :), c(:, :)
 type(holder) f
 real(8) left(3, 1)
+open(newunit=scratch, status='scratch', form='unformatted', convert=trim(merge('swap  ', 'native', ORDER)))
 CALLS
 contains
   subroutine prepare(n, seed)
@@ -190,14 +192,112 @@ impl Writer {
     fn assignment(&mut self) -> String {
         let is_whole = self.rng.bool();
         let (to, from) = (self.section(is_whole), self.section(is_whole));
-        let other = match self.rng.usize(..8) {
+        let other = match self.rng.usize(..10) {
             0 => format!("transpose({to})"),
             1 => format!("cshift({to}, 1)"),
+            8 => format!("cshift({}, m) * cshift({from}, -1)", self.section(is_whole)),
+            9 => format!("minval(abs({to} - {}))", self.section(is_whole)),
             2 => format!("{}(1, 1)", to.split('(').next().unwrap()),
             3 | 4 => self.section(is_whole),
             _ => to.clone(),
         };
         format!("{to} = {from} / 2 - {other}\n")
+    }
+
+    /// A matrix product, or something that is nearly one.
+    fn product(&mut self) -> String {
+        let [c, a, b] = [(); 3].map(|()| self.pick(&ARRAYS));
+        let mut element = |array: &str, one: &str, other: &str| match self.rng.usize(..12) {
+            0..3 => format!("{array}({other}, {one})"),
+            3 => format!("{array}({one} + 1, n + 1 - {other})"),
+            4 if array != c => {
+                format!("{array}({one}, {})", self.pick(&["i", "j", "k", "order(k)"]))
+            }
+            _ => format!("{array}({one}, {other})"),
+        };
+        let (to, left, right) = (element(c, "i", "j"), element(a, "i", "k"), element(b, "k", "j"));
+        let (sign, factor) =
+            (self.pick(&["+", "+", "-"]), self.pick(&["", "", "s * ", "0.25d0 * "]));
+        let add = format!("{to} = {to} {sign} {factor}{left} * {right}\n");
+        let start = self.pick(&["0", "0", "1", &to]).to_owned();
+        let mut order = ["i", "j", "k"];
+        self.rng.shuffle(&mut order);
+        let mut over = |index: &str, body: String| {
+            let range = self.pick(&["1, n", "1, n", "1, n", "1, n", "0, n - 1", "2, n"]);
+            format!("do {index} = {range}\n{body}end do\n")
+        };
+        let forms = [
+            order.iter().fold(add.clone(), |body, index| over(index, body)),
+            [
+                format!("t = {start}\n"),
+                over("k", format!("t = t {sign} {left} * {right}\n")),
+                format!("{to} = t\n"),
+            ]
+            .concat(),
+            format!("{to} = {start}\n{}", over("k", add.clone())),
+            [
+                over("i", format!("{to} = 0\n")),
+                ["i", "k"].iter().fold(add, |body, index| over(index, body)),
+            ]
+            .concat(),
+        ];
+        let nests = [1, 2]
+            .map(|at| ["i", "j"].iter().fold(forms[at].clone(), |body, index| over(index, body)));
+        let by_columns = over("j", forms[3].clone());
+        let intrinsic = format!("{c}(1:n, 1:n) = matmul({a}(1:n, 0:n), {b}(0:n, 1:n))\n");
+        self.pick(&[&forms[0], &nests[0], &nests[1], &by_columns, &intrinsic]).clone()
+    }
+
+    /// A statement that flang leaves to its runtime, or makes a search of.
+    fn special(&mut self) -> String {
+        let ([to, from], shift) =
+            ([(); 2].map(|()| self.pick(&ARRAYS)), self.pick(&["- 1", "+ 0", "+ 2"]));
+        let (section, kind) = (self.section(false), self.pick(&["max", "min"]));
+        match self.rng.usize(..11) {
+            6 | 7 => {
+                let x = self
+                    .pick(&["abs(@)", "@", "@ * 0", "@ / (@ + 0.75d0)", "t * @"])
+                    .replace('@', &format!("{from}(i {shift}, j)"));
+                let update = self.pick(&[
+                    "s = #(s, @)",
+                    "s = #(@, s)",
+                    "if (@ > s) s = @",
+                    "if (s >= @) s = @",
+                    "t = #(t, @)",
+                ]);
+                let update = update.replace('#', kind).replace('@', &x);
+                format!(
+                    "do j = 1, n\ndo i = 1, n\n{to}(i, j) = {to}(i, j) / 2 + {from}(i + 1, j)\n{update}\nend do\nend do\n"
+                )
+            }
+            8 => format!(
+                "where ({from} > 0)\n{to} = {from} / 2\nelsewhere\n{} = 3 * {to}\nend where\n",
+                self.pick(&ARRAYS)
+            ),
+            9 | 10 => {
+                let [first, second, third] = [(); 3].map(|()| self.pick(&["a", "b", "g", "h"]));
+                let ranges = ["1:n, 1:n", "1:n, 1:n", "1:n, 1:n", "2:n + 1, 1:n", "1:n, n:1:-1"];
+                let [one, other] = [(); 2].map(|()| self.pick(&ranges));
+                format!(
+                    "{first}(1:n, 1:n) = {second}({one}) + s\n{third}(1:n, 1:n) = {first}({other}) * {second}(1:n, 1:n)\n"
+                )
+            }
+            0 => format!("{to}(1, 1:2) = {kind}loc({section} - {from}(1:n, 1:n))\n"),
+            1 => format!("{to}(1:n, 1) = {kind}val({section}, dim=1)\n"),
+            2 => format!(
+                "forall (i = 1:n, j = 1:n, {from}(i, j) > 0) {to}(i, j) = {to}(j, i {shift})\n"
+            ),
+            3 => format!("call random_number({section})\ncall random_number(t)\n"),
+            4 => format!(
+                "kept = {}\nallocate(copy, source=kept)\nselect type (copy)\ntype is (real(8))\ns = copy\nend select\ndeallocate(copy)\n",
+                self.pick(&["t", "n", "f", "'text'"])
+            ),
+            _ => format!(
+                "rewind(scratch)\nwrite(scratch) (({from}(i {shift}, j), i = 1, n), j = 1, n), {from}\nrewind(scratch)\n\
+                 read(scratch) (({to}({}), i = m, n), j = 1, n), {section}\n",
+                self.pick(&["i, j", "i, j", "j, i", "n - i, j"])
+            ),
+        }
     }
 }
 
@@ -206,15 +306,24 @@ fn source(seeds: &[u64]) -> String {
     for &seed in seeds {
         let mut writer =
             Writer { rng: Rng::with_seed(seed), open: Vec::new(), favourite: ("a", String::new()) };
-        let body =
-            [writer.nest(), writer.assignment(), writer.nest(), writer.assignment()].concat();
+        let body = [
+            writer.nest(),
+            writer.assignment(),
+            writer.special(),
+            writer.nest(),
+            writer.assignment(),
+            writer.special(),
+            writer.product(),
+        ]
+        .concat();
         programs += &PROGRAM.replace("SEED", &seed.to_string()).replace("BODY", &body);
-        let (n, small) = (writer.pick(&[1, 2, 5, 9, 10, 13, 24, 37, 48]), seed % 1_000_000);
+        let (n, small) = (writer.pick(&[1, 2, 5, 9, 10, 13, 24, 29, 37, 48]), seed % 1_000_000);
         calls += &format!(
             "block\nuse program_{seed}\ncall prepare({n}, {small})\ncall run(a, b, c, f, {n}, left)\ncall show({small})\nend block\n"
         );
     }
-    FRAME.replace("PROGRAMS", &programs).replace("CALLS", &calls)
+    let swaps = if seeds[0] / PROGRAMS_IN_A_FILE as u64 % 2 == 0 { ".true." } else { ".false." };
+    FRAME.replace("ORDER", swaps).replace("PROGRAMS", &programs).replace("CALLS", &calls)
 }
 
 /// What the program prints, and what the compiler does.
@@ -248,7 +357,22 @@ fn loop_nests_agree_with_flang() {
         remarks[0].clone()
     };
     let remarks: String = seeds.par_chunks(PROGRAMS_IN_A_FILE).map(compare).collect();
-    let changes = ["moved this loop", "jammed", "never overwrites", "without a temporary"];
+    let changes = [
+        "moved this loop",
+        "jammed",
+        "never overwrites",
+        "without a temporary",
+        "where they are used",
+        "wrap round",
+        "fused this loop",
+        "in blocks",
+        "extreme value",
+        "as one section",
+        "either byte order",
+        "in one block",
+        "owns nothing",
+        "draws these",
+    ];
     let counts = changes.map(|it| remarks.matches(it).count());
     println!("{changes:?}: {counts:?}");
     assert!(counts.iter().sum::<usize>() >= seeds.len() / 2);

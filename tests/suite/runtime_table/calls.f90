@@ -61,6 +61,7 @@ contains
     integer :: status
     allocate (a(2), p(2))
     allocate (a, p, source=b)
+    allocate (any, mold=any_pointer)
     allocate (character(4) :: text, text_pointer, stat=status)
     deallocate (a, p, any, any_pointer)
     call move_alloc(a, b)
@@ -93,5 +94,8 @@ contains
     print *, repeat(text, n), index(text, text), scan(text, text), verify(text, text)
     print *, spread(a, 1, n), findloc(a, 1.0), findloc(a, 1.0, 1), norm2(a), norm2(d)
     print *, pack(a, a > 0), w / w, z / z
+    call random_number(a)
+    write (n) a
+    read (n) a
   end
 end

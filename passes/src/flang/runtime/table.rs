@@ -37,8 +37,8 @@ macro_rules! entries {
 pub enum Parameter {
     Attribute, Back, Copier, Copies, Corank, Description, Dim, DividendImaginary, DividendReal,
     DivisorImaginary, DivisorReal, File, From, HasStat, Kind, Length, Line, Lower, Mask, Message,
-    Mold, Object, Pattern, PatternLength, Rank, Size, State, Stream, TakesLengths, Text, To, Upper,
-    Vector, Wanted,
+    Mold, Object, Pattern, PatternLength, Position, Rank, Size, State, Stream, TakesLengths, Text, To,
+    Unit, Upper, Vector, Wanted,
 }
 
 entries! {
@@ -57,6 +57,7 @@ entries! {
     AllocatableSetBounds | PointerSetBounds => (To: Variable, Dim: Integer, Lower: Integer, Upper: Integer);
     AllocatableInitCharacterForAllocate | PointerNullifyCharacter
         => (To: Variable, Length: Integer, Kind: Integer, Rank: Integer, Corank: Integer);
+    AllocatableApplyMold => (To: Variable, Mold: Descriptor, Rank: Integer);
     AllocatableAllocate => (
         To: Variable, Stream: Address, HasStat: Integer, Message: Descriptor, File: Address,
         Line: Integer, Copier: Address
@@ -83,7 +84,15 @@ entries! {
         => (State: Address, To: Variable, TakesLengths: Integer, File: Address, Line: Integer);
     PushArrayConstructorSimpleScalar => (State: Address, From: Address);
     PushArrayConstructorValue | PushValue => (State: Address, From: Descriptor);
+    CreateValueStack => (File: Address, Line: Integer) -> Address;
+    ValueAt => (State: Address, Position: Integer, To: Variable);
     DestroyValueStack => (State: Address);
+
+    // Input and output.
+    BeginUnformattedOutput = "_FortranAioBeginUnformattedOutput" | BeginUnformattedInput = "_FortranAioBeginUnformattedInput"
+        => (Unit: Integer, File: Address, Line: Integer) -> Address;
+    OutputDescriptor = "_FortranAioOutputDescriptor" | InputDescriptor = "_FortranAioInputDescriptor"
+        => (State: Address, Object: Descriptor) -> Integer;
 
     // Descriptors.
     IsContiguous | IsAssumedSize => (Object: Descriptor) -> Integer;
@@ -112,6 +121,8 @@ entries! {
         Line: Integer, Mask: Descriptor, Back: Integer
     );
     Norm2_4 | Norm2_8 => (From: Descriptor, File: Address, Line: Integer, Dim: Integer) -> Real;
+
+    RandomNumber => (Object: Descriptor, File: Address, Line: Integer);
 
     // The C compiler's support library.
     DivideSingle = "__divsc3" | DivideDouble = "__divdc3"

@@ -6,6 +6,7 @@
 
 mod dependences;
 mod nest;
+pub mod products;
 mod writer;
 
 use firabi_ir::{Body, Module, OpId, OpKind, Region, Result, Rewrite};

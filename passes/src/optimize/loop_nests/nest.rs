@@ -47,7 +47,7 @@ pub struct Nest<'a> {
     /// The other scalars that are set. Each iteration sets them before it reads them.
     pub scalars: Vec<Value>,
     /// The values that are the index of a loop around them.
-    indices: FxHashMap<Value, Value>,
+    pub indices: FxHashMap<Value, Value>,
     /// Loads just before the loop, which see the memory that it starts with.
     recent: FxHashSet<OpId>,
     computations: RefCell<FxHashMap<Computation, Value>>,

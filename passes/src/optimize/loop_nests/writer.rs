@@ -89,7 +89,7 @@ impl Plan {
     }
 
     pub fn write(&self, c: &Code, size: i64) -> Vec<Value> {
-        let view::DoLoop { first, last, step, carried, .. } = self.outer.view();
+        let view::DoLoop { first, last, step, .. } = self.outer.view();
         let (types, is_jam) = (c.read(|body| self.buffers(body)), self.purpose == Purpose::Jam);
         let buffers = types
             .iter()
@@ -113,14 +113,7 @@ impl Plan {
             let length = if is_jam { c.index(size) } else { (done - block * size).min(size) };
             writer.steps(&self.steps, Block { first: c.term(first) + block * size, length });
         });
-        let (mut rest, start) = (self.outer.clone(), c.term(first) + done);
-        let carried: Vec<_> = carried.iter().map(|&it| start.to(c.term(it).ty()).value).collect();
-        rest.set_operands(&view::DoLoop {
-            first: start.value,
-            carried: &carried,
-            ..self.outer.view()
-        });
-        c.push_again(rest).iter().map(|it| it.value).collect()
+        c.resume_loop(&self.outer, c.term(first) + done)
     }
 }
 
@@ -190,10 +183,9 @@ impl Planner<'_> {
         steps: &mut Vec<Step>,
     ) -> Option<()> {
         let (body, run) = (self.nest.body, std::mem::take(run));
-        let nested =
-            run.iter().flat_map(|&id| body[id].regions.iter().flat_map(|&it| body.walk(it)));
-        let all: FxHashSet<_> = nested.chain(run.iter().copied()).collect();
-        let used = run.iter().flat_map(|&id| with_nested(body, id)).flat_map(|id| body[id].uses());
+        let ops: Vec<_> = run.iter().flat_map(|&id| with_nested(body, id)).collect();
+        let all: FxHashSet<_> = ops.iter().copied().collect();
+        let used = ops.iter().flat_map(|&id| body[id].uses());
         let mut pending: Vec<_> = used.chain(sets.iter().map(|it| it.1)).collect();
         let mut seen = FxHashSet::default();
         while let Some(value) = pending.pop() {

@@ -12,11 +12,17 @@ pub mod constructors;
 pub mod copy_in_out;
 mod derived_types;
 pub mod effects;
+pub mod implied_loops;
+pub mod polymorphic_scalars;
+pub mod random_numbers;
 pub mod records;
 mod sharing;
 pub mod strings;
 pub mod transfers;
+pub mod unformatted_arrays;
+pub mod value_stacks;
 
+use firabi_abi::{Os, Target};
 use firabi_ir::{Body, Module, Name, Op, OpId, OpKind, Result, Rewrite, Type, Value, key, view};
 use rustc_hash::FxHashMap;
 
@@ -118,6 +124,11 @@ fn replace_all_calls<S>(
     })
 }
 
+/// Whether support code may refer weakly to the runtime's C++ symbols, and knows their layout.
+fn can_reach_internals(target: &Target) -> bool {
+    target.os() == Os::Linux && !target.is_musl() && target.pointer_bits() == 64
+}
+
 /// A descriptor or its address, before flang cast its type away for the call.
 fn before_casts(body: &Body, value: Value) -> Value {
     origin_while(body, value, |op, source| {
@@ -185,6 +196,11 @@ impl<'c> Call<'c, '_, '_> {
         let results = c.push_again(call);
         changed.into_iter().for_each(|(original, copy)| original.update_descriptor(copy.get()));
         results
+    }
+
+    /// Calls a function of the support code, and gives its answer.
+    fn support_does(&self, name: &str, arguments: &[Term]) -> Term<'c> {
+        !self.c.call(name, arguments, &[self.c.layouts.size_type()])[0].equals(0)
     }
 
     /// Runs `usual` if the condition holds, and else asks the runtime.

@@ -33,7 +33,10 @@ pub(super) const HONOURED: &[Flag] = &[
     flag("-fautomatic", Nothing, &[Set(|i| i.front_end.retain(|it| it != "-fno-automatic"))], "Undo -fno-automatic"),
     flag("-fmax-stack-var-size=", Joined("BYTES"), &[Parse(values::stack_variables)],
         "0 saves every variable. Other limits are not needed, since large arrays go on the heap"),
-    flag("-frange-check", Nothing, &[Set(|_| ())], "Changes nothing"),
+    flag("-frange-check", Nothing, &[EitherWay, Named(|i, it| i.allows_large_literals = !is_on(it))],
+        "-fno-range-check allows a literal that is too large for a default integer, as a whole value"),
+    flag("-fexternal-blas", Nothing, &[EitherWay, Named(|i, it| i.options.codegen.external_blas = is_on(it))],
+        "From -O2 on, a large matmul calls the BLAS that the program is linked with"),
     flag("-fprotect-parens", Nothing, &[EitherWay, Named(|i, it| i.options.codegen.protects_parentheses = is_on(it))],
         "Fast-math does not regroup across parentheses"),
     flag("--std=", Joined("STANDARD"), &[Parse(warnings::standard)], "-std="),
@@ -147,7 +150,7 @@ pub(super) const ACCEPTED: &[Flag] = &[
           -maccumulate-outgoing-args -minline-all-stringops -mavx256-split-unaligned-load \
           -mavx256-split-unaligned-store -mdirect-extern-access",
         Nothing, &[EitherWay], "Either form allows the code that we make"),
-    flag("-fexternal-blas -ffrontend-optimize -ffrontend-loop-interchange -faggressive-function-elimination \
+    flag("-ffrontend-optimize -ffrontend-loop-interchange -faggressive-function-elimination \
           -faggressive-loop-optimizations -finline-functions -finline-functions-called-once -finline-small-functions \
           -finline-arg-packing -fearly-inlining -fpartial-inlining -findirect-inlining -fexpensive-optimizations \
           -fprefetch-loop-arrays -fpeel-loops -funswitch-loops -fsplit-loops -fsplit-paths -fsplit-wide-types \
@@ -190,9 +193,7 @@ pub(super) const REFUSED: &[Flag] = &[
     flag("-frecord-marker= -fmax-subrecord-length=", Joined("N"),
         &[Refuse("flang's runtime has only records with markers of 4 bytes. Read other files with access='stream'")],
         "Other record markers"),
-    flag("-fno-range-check", Nothing,
-        &[Refuse("flang widens a literal that is too large for a default integer, and gfortran may wrap it. Leave the \
-                  flag out, and give such a literal a kind")], "Literals out of range"),
+    
     flag("-fno-sign-zero", Nothing,
         &[Refuse("flang's runtime prints the sign of a zero, and `sign` heeds it. Leave the flag out, and add 0.0 to a \
                   value whose -0.0 matters")], "Zeros without a sign"),

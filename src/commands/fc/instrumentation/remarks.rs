@@ -58,7 +58,7 @@ impl Patterns {
 
     fn wants_ours(&self) -> bool {
         self.wants_any_of_inliner()
-            || ["loop-nests", "assigned-temporaries"].iter().any(|it| self.wants_changes_of(it))
+            || firabi_passes::pass_names().any(|it| self.wants_changes_of(it))
     }
 
     pub(super) fn prepare(&self, options: &mut Options) {

@@ -1,16 +1,18 @@
 //! `assigned-temporaries`: flang computes `a = b + c` into a temporary whenever `a` is allocatable, or
 //! might overlap the right side. This adds a version that computes straight into `a`, for when that is
-//! seen to be safe as the program runs. `docs/optimisation.md` says why it is.
+//! seen to be safe as the program runs.
 
 use firabi_ir::view::View;
 use firabi_ir::{
-    Block, Body, Builder, Definition, Module, OpId, OpKind, Region, Result, Type, Value, key, view,
+    Block, Body, Builder, Module, OpId, OpKind, Region, Result, Type, Value, key, view,
 };
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
+use super::elementwise::Elementwise;
+use super::sweep::Sweep;
+use super::{MOST_OPS, all_blocks, has_candidates};
 use crate::analysis::effects::is_pure;
-use crate::analysis::linear::Linear;
-use crate::analysis::origin::{before_conversion, source_of};
+use crate::analysis::origin::{before_conversion, origin_while, source_of};
 use crate::analysis::overlap::{Overlap, is_temporary};
 use crate::analysis::users::Users;
 use crate::build::callees::for_each_caller;
@@ -22,7 +24,7 @@ use crate::flang::runtime::{Entry, Parameter};
 pub const NAME: &str = "assigned-temporaries";
 
 const MOST_TESTS: usize = 12;
-const MOST_OPS: usize = 600;
+
 /// Each doubles a loop, and a very long procedure would take too long to compile.
 const MOST_IN_A_FUNCTION: usize = 64;
 
@@ -31,22 +33,17 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
         return Ok(());
     }
     for_each_caller(module, context, |function, callees| {
-        if !function.body.all_ops().any(|op| op.kind == OpKind::AllocMem && is_temporary(op))
-            || crate::float::is_strict(function)
-        {
+        if !has_candidates(function) {
             return Ok(());
         }
         let (overlap, users, body) =
             (Overlap::new(function), Users::new(&function.body), &mut function.body);
-        let nested = body.walk(Body::ROOT).into_iter().flat_map(|id| body[id].regions.clone());
         let mut found = Vec::new();
-        for region in nested.chain([Body::ROOT]) {
-            for &block in body.blocks(region) {
-                let ops = body.ops(block);
-                let statements = (0..ops.len())
-                    .filter_map(|at| Statement::of(body, &ops[at..], &overlap, &users));
-                found.extend(statements.map(|it| (region, block, it)));
-            }
+        for (region, block) in all_blocks(body) {
+            let ops = body.ops(block);
+            let statements =
+                (0..ops.len()).filter_map(|at| Statement::of(body, &ops[at..], &overlap, &users));
+            found.extend(statements.map(|it| (region, block, it)));
         }
         for (region, block, statement) in found.into_iter().take(MOST_IN_A_FUNCTION) {
             let location = body[statement.filling.loops[0]].location;
@@ -59,129 +56,6 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
         }
         Ok(())
     })
-}
-
-/// A perfect nest of loops from one to an extent, which stores one element in each iteration.
-struct Elementwise {
-    /// The outermost first.
-    loops: Vec<OpId>,
-    /// Both by dimension, the first of which is the innermost loop's.
-    indices: Vec<Value>,
-    extents: Vec<Value>,
-    /// The code of the innermost loop, at any depth.
-    inside: FxHashSet<OpId>,
-    block: Block,
-    store: OpId,
-}
-
-impl Elementwise {
-    fn of(body: &Body, outermost: OpId) -> Option<Self> {
-        let (mut loops, mut indices, mut extents) = (vec![outermost], Vec::new(), Vec::new());
-        let (region, block) = loop {
-            let op = &body[loops[loops.len() - 1]];
-            let view::DoLoop { first, last, step, body: region, .. } = op.try_view()?;
-            let &[block] = body.blocks(region) else { return None };
-            let counts = [first, step].iter().all(|&it| body.constant_int(it) == Some(1));
-            (counts
-                && op.results.is_empty()
-                && op.attrs.holds(key::UNORDERED)
-                && !indices.contains(&last))
-            .then_some(())?;
-            indices.insert(0, body.arguments(block)[0]);
-            extents.insert(0, last);
-            match *body.ops(block) {
-                [inner, _] if body[inner].kind == OpKind::DoLoop => loops.push(inner),
-                _ => break (region, block),
-            }
-        };
-        let (&[.., store, _], all) = (body.ops(block), body.walk(region)) else { return None };
-        let only_reads = |&id: &OpId| {
-            let is_harmless = is_pure(&body[id])
-                || matches!(
-                    body[id].kind,
-                    OpKind::Load | OpKind::If | OpKind::Result | OpKind::DoLoop
-                );
-            (id == store || is_harmless) && !body[id].uses().any(|it| body.ty(it).is_volatile())
-        };
-        let view::Store { value, .. } = body[store].try_view()?;
-        (body.ty(value).is_number() && all.len() <= MOST_OPS && all.iter().all(only_reads))
-            .then_some(())?;
-        Some(Self { loops, indices, extents, inside: all.into_iter().collect(), block, store })
-    }
-
-    fn stored(&self, body: &Body) -> view::Store {
-        body[self.store].view()
-    }
-
-    /// The array of which an address is this iteration's element.
-    fn array_at(&self, body: &Body, address: Value) -> Option<Value> {
-        let view::ArrayCoor { base, slice: None, indices, .. } = body.made_by(address)? else {
-            return None;
-        };
-        (indices == self.indices).then_some(base)
-    }
-
-    /// Whether every iteration computes this value, and gets the same.
-    fn is_invariant(&self, body: &Body, value: Value) -> bool {
-        let (mut pending, mut seen) = (vec![value], FxHashSet::default());
-        while let Some(value) = pending.pop() {
-            match body.definition(value) {
-                Definition::Result(id) if self.inside.contains(&id) => {
-                    if !body[id].regions.is_empty() || !body.ops(self.block).contains(&id) {
-                        return false;
-                    }
-                    pending.extend(body[id].uses().filter(|&it| seen.insert(it)));
-                }
-                _ if self.indices.contains(&value) => return false,
-                _ => {}
-            }
-        }
-        true
-    }
-
-    /// Whether every iteration computes this address, and it moves by a fixed amount in each dimension.
-    fn is_regular(&self, body: &Body, address: Value) -> bool {
-        let is_linear = |&subscript: &Value| {
-            Linear::of(body, subscript, &|it| it)
-                .values()
-                .all(|it| self.indices.contains(&it) || self.is_invariant(body, it))
-        };
-        let is_unconditional = body
-            .definer(address, OpKind::ArrayCoor)
-            .is_some_and(|it| body.ops(self.block).contains(&it));
-        self.is_invariant(body, address)
-            || is_unconditional
-                && body.made_by(address).is_some_and(
-                    |view::ArrayCoor { base, shape, slice, indices, lengths }| {
-                        let mut fixed = [base]
-                            .into_iter()
-                            .chain(shape)
-                            .chain(slice)
-                            .chain(lengths.iter().copied());
-                        fixed.all(|it| self.is_invariant(body, it)) && indices.iter().all(is_linear)
-                    },
-                )
-    }
-
-    /// Computes one of the innermost loop's values here, for these indices.
-    fn at<'c>(&self, c: &'c Code, value: Value, indices: &[Term]) -> Term<'c> {
-        let mut known =
-            self.indices.iter().copied().zip(indices.iter().map(|it| it.value)).collect();
-        c.term(self.copy(c, value, &mut known))
-    }
-
-    fn copy(&self, c: &Code, value: Value, known: &mut FxHashMap<Value, Value>) -> Value {
-        if let Definition::Result(id) = c.read(|body| body.definition(value))
-            && self.inside.contains(&id)
-            && !known.contains_key(&value)
-        {
-            let mut op = c.read(|body| body[id].clone());
-            op.uses_mut()
-                .for_each(|used| *used = firabi_ir::recurse(|| self.copy(c, *used, known)));
-            known.extend(c.push_copy(op));
-        }
-        known.get(&value).copied().unwrap_or(value)
-    }
 }
 
 enum Target {
@@ -202,6 +76,8 @@ struct Statement {
     shapes: [Vec<Value>; 2],
     /// The addresses of the loads that may overlap the target.
     doubtful: Vec<Value>,
+    /// Whether one of them is of the target's own array, so that a backward version may be of use.
+    may_shift: bool,
 }
 
 impl Statement {
@@ -287,12 +163,12 @@ impl Statement {
             && users.of(filled).len() == 1;
         is_private.then_some(())?;
 
-        let mut loads: Vec<_> =
-            filling.inside.iter().copied().filter(|&it| body[it].kind == OpKind::Load).collect();
-        loads.sort_by_key(|&it| body[it].result().index());
         let mut doubtful = Vec::new();
-        for load in
-            loads.into_iter().map(|it| &body[it]).filter(|it| !body.ty(it.result()).is_box())
+        for load in filling
+            .loads(body)
+            .into_iter()
+            .map(|it| &body[it])
+            .filter(|it| !body.ty(it.result()).is_box())
         {
             let view::Load { address } = load.view();
             let is_apart = match (&target, written) {
@@ -307,7 +183,10 @@ impl Statement {
                 doubtful.push(address);
             }
         }
+        let is_own_array =
+            |&read: &Value| written.is_some_and(|it| array_of(body, it) == array_of(body, read));
         (doubtful.len() <= MOST_TESTS).then_some(Self {
+            may_shift: doubtful.iter().any(is_own_array),
             independent,
             dependent,
             filling,
@@ -337,12 +216,17 @@ impl Statement {
         self.independent.iter().for_each(|&id| b.place(id));
         write(b, &|c| {
             let as_before = || c.build(|b| self.dependent.iter().for_each(|&id| b.place(id)));
-            c.either(self.is_safe(c), || self.fill_target(c), as_before);
+            let [forwards, backwards] = self.safe_directions(c);
+            let otherwise = || match self.may_shift {
+                true => c.either(backwards, || self.fill_target(c, true), as_before),
+                false => as_before(),
+            };
+            c.either(forwards, || self.fill_target(c, false), otherwise);
         });
         after.into_iter().for_each(|id| b.place(id));
     }
 
-    fn target_at<'c>(&self, c: &'c Code, indices: &[Term]) -> Term<'c> {
+    fn target_at<'c>(&self, c: &'c Code, indices: &[Term<'c>]) -> Term<'c> {
         match &self.target {
             Target::Section(copying) => {
                 copying.at(c, c.read(|body| copying.stored(body).address), indices)
@@ -372,7 +256,8 @@ impl Statement {
         }
     }
 
-    fn is_safe<'c>(&self, c: &'c Code) -> Term<'c> {
+    /// Whether the target can be filled forwards, and whether backwards.
+    fn safe_directions<'c>(&self, c: &'c Code) -> [Term<'c>; 2] {
         let extents = c.terms(&self.filling.extents);
         let has_elements = c.all(extents.iter().map(|it| it.is_above(0)));
         let are_same = |others: &[Value]| {
@@ -391,18 +276,42 @@ impl Statement {
         };
         let never_overtakes = || {
             let written = Sweep::of(c, &extents, &|at| self.target_at(c, at));
-            c.all(self.doubtful.iter().map(|&address| {
-                written.spares(c, &Sweep::of(c, &extents, &|at| self.filling.at(c, address, at)))
-            }))
+            let rises = written.rises(c, &extents);
+            let each: Vec<_> = (self.doubtful.iter())
+                .map(|&address| Sweep::of(c, &extents, &|at| self.filling.at(c, address, at)))
+                .map(|read| written.spares(c, &read, rises))
+                .collect();
+            (0..2).map(|direction| c.all(each.iter().map(|it| it[direction]))).collect()
         };
-        c.choose(has_elements & is_whole & conforms, never_overtakes, || c.flag(false))
+        let neither = || vec![c.flag(false); 2];
+        let safe = c.choose_all(has_elements & is_whole & conforms, never_overtakes, neither);
+        [safe[0], safe[1]]
     }
 
-    fn fill_target(&self, c: &Code) {
+    fn fill_target(&self, c: &Code, is_backwards: bool) {
         let mut outermost = c.read(|body| body[self.filling.loops[0]].clone());
-        let copy = c.build(|b| b.body.copy_region(outermost.regions[0]));
+        let (copy, down) =
+            (c.build(|b| b.body.copy_region(outermost.regions[0])), c.index(-1).value);
         outermost.regions[0] = copy;
-        c.push_again(outermost);
+        c.build(|b| {
+            let mut counted = b.push(outermost, &[]);
+            for _ in 0..self.filling.loops.len() {
+                let view::DoLoop { first, last, body, .. } = b.body[counted].view();
+                b.body[counted].attrs.erase(key::UNORDERED);
+                if is_backwards {
+                    let reversed = view::DoLoop {
+                        first: last,
+                        last: first,
+                        step: down,
+                        reduced: &[],
+                        carried: &[],
+                        body,
+                    };
+                    b.body[counted].set_operands(&reversed);
+                }
+                counted = b.body.ops(b.body.blocks(body)[0])[0];
+            }
+        });
         // Only one operation stores, and its address is the temporary's element.
         c.edit(copy, &|kind| kind == OpKind::Store, &mut |op| {
             let view::Store { value, address } = op.view();
@@ -420,47 +329,9 @@ impl Statement {
     }
 }
 
-/// The memory that one access goes through.
-struct Sweep<'c> {
-    start: Term<'c>,
-    /// From the first element to the last of each dimension, in bytes.
-    spans: Vec<Term<'c>>,
-    bytes: u64,
-}
-
-impl<'c> Sweep<'c> {
-    fn of(c: &'c Code, extents: &[Term<'c>], address: &dyn Fn(&[Term<'c>]) -> Term<'c>) -> Self {
-        let corner = |far: Option<usize>| {
-            address(
-                &(0..extents.len())
-                    .map(|at| if far == Some(at) { extents[at] } else { c.index(1) })
-                    .collect::<Vec<_>>(),
-            )
-        };
-        let first = corner(None);
-        let (start, bytes) =
-            (first.index(), c.layouts.of(first.ty().entity()).map_or(32, |it| it.size));
-        Self {
-            start,
-            spans: (0..extents.len()).map(|at| corner(Some(at)).index() - start).collect(),
-            bytes,
-        }
-    }
-
-    fn ends(&self) -> [Term<'c>; 2] {
-        let lowest = self.spans.iter().fold(self.start, |at, span| at + span.min(0));
-        [
-            lowest,
-            self.spans.iter().fold(self.start + self.bytes as i64, |at, span| at + span.max(0)),
-        ]
-    }
-
-    /// Whether each element that `read` visits is not written, or is written in that very iteration.
-    fn spares(&self, c: &'c Code, read: &Self) -> Term<'c> {
-        let ([low, high], [read_low, read_high]) = (self.ends(), read.ends());
-        let in_step = self.spans.iter().zip(&read.spans).map(|(a, &b)| a.equals(b));
-        let is_same =
-            c.flag(read.bytes <= self.bytes) & self.start.equals(read.start) & c.all(in_step);
-        is_same | !high.is_above(read_low) | !read_high.is_above(low)
-    }
+/// The variable that an element seems to be of. It only guides a choice.
+fn array_of(body: &Body, element: Value) -> Value {
+    let source = |it| origin_while(body, it, |_, _| true);
+    let array = source(body.made_by(element).map_or(element, |it: view::ArrayCoor| it.base));
+    body.made_by(array).map_or(array, |view::Load { address }| source(address))
 }

@@ -1,0 +1,4 @@
+      subroutine draw(x)
+      double precision x
+      call random_number(x)
+      end
