@@ -1,5 +1,5 @@
 //! `loop-nests`: runs several iterations of an outer loop side by side, where none touches what another
-//! writes. `docs/optimisation.md` says why that is sound.
+//! writes. `docs/loops.md` says why that is sound.
 //!
 //! With many at once, the outer loop has in effect become the innermost, over a tile. With four, it has
 //! been unrolled and jammed. `nest.rs` reads the loop, `dependences.rs` tests it, and `writer.rs` rewrites it.

@@ -1,5 +1,5 @@
-//! Passes that do without the temporaries in which flang keeps the values of array expressions.
-//! `docs/optimisation.md` says why they are sound.
+//! Passes that save trips to memory in array statements: they remove flang's temporaries, and fuse loops.
+//! `docs/loops.md` says why they are sound.
 
 pub mod assigned;
 mod elementwise;
