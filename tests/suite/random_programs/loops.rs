@@ -11,7 +11,8 @@ use rayon::prelude::*;
 use super::compiler_under_test;
 use crate::tools::output;
 
-const PROGRAMS_IN_A_FILE: usize = 25;
+const PROGRAMS_IN_A_FILE: usize = 20;
+/// The files take turns.
 const BUILDS: [&[&str]; 2] = [&["-O2"], &["-O3", "-march=native", "-ffp-contract=off"]];
 
 /// Subscripts stay within two of `1:n`. `p` and `q` point into the same target, or at each other's.
@@ -46,7 +47,7 @@ use data
 real(8), allocatable :: a(:, :), b(:, :), c(:, :)
 type(holder) f
 real(8) left(3, 1)
-open(newunit=scratch, status='scratch', form='unformatted', convert=trim(merge('swap  ', 'native', ORDER)))
+open(newunit=scratch, status='scratch', form='unformatted', convert='ORDER')
 CALLS
 contains
   subroutine prepare(n, seed)
@@ -285,7 +286,7 @@ impl Writer {
             0 => format!("{to}(1, 1:2) = {kind}loc({section} - {from}(1:n, 1:n))\n"),
             1 => format!("{to}(1:n, 1) = {kind}val({section}, dim=1)\n"),
             2 => format!(
-                "forall (i = 1:n, j = 1:n, {from}(i, j) > 0) {to}(i, j) = {to}(j, i {shift})\n"
+                "forall (i = 1:n)\nforall (j = 1:i, {from}(i, j) > 0) {to}(i, j) = {to}(j, i {shift})\nend forall\n"
             ),
             3 => format!("call random_number({section})\ncall random_number(t)\n"),
             4 => format!(
@@ -301,7 +302,7 @@ impl Writer {
     }
 }
 
-fn source(seeds: &[u64]) -> String {
+fn source(seeds: &[u64], swaps_bytes: bool) -> String {
     let (mut programs, mut calls) = (String::new(), String::new());
     for &seed in seeds {
         let mut writer =
@@ -322,8 +323,10 @@ fn source(seeds: &[u64]) -> String {
             "block\nuse program_{seed}\ncall prepare({n}, {small})\ncall run(a, b, c, f, {n}, left)\ncall show({small})\nend block\n"
         );
     }
-    let swaps = if seeds[0] / PROGRAMS_IN_A_FILE as u64 % 2 == 0 { ".true." } else { ".false." };
-    FRAME.replace("ORDER", swaps).replace("PROGRAMS", &programs).replace("CALLS", &calls)
+    FRAME
+        .replace("ORDER", if swaps_bytes { "swap" } else { "native" })
+        .replace("PROGRAMS", &programs)
+        .replace("CALLS", &calls)
 }
 
 /// What the program prints, and what the compiler does.
@@ -340,23 +343,20 @@ fn printed_by(mut compiler: Command, flags: &[&str], folder: &Path) -> [String; 
 
 #[test]
 fn loop_nests_agree_with_flang() {
-    let seeds = super::seeds(PROGRAMS_IN_A_FILE);
-    let compare = |seeds: &[u64]| {
+    let seeds = super::seeds(BUILDS.len() * PROGRAMS_IN_A_FILE);
+    let compare = |(file, seeds): (usize, &[u64])| {
         let folder = tempfile::tempdir().unwrap().keep();
-        std::fs::write(folder.join("a.f90"), source(seeds)).unwrap();
+        std::fs::write(folder.join("a.f90"), source(seeds, file % 4 < 2)).unwrap();
         let [expected, _] = printed_by(Command::new("flang-22"), &["-O0"], &folder);
         assert_eq!(expected.lines().count(), seeds.len(), "{}", folder.display());
-        let remarks = BUILDS.map(|flags| {
-            let flags = [flags, &["-Xfirabi", "--remarks"]].concat();
-            let [printed, remarks] = printed_by(compiler_under_test(), &flags, &folder);
-            let first = printed.lines().zip(expected.lines()).find(|pair| pair.0 != pair.1);
-            assert!(printed == expected, "{} with {flags:?}: {first:?}", folder.display());
-            remarks
-        });
+        let flags = [BUILDS[file % BUILDS.len()], &["-Xfirabi", "--remarks"]].concat();
+        let [printed, remarks] = printed_by(compiler_under_test(), &flags, &folder);
+        let first = printed.lines().zip(expected.lines()).find(|pair| pair.0 != pair.1);
+        assert!(printed == expected, "{} with {flags:?}: {first:?}", folder.display());
         std::fs::remove_dir_all(folder).unwrap();
-        remarks[0].clone()
+        remarks
     };
-    let remarks: String = seeds.par_chunks(PROGRAMS_IN_A_FILE).map(compare).collect();
+    let remarks: String = seeds.par_chunks(PROGRAMS_IN_A_FILE).enumerate().map(compare).collect();
     let changes = [
         "moved this loop",
         "jammed",

@@ -150,46 +150,55 @@ impl Statement {
         Some(Self { nest, ops, before: Vec::new(), accesses, is_masked })
     }
 
-    fn is_recent(&self, load: OpId) -> bool {
-        self.ops.contains(&load) || self.before.contains(&load)
-    }
-
     fn can_join(&self, body: &Body, group: &[Self], are_apart: AreApart) -> bool {
-        let accesses = group.iter().chain([self]).map(|it| it.accesses.len()).sum::<usize>();
-        let shares = |other: &Self| {
-            other.accesses.iter().any(|a| {
-                self.accesses.iter().any(|b| other.is_same(body, self, a.address, b.address))
-            })
+        let all = || group.iter().chain([self]);
+        if all().map(|it| it.accesses.len()).sum::<usize>() > MOST_ACCESSES {
+            return false;
+        }
+        // Only numbers are stored, and none is part of a descriptor.
+        let is_stable = |load: OpId| {
+            let view::Load { address } = body[load].view();
+            let mut written = all().flat_map(|it| &it.accesses).filter(|it| it.writes);
+            all().any(|it| it.ops.contains(&load) || it.before.contains(&load))
+                && !body.ty(address).is_volatile()
+                && (body.ty(body[load].result()).is_box()
+                    || written.all(|it| are_apart(it.address, address)))
         };
-        accesses <= MOST_ACCESSES
-            && group.iter().all(|it| it.can_precede(body, self, are_apart))
-            && group.iter().any(shares)
-    }
-
-    /// Whether a value of this loop and one of a later loop are equal in corresponding iterations. Nothing in a
-    /// group stores a descriptor, and nothing between its loops does.
-    fn is_same(&self, body: &Body, later: &Self, own: Value, theirs: Value) -> bool {
-        let indices: Vec<_> =
-            self.nest.indices.iter().copied().zip(later.nest.indices.iter().copied()).collect();
-        let is_descriptor = |id: OpId| body.ty(body[id].result()).is_box();
-        are_same(body, (own, theirs), &indices, &|a, b| {
-            is_descriptor(a) && [a, b].iter().all(|&it| self.is_recent(it) || later.is_recent(it))
-        })
-    }
-
-    /// Whether the two meet only in corresponding iterations, wherever one writes.
-    fn can_precede(&self, body: &Body, later: &Self, are_apart: AreApart) -> bool {
-        let extents = self.nest.extents.iter().zip(&later.nest.extents);
-        let is_independent = |a: &Use, b: &Use| {
+        // Whether a value of an earlier loop and one of this are equal in corresponding iterations.
+        let is_same = |earlier: &Self, values| {
+            let indices: Vec<_> = earlier
+                .nest
+                .indices
+                .iter()
+                .copied()
+                .zip(self.nest.indices.iter().copied())
+                .collect();
+            are_same(body, values, &indices, &|a, b| is_stable(a) && is_stable(b))
+        };
+        let is_alike = |earlier: &Self| {
+            earlier.is_masked == self.is_masked
+                && earlier.nest.extents.len() == self.nest.extents.len()
+                && earlier
+                    .nest
+                    .extents
+                    .iter()
+                    .zip(&self.nest.extents)
+                    .all(|(&a, &b)| is_same(earlier, (a, b)))
+        };
+        let pairs = || {
+            let earlier =
+                group.iter().flat_map(|it| it.accesses.iter().map(move |access| (it, access)));
+            earlier.flat_map(|(it, a)| self.accesses.iter().map(move |b| (it, a, b)))
+        };
+        let keeps_order = |(earlier, a, b): (&Self, &Use, &Use)| {
             !(a.writes || b.writes)
                 || are_apart(a.address, b.address)
-                || self.is_same(body, later, a.address, b.address)
-                    && self.is_one_to_one(body, a.address)
+                || is_same(earlier, (a.address, b.address))
+                    && earlier.is_one_to_one(body, a.address)
         };
-        self.is_masked == later.is_masked
-            && self.nest.extents.len() == later.nest.extents.len()
-            && extents.into_iter().all(|(&a, &b)| self.is_same(body, later, a, b))
-            && self.accesses.iter().all(|a| later.accesses.iter().all(|b| is_independent(a, b)))
+        group.iter().all(is_alike)
+            && pairs().any(|(earlier, a, b)| is_same(earlier, (a.address, b.address)))
+            && pairs().all(keeps_order)
     }
 
     /// Whether each iteration has another element at this address.
