@@ -2,6 +2,7 @@
 
 use firabi_abi::{Endianness, Target};
 
+use super::contracts::Nature;
 use super::data::{Class, Data};
 use super::findings::Kind;
 use super::side::{Extent, Pointee, Shape, Slot};
@@ -44,10 +45,15 @@ pub(super) fn excuse(
         ) => {
             let (given, demands) = (&sent.given, &taken.demands);
             let is_real = from.leaf_at(0).is_some_and(|it| matches!(it.class, Class::Real(_)));
+            let is_text =
+                from.size == 1 && *extent == Extent::Any && given.nature != Nature::Variable;
             let holds_integers = is_real && to.is_scalar(Class::Integer) && to.size <= from.size;
             match () {
                 () if demands.is_buffer => Some((Kind::ReusedStorage, ", which takes it as bytes")),
                 () if !demands.is_array => None,
+                () if is_text && to.is_scalar(Class::Integer) => {
+                    Some((Kind::ReusedStorage, "; it seems to be Hollerith text"))
+                }
                 () if *extent == Extent::One && given.is_repeated => Some((
                     Kind::PlaceholderArgument,
                     "; one variable seems to stand in for unused arrays",

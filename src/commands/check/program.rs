@@ -94,8 +94,15 @@ impl<'a> Program<'a> {
         let pairs = call.parameters.iter().zip(&definition.parameters);
         let pairs =
             pairs.filter_map(|(sent, taken)| sent.callback.as_ref().zip(taken.callback.as_ref()));
-        let passed =
-            |it: Finding| it.with_note(call.position.as_ref(), "it is passed as an argument here");
+        let passed = |it: Finding| match definition.is_declaration {
+            // The receiver's header may be the system's, which the user cannot change.
+            true => {
+                let header = it.position.clone();
+                Finding { position: call.position.clone(), ..it }
+                    .with_note(header.as_ref(), "the receiver declares it here")
+            }
+            false => it.with_note(call.position.as_ref(), "it is passed as an argument here"),
+        };
         found.extend(pairs.filter_map(callback).flatten().map(passed));
         found
     }

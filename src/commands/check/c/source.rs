@@ -163,7 +163,12 @@ fn called_through(parameter: Entity, target: &Target) -> Option<Side> {
     let ty = pointee_of(parameter.get_type()?)?;
     let types = ty.get_argument_types().filter(|types| !types.is_empty())?;
     let parameters = types.iter().map(|&ty| slot(ty, Purpose::Argument, target)).collect();
-    side(parameter, ty, parameters, &types, target)
+    let mut side = side(parameter, ty, parameters, &types, target)?;
+    // Such a result is only handed back to the program, as that of a thread is.
+    let returned = ty.get_result_type().and_then(pointee_of);
+    let is_opaque = returned.is_some_and(|it| it.get_kind() == TypeKind::Void);
+    side.result.iter_mut().for_each(|result| result.is_needed = !is_opaque);
+    Some(side)
 }
 
 /// The function that an argument names, whatever it has been cast to.

@@ -4,6 +4,7 @@ mod addresses;
 mod dummies;
 mod modules;
 mod procedures;
+mod reachable;
 mod types;
 mod variables;
 

@@ -8,8 +8,8 @@ use firabi_passes::names::FortranName;
 use firabi_passes::{Layouts, PassedFor};
 
 use super::addresses::Addresses;
-use super::dummies;
 use super::types::{is_bytes, shape};
+use super::{dummies, reachable};
 use crate::commands::check::side::{
     Callback, Extent, Pointee, Purpose, Shape, Side, Slot, Source, Travel,
 };
@@ -36,7 +36,7 @@ pub(super) fn read(unit: &Unit, layouts: &Layouts) -> Result<Source> {
         if own.contains(&function.name) {
             source.definitions.extend(definition(unit, function, &addresses)?);
         }
-        for op in body.all_ops() {
+        for op in reachable::ops(body) {
             let Some(callee) = calls::callee(body, op).and_then(|name| external.get(&name)) else {
                 continue;
             };

@@ -9,6 +9,10 @@ use crate::commands::check::data::{Class, Data, Field};
 /// Damaged DWARF may have a type that contains itself.
 const DEEPEST: usize = 16;
 
+/// Nor may its sizes be trusted, and sums of these cannot overflow.
+const LARGEST: u64 = 1 << 48;
+const LARGEST_SCALAR: u64 = 32;
+
 /// The type of an entry without typedefs and qualifiers. `None` for `void`.
 pub(super) fn plain_type<'a>(entry: &Entry<'a>) -> Option<Entry<'a>> {
     let is_wrapper = |it: &Entry| {
@@ -107,18 +111,19 @@ fn nested_data(ty: &Entry, target: &Target, depth: usize) -> Option<Data> {
         let size = extents(ty)
             .into_iter()
             .try_fold(element.size, |size, extent| size.checked_mul(extent?))?;
-        return Some(Data::repeated(element, size));
+        return (size <= LARGEST).then(|| Data::repeated(element, size));
     }
-    let size = ty.size(dw::DW_AT_byte_size)?;
+    let is_scalar = matches!(ty.tag(), dw::DW_TAG_base_type | dw::DW_TAG_enumeration_type);
+    let size = ty
+        .size(dw::DW_AT_byte_size)
+        .filter(|&it| it <= if is_scalar { LARGEST_SCALAR } else { LARGEST })?;
     Some(match (ty.tag(), encoding(ty)) {
         (dw::DW_TAG_string_type, _) => Data::repeated(Data::scalar(Class::Integer, 1), size),
         (_, Some(dw::DW_ATE_float)) => Data::scalar(real(ty, size, target), size),
         (_, Some(dw::DW_ATE_complex_float)) => {
             Data::repeated(Data::scalar(real(ty, size / 2, target), size / 2), size)
         }
-        (dw::DW_TAG_base_type | dw::DW_TAG_enumeration_type, _) => {
-            Data::scalar(Class::Integer, size)
-        }
+        _ if is_scalar => Data::scalar(Class::Integer, size),
         (dw::DW_TAG_structure_type, _) => {
             let mut fields = Vec::new();
             for member in ty
