@@ -185,6 +185,10 @@ impl<'a> Entry<'a> {
         matches!(language, Some(AttributeValue::Language(it)) if it.static_string().is_some_and(|it| it.contains("Fortran")))
     }
 
+    pub fn unit_has_types(&self) -> bool {
+        self.root().is_some_and(|it| it.children().iter().any(|it| it.tag() == dw::DW_TAG_base_type))
+    }
+
     pub fn is_from_gcc(&self) -> bool {
         self.root()
             .and_then(|it| it.text(dw::DW_AT_producer))

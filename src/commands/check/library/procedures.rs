@@ -19,7 +19,7 @@ pub(super) fn definition(entry: &Entry, symbol: String, target: &Target) -> Opti
         children.iter().filter(|it| it.tag() == dw::DW_TAG_formal_parameter).collect();
     let is_variadic = children.iter().any(|it| it.tag() == dw::DW_TAG_unspecified_parameters);
     // `-g1` describes no types at all.
-    if children.is_empty() && !declared.has(dw::DW_AT_type) && !declared.has(dw::DW_AT_prototyped) {
+    if children.is_empty() && !declared.has(dw::DW_AT_type) && !entry.unit_has_types() {
         return None;
     }
     let mut side = Side {

@@ -40,3 +40,5 @@ end
 character(4) function word(n)
   word = achar(n)
 end
+subroutine reset
+end
