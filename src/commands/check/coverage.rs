@@ -80,7 +80,8 @@ impl<'a> Coverage<'a> {
                 }
                 None => format!("no file or library defines `{symbol}`"),
             };
-            Finding::new(Kind::UndefinedSymbol, symbol, message, position)
+            let finding = Finding::new(Kind::UndefinedSymbol, symbol, message, position);
+            Finding { is_only_a_name: near.is_none(), ..finding }
                 .known_as(&stem(symbol))
                 .with_note(near.and_then(|it| it.1), "that is defined here")
         };

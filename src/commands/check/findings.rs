@@ -69,6 +69,8 @@ pub(super) struct Finding {
     pub message: String,
     pub position: Option<FortranPosition>,
     pub notes: Vec<(FortranPosition, String)>,
+    /// Whether it is an undefined symbol of which there is no more to say than its name.
+    pub is_only_a_name: bool,
 }
 
 impl Finding {
@@ -79,7 +81,15 @@ impl Finding {
         position: Option<&FortranPosition>,
     ) -> Self {
         let (subject, position) = (subject.to_owned(), position.cloned());
-        Self { kind, alias: subject.clone(), subject, message, position, notes: Vec::new() }
+        Self {
+            kind,
+            alias: subject.clone(),
+            subject,
+            message,
+            position,
+            notes: Vec::new(),
+            is_only_a_name: false,
+        }
     }
 
     pub fn known_as(self, alias: &str) -> Self {

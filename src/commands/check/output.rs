@@ -21,10 +21,8 @@ pub(super) fn tidy(findings: &mut Vec<Finding>) {
 }
 
 pub(super) fn print(findings: &[Finding], reporter: Reporter) {
-    let is_plainly_undefined =
-        |it: &&Finding| it.kind == Kind::UndefinedSymbol && it.message.ends_with('`');
     let listed: Vec<_> =
-        findings.iter().filter(is_plainly_undefined).map(|it| &*it.subject).collect();
+        findings.iter().filter(|it| it.is_only_a_name).map(|it| &*it.subject).collect();
     let is_folded = reporter.format == MessageFormat::Human && listed.len() > MOST_UNDEFINED;
     if is_folded {
         let message = format!(
@@ -34,7 +32,7 @@ pub(super) fn print(findings: &[Finding], reporter: Reporter) {
         );
         print_one(&Finding::new(Kind::UndefinedSymbol, "", message, None), reporter);
     }
-    for finding in findings.iter().filter(|it| !(is_folded && is_plainly_undefined(it))) {
+    for finding in findings.iter().filter(|it| !(is_folded && it.is_only_a_name)) {
         print_one(finding, reporter);
     }
 }

@@ -175,6 +175,17 @@ fn a_finding_is_silenced_by_name(#[case] flags: &str, #[case] expected: i32, #[c
 }
 
 #[test]
+fn many_undefined_symbols_make_one_list() {
+    let folder = folder_with(&[("a.c", "void f(void) { d(); c(); b(); a(); sqrt(2); F(); }\n")]);
+    let (status, said) = run(&folder, &["a.c"]);
+    assert!(status == 0 && said.contains("these 4 symbols: a b c d. "), "{said}");
+    assert!(
+        said.contains("a.c:1:45: warning: no file or library defines `F`; is `f` meant?"),
+        "{said}"
+    );
+}
+
+#[test]
 fn writes_sarif() {
     let folder = project_with_an_error_and_a_warning();
     assert_eq!(run(&folder, &[".", "--sarif", "out.sarif"]).0, 1);

@@ -186,7 +186,8 @@ impl<'a> Entry<'a> {
     }
 
     pub fn unit_has_types(&self) -> bool {
-        self.root().is_some_and(|it| it.children().iter().any(|it| it.tag() == dw::DW_TAG_base_type))
+        self.root()
+            .is_some_and(|it| it.children().iter().any(|it| it.tag() == dw::DW_TAG_base_type))
     }
 
     pub fn is_from_gcc(&self) -> bool {
