@@ -171,6 +171,7 @@ pub(crate) fn run(
     pass_options.warnings.clone_from(&options.warnings);
     pass_options.gpu_arch.clone_from(&options.gpu_arch);
     pass_options.device_only = options.device_only;
+    pass_options.variadic.clone_from(&options.variadic);
     pass_options.verify_each = options.verify_each;
     Ok(pipeline.run(module, target, &pass_options, &mut |pass, took| timings.record(pass, took))?)
 }

@@ -68,7 +68,7 @@ pub use compile::compile;
 pub use error::{Error, FortranPosition, InputError};
 pub use firabi_abi as abi;
 pub use firabi_ir as ir;
-pub use firabi_passes::{Inlining, Remark, Remarks, Warnings, pass_names};
+pub use firabi_passes::{Inlining, Remark, Remarks, VariadicFunctions, Warnings, pass_names};
 pub use library::{Pipeline, emit, parse};
 pub use options::{Emit, OptLevel, Options};
 

@@ -1,6 +1,6 @@
 //! The options of a compilation.
 
-use firabi_passes::{Checks, Inlining, PathMap, Remarks, Warnings};
+use firabi_passes::{Checks, Inlining, PathMap, Remarks, VariadicFunctions, Warnings};
 
 use crate::instrumentation::Instrumentation;
 
@@ -32,6 +32,8 @@ pub struct Options {
     pub source_name: String,
     /// Runs the verifier after every pass.
     pub verify_each: bool,
+    /// The functions that are variadic, although they are declared with fixed arguments.
+    pub variadic: VariadicFunctions,
     pub(crate) codegen: Codegen,
 }
 

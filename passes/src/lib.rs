@@ -28,7 +28,7 @@ pub use analysis::{origin, shapes};
 
 pub use context::{
     Call, InlineDialect, InlineDialects, InlinedBlocks, Inlining, PassOptions, Refusal, Remark,
-    Remarks, UnknownInlining, Warnings,
+    Remarks, UnknownInlining, VariadicFunctions, Warnings,
 };
 #[doc(hidden)]
 pub use context::{Check, Checks, Fillings, PathMap};
@@ -46,7 +46,7 @@ pub use layout::{LayoutError, Layouts};
 pub use lower::{gnu_procedures::replaceable_symbols, quad::has_quad};
 pub use pipeline::{Pipeline, UnknownPass, pass_names};
 #[doc(hidden)]
-pub use signatures::{Passed, PassedFor, Passing};
+pub use signatures::{Passed, PassedFor, Passing, variadic_calls_suit_all};
 
 /// Marks the host's global that is to hold the compiled code of the `gpu.module` that it names.
 pub const IMAGE_OF: &str = key::IMAGE_OF.as_str();

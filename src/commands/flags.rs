@@ -32,6 +32,10 @@ pub(crate) struct CommonFlags {
     #[arg(long, value_name = "NAME")]
     abi: Option<String>,
 
+    /// C functions that are variadic after N arguments, though declared without `...`
+    #[arg(long, value_name = "NAME[:N],...")]
+    variadic: Vec<crate::VariadicFunctions>,
+
     /// Heed the rounding mode and raise exactly the program's exceptions, in every function
     #[arg(long)]
     strict_float: bool,
@@ -67,6 +71,7 @@ impl CommonFlags {
         codegen.float_abi = self.float_abi.or(codegen.float_abi);
         codegen.abi.clone_from(&self.abi);
         codegen.strict_float |= self.strict_float;
+        self.variadic.iter().for_each(|functions| options.variadic.merge(functions));
         options.inlining = self.inline;
         options.remarks = self.remarks.then(Remarks::default);
         options.verify_each = self.verify_each;

@@ -3,7 +3,8 @@
 #if defined(__wasm__)
 __attribute__((import_module("host"), import_name("put"))) void put(char);
 #elif defined(__loongarch__)
-__asm__(".text\n.globl _start\n_start: bl main\nli.w $a7, 93\nsyscall 0\n"
+__asm__(".text\n.globl _start\n_start: ld.d $a0, $sp, 0\naddi.d $a1, $sp, 8\n"
+        "bl main\nli.w $a7, 93\nsyscall 0\n"
         "write: li.w $a7, 64\nsyscall 0\nret");
 #endif
 

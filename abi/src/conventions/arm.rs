@@ -4,9 +4,9 @@
 //! LLVM implements stage C, including back-filling and splitting, so this file does not count core
 //! registers.
 
-use super::Rules;
 use super::homogeneous::{Homogeneous, ZeroWidth};
 use super::value::{Value, integer};
+use super::{Role, Rules};
 use crate::{Argument, FloatAbi, FloatKind, PieceType, Return, Target, Type};
 
 /// Above this size, LLVM compiles a `byval` copy more cheaply than an array. Both put the bytes in
@@ -33,13 +33,21 @@ impl VfpRegisters {
 pub(super) struct Arm {
     /// A variadic function follows the base standard, for its named arguments and result too.
     uses_vfp: bool,
+    follows_gcc: bool,
     vfp: VfpRegisters,
 }
 
 impl Arm {
     pub fn new(target: &Target, variadic: bool) -> Self {
         let uses_vfp = target.float_abi() == FloatAbi::Hard && !variadic;
-        Self { uses_vfp, vfp: VfpRegisters::default() }
+        Self { uses_vfp, follows_gcc: target.follows_gcc(), vfp: VfpRegisters::default() }
+    }
+
+    /// The "natural alignment" of an aggregate, which ignores a record's own attribute. gcc counts
+    /// the type of a bit-field even where it is packed.
+    fn alignment(&self, value: &Value) -> u64 {
+        let bit_fields = value.fields.iter().filter(|it| self.follows_gcc && it.width().is_some());
+        bit_fields.map(|it| it.value.align).fold(value.natural_align, u64::max).clamp(4, 8)
     }
 
     /// The members of an aggregate that is a "VFP co-processor register candidate".
@@ -64,6 +72,13 @@ impl Rules for Arm {
         }
     }
 
+    fn refusal(&self, value: &Value, role: Role) -> Option<&'static str> {
+        // LLVM aligns only an even number of words.
+        let is_odd = value.size <= LARGEST_ARRAY && value.size.div_ceil(4) % 2 == 1;
+        (role != Role::Result && value.is_record() && is_odd && self.alignment(value) == 8)
+            .then_some("a packed record of an odd number of words with a 64-bit bit-field")
+    }
+
     fn argument(&mut self, value: &Value) -> Argument {
         if !value.is_aggregate() {
             if matches!(value.ty, Type::Float(_) | Type::Vector { .. }) {
@@ -72,7 +87,7 @@ impl Rules for Arm {
             return Argument::Direct { extension: value.extension_to(32) };
         }
         // Double-word alignment rounds the register number up to an even one.
-        let align = value.natural_align.clamp(4, 8);
+        let align = self.alignment(value);
         if let Some(members) = self.vfp_members(value) {
             let in_registers = self.vfp.take(members.count, members.size).is_some();
             if in_registers || members.size.min(8) == align {

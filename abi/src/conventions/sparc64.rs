@@ -11,6 +11,8 @@ use crate::{Argument, Piece, PieceType, Return, Target, Type};
 
 /// The slots that are promoted to integer registers.
 const REGISTER_SLOTS: u64 = 6;
+/// The slots that are promoted to floating-point registers.
+const REAL_SLOTS: u64 = 16;
 
 pub(super) struct Sparc64 {
     /// How many slots are taken.
@@ -70,12 +72,21 @@ impl Rules for Sparc64 {
         if self.follows_gcc && is_displaced {
             return Some("an empty record before an argument on the stack or with `...`");
         }
-        let is_split = value.size <= if role == Role::Result { 32 } else { 16 };
-        let is_misplaced = |(offset, field): &(u64, &Value)| {
-            matches!(field.ty, Type::Float(_)) && offset % field.size != 0
-        };
-        (role != Role::Unnamed && is_split && typed_fields(value).iter().any(is_misplaced))
-            .then_some("a real that `#pragma pack` or an outer record has misaligned")
+        if role == Role::Unnamed || value.size > if role == Role::Result { 32 } else { 16 } {
+            return None;
+        }
+        let mut reals = typed_fields(value);
+        reals.retain(|(_, field)| matches!(field.ty, Type::Float(_)));
+        if reals.iter().any(|(offset, real)| offset % real.size != 0) {
+            return Some("a real that `#pragma pack` or an outer record has misaligned");
+        }
+        // Depending on its other members, gcc may take it for one integer and leave it in memory.
+        let is_like_integer =
+            value.size == value.align && reals.iter().any(|it| it.1.size < value.size);
+        let has_only_real_registers =
+            (REGISTER_SLOTS..REAL_SLOTS).contains(&(self.slots + skipped));
+        (self.follows_gcc && is_like_integer && has_only_real_registers)
+            .then_some("past the sixth slot, a record of reals that is aligned to its size")
     }
 
     fn argument(&mut self, value: &Value) -> Argument {

@@ -25,4 +25,16 @@ impl Rules for Wasm {
             }
         }
     }
+
+    /// `va_arg` aligns a record by its own alignment, and LLVM by that of the piece. So a packed
+    /// record of one scalar is passed as narrower words.
+    fn unnamed(&mut self, value: &Value) -> Argument {
+        let align = value.align.max(4);
+        match value.single_element() {
+            Some(element) if element.size > align => {
+                Argument::Pieces { pieces: value.as_words(align) }
+            }
+            _ => self.argument(value),
+        }
+    }
 }

@@ -127,18 +127,27 @@ impl SystemV {
         let mut classes = [Class::None; 8];
         let empty = value.fields.iter().filter(|field| field.size == 0 && value.is_record());
         for (at, field) in value.expanded_members().chain(empty.map(|it| (it.offset, it))) {
-            for (class, other) in classes.iter_mut().zip(self.classify_field(field, offset + at)?) {
+            for (class, other) in
+                classes.iter_mut().zip(self.classify_field(value, field, offset + at)?)
+            {
                 *class = merge(*class, other)?;
             }
         }
         self.clean_up(classes, value.size)
     }
 
-    fn classify_field(&self, field: &Field, offset: u64) -> Option<Classes> {
+    fn classify_field(&self, record: &Value, field: &Field, offset: u64) -> Option<Classes> {
         match field.width() {
             None => self.classify(&field.value, offset),
             // clang takes a bit-field without a name for padding.
             Some(_) if field.is_padding() && !self.follows_gcc => Some([Class::None; 8]),
+            // In a union, gcc takes one for the smallest integer that holds it, even with no bits.
+            Some(_) if self.follows_gcc && record.is_union() && record.size != 0 => {
+                let size = field.size.next_power_of_two();
+                offset
+                    .is_multiple_of(size)
+                    .then(|| spanning(offset, size, Class::Integer, Class::Integer))
+            }
             Some(_) => Some(spanning(offset, field.size, Class::Integer, Class::Integer)),
         }
     }
@@ -225,7 +234,12 @@ fn pieces(value: &Value, classes: &Classes) -> Vec<Piece> {
         let overlaps = |leaf: &&Leaf| leaf.offset < offset + 8 && offset < leaf.offset + leaf.size;
         let inside: Vec<_> = leaves.iter().filter(overlaps).collect();
         let is_plain = |leaf: &Leaf| {
-            leaf.size <= 8 && !leaf.is_bit_field && !matches!(leaf.ty, PieceType::Vector(..))
+            let has_class = match leaf.ty {
+                PieceType::Float(_) => *class == Class::Sse,
+                PieceType::Vector(..) => false,
+                _ => *class == Class::Integer,
+            };
+            has_class && leaf.size <= 8 && !leaf.is_bit_field
         };
         let (ty, width) = match (class, &inside[..]) {
             (Class::None, _) => continue,

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use firabi_abi::{Convention, DescriptorField, Signature, Target, TargetOptions, Type, plan};
 use firabi_signatures::{
     BitField, CTypes, Declaration, Generator, Lowered, Palette, clang, count, for_known_targets,
-    for_vector_units, named_types, output, seed, without_disputed_values,
+    for_vector_units, named_types, output, seed, value_count, without_disputed_values,
 };
 use rstest::rstest;
 
@@ -132,9 +132,7 @@ fn signatures(target: &Target, convention: Convention) -> Vec<Signature> {
     drawn.iter_mut().for_each(|it| _ = it.result.take_if(|_| convention == Convention::Kernel));
     let kept: Vec<_> = drawn.iter().map(|it| without_disputed_values(target, it.clone())).collect();
 
-    let values = |all: &[Signature]| -> usize {
-        all.iter().map(|it| it.arguments.len() + it.result.iter().len()).sum()
-    };
+    let values = |all: &[Signature]| all.iter().map(value_count).sum::<usize>();
     let (compared, refused) = (values(&kept), generator.refused());
     let disputed = values(&drawn).saturating_sub(compared);
     println!(

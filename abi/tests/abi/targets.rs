@@ -2,13 +2,8 @@
 
 use std::fs;
 
-use std::path::Path;
-use std::process::Command;
-
 use firabi_abi::{Convention, Error, FloatAbi, ObjectFormat, Target, TargetOptions, plan};
-use firabi_signatures::Lowered;
-use firabi_signatures::for_known_targets;
-use firabi_signatures::parse_signature;
+use firabi_signatures::{Lowered, for_known_targets, llc, parse_signature};
 use rstest::rstest;
 
 #[rstest]
@@ -134,15 +129,4 @@ fn llvm_accepts_every_known_target_silently() {
         }
         Err(format!("llc: {}\n{}", output.status, String::from_utf8_lossy(&output.stderr)))
     });
-}
-
-/// Runs LLVM's code generator with only the settings that [`Target`] provides.
-fn llc(target: &Target, directory: &Path) -> Command {
-    let mut llc = Command::new("llc-22");
-    llc.current_dir(directory)
-        .arg(format!("-mtriple={}", target.llvm_triple()))
-        .arg(format!("-mcpu={}", target.cpu()))
-        .arg(format!("-mattr={}", target.features()))
-        .args(target.abi_name().map(|name| format!("-target-abi={name}")));
-    llc
 }

@@ -52,6 +52,7 @@ pub extern "C" fn firabi_context_destroy(context: FirabiContext) -> FirabiError 
 ///     opt-level     0 to 3
 ///     inline        never, auto or all
 ///     source-name   the name by which the output refers to its source
+///     variadic      NAME:N,...: functions declared without `...` that have one after N arguments
 ///     debug-info, device-only, verify-each    true or false
 ///
 /// The first six cannot be set while the context holds a module that passes have lowered.
@@ -100,6 +101,7 @@ fn set(options: &mut Options, name: &str, value: &str) -> Result<(), String> {
         }
         "inline" => options.inlining = Some(parsed(value)?),
         "source-name" => options.source_name = value.to_owned(),
+        "variadic" => options.variadic = parsed(value)?,
         "debug-info" => options.set_debug_info(parsed(value)?),
         "device-only" => options.device_only = parsed(value)?,
         "verify-each" => options.verify_each = parsed(value)?,

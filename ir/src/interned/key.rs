@@ -278,6 +278,8 @@ keys! {
     KEEPS_TYPE: () = "firabi.keeps_type";
     /// On a `fir.allocmem`: a failure gives a null address, which the code that follows tests.
     MAY_FAIL: () = "firabi.may_fail";
+    /// On an indirect call of a variadic function: how many arguments come before its `...`.
+    NAMED_ARGUMENTS: u64 = "firabi.named_arguments";
     /// On a call of `firabi_open_closure`: it has no fixed closures yet.
     NEEDS_ENTRIES: () = "firabi.needs_entries";
     /// On an `arith.bitcast` of a real: LLVM must not turn tests of the bits into comparisons of reals.

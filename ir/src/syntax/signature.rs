@@ -31,7 +31,9 @@ impl<'t> Parser<'t> {
     fn parameter(&mut self) -> Result<Parameter<'t>> {
         let start = self.position();
         if self.sees("...") || self.rest().starts_with(b"...") {
-            return Err(self.error_at(start, "variadic functions are not supported"));
+            return Err(
+                self.error_at(start, "in place of `...`, write `attributes {func.varargs = true}`")
+            );
         }
         let mut binding = None;
         if self.peek() == b'%' {

@@ -46,7 +46,9 @@ impl Symbols<'_> {
         let fits = |(&value, &wanted): (&Value, &Type)| {
             body.ty(value) == wanted || wanted.is_address() && wanted.resembles(body.ty(value))
         };
-        if call.operands.len() != callee.inputs().len()
+        let (passed, declared) = (call.operands.len(), callee.inputs().len());
+        if passed < declared
+            || passed > declared && !callee.attrs.or_empty(key::VARARGS)
             || !call.operands.iter().zip(callee.inputs()).all(fits)
             || body.types(&call.results) != callee.results()
         {

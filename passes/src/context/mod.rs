@@ -5,6 +5,7 @@ mod inline_dialect;
 mod options;
 mod paths;
 mod remarks;
+mod variadic;
 
 use firabi_ir::{Activity, Function, Item, Module, Result};
 use rayon::prelude::*;
@@ -15,6 +16,7 @@ pub use inline_dialect::{Call, InlineDialect, InlineDialects, InlinedBlocks, Ref
 pub use options::{Inlining, PassOptions, UnknownInlining};
 pub use paths::PathMap;
 pub use remarks::{Remark, Remarks, Warnings};
+pub use variadic::VariadicFunctions;
 
 pub type PassFunction = fn(&mut Module, &Context) -> Result<()>;
 

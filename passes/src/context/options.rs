@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{Checks, InlineDialects, PathMap, Remarks, Warnings};
+use super::{Checks, InlineDialects, PathMap, Remarks, VariadicFunctions, Warnings};
 
 /// The choices that change what the passes do.
 #[derive(Clone, Debug)]
@@ -38,6 +38,8 @@ pub struct PassOptions {
     pub device_only: bool,
     /// Whether the verifier runs after every pass.
     pub verify_each: bool,
+    /// The functions that are variadic, although they are declared with fixed arguments.
+    pub variadic: VariadicFunctions,
     #[doc(hidden)]
     pub checks: Checks,
     #[doc(hidden)]
@@ -81,6 +83,7 @@ impl Default for PassOptions {
             inlining: Inlining::Never,
             inline_dialects: InlineDialects::default(),
             remarks: None,
+            variadic: VariadicFunctions::default(),
             warnings: Warnings::default(),
             gpu_arch: None,
             device_only: false,

@@ -2,17 +2,17 @@
 
 use firabi_ir::dialect::ProcedureFlags;
 use firabi_ir::{
-    Attrs, Body, Builder, Definition, Op, OpId, OpKind, Region, Result, Rewrite, Type, Value, key,
-    view,
+    Attrs, Body, Builder, Definition, Name, Op, OpId, OpKind, Region, Result, Rewrite, Type, Value,
+    key, view,
 };
 use rustc_hash::FxHashMap;
 
 use super::extensions::Unextended;
 use super::plan::{Plan, ResultWay, Role, Way};
 use super::planner::{Request, Stage};
-use super::{Original, Rewriter, pieces, planner, unfit};
+use super::{Original, Rewriter, pieces, planner, unfit, variadic};
 use crate::analysis::effects::is_pure;
-use crate::analysis::origin::{before_conversion, symbol_behind};
+use crate::analysis::origin::{before_conversion, callee_of, symbol_behind};
 use crate::build::slots::{aligned_slot, spill};
 use crate::flang::names::is_intrinsic;
 use crate::layout::Layouts;
@@ -75,6 +75,10 @@ impl Rewriter<'_> {
 
     /// Rewrites and places a call. Says whether its result went straight to `destination`.
     fn call(&self, b: &mut Builder, id: OpId, destination: Option<Value>) -> Result<bool> {
+        let named = self.named_arguments(b, id)?;
+        if let Some(named) = named.filter(|_| self.planner.stage == Stage::Target) {
+            variadic::promote(b, id, named, self.planner.layouts);
+        }
         let op = &b.body[id];
         let (inputs, results) = (b.body.types(op.call_arguments()), b.body.types(&op.results));
         let own_type = Type::function(inputs, results.clone());
@@ -87,23 +91,59 @@ impl Rewriter<'_> {
         }
         let planner = self.device_of(op).unwrap_or(&self.planner);
         let is_bind_c = op.attrs.or_empty(key::CALL_FLAGS).contains(ProcedureFlags::BIND_C);
-        let plan = match callee {
-            Some(callee) => planner.of_function(callee),
-            None => planner.plan(Request {
+        let request = match callee.map(Request::of) {
+            Some(request) if named.is_some() => Request { ty: own_type, named, ..request },
+            Some(request) => request,
+            None => Request {
                 ty: own_type,
                 is_bind_c,
                 unextended: Unextended::of_indirect_call(is_bind_c),
                 is_kernel: op.kind == OpKind::GpuLaunchFunc && self.device_of(op).is_some(),
                 host_link: planner::host_link(&argument_attrs),
-            }),
+                named,
+            },
         };
-        let plan = plan.map_err(|error| error.at(b.location))?;
+        let plan = planner.plan(request).map_err(|error| error.at(b.location))?;
+        match named {
+            None => self.warn_if_variadic(b, id, &plan),
+            Some(named) if b.body[id].callee().is_none() => {
+                b.body[id].attrs.write(key::NAMED_ARGUMENTS, plan.parameters_before(named) as u64);
+            }
+            Some(_) => {}
+        }
         let (argument_attrs, result_attrs) = plan.attributes(&argument_attrs, &result_attrs);
         let uses_destination = apply(b, id, &plan, destination, planner.layouts)?;
         b.body[id].set_argument_attrs(argument_attrs);
         b.body[id].set_result_attrs(result_attrs);
         let fits = b.body[id].check_parameters(b.body, self.planner.stage == Stage::Target);
         fits.map_err(|fault| unfit(b.location, "this call", &fault)).map(|()| uses_destination)
+    }
+
+    /// If the call is variadic, how many of its arguments come before the `...`.
+    fn named_arguments(&self, b: &Builder, id: OpId) -> Result<Option<usize>> {
+        let call = &b.body[id];
+        let declared = || {
+            let callee = self.functions.get(&callee_of(b.body, call)?)?;
+            callee.is_variadic.then_some(callee.argument_attrs.len())
+        };
+        let stated = call.attrs.read(key::NAMED_ARGUMENTS).filter(|_| call.call_target().is_some());
+        match stated.map(|named| named as usize).or_else(declared) {
+            Some(named) if named > call.call_arguments().len() => Err(b
+                .location
+                .error(format!("this call lacks some of the {named} arguments before `...`"))),
+            named => Ok(named),
+        }
+    }
+
+    fn warn_if_variadic(&self, b: &Builder, id: OpId, plan: &Plan) {
+        let is_foreign = |name: &Name| self.functions.get(name).is_some_and(|it| it.is_foreign);
+        if let Some((signature, _)) = &plan.basis
+            && let Some(callee) = callee_of(b.body, &b.body[id]).filter(is_foreign)
+            && let Some(warning) =
+                variadic::warning(callee, signature, self.planner.layouts.target())
+        {
+            self.warnings.add(b.location, warning);
+        }
     }
 
     /// The function behind an indirect call, if it is called by its own type.

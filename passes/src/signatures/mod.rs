@@ -12,16 +12,18 @@ mod passing;
 mod pieces;
 mod plan;
 mod planner;
+mod variadic;
 
 use firabi_ir::dialect::ProcedureFlags;
 use firabi_ir::{Attrs, Diagnostic, Function, Item, Location, Module, Name, Result, Type, key};
 use rustc_hash::FxHashMap;
 
-use crate::context::{Context, map_items};
+use crate::context::{Context, Warnings, map_items};
 use crate::flang::names::is_intrinsic;
 use extensions::Unextended;
 pub use passing::{Passed, PassedFor, Passing};
 use planner::{Planner, Stage};
+pub use variadic::variadic_calls_suit_all;
 
 /// Results that the caller has storage for become a leading pointer: arrays, descriptors, and
 /// records without `BIND(C)`. `c_ptr` and `c_funptr` return as C's pointers.
@@ -31,6 +33,7 @@ pub fn abstract_results(module: &mut Module, context: &Context) -> Result<()> {
 
 /// Everything else about how values travel: hidden lengths, the host link, and the target's ABI.
 pub fn target_rewrite(module: &mut Module, context: &Context) -> Result<()> {
+    variadic::declare(module, context)?;
     rewrite(module, context, Stage::Target, false)
 }
 
@@ -51,25 +54,27 @@ struct Original {
     result_attrs: Vec<Attrs>,
     is_bind_c: bool,
     is_kernel: bool,
+    is_variadic: bool,
+    /// Whether it is `BIND(C)` and defined elsewhere.
+    is_foreign: bool,
     unextended: Unextended,
 }
 
 impl Original {
-    fn of(function: &Function) -> Result<Self> {
-        if function.attrs.or_empty(key::VARARGS) {
-            return Err(function.location.error("variadic functions are not supported"));
-        }
+    fn of(function: &Function) -> Self {
         let is_bind_c =
             function.attrs.or_empty(key::FUNCTION_FLAGS).contains(ProcedureFlags::BIND_C)
                 || function.attrs.holds(key::BINDC_NAME);
-        Ok(Self {
+        Self {
             ty: function.ty(),
             argument_attrs: function.argument_attrs().to_vec(),
             result_attrs: function.result_attrs().to_vec(),
             is_bind_c,
+            is_foreign: is_bind_c && function.is_declaration(),
             unextended: Unextended::of_function(function, is_bind_c),
             is_kernel: function.is_kernel(),
-        })
+            is_variadic: function.attrs.or_empty(key::VARARGS),
+        }
     }
 }
 
@@ -79,6 +84,7 @@ struct Rewriter<'a> {
     devices: FxHashMap<Name, Planner<'a>>,
     functions: FxHashMap<Name, Original>,
     only_pending: bool,
+    warnings: &'a Warnings,
 }
 
 fn rewrite(module: &mut Module, context: &Context, stage: Stage, only_pending: bool) -> Result<()> {
@@ -93,7 +99,7 @@ fn rewrite(module: &mut Module, context: &Context, stage: Stage, only_pending: b
             Item::Function(function)
                 if !only_pending || function.attrs.holds(key::NEEDS_REWRITE) =>
             {
-                functions.insert(function.name, Original::of(function)?);
+                functions.insert(function.name, Original::of(function));
             }
             _ => {}
         }
@@ -106,6 +112,7 @@ fn rewrite(module: &mut Module, context: &Context, stage: Stage, only_pending: b
         devices: devices.collect(),
         functions,
         only_pending,
+        warnings: &context.options.warnings,
     };
     map_items(module, |item| {
         let mut is_new = false;

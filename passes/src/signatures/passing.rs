@@ -52,12 +52,13 @@ pub enum PassedFor {
 impl Passing {
     /// `function` must not have been through `target-rewrite`.
     pub fn of(function: &Function, layouts: &Layouts) -> Result<Self> {
-        let mut original = Original::of(function)?;
+        let mut original = Original::of(function);
         let mut declaration = Function::declaration(function.name, Vec::new(), Vec::new());
         declaration.set_type(function.inputs().to_vec(), function.results().to_vec());
         declaration.argument_attrs_mut().clone_from_slice(function.argument_attrs());
         declaration.result_attrs_mut().clone_from_slice(function.result_attrs());
-        declaration.attrs.extend(function.attrs.iter().filter(|it| it.0 == key::IS_KERNEL.name()));
+        let kept = [key::IS_KERNEL.name(), key::VARARGS.name()];
+        declaration.attrs.extend(function.attrs.iter().filter(|it| kept.contains(&it.0)));
         declaration.location = function.location;
         let mut apply = |stage| {
             let plan = Planner::new(layouts, stage).of_function(&original);

@@ -109,6 +109,15 @@ impl Plan {
         Self { result, arguments, parameters, basis: None }
     }
 
+    /// How many parameters there are up to those of the first `count` arguments.
+    pub fn parameters_before(&self, count: usize) -> usize {
+        let is_before = |parameter: &&Parameter| match parameter.role {
+            Role::Result => true,
+            Role::Argument { position, .. } => position < count,
+        };
+        self.parameters.iter().filter(is_before).count()
+    }
+
     pub fn inputs(&self) -> Vec<Type> {
         self.parameters.iter().map(|parameter| parameter.slot.ty).collect()
     }

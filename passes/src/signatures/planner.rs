@@ -29,6 +29,24 @@ pub struct Request {
     pub unextended: Unextended,
     /// The position of the host link, which has a register of its own.
     pub host_link: Option<usize>,
+    /// For a variadic function, how many arguments come before its `...`.
+    pub named: Option<usize>,
+}
+
+impl Request {
+    pub fn of(function: &Original) -> Self {
+        let &Original { ty, is_bind_c, is_kernel, unextended, .. } = function;
+        let (host_link, count) =
+            (host_link(&function.argument_attrs), function.argument_attrs.len());
+        Self {
+            ty,
+            is_bind_c,
+            is_kernel,
+            unextended,
+            host_link,
+            named: function.is_variadic.then_some(count),
+        }
+    }
 }
 
 pub fn host_link(argument_attrs: &[Attrs]) -> Option<usize> {
@@ -47,14 +65,7 @@ impl<'a> Planner<'a> {
     }
 
     pub fn of_function(&self, function: &Original) -> Planned<Arc<Plan>> {
-        let &Original { ty, is_bind_c, is_kernel, unextended, .. } = function;
-        self.plan(Request {
-            ty,
-            is_bind_c,
-            is_kernel,
-            unextended,
-            host_link: host_link(&function.argument_attrs),
-        })
+        self.plan(Request::of(function))
     }
 
     pub fn plan(&self, request: Request) -> Planned<Arc<Plan>> {
@@ -90,7 +101,16 @@ impl<'a> Planner<'a> {
             _ => None,
         };
         let convention = if request.is_kernel { Convention::Kernel } else { Convention::C };
-        let signature = Signature::new(arguments, result);
+        let mut signature = Signature::new(arguments, result);
+        if let Some(named) = request.named {
+            // Hidden lengths come last, where the `...` is.
+            if request.host_link.is_some() || signature.arguments.len() != inputs.len() {
+                let target = self.layouts.target().to_string();
+                let what = "with `...`, a host link or a string with a hidden length".into();
+                return Err(firabi_abi::Error::NotPassable { target, what }.into());
+            }
+            (signature.variadic, signature.unnamed) = (true, inputs.len() - named);
+        }
         let planned = firabi_abi::plan(self.layouts.target(), convention, &signature)?;
 
         let (in_place, lengths) =

@@ -92,7 +92,7 @@ pub(crate) fn on_fatal_error(handler: fn(&str) -> !) {
     }
 }
 
-/// Sets LLVM's own options for the whole process. Call it before any other thread uses LLVM.
+/// Sets LLVM's own options for the whole process. No other thread may be running code that reads them.
 pub(super) fn set_llvm_options<'a>(options: impl Iterator<Item = &'a str>) {
     // Command-line arguments hold no NUL, so none is dropped here.
     let words: Vec<CString> = std::iter::once("firabi")

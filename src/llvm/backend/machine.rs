@@ -1,5 +1,7 @@
 //! LLVM's target machine for one of our targets.
 
+use std::sync::Once;
+
 use firabi_abi::{Arch, ObjectFormat, Os, Target};
 use inkwell::OptimizationLevel;
 use inkwell::targets::{
@@ -35,6 +37,11 @@ pub(crate) fn is_x86_64_glibc(target: &Target) -> bool {
 /// Registers the target's back end, and refuses a CPU or a feature that it does not know.
 pub(super) fn prepare(target: &Target, tune_cpu: Option<&str>) -> Result<(), Error> {
     initialize(target.arch());
+    if target.arch() == Arch::Arm {
+        // This pass can overwrite a live register when it merges loads or stores (LLVM's bug 223630).
+        static ONCE: Once = Once::new();
+        ONCE.call_once(|| ffi::set_llvm_options(["-arm-load-store-opt=false"].into_iter()));
+    }
     let baseline = target.llvm_triple().parse::<Target>().ok();
     let is_baseline =
         baseline.is_some_and(|it| (it.cpu(), it.features()) == (target.cpu(), target.features()));

@@ -1,5 +1,6 @@
 //! From an LLVM module to bytes: LLVM's verifier, optimiser and code generator.
 
+mod c_calls;
 mod constructors;
 mod debug_records;
 pub(crate) mod debug_slots;
@@ -105,6 +106,13 @@ impl<'a> Backend<'a> {
         let (bytes, errors) = ffi::collecting_errors(module.get_context(), || {
             let optimize = || self.instrumenting(module, || self.optimize(module));
             timings.measure("llvm-optimize", optimize)?;
+            // LLVM IR that is not for the linker may still be optimised by someone else.
+            if matches!(self.options.emit, Emit::Object | Emit::Assembly)
+                || self.options.codegen.lto
+            {
+                c_calls::make_variadic(module)
+                    .map_err(|error| Error::Internal(format!("cannot retype a call: {error}")))?;
+            }
             symbols::assign_sections(module, self.target, &self.options.codegen);
             timings.measure("llvm-write", || self.write(module))
         });

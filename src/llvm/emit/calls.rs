@@ -1,7 +1,9 @@
 //! Calls and returns.
 
-use firabi_ir::{Op, Value, key, view};
-use firabi_passes::names;
+use firabi_abi::Arch;
+use firabi_ir::dialect::ProcedureFlags;
+use firabi_ir::{FloatKind, Op, TypeKind, Value, key, view};
+use firabi_passes::{names, variadic_calls_suit_all};
 use inkwell::attributes::AttributeLoc;
 use inkwell::values::{BasicMetadataValueEnum, BasicValue, BasicValueEnum, FunctionValue};
 
@@ -9,6 +11,9 @@ use super::Emitted;
 use super::attributes::set_fast_math;
 use super::function::Emitter;
 use super::symbols::Symbol;
+
+/// The attribute of a call that the back end is to make variadic once the optimiser has run.
+pub const MAY_BE_VARIADIC: &str = "firabi-may-be-variadic";
 
 impl<'ctx> Emitter<'_, 'ctx> {
     fn packed(&self, values: &[Value]) -> Emitted<Vec<BasicValueEnum<'ctx>>> {
@@ -29,9 +34,11 @@ impl<'ctx> Emitter<'_, 'ctx> {
                 self.builder.build_call(callee, &arguments, "")?
             }
             _ => {
+                let named = op.attrs.read(key::NAMED_ARGUMENTS).map(|named| named as usize);
                 let ty = self.unit.function_type(
-                    &self.body.types(op.call_arguments()),
+                    &self.body.types(&op.call_arguments()[..named.unwrap_or(values.len())]),
                     &self.body.types(&op.results),
+                    named.is_some(),
                 )?;
                 let target = self.pointer(op.call_target().ok_or("its callee is no function")?)?;
                 self.builder.build_indirect_call(ty, target, &arguments, "")?
@@ -54,6 +61,10 @@ impl<'ctx> Emitter<'_, 'ctx> {
         if op.callee().is_none() && self.unit.layouts.target().is_gpu() {
             call.add_attribute(AttributeLoc::Function, self.unit.attribute("convergent", 0));
         }
+        if self.may_be_variadic(op) {
+            let mark = self.unit.context.create_string_attribute(MAY_BE_VARIADIC, "");
+            call.add_attribute(AttributeLoc::Function, mark);
+        }
         if op.attrs.holds(key::GUARDED) {
             // A function that LLVM knew would become its intrinsic again.
             for name in ["nobuiltin", "memory", "nounwind", "willreturn"] {
@@ -70,6 +81,33 @@ impl<'ctx> Emitter<'_, 'ctx> {
             self.define(result, self.unpack(value, self.ty(result))?);
         }
         Ok(())
+    }
+
+    /// Whether a call with fixed arguments may reach a variadic C function, and can be made to suit
+    /// one.
+    fn may_be_variadic(&self, op: &Op) -> bool {
+        let target = self.unit.layouts.target();
+        // `...` would take these out of their vector registers.
+        let moves = |&value: &Value| {
+            let ty = self.ty(value);
+            let lane = if let TypeKind::Array { element, .. } = *ty.kind() { element } else { ty };
+            match (lane.kind(), target.arch()) {
+                (TypeKind::Vector { .. }, Arch::X86_64) => {
+                    self.unit.layouts.of(lane).is_ok_and(|layout| layout.size > 16)
+                }
+                (TypeKind::Float(FloatKind::F128), arch) => arch != Arch::X86_64,
+                (kind, _) => matches!(kind, TypeKind::Vector { .. }),
+            }
+        };
+        let is_fixed = match op.callee().map(|name| self.unit.symbol(name)) {
+            Some(Ok(Symbol::Function(callee))) => !callee.get_type().is_var_arg(),
+            _ => !op.attrs.holds(key::NAMED_ARGUMENTS),
+        };
+        op.attrs.or_empty(key::CALL_FLAGS).contains(ProcedureFlags::BIND_C)
+            && is_fixed
+            && variadic_calls_suit_all(target)
+            && !op.call_arguments().is_empty()
+            && !op.call_arguments().iter().any(moves)
     }
 
     /// Emits a strict call of a floating-point intrinsic. Returns false, and emits nothing, for any

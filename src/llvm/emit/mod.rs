@@ -48,6 +48,7 @@ use crate::llvm::runtime;
 use crate::options::DebugInfo;
 pub(crate) use attributes::NO_TAIL_CALLS;
 pub(crate) use bfloat::NARROWING as BFLOAT_NARROWING;
+pub(crate) use calls::MAY_BE_VARIADIC;
 pub(crate) use thread_copies::GETTER as THREAD_COPY_GETTER;
 
 #[derive(Clone, Debug, Default)]

@@ -115,7 +115,8 @@ impl<'a, 'ctx> Unit<'a, 'ctx> {
     }
 
     fn declare_function(&self, function: &Function) -> Emitted<FunctionValue<'ctx>> {
-        let ty = self.function_type(function.inputs(), function.results())?;
+        let is_variadic = function.attrs.or_empty(key::VARARGS);
+        let ty = self.function_type(function.inputs(), function.results(), is_variadic)?;
         let declared = self.llvm.add_function(function.name.as_str(), ty, None);
         if names::is_intrinsic(function.name) {
             return Ok(declared);

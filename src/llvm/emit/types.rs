@@ -51,7 +51,12 @@ impl<'ctx> Unit<'_, 'ctx> {
         Ok(converted)
     }
 
-    pub fn function_type(&self, inputs: &[Type], results: &[Type]) -> Emitted<FunctionType<'ctx>> {
+    pub fn function_type(
+        &self,
+        inputs: &[Type],
+        results: &[Type],
+        is_variadic: bool,
+    ) -> Emitted<FunctionType<'ctx>> {
         let passed = |ty: Type| {
             let converted = self.value_type(ty)?;
             limits::DIRECT_VALUE.check(self.data.get_abi_size(&converted)).map(|()| converted)
@@ -60,9 +65,9 @@ impl<'ctx> Unit<'_, 'ctx> {
         let inputs = inputs.collect::<Emitted<Vec<_>>>()?;
         let results = results.iter().map(|&ty| passed(ty)).collect::<Emitted<Vec<_>>>()?;
         Ok(match results[..] {
-            [] => self.context.void_type().fn_type(&inputs, false),
-            [only] => only.fn_type(&inputs, false),
-            _ => self.context.struct_type(&results, false).fn_type(&inputs, false),
+            [] => self.context.void_type().fn_type(&inputs, is_variadic),
+            [only] => only.fn_type(&inputs, is_variadic),
+            _ => self.context.struct_type(&results, false).fn_type(&inputs, is_variadic),
         })
     }
 

@@ -55,7 +55,7 @@ pub struct Declaration {
     /// Its attributes include the calling convention.
     pub result: Parameter,
     pub parameters: Vec<Parameter>,
-    /// In a variadic call, how many of the parameters come before the `...`.
+    /// With `...`, how many of the parameters come before it.
     pub named: Option<usize>,
 }
 
@@ -75,13 +75,16 @@ impl Declaration {
         let result = Parameter { ty: parser.ty(), attributes };
         let function_type = parser.eat("(").then(|| parser.list(")", Parser::ty));
         parser.until('(');
-        let parameters = parser.list(")", |parser| {
+        let mut parameters = parser.list(")", |parser| {
             let ty = parser.ty();
             let mut attributes = parser.attributes();
             attributes.sort();
             Parameter { ty, attributes }
         });
-        Self { result, parameters, named: function_type.map(|types| types.len() - 1) }
+        let ellipsis = parameters.pop_if(|last| last.ty == LlvmType::Scalar("...".into()));
+        let named =
+            function_type.map(|types| types.len() - 1).or(ellipsis.map(|_| parameters.len()));
+        Self { result, parameters, named }
     }
 }
 

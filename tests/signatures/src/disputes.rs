@@ -2,19 +2,19 @@
 //! compiler leaves out those where firabi follows the other.
 
 use firabi_abi::{
-    Arch, DataLayout, FloatKind, Layout, Member, MemberKind, Os, RecordOptions, Signature, Target,
-    Type,
+    Arch, Convention, DataLayout, Error, FloatKind, Layout, Member, MemberKind, Os, RecordOptions,
+    Signature, Target, Type, plan,
 };
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Role {
+enum Role {
     Result,
     Named,
     Unnamed,
 }
 
 /// Rebuilds a signature value by value. `is_kept` sees the signature that ends with each value.
-pub(crate) fn keep_values(
+fn keep_values(
     signature: Signature,
     mut is_kept: impl FnMut(&Signature, Role) -> bool,
 ) -> Signature {
@@ -39,14 +39,30 @@ pub(crate) fn keep_values(
     kept
 }
 
-/// Drops the values on which clang departs from the platform's own compiler.
+/// Drops the values that the target refuses.
+pub(crate) fn without_refused_values(target: &Target, signature: Signature) -> Signature {
+    let is_passable = |signature: &Signature| match plan(target, Convention::C, signature) {
+        Err(Error::NotPassable { .. }) => false,
+        outcome => outcome.map(|_| true).unwrap_or_else(|why| panic!("{signature}: {why}")),
+    };
+    if is_passable(&signature) {
+        signature
+    } else {
+        keep_values(signature, |it, _| is_passable(it))
+    }
+}
+
+/// Drops the values on which clang departs from the platform's own compiler or from the psABI.
 pub fn without_disputed_values(target: &Target, signature: Signature) -> Signature {
-    keep_values(signature, |so_far, role| !Case::new(target, so_far, role).departs_from_clang())
+    let kept = keep_values(signature, |it, role| !Case::new(target, it, role).departs_from_clang());
+    // Some values are refused only in some positions, and those have changed.
+    without_refused_values(target, kept)
 }
 
 /// Drops the values on which gcc 12 departs from the psABI, or crashes.
 pub fn without_gcc_faults(target: &Target, signature: Signature) -> Signature {
-    keep_values(signature, |so_far, role| !Case::new(target, so_far, role).departs_from_gcc())
+    let kept = keep_values(signature, |it, role| !Case::new(target, it, role).departs_from_gcc());
+    without_refused_values(target, kept)
 }
 
 /// The last value of a signature.
@@ -148,6 +164,13 @@ impl<'a> Case<'a> {
         self.any(|it| [Type::Float(kind), Type::Complex(kind)].contains(&it.member.ty))
     }
 
+    /// Whether it is an argument with a bit-field whose type has `align`ment that the record lacks.
+    fn has_packed_bit_field_of(&self, align: u64) -> bool {
+        let is_packed = |it: &Part| it.is_packed() || it.parent.max_member_align.is_some();
+        self.role != Role::Result
+            && self.any(|it| it.width().is_some() && it.layout.align == align && is_packed(it))
+    }
+
     fn has_union(&self) -> bool {
         self.any(|it| it.parent.union)
     }
@@ -178,15 +201,21 @@ impl<'a> Case<'a> {
                     || self.any(|it| it.width().is_some() && (it.parent.union || it.is_packed()))
                     || self.any(|it| it.width() == Some(0) && it.parent.max_member_align.is_some())
             }
-            (Arch::X86_64, _) if size == 16 && self.confuses_clangs_pairs() => true,
+            (Arch::X86_64, _) if (9..=16).contains(&size) && self.confuses_clangs_pairs() => true,
             (Arch::X86_64, Os::Linux | Os::NetBsd) if size > 16 => {
                 let has_vector = self.any(|it| it.is_real() && it.layout.size >= 16);
                 let is_odd =
                     self.has_union() || self.any(|it| it.is_empty() || it.width() == Some(0));
-                target.vector_sizes().contains(&size) && has_vector && is_odd
+                target.vector_sizes().last() >= Some(&size) && has_vector && is_odd
             }
             (Arch::X86_64, Os::Linux | Os::NetBsd) => self.any(|it| {
-                it.is_padding() || it.is_flexible() || it.is_aggregate() && it.is_misaligned()
+                it.is_padding()
+                    || it.is_flexible()
+                    || it.parent.union
+                        && it
+                            .width()
+                            .is_some_and(|width| width == 0 || it.offset % it.layout.size != 0)
+                    || it.is_aggregate() && it.is_misaligned()
             }),
             (Arch::X86, Os::Linux | Os::NetBsd) => {
                 !is_result
@@ -198,6 +227,7 @@ impl<'a> Case<'a> {
                         && matches!(ty, Type::Record(it) if it.is_union())
                         && self.any(|it| it.parent.align.is_some() || it.member.align.is_some())
             }
+            (Arch::Arm, _) if self.has_packed_bit_field_of(8) => true,
             (Arch::Arm, _) => {
                 // The alignment of the record is not that of its members.
                 let differs = |it: &Part| {
@@ -221,6 +251,13 @@ impl<'a> Case<'a> {
                         && self.has_union()
                         && self.any(|it| it.is_real() && it.layout.size == size)
             }
+            (Arch::Wasm32, _) => {
+                self.role == Role::Unnamed
+                    && size > align.max(4)
+                    && self.any(|it| {
+                        !it.is_aggregate() && it.layout.size == size && it.layout.align == size
+                    })
+            }
             (Arch::S390x, _) => !is_result && size <= 8 && self.any(Part::is_flexible),
             (Arch::Sparc64, _) if size > if is_result { 32 } else { 16 } => false,
             (Arch::Sparc64, _) => {
@@ -234,14 +271,12 @@ impl<'a> Case<'a> {
         }
     }
 
-    /// clang puts the first of two eightbytes in an integer register if it names it `bfloat` or
-    /// `fp128`.
+    /// clang puts the first of two eightbytes in an integer register if it names it `bfloat`,
+    /// `<2 x half>` or `fp128`.
     fn confuses_clangs_pairs(&self) -> bool {
-        let is_lone_bfloat = self
-            .any(|it| it.member.ty == Type::Float(FloatKind::BFloat) && it.offset == 0)
-            && !self.any(|it| !it.is_empty() && (2..6).contains(&it.offset));
-        is_lone_bfloat
-            || self.has_union() && (self.has(FloatKind::Quad) || self.has(FloatKind::BFloat))
+        let has_16_bits = self.has(FloatKind::Half) || self.has(FloatKind::BFloat);
+        let has_gap = !self.any(|it| it.is_real() && (4..8).contains(&it.offset));
+        has_16_bits && has_gap || self.has_union() && (has_16_bits || self.has(FloatKind::Quad))
     }
 
     fn departs_from_gcc(&self) -> bool {
@@ -262,6 +297,12 @@ impl<'a> Case<'a> {
                         it.is_empty() && !it.is_flexible() && it.member.ty != Type::record([])
                     })
             }
+            (Arch::PowerPc, _) => {
+                self.role != Role::Result
+                    && (size, self.align) == (16, 16)
+                    && self.has(FloatKind::Double)
+            }
+            (Arch::AArch64, _) => self.has_packed_bit_field_of(16),
             (Arch::Sparc64, _) => self.crashes_gcc_for_sparc(),
             _ => false,
         }

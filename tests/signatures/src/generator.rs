@@ -4,10 +4,11 @@
 use std::ops::RangeInclusive;
 
 use fastrand::Rng;
-use firabi_abi::{Convention, Error, Member, RecordOptions, Signature, Target, Type, plan};
+use firabi_abi::{Member, RecordOptions, Signature, Target, Type};
 
 use crate::Palette;
-use crate::disputes::keep_values;
+use crate::disputes::without_refused_values;
+use crate::value_count;
 
 /// How deeply records are nested in another.
 const NESTING: u32 = 2;
@@ -145,13 +146,6 @@ impl Generator {
         }
     }
 
-    fn is_passable(&self, signature: &Signature) -> bool {
-        match plan(&self.target, Convention::C, signature) {
-            Err(Error::NotPassable { .. }) => false,
-            outcome => outcome.map(|_| true).unwrap_or_else(|why| panic!("{signature}: {why}")),
-        }
-    }
-
     fn field(&mut self, pool: &[Type], depth: u32) -> Type {
         let element = if depth > 0 && self.chance(15) {
             self.record_of(pool, depth - 1)
@@ -186,15 +180,9 @@ impl Iterator for Generator {
             let unnamed = unnamed.iter().map(Type::promoted);
             signature = Signature::variadic(named.to_vec(), unnamed, signature.result);
         }
-        if !self.is_passable(&signature) {
-            let mut refused = 0;
-            signature = keep_values(signature, |so_far, _| {
-                let is_passable = self.is_passable(so_far);
-                refused += usize::from(!is_passable);
-                is_passable
-            });
-            self.refused += refused;
-        }
+        let drawn = value_count(&signature);
+        let signature = without_refused_values(&self.target, signature);
+        self.refused += drawn.saturating_sub(value_count(&signature));
         Some(signature)
     }
 }

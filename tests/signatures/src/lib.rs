@@ -12,6 +12,8 @@ mod scalars;
 mod tools;
 mod vector_units;
 
+use firabi_abi::Signature;
+
 pub use c::{BitField, CTypes};
 pub use comparison::Difference;
 pub use declaration::{Declaration, named_types};
@@ -21,8 +23,21 @@ pub use lowered::{Lowered, Slot};
 pub use notation::{parse_signature, parse_type};
 pub use palette::Palette;
 pub use scalars::{Scalar, scalars};
-pub use tools::{clang, for_known_targets, for_vector_units, output};
+pub use tools::{clang, for_known_targets, for_vector_units, llc, output};
 pub use vector_units::{VECTOR_UNITS, VectorUnit};
+
+/// The signature without the arguments that stand for its `...`.
+pub fn prototype_of(call: &Signature) -> Signature {
+    let mut prototype = call.clone();
+    prototype.arguments.truncate(call.named());
+    prototype.unnamed = 0;
+    prototype
+}
+
+/// How many arguments and results a signature has.
+pub fn value_count(signature: &Signature) -> usize {
+    signature.arguments.len() + signature.result.iter().len()
+}
 
 /// The seed of a test's signatures: `FIRABI_SEED`, or 1.
 pub fn seed() -> u64 {

@@ -106,6 +106,14 @@ impl Lowered {
         format!("{} ({})", self.result.as_return(), types.join(", "))
     }
 
+    /// What follows `declare`.
+    pub fn declaration(&self, name: &str) -> String {
+        let named =
+            self.parameters(self.named.unwrap_or(self.arguments.len())).map(Slot::as_parameter);
+        let parameters: Vec<_> = named.chain(self.named.map(|_| "...".into())).collect();
+        format!("{} @{name}({})", self.result.as_return(), parameters.join(", "))
+    }
+
     /// `RESULT @name(PARAMETER, ...)`, as in a call but without values.
     pub fn header(&self, name: &str) -> String {
         let parameters: Vec<_> =

@@ -66,3 +66,15 @@ pub fn clang(triple: &str, target: &Target, directory: &Path) -> Command {
     }
     clang
 }
+
+/// Runs LLVM's code generator with only the settings that [`Target`] provides.
+pub fn llc(target: &Target, directory: &Path) -> Command {
+    let mut llc = Command::new("llc-22");
+    llc.current_dir(directory)
+        .arg(format!("-mtriple={}", target.llvm_triple()))
+        .arg(format!("-mcpu={}", target.cpu()))
+        .arg(format!("-mattr={}", target.features()))
+        .arg("-arm-load-store-opt=false") // As `firabi` does, since that pass miscompiles.
+        .args(target.abi_name().map(|name| format!("-target-abi={name}")));
+    llc
+}

@@ -36,6 +36,15 @@ pub const VECTOR_UNITS: &[VectorUnit] = &[
 ];
 
 impl VectorUnit {
+    /// What selects it for `firabi`.
+    pub fn firabi_flag(&self) -> String {
+        format!(
+            "--{}={}",
+            if self.choice.starts_with('+') { "features" } else { "cpu" },
+            self.choice
+        )
+    }
+
     pub fn target(&self) -> Target {
         let mut options = TargetOptions::default();
         match self.choice.starts_with('+') {

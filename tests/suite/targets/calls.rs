@@ -1,4 +1,5 @@
-//! Calls between FIR that `firabi` has compiled and C from the platform's own compiler.
+//! Calls between our code and C from the platform's own compiler. Ours is FIR that `firabi` has
+//! compiled, and for the types that FIR lacks, LLVM IR that follows a plan.
 //!
 //! These tests verify offsets, and settle the cases where that compiler and clang disagree.
 
@@ -6,20 +7,20 @@ use std::fs;
 
 use firabi_abi::{Arch, Convention, FloatKind, Signature, Target, Type, plan};
 use firabi_signatures::{
-    CTypes, Generator, Palette, count, output, parse_signature, seed, without_gcc_faults,
+    BitField, CTypes, Generator, Palette, count, llc, output, parse_signature, seed,
+    without_gcc_faults,
 };
 
+use super::c::c_half;
 use super::fir::{self, FirTypes};
-use super::image::{Image, Place};
-use super::platform::{Platform, for_platforms};
+use super::image::{Case, Image};
+use super::planned;
+use super::platform::{Platform, for_platforms, for_vector_platforms};
 use crate::tools::firabi;
 
 /// The four calls of each signature, in the order of `test_case.call`.
 const CALLS: [&str; 4] =
     ["C calls us", "C calls us through a pointer", "we call C", "we call C through a pointer"];
-
-const C_PRELUDE: &str = "_Alignas(64) unsigned char sent[8192], received[8192], junk[8];\n\
-    struct test_case { unsigned size; const char *bytes, *is_data; void (*call[4])(void); };\n";
 
 /// Signatures that compilers have got wrong, or that the generator seldom makes. Each runs on the
 /// targets that can pass its types.
@@ -39,49 +40,100 @@ const RARE: &[&str] = &[
     "f128(i32, {f128}, i32, complex<f128>, i32)",
     "{}(i32, {}, i32)",
     "void(f32, {i128}, i32, i128, i32, {i128[9]}, i32)",
+    "{f64}({{f64, f64}[7], bool}, {f32, f32[1]}, {i8, i8}, {i32, i32}, {f64, f32, {f32}}, {f64, complex<f32>})",
+    "i32(ptr, ..., f64, i32, i64, {f32, f32}, complex<f64>, {i64[5]}, f64, i32, i64)",
+    "f32(f32, {f64, f64}, ..., {f32, f32}, f64)",
+    "void(f64, f64, f64, f64, f64, f64, f64, f64, f32, {f32[0], f32}, {{}, f64}, {f32, i8[0]})",
+];
+
+/// The same for the types that FIR lacks. They include the disagreements in docs/abi.md.
+const RARE_IN_C: &[&str] = &[
+    "union{f32}(union{f64}, union{f32, f32[2]}, union{f32, i32}, {union{f32, f32}, f32})",
+    "{f32, pad i32:8}({f32, pad i32:8}, {f32, pad i32:0, f32}, {pad i8:0, f64, i32:3})",
+    "{i32, i8[]}({i32, i8[]}, {f32, f32[]}, i32)",
+    "packed{i8, i32:12}(union{i8, i32:3}, packed{i8:3, pad i32:0, i8}, pack(2) {i8, i64:40})",
+    "align(32) {f32}(i32, align(16) {i64}, i32, {i32 aligned(16)}, align(8) {f32}, i32)",
+    "void(f64, f64, f64, f64, f64, f64, f64, f64, f32, {f32 aligned(8), f32}, f32)",
+    "void(packed{i8, align(2) {i8}}, i32, align(16) union{f64, f64}, i32)",
 ];
 
 #[test]
 #[ignore = "needs cross compilers, qemu-user, Wine and Node.js"]
 fn calls_work_with_the_platforms_compiler() {
-    for_platforms(|platform| {
-        let (cases, folder) = (cases(platform.target), platform.folder());
-        fs::write(folder.join("ours.fir"), fir_half(&cases)).unwrap();
-        fs::write(folder.join("theirs.c"), c_half(platform.target, &cases)).unwrap();
-        platform.compile_c("theirs.c".as_ref())?;
-        ["-O0", "-O2"].into_iter().try_for_each(|level| {
-            let mut compile = firabi();
-            compile.current_dir(folder).args(["compile", "ours.fir", level, "-o", "ours.o"]);
-            output(compile.args(["--target", platform.triple]))?;
-            judge(platform, &cases).map_err(|complaint| format!("at {level}: {complaint}"))
-        })
-    });
+    for_platforms(|platform| run_calls(platform, [RARE, RARE_IN_C], count(10)));
 }
 
-fn cases(target: &Target) -> Vec<(Image, Signature)> {
-    let palette = palette(target);
+#[test]
+#[ignore = "needs cross compilers, qemu-user and Node.js"]
+fn wider_vectors_work_with_the_platforms_compiler() {
+    for_vector_platforms(|platform| run_calls(platform, [&[], &[]], count(5)));
+}
+
+/// Runs the `rare` signatures and `count` random ones as FIR, and then as many by their plans.
+fn run_calls(platform: &Platform, rare: [&[&str]; 2], count: usize) -> Result<(), String> {
+    let (target, folder) = (platform.target, platform.folder());
+    let as_fir =
+        signatures(target, Palette { variadic: true, ..fir::palette(target) }, rare[0], count);
+    let as_planned = signatures(target, Palette::all_of_c(target), rare[1], count);
+    let all =
+        as_fir.into_iter().map(|it| (it, true)).chain(as_planned.into_iter().map(|it| (it, false)));
+    let case = |((signature, is_fir), seed)| Case {
+        image: Image::new(target, &signature, seed),
+        signature,
+        is_fir,
+    };
+    let cases: Vec<_> = all.zip(seed()..).map(case).collect();
+
+    let mut types = CTypes::new(target);
+    fs::write(folder.join("ours.fir"), fir_half(&cases)).unwrap();
+    fs::write(folder.join("planned.ll"), planned_half(target, &cases)).unwrap();
+    fs::write(folder.join("theirs.c"), c_half(&mut types, &cases)).unwrap();
+    platform.compile_c("theirs.c".as_ref())?;
+    let object = ["-O1", "-relocation-model=pic", "-filetype=obj", "planned.ll", "-o", "planned.o"];
+    output(llc(target, folder).args(object))?;
+    ["-O0", "-O2"].into_iter().try_for_each(|level| {
+        let mut compile = firabi();
+        compile.current_dir(folder).args(["compile", "ours.fir", level, "-o", "ours.o"]);
+        compile.args(platform.unit.map(|unit| unit.firabi_flag()));
+        output(compile.args(["--target", platform.triple]))?;
+        judge(platform, &cases, types.bit_fields()).map_err(|why| format!("at {level}: {why}"))
+    })
+}
+
+fn signatures(
+    target: &Target,
+    mut palette: Palette,
+    rare: &[&str],
+    count: usize,
+) -> Vec<Signature> {
+    palette.scalars.retain(|ty| is_usable(target, ty));
     let has_half = palette.scalars.contains(&Type::Float(FloatKind::Half));
-    let rare = RARE.iter().filter(|text| has_half || !text.contains("f16"));
-    let rare = rare.map(|text| parse_signature(text));
-    let signatures = rare
+    let rare = rare.iter().filter(|text| has_half || !text.contains("f16"));
+    (rare.map(|text| parse_signature(text)))
         .filter(|signature| plan(target, Convention::C, signature).is_ok())
-        .chain(Generator::new(target, palette, seed()).take(count(12)))
-        .map(|signature| without_gcc_faults(target, signature));
-    (signatures.zip(seed()..))
-        .map(|(signature, seed)| (Image::new(target, &signature, seed), signature))
+        .chain(Generator::new(target, palette, seed()).take(count))
+        .map(|signature| without_gcc_faults(target, signature))
         .collect()
 }
 
 /// Runs the program, and reads the report that `harness.c` describes.
-fn judge(platform: &Platform, cases: &[(Image, Signature)]) -> Result<(), String> {
-    let (status, report) = platform.link_and_run()?;
+fn judge(platform: &Platform, cases: &[Case], bit_fields: &[BitField]) -> Result<(), String> {
+    let (status, report) = platform.link_with_and_run(&["planned.o"])?;
     let finished = status.success() && report.ends_with('.');
-    let calls: Vec<_> = report.trim_end_matches('.').split('>').skip(1).collect();
+    let mut calls: Vec<_> = report.trim_end_matches('.').split('>').collect();
+    if let Ok(misplaced) = calls.remove(0).parse::<usize>() {
+        let BitField { record, member, offset, .. } = &bit_fields[misplaced];
+        return Err(format!("member {member} of {record} is not at bit {offset}"));
+    }
     let mut failures = Vec::new();
     for (at, wrong_byte) in calls.iter().enumerate() {
-        let ((image, signature), call) = (&cases[at / CALLS.len()], CALLS[at % CALLS.len()]);
+        let (Case { image, signature, .. }, call) =
+            (&cases[at / CALLS.len()], CALLS[at % CALLS.len()]);
         if let Ok(offset) = wrong_byte.parse() {
-            failures.push(format!("{} is wrong when {call}: {signature}", image.describe(offset)));
+            failures.push(format!(
+                "{} is wrong when {call}\n  in {signature}",
+                image.describe(signature, offset)
+            ));
         } else if at + 1 == calls.len() && !finished {
             failures.push(format!("{status} when {call}: {signature}"));
         }
@@ -96,19 +148,23 @@ fn judge(platform: &Platform, cases: &[(Image, Signature)]) -> Result<(), String
     }
 }
 
-fn fir_half(cases: &[(Image, Signature)]) -> String {
+fn fir_half(cases: &[Case]) -> String {
     let mut types = FirTypes::default();
-    let ends = cases.iter().enumerate();
-    let ends =
-        ends.map(|(at, (image, signature))| fir::both_ends(&mut types, at, signature, image));
+    let ends = cases.iter().enumerate().filter(|(_, case)| case.is_fir);
+    let ends = ends.map(|(at, case)| fir::both_ends(&mut types, at, &case.signature, &case.image));
     let functions: String = ends.collect();
     format!("{}{}{functions}", types.definitions, fir::BUFFERS)
 }
 
-/// Everything but the types that Debian 12's gcc lacks or gets wrong.
-fn palette(target: &Target) -> Palette {
-    let mut palette = fir::palette(target);
-    palette.scalars.retain(|ty| match ty {
+fn planned_half(target: &Target, cases: &[Case]) -> String {
+    let ends = cases.iter().enumerate().filter(|(_, case)| !case.is_fir);
+    let ends = ends.map(|(at, case)| planned::both_ends(target, at, &case.signature, &case.image));
+    planned::BUFFERS.to_owned() + &ends.collect::<String>()
+}
+
+/// Whether Debian 12's gcc has the type, and gets it right.
+fn is_usable(target: &Target, ty: &Type) -> bool {
+    match ty {
         // In an array inside a small record, gcc loses bytes of it even when it calls itself.
         Type::Complex(FloatKind::Half) if target.arch() == Arch::X86_64 => false,
         Type::Float(FloatKind::Half) | Type::Complex(FloatKind::Half) => {
@@ -117,64 +173,5 @@ fn palette(target: &Target) -> Palette {
         // clang has it, but its code needs a support library that LoongArch lacks here.
         Type::Float(FloatKind::BFloat) => false,
         _ => true,
-    });
-    palette
-}
-
-/// Defines `theirs_N` and `call_ours_N`, the counterparts of [`fir::both_ends`].
-fn c_half(target: &Target, cases: &[(Image, Signature)]) -> String {
-    let mut types = CTypes::new(target);
-    let (mut functions, mut table) = (String::new(), String::new());
-    for (index, (image, signature)) in cases.iter().enumerate() {
-        let (mut callee, mut operands) = (String::new(), Vec::new());
-        for (k, (ty, &place)) in signature.arguments.iter().zip(&image.arguments).enumerate() {
-            callee += &receive(&format!("a{k}"), place);
-            // A callee may overwrite its argument, so the caller must pass a copy.
-            callee +=
-                &format!("*(volatile char *)&a{k} = 0;\n").repeat(usize::from(place.size > 0));
-            operands.push(send(&types.name(ty), place));
-        }
-        let mut caller = format!("callee({});\n", operands.join(", "));
-        if let (Some(ty), Some(place)) = (&signature.result, image.result) {
-            let ty = types.name(ty);
-            callee += &format!("return {};\n", send(&ty, place));
-            caller = format!("{ty} result = {caller}{}", receive("result", place));
-        }
-        let ours = types.prototype(&format!("ours_{index}"), signature);
-        let theirs = types.prototype(&format!("theirs_{index}"), signature);
-        functions += &format!(
-            "{ours};\n{theirs} {{\n{callee}}}\ntypedef __typeof__(ours_{index}) *pointer_{index};\n\
-             void call_theirs_{index}(void), call_through_{index}(pointer_{index});\n\
-             pointer_{index} address_of_ours_{index}(void);\n\
-             static void call_ours_{index}(pointer_{index} callee) {{\n{caller}}}\n\
-             static void direct_{index}(void) {{ call_ours_{index}(ours_{index}); }}\n\
-             static void indirect_{index}(void) {{ call_ours_{index}(address_of_ours_{index}()); }}\n\
-             static void give_{index}(void) {{ call_through_{index}(theirs_{index}); }}\n"
-        );
-        let calls = format!("direct_{index}, indirect_{index}, call_theirs_{index}, give_{index}");
-        let (size, bytes, is_data) =
-            (image.bytes.len(), escape(&image.bytes), escape(&image.is_data));
-        table += &format!("{{{size}, \"{bytes}\", \"{is_data}\", {{{calls}}}}},\n");
     }
-    let (definitions, harness) = (types.definitions(), include_str!("harness.c"));
-    format!(
-        "#include \"freestanding.h\"\n{C_PRELUDE}{definitions}{functions}const struct test_case cases[] = {{\n{table}}};\n{harness}"
-    )
-}
-
-fn send(ty: &str, place: Place) -> String {
-    format!("*({ty} *)(sent + {})", place.offset)
-}
-
-fn receive(variable: &str, place: Place) -> String {
-    let mut text =
-        format!("*(__typeof__({variable}) *)(received + {}) = {variable};\n", place.offset);
-    if let Some(widened) = place.widened {
-        text += &format!("*(long long *)(received + {widened}) = {variable};\n");
-    }
-    text
-}
-
-fn escape(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("\\{byte:o}")).collect()
 }

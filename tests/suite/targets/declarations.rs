@@ -4,10 +4,10 @@
 
 use std::fs;
 
-use firabi_abi::{Signature, Target};
+use firabi_abi::{Convention, Signature, Target, plan};
 use firabi_signatures::{
-    CTypes, Declaration, Generator, clang, count, for_known_targets, named_types, output, seed,
-    without_disputed_values,
+    CTypes, Declaration, Generator, Palette, clang, count, for_known_targets, named_types, output,
+    seed, without_disputed_values,
 };
 
 use super::fir::{self, FirTypes};
@@ -18,8 +18,16 @@ const PLACES: [&str; 4] = ["declaration", "definition", "direct call", "indirect
 #[test]
 fn declarations_and_calls_agree_with_clang() {
     for_known_targets(|known, target| {
-        let signatures = Generator::new(target, fir::palette(target), seed()).take(count(25));
+        let palette = Palette { variadic: true, ..fir::palette(target) };
+        let signatures = Generator::new(target, palette, seed()).take(count(25));
         let signatures: Vec<_> = signatures.map(|it| without_disputed_values(target, it)).collect();
+        // Each is also defined with fixed arguments, which can bring up other disputes.
+        let is_undisputed = |it: &Signature| {
+            let fixed = Signature::new(it.arguments.clone(), it.result.clone());
+            plan(target, Convention::C, &fixed).is_ok()
+                && without_disputed_values(target, fixed.clone()) == fixed
+        };
+        let signatures: Vec<_> = signatures.into_iter().filter(is_undisputed).collect();
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("a.fir"), fir_source(&signatures)).unwrap();
         fs::write(folder.path().join("a.c"), c_source(target, &signatures)).unwrap();
@@ -44,10 +52,9 @@ fn compare(
         assert_eq!((ours.len(), theirs.len()), (signatures.len(), signatures.len()), "{place}");
         for (signature, (ours, theirs)) in signatures.iter().zip(ours.into_iter().zip(theirs)) {
             let read = |header, types| Declaration::parse(header, types).canonical(target);
-            if read(ours, &our_types) != read(theirs, &their_types) {
-                differences
-                    .push(format!("{place} of {signature}\n  ours:  {ours}\n  clang: {theirs}"));
-            }
+            let difference = read(ours, &our_types).difference(&read(theirs, &their_types));
+            differences
+                .extend(difference.map(|it| format!("{it}\n  in the {place} of {signature}")));
         }
     }
     differences.sort_by_key(String::len);
@@ -86,7 +93,8 @@ fn c_source(target: &Target, signatures: &[Signature]) -> String {
         let operands: Vec<_> = (0..signature.arguments.len()).map(|k| format!("a{k}")).collect();
         let operands = operands.join(", ");
         let theirs = types.prototype(&format!("theirs_{n}"), signature);
-        let forward = types.prototype(&format!("forward_{n}"), signature);
+        let fixed = Signature::new(signature.arguments.clone(), signature.result.clone());
+        let forward = types.prototype(&format!("forward_{n}"), &fixed);
         text += &format!(
             "{theirs};\n{forward} {{\ntheirs_{n}({operands});\n\
              return ((__typeof__(&theirs_{n}))pointer)({operands});\n}}\n"

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use firabi_abi::{FloatKind, Signature, Target, Type};
-use firabi_signatures::Palette;
+use firabi_signatures::{Palette, prototype_of};
 
 use super::image::{Image, Place};
 
-const BIND_C: &str = "attributes {fir.proc_attrs = #fir.proc_attrs<bind_c>}";
+const BIND_C: &str = "fir.proc_attrs = #fir.proc_attrs<bind_c>";
 const BYTES: &str = "!fir.ref<!fir.array<8192xi8>>";
 const VOLATILE: &str = "!fir.ref<i8, volatile>";
 
@@ -35,6 +35,8 @@ struct Spelled {
     arguments: Vec<String>,
     result: Option<String>,
     function: String,
+    /// How many arguments come before a `...`.
+    named: Option<usize>,
 }
 
 impl FirTypes {
@@ -69,13 +71,24 @@ impl FirTypes {
         let result = signature.result.as_ref().map(|ty| self.name(ty));
         let function =
             format!("({}) -> ({})", arguments.join(", "), result.as_deref().unwrap_or(""));
-        Spelled { arguments, result, function }
+        Spelled {
+            arguments,
+            result,
+            function,
+            named: signature.variadic.then(|| signature.named()),
+        }
     }
 }
 
 impl Spelled {
+    fn attributes(&self) -> String {
+        format!("attributes {{{BIND_C}{}}}", self.named.map_or("", |_| ", func.varargs = true"))
+    }
+
     fn declaration(&self, name: &str) -> String {
-        format!("func.func private @{name}{} {BIND_C}\n", self.function)
+        let named = self.arguments[..self.named.unwrap_or(self.arguments.len())].join(", ");
+        let result = self.result.as_deref().unwrap_or("");
+        format!("func.func private @{name}({named}) -> ({result}) {}\n", self.attributes())
     }
 
     fn parameters(&self) -> Vec<String> {
@@ -88,7 +101,8 @@ impl Spelled {
         let (parameters, ty) = (parameters.join(", "), self.result.as_deref().unwrap_or(""));
         let returned = returned.map_or(String::new(), |value| format!("{value} : {ty}"));
         format!(
-            "func.func @{name}({parameters}) -> ({ty}) {BIND_C} {{\n{}return {returned}\n}}\n",
+            "func.func @{name}({parameters}) -> ({ty}) {} {{\n{}return {returned}\n}}\n",
+            self.attributes(),
             body.0
         )
     }
@@ -110,7 +124,9 @@ impl Body {
 
     fn call(&mut self, callee: &str, operands: &[String], types: &Spelled) -> Option<String> {
         let (operands, ty) = (operands.join(", "), &types.function);
-        let call = format!("fir.call {callee}({operands}) proc_attrs<bind_c> : {ty}");
+        let named = types.named.filter(|_| callee.starts_with('%'));
+        let named = named.map_or(String::new(), |it| format!("{{firabi.named_arguments = {it}}} "));
+        let call = format!("fir.call {callee}({operands}) proc_attrs<bind_c> {named}: {ty}");
         if types.result.is_some() {
             return Some(self.value(&call));
         }
@@ -182,14 +198,16 @@ impl Body {
 
 /// Defines `ours_N` for C to call, a function that gives its address, and two that call C.
 pub fn both_ends(types: &mut FirTypes, n: usize, signature: &Signature, image: &Image) -> String {
-    let types = types.spell(signature);
+    let (prototype, types) = (types.spell(&prototype_of(signature)), types.spell(signature));
     let arguments = || image.arguments.iter().copied().zip(&types.arguments);
     let result = image.result.zip(types.result.as_deref());
 
     let mut body = Body::default();
-    arguments().zip(types.parameters()).for_each(|((at, ty), value)| body.receive(at, ty, &value));
+    arguments()
+        .zip(prototype.parameters())
+        .for_each(|((at, ty), value)| body.receive(at, ty, &value));
     let returned = result.map(|(place, ty)| body.send(place, ty));
-    let ours = types.definition(&format!("ours_{n}"), body, returned);
+    let ours = prototype.definition(&format!("ours_{n}"), body, returned);
 
     let [direct, indirect] = [&format!("@theirs_{n}"), "%callee"].map(|callee| {
         let mut body = Body::default();
@@ -250,6 +268,7 @@ pub fn declaration(types: &mut FirTypes, name: &str, signature: &Signature) -> S
 /// Defines `forward_N`, which passes its arguments to `theirs_N` and then to the function that the
 /// global `pointer` holds.
 pub fn forwarder(types: &mut FirTypes, n: usize, signature: &Signature) -> String {
+    let fixed = types.spell(&Signature::new(signature.arguments.clone(), signature.result.clone()));
     let types = types.spell(signature);
     let mut body = Body::default();
     body.call(&format!("@theirs_{n}"), &types.parameters(), &types);
@@ -259,5 +278,5 @@ pub fn forwarder(types: &mut FirTypes, n: usize, signature: &Signature) -> Strin
         body.value(&format!("fir.convert {address} : (!fir.llvm_ptr<i8>) -> ({})", types.function));
     let returned = body.call(&callee, &types.parameters(), &types);
     types.declaration(&format!("theirs_{n}"))
-        + &types.definition(&format!("forward_{n}"), body, returned)
+        + &fixed.definition(&format!("forward_{n}"), body, returned)
 }

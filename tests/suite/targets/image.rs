@@ -1,5 +1,7 @@
 //! The bytes of one call's arguments and result, laid end to end.
 
+use std::ops::Range;
+
 use fastrand::Rng;
 use firabi_abi::{Endianness, FloatKind, Signature, Target, Type};
 use firabi_signatures::scalars;
@@ -13,10 +15,15 @@ pub struct Place {
     pub widened: Option<u64>,
 }
 
+pub struct Case {
+    pub signature: Signature,
+    pub image: Image,
+}
+
 pub struct Image {
     pub bytes: Vec<u8>,
-    /// For each byte, 0 if it is padding.
-    pub is_data: Vec<u8>,
+    /// For each byte, the bits that are not padding.
+    pub data_bits: Vec<u8>,
     pub arguments: Vec<Place>,
     pub result: Option<Place>,
     rng: Rng,
@@ -26,7 +33,7 @@ impl Image {
     pub fn new(target: &Target, signature: &Signature, seed: u64) -> Self {
         let mut image = Self {
             bytes: vec![],
-            is_data: vec![],
+            data_bits: vec![],
             arguments: vec![],
             result: None,
             rng: Rng::with_seed(seed),
@@ -37,10 +44,11 @@ impl Image {
     }
 
     /// Which value the byte at `offset` belongs to.
-    pub fn describe(&self, offset: u64) -> String {
-        match (self.result, self.arguments.iter().rposition(|place| place.offset <= offset)) {
-            (Some(result), _) if result.offset <= offset => "the result".into(),
-            (_, argument) => format!("argument {}", argument.unwrap()),
+    pub fn describe(&self, signature: &Signature, offset: u64) -> String {
+        let argument = self.arguments.iter().rposition(|place| place.offset <= offset);
+        match (self.result.zip(signature.result.as_ref()), argument) {
+            (Some((place, ty)), _) if place.offset <= offset => format!("the result, {ty},"),
+            (_, at) => format!("argument {}, {},", at.unwrap(), signature.arguments[at.unwrap()]),
         }
     }
 
@@ -49,6 +57,10 @@ impl Image {
         let size = layout.layout(ty).unwrap().size;
         let offset = self.reserve(size);
         for scalar in scalars(layout, ty) {
+            if let Some(bits) = scalar.bits {
+                self.write_random_bits(target, offset + scalar.offset, bits);
+                continue;
+            }
             let bytes = self.random_scalar(&scalar.ty, layout.layout(&scalar.ty).unwrap().size);
             self.write(offset + scalar.offset, &bytes);
         }
@@ -70,14 +82,26 @@ impl Image {
     fn reserve(&mut self, size: u64) -> u64 {
         let offset = self.bytes.len();
         self.bytes.resize(offset + (size as usize).next_multiple_of(64), 0);
-        self.is_data.resize(self.bytes.len(), 0);
+        self.data_bits.resize(self.bytes.len(), 0);
         offset as u64
     }
 
     fn write(&mut self, offset: u64, bytes: &[u8]) {
         let range = offset as usize..offset as usize + bytes.len();
         self.bytes[range.clone()].copy_from_slice(bytes);
-        self.is_data[range].fill(1);
+        self.data_bits[range].fill(u8::MAX);
+    }
+
+    fn write_random_bits(&mut self, target: &Target, offset: u64, bits: Range<u64>) {
+        for bit in bits {
+            let is_big = target.endianness() == Endianness::Big;
+            let (at, mask) = (
+                (offset + bit / 8) as usize,
+                if is_big { 0x80 >> (bit % 8) } else { 1 << (bit % 8) },
+            );
+            self.bytes[at] ^= mask & self.rng.u8(..);
+            self.data_bits[at] |= mask;
+        }
     }
 
     fn random_scalar(&mut self, ty: &Type, size: u64) -> Vec<u8> {

@@ -10,5 +10,6 @@ pub mod fir;
 mod image;
 mod locations;
 mod mir;
+mod planned;
 mod platform;
 mod programs;

@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::process::{Command, ExitStatus};
 
-use firabi_abi::{Arch, Target, Verification};
-use firabi_signatures::{clang, for_known_targets, output};
+use firabi_abi::{Arch, KNOWN_TARGETS, Target, Verification};
+use firabi_signatures::{VectorUnit, clang, for_known_targets, for_vector_units, output};
 use tempfile::TempDir;
 
 use crate::tools::llvm_tool;
@@ -18,6 +18,7 @@ const NODE_HOST: &str = "const put = byte => process.stdout.write(String.fromCha
 pub struct Platform<'a> {
     pub triple: &'static str,
     pub target: &'a Target,
+    pub unit: Option<&'a VectorUnit>,
     compiler: &'static str,
     emulator: &'static str,
     folder: TempDir,
@@ -28,7 +29,28 @@ pub fn for_platforms(check: impl Fn(&Platform) -> Result<(), String> + Sync) {
     for_known_targets(|known, target| {
         let Verification::Run { compiler, emulator } = known.verification else { return Ok(()) };
         let folder = tempfile::tempdir().unwrap();
-        check(&Platform { triple: known.triple, target, compiler, emulator, folder })
+        check(&Platform { triple: known.triple, target, unit: None, compiler, emulator, folder })
+    });
+}
+
+/// Runs `check` for each vector unit whose programs can be run.
+pub fn for_vector_platforms(check: impl Fn(&Platform) -> Result<(), String> + Sync) {
+    for_vector_units(|unit| {
+        let known = KNOWN_TARGETS.iter().find(|known| known.triple == unit.triple).unwrap();
+        let (Verification::Run { compiler, emulator }, Some(_)) =
+            (known.verification, unit.emulated)
+        else {
+            return Ok(());
+        };
+        let (target, folder) = (&unit.target(), tempfile::tempdir().unwrap());
+        check(&Platform {
+            triple: unit.triple,
+            target,
+            unit: Some(unit),
+            compiler,
+            emulator,
+            folder,
+        })
     });
 }
 
@@ -47,9 +69,13 @@ impl Platform<'_> {
     }
 
     pub fn link_and_run(&self) -> Result<(ExitStatus, String), String> {
+        self.link_with_and_run(&[])
+    }
+
+    pub fn link_with_and_run(&self, objects: &[&str]) -> Result<(ExitStatus, String), String> {
         let has_libraries = !matches!(self.target.arch(), Arch::Wasm32 | Arch::LoongArch64);
         let mut link = self.c_compiler();
-        link.args(["theirs.o", "ours.o", "-o", "run.exe"]);
+        link.args(objects).args(["theirs.o", "ours.o", "-o", "run.exe"]);
         output(link.args(has_libraries.then_some("-lm")))?;
         let mut run = Command::new(self.emulator);
         if self.target.arch() == Arch::Wasm32 {
@@ -57,6 +83,7 @@ impl Platform<'_> {
         }
         run.arg("./run.exe").current_dir(self.folder()).env("WINEDEBUG", "-all");
         run.env("WINEDLLOVERRIDES", "winedbg.exe,mscoree,mshtml=d");
+        run.envs(self.unit.and_then(|unit| Some(("QEMU_CPU", unit.emulated?))));
         // Wine's background services would hold a pipe open.
         let report = self.folder().join("report");
         run.stdout(std::fs::File::create(&report).unwrap()).stderr(std::process::Stdio::null());
@@ -77,6 +104,7 @@ impl Platform<'_> {
             Arch::PowerPc64 => &["-static", "-maltivec"],
             _ => &["-static"],
         });
+        command.args(self.unit.map(|unit| unit.flag));
         command
     }
 }

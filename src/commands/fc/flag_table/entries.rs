@@ -249,6 +249,8 @@ const GENERATED_CODE: &[Flag] = &[
         "External names get no trailing underscore"),
     flag("-funderscoring", Nothing, &[FrontEnd, Set(|i| i.options.codegen.no_underscoring = false)],
         "They get one (the default)"),
+    flag("-fvariadic=", Joined("NAME[:N],..."), &[Parse(values::variadic)],
+        "These C functions are variadic after N arguments"),
     flag("-finstrument-functions", Nothing, &[Set(values::instrument_functions)],
         "Call __cyg_profile_func_enter and _exit in each procedure"),
     flag("-fverbose-asm", Nothing, &[Set(|i| i.options.codegen.verbose_assembly = true)],

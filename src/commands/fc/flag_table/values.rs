@@ -184,6 +184,10 @@ pub(super) fn float_abi(invocation: &mut Invocation, name: &str) -> Result<(), &
     Ok(())
 }
 
+pub(super) fn variadic(invocation: &mut Invocation, list: &str) -> Parsed {
+    list.parse().map(|functions| invocation.options.variadic.merge(&functions))
+}
+
 pub(super) fn stack_variables(invocation: &mut Invocation, bytes: &str) -> Parsed {
     invocation.has_no_stack_variables =
         bytes.parse::<i64>().map_err(|_| "the limit is a number of bytes")? == 0;

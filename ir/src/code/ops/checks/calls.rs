@@ -2,7 +2,7 @@
 
 use super::{Checked, require};
 use crate::limits::ARGUMENTS;
-use crate::{Body, Op, Type};
+use crate::{Body, Op, Type, key};
 
 fn attribute_lists(op: &Op) -> Checked {
     for (name, count) in [("arg_attrs", op.call_arguments().len()), ("res_attrs", op.results.len())]
@@ -27,6 +27,11 @@ pub fn call(body: &Body, op: &Op) -> Checked {
         let passed = op.call_arguments().iter().map(|&value| body.ty(value));
         let fits = passed.eq(inputs.iter().copied()) && body.types(&op.results) == results;
         require(fits, "its arguments and results do not fit the type of the function called")?;
+    }
+    if op.attrs.holds(key::NAMED_ARGUMENTS) {
+        let named = op.attrs.read(key::NAMED_ARGUMENTS);
+        let is_inside = named.is_some_and(|named| named <= op.call_arguments().len() as u64);
+        require(is_inside, "`firabi.named_arguments` is not a number of its arguments")?;
     }
     attribute_lists(op)
 }
