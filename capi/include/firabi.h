@@ -163,6 +163,7 @@ FirabiError firabi_context_destroy(FirabiContext context);
 //     opt-level     0 to 3
 //     inline        never, auto or all
 //     source-name   the name by which the output refers to its source
+//     variadic      NAME:N,...: functions declared without `...` that have one after N arguments
 //     debug-info, device-only, verify-each    true or false
 //
 // The first six cannot be set while the context holds a module that passes have lowered.

@@ -3,6 +3,7 @@
 // RUN-APPLE: compile --emit asm --target arm64-apple-darwin
 !pair = !fir.type<pair{a:f64,b:i64}>
 !large = !fir.type<large{a:!fir.array<4xi64>}>
+// CHECK: declare i32 @printf(ptr, ...)
 func.func private @printf(!fir.ref<i8>) -> i32 attributes {func.varargs = true}
 
 // C's default promotions apply to the arguments after `...`.
@@ -11,7 +12,6 @@ func.func private @printf(!fir.ref<i8>) -> i32 attributes {func.varargs = true}
 // CHECK-DAG: [[SIGNED:%.*]] = sext i8
 // CHECK-DAG: [[UNSIGNED:%.*]] = zext i16
 // CHECK: call i32 (ptr, ...) @printf(ptr %0, double [[REAL]], i32 [[SIGNED]], i32 [[UNSIGNED]])
-// CHECK: declare i32 @printf(ptr, ...)
 // APPLE-LABEL: _promoted:
 // APPLE: str d0, [{{x[0-9]+|sp}}]
 // APPLE: bl _printf

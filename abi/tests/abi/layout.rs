@@ -41,6 +41,16 @@ fn huge_types_are_not_expanded() {
     }
 }
 
+/// It has four bytes, and more than a billion members.
+#[test]
+fn huge_unions_are_not_expanded() {
+    let doubled = (0..30).fold(Type::F32, |half, _| Type::union([half.clone(), half]));
+    let target: Target = "x86_64".parse().unwrap();
+    assert_eq!(target.data_layout().layout(&doubled).unwrap().size, 4);
+    let plan = plan(&target, Convention::C, &Signature::new([doubled], None));
+    assert!(matches!(plan, Err(Error::NotPassable { .. })));
+}
+
 #[test]
 fn nesting_is_limited_before_the_stack_is() {
     let nested = |depth| (0..depth).fold(Type::F32, |inner, _| Type::record([inner]));

@@ -1,7 +1,7 @@
 //! Tests of individual plans: what clang's declarations cannot show, where we follow gcc, and what
 //! is refused.
 
-use firabi_abi::{Argument, Convention, Error, Plan, Return, Target, plan};
+use firabi_abi::{Argument, Convention, Error, Location, Plan, Return, Target, locate, plan};
 use firabi_signatures::for_known_targets;
 use firabi_signatures::{Generator, Lowered, Palette, parse_signature, scalars, seed};
 use rstest::rstest;
@@ -28,10 +28,56 @@ fn plan_for(triple: &str, signature: &str) -> Result<Plan, Error> {
 #[case("riscv64", "void({f32, bool})", "void @f(float, i8)")]
 #[case("sparc64", "void(packed{f64})", "void @f(i64)")]
 #[case("sparc64", "void(f32, {i128})", "void @f(float, i64, i64, i64)")]
+#[case("x86_64", "void({f32, pad i32:8})", "void @f(i64)")]
+#[case("x86_64", "void(union{f32, pad i32:0})", "void @f(i32)")]
+#[case("x86_64", "void({i32, i8[]})", "void @f(i32)")]
+#[case("x86_64", "void(packed{i8, align(2) {i8}})", "void @f(i24)")]
+#[case("x86_64-w64-mingw32", "vector<2 x f32>({i32, i8[]})", "i64 @f(i32)")]
+#[case("arm-linux-gnueabihf", "void(pack(2) {i8, i64:40})", "void @f([1 x i64])")]
+#[case("riscv64", "void({f32, pad i32:0, f32})", "void @f(float, float)")]
+#[case("powerpc64", "void(union{f64})", "void @f(i64)")]
+#[case("s390x", "void({i64, i8[]})", "void @f(i64)")]
+#[case("sparc64", "void(union{f64})", "void @f(i64)")]
+#[case("sparc64", "void(ptr, ..., {f32, f32})", "void (ptr, ...) @f(ptr, i64)")]
 fn gcc_wins_over_clang(#[case] triple: &str, #[case] signature: &str, #[case] expected: &str) {
     let plan = plan_for(triple, signature).unwrap();
     let lowered = Lowered::new(&triple.parse().unwrap(), &parse_signature(signature), &plan);
     assert_eq!(lowered.header("f").trim().replace(" ,", ",").replace(" )", ")"), expected);
+}
+
+/// The places follow from each psABI's rules for `...`. Only a value's first part is given.
+#[rstest]
+#[case("x86_64", "rdi xmm0 xmm1 rsi rdx xmm2")]
+#[case("x86_64-windows-msvc", "rcx xmm1 r8 r9 stack+32 stack+40")]
+#[case("i686", "stack+0 stack+4 stack+12 stack+20 stack+24 stack+32")]
+#[case("aarch64", "x0 v0 v1 x1 x2 v2")]
+#[case("arm64-apple-darwin", "x0 v0 stack+0 stack+8 stack+16 stack+24")]
+#[case("aarch64-windows-msvc", "x0 x1 x2 x3 x4 x5")]
+#[case("arm-linux-gnueabihf", "r0 r2 stack+0 stack+8 stack+16 stack+24")]
+#[case("riscv64", "a0 fa0 a1 a2 a3 a4")]
+#[case("riscv32", "a0 fa0 a2 a4 a6 stack+0")]
+#[case("powerpc", "r3 f1 f2 r4 r5 r7")]
+#[case("powerpc64le", "r3 f1 r5 r6 r7 r8")]
+#[case("powerpc64-ibm-aix", "r3 f1 r5 r6 r7 r8")]
+#[case("s390x", "r2 f0 f2 r3 r4 r5")]
+#[case("sparc64", "o0 f2 o2 o3 o4 o5")]
+fn unnamed_arguments_are_located(#[case] triple: &str, #[case] expected: &str) {
+    let text = "void(ptr, f64, ..., f64, i32, i64, {f32, f32})";
+    let (target, plan) = (triple.parse().unwrap(), plan_for(triple, text).unwrap());
+    let first = |location: &Location| match location {
+        Location::Parts(parts) => parts[0].place.to_string(),
+        Location::Behind(place) => place.to_string(),
+    };
+    let found = locate(&target, &parse_signature(text), &plan).unwrap();
+    assert_eq!(found.arguments.iter().map(first).collect::<Vec<_>>().join(" "), expected);
+}
+
+#[test]
+fn signatures_are_read_as_they_are_written() {
+    let target = "x86_64".parse().unwrap();
+    for signature in Generator::new(&target, Palette::all_of_c(&target), seed()).take(100) {
+        assert_eq!(parse_signature(&signature.to_string()), signature);
+    }
 }
 
 #[rstest]
@@ -159,4 +205,7 @@ fn json_is_stable() {
     });
     assert_eq!(serde_json::to_value(&plan).unwrap(), stored);
     assert_eq!(serde_json::from_value::<Plan>(stored).unwrap(), plan);
+
+    let variadic = plan_for("x86_64", "void(ptr, ..., f64)").unwrap();
+    assert_eq!(serde_json::to_value(&variadic).unwrap()["named"], 1);
 }

@@ -93,6 +93,29 @@ fn options_reach_llvm() {
     assert_eq!("riscv64gc-unknown-none-elf".parse::<Target>().unwrap().abi_name(), Some("lp64d"));
 }
 
+#[rstest]
+#[case("x86_64", "", "", &[8, 16])]
+#[case("x86_64", "", "+fma", &[8, 16, 32])]
+#[case("x86_64", "znver4", "", &[8, 16, 32, 64])]
+#[case("x86_64", "znver4", "-avx2", &[8, 16, 32])]
+#[case("x86_64", "znver4", "-sse4.2", &[8, 16])]
+#[case("x86_64", "a-later-processor", "", &[8, 16])]
+#[case("i686", "", "", &[])]
+#[case("i686", "", "+avx,-sse", &[])]
+#[case("arm-linux-gnueabihf", "", "", &[])]
+#[case("aarch64", "", "-neon", &[])]
+#[case("s390x", "z14", "-vector", &[])]
+fn vectors_follow_the_cpu_and_its_features(
+    #[case] triple: &str,
+    #[case] cpu: &str,
+    #[case] features: &str,
+    #[case] sizes: &[u64],
+) {
+    let mut options = options(features, None, None);
+    options.cpu = Some(cpu.into());
+    assert_eq!(Target::new(triple, &options).unwrap().vector_sizes(), sizes);
+}
+
 #[test]
 fn the_host_is_this_machine() {
     fn shareable<T: Send + Sync>(value: T) -> T {

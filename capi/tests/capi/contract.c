@@ -251,6 +251,20 @@ static void options_reach_the_output(FirabiContext context) {
     }
 }
 
+static void variadic_calls(FirabiContext context) {
+    FirabiModule module = parse(context,
+        "func.func private @note(i32) attributes {func.varargs = true}\n"
+        "func.func private @fixed(i32, f32)\n"
+        "func.func @caller(%n: i32, %x: f32) {\n"
+        "  fir.call @note(%n, %x) : (i32, f32) -> ()\n"
+        "  fir.call @fixed(%n, %x) : (i32, f32) -> ()\n"
+        "  return\n}");
+    FAILS(FIRABI_BAD_OPTION, "NAME:N", firabi_context_set_option(context, "variadic", "fixed"));
+    OK(firabi_context_set_option(context, "variadic", "fixed:1"));
+    SHOWS("(i32, ...) @note(i32 %0, double", firabi_module_emit(module, FIRABI_EMIT_LLVM_IR, &buffer));
+    SHOWS("(i32, ...) @fixed(i32 %0, double", firabi_module_emit(module, FIRABI_EMIT_LLVM_IR, &buffer));
+}
+
 static void bad_text_and_options(FirabiContext context) {
     FirabiModule module = {1};
     FirabiError error = firabi_module_parse(context, "\nfunc.func @f(\0", 15, &module);
@@ -347,7 +361,7 @@ static void bad_handles(void) {
 int main(void) {
     void (*tests[])(FirabiContext) = {
         every_kind_of_function, walks, roots_of_every_kind, borrowed_operations, passes,
-        options_reach_the_output, bad_text_and_options,
+        options_reach_the_output, variadic_calls, bad_text_and_options,
     };
     for (size_t at = 0; at < sizeof tests / sizeof *tests; at++) {
         FirabiContext context;

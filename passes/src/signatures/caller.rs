@@ -77,7 +77,7 @@ impl Rewriter<'_> {
     fn call(&self, b: &mut Builder, id: OpId, destination: Option<Value>) -> Result<bool> {
         let named = self.named_arguments(b, id)?;
         if let Some(named) = named.filter(|_| self.planner.stage == Stage::Target) {
-            variadic::promote(b, id, named, self.planner.layouts);
+            variadic::adapt_arguments(b, id, named, self.planner.layouts);
         }
         let op = &b.body[id];
         let (inputs, results) = (b.body.types(op.call_arguments()), b.body.types(&op.results));
@@ -92,7 +92,9 @@ impl Rewriter<'_> {
         let planner = self.device_of(op).unwrap_or(&self.planner);
         let is_bind_c = op.attrs.or_empty(key::CALL_FLAGS).contains(ProcedureFlags::BIND_C);
         let request = match callee.map(Request::of) {
-            Some(request) if named.is_some() => Request { ty: own_type, named, ..request },
+            Some(request) if named.is_some() => {
+                Request { ty: own_type, host_link: planner::host_link(&argument_attrs), named, ..request }
+            }
             Some(request) => request,
             None => Request {
                 ty: own_type,

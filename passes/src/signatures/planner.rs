@@ -248,7 +248,7 @@ fn abstract_result_plan(request: &Request) -> Plan {
 }
 
 /// For a value that has a hidden length, the type of the address that stays in its place.
-fn address_with_length(ty: Type) -> Option<Type> {
+pub fn address_with_length(ty: Type) -> Option<Type> {
     match *ty.kind() {
         TypeKind::BoxChar { kind } => {
             Some(Type::new(TypeKind::Char { kind, len: None }).reference())

@@ -6,17 +6,25 @@ use firabi_ir::{
 };
 
 use super::pieces;
+use super::planner::address_with_length;
 use crate::context::{Context, VariadicFunctions};
 use crate::layout::{Layouts, c_types};
 
 /// Ends the declarations that the options name at their `...`. Their calls keep all arguments.
+///
+/// A variadic function takes no hidden lengths, which would come after the `...`. flang passes them
+/// even to a `BIND(C)` procedure, where nothing reads them.
 pub fn declare(module: &mut Module, context: &Context) -> Result<()> {
-    module.functions_mut().try_for_each(|function| {
-        match context.options.variadic.named_arguments(function.name.as_str()) {
-            Some(named) => make_variadic(function, named),
-            None => Ok(()),
+    for function in module.functions_mut() {
+        if let Some(named) = context.options.variadic.named_arguments(function.name.as_str()) {
+            make_variadic(function, named)?;
         }
-    })
+        if function.attrs.or_empty(key::VARARGS) && function.is_declaration() {
+            let inputs = function.inputs().iter().map(|&ty| address_with_length(ty).unwrap_or(ty));
+            function.set_type(inputs.collect(), function.results().to_vec());
+        }
+    }
+    Ok(())
 }
 
 fn make_variadic(function: &mut Function, named: usize) -> Result<()> {
@@ -35,10 +43,16 @@ fn make_variadic(function: &mut Function, named: usize) -> Result<()> {
     Err(function.location.error(format!("{claim}, but {conflict}")))
 }
 
-/// Applies C's default promotions to the arguments of a call that follow the `named` ones.
-pub fn promote(b: &mut Builder, call: OpId, named: usize, layouts: &Layouts) {
+/// Drops a call's hidden lengths, and applies C's default promotions to the arguments that follow
+/// the `named` ones.
+pub fn adapt_arguments(b: &mut Builder, call: OpId, named: usize, layouts: &Layouts) {
     let (mut arguments, mut attrs) =
         (b.body[call].call_arguments().to_vec(), b.body[call].argument_attrs());
+    for value in &mut arguments {
+        if let Some(address) = address_with_length(b.ty(*value)) {
+            *value = pieces::split_length(b, *value, address, layouts.size_type())[0];
+        }
+    }
     for (value, attrs) in arguments.iter_mut().zip(&mut attrs).skip(named) {
         let ty = b.ty(*value);
         let Some(own) = c_types::of(ty, layouts).ok().filter(|own| own.promoted() != *own) else {

@@ -31,6 +31,7 @@ pub const VECTOR_UNITS: &[VectorUnit] = &[
     unit("wasm32-unknown-unknown", "+simd128", "-msimd128", Some("")),
     unit("x86_64-linux-gnu", "x86-64-v4", "-march=x86-64-v4", None),
     unit("i686-linux-gnu", "+avx512f", "-mavx512f", None),
+    unit("s390x-linux-gnu", "+vector", "-mvx", None),
     unit("x86_64-apple-darwin", "+avx", "-mavx", None),
     unit("x86_64-pc-windows-msvc", "x86-64-v4", "-march=x86-64-v4", None),
 ];

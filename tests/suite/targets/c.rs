@@ -31,7 +31,7 @@ pub fn c_half(types: &mut CTypes, cases: &[Case]) -> String {
 }
 
 /// Defines `theirs_N` and `call_ours_N`, the counterparts of [`super::fir::both_ends`].
-fn c_ends(types: &mut CTypes, n: usize, Case { signature, image, .. }: &Case) -> String {
+fn c_ends(types: &mut CTypes, n: usize, Case { signature, image }: &Case) -> String {
     let (mut callee, mut caller, mut operands) = (String::new(), String::new(), Vec::new());
     if signature.variadic {
         callee = format!("va_list rest;\nva_start(rest, a{});\n", signature.named() - 1);

@@ -13,7 +13,7 @@ use firabi_signatures::{
 
 use super::c::c_half;
 use super::fir::{self, FirTypes};
-use super::image::{Case, Image};
+use super::image::Case;
 use super::planned;
 use super::platform::{Platform, for_platforms, for_vector_platforms};
 use crate::tools::firabi;
@@ -75,18 +75,12 @@ fn run_calls(platform: &Platform, rare: [&[&str]; 2], count: usize) -> Result<()
     let as_fir =
         signatures(target, Palette { variadic: true, ..fir::palette(target) }, rare[0], count);
     let as_planned = signatures(target, Palette::all_of_c(target), rare[1], count);
-    let all =
-        as_fir.into_iter().map(|it| (it, true)).chain(as_planned.into_iter().map(|it| (it, false)));
-    let case = |((signature, is_fir), seed)| Case {
-        image: Image::new(target, &signature, seed),
-        signature,
-        is_fir,
-    };
-    let cases: Vec<_> = all.zip(seed()..).map(case).collect();
+    let in_fir = as_fir.len();
+    let cases = Case::all(target, as_fir.into_iter().chain(as_planned));
 
     let mut types = CTypes::new(target);
-    fs::write(folder.join("ours.fir"), fir_half(&cases)).unwrap();
-    fs::write(folder.join("planned.ll"), planned_half(target, &cases)).unwrap();
+    fs::write(folder.join("ours.fir"), fir_half(&cases[..in_fir])).unwrap();
+    fs::write(folder.join("planned.ll"), planned_half(target, &cases, in_fir)).unwrap();
     fs::write(folder.join("theirs.c"), c_half(&mut types, &cases)).unwrap();
     platform.compile_c("theirs.c".as_ref())?;
     let object = ["-O1", "-relocation-model=pic", "-filetype=obj", "planned.ll", "-o", "planned.o"];
@@ -118,7 +112,8 @@ fn signatures(
 
 /// Runs the program, and reads the report that `harness.c` describes.
 fn judge(platform: &Platform, cases: &[Case], bit_fields: &[BitField]) -> Result<(), String> {
-    let (status, report) = platform.link_with_and_run(&["planned.o"])?;
+    platform.link(&["ours.o", "planned.o"])?;
+    let (status, report) = platform.run(&[])?;
     let finished = status.success() && report.ends_with('.');
     let mut calls: Vec<_> = report.trim_end_matches('.').split('>').collect();
     if let Ok(misplaced) = calls.remove(0).parse::<usize>() {
@@ -127,8 +122,7 @@ fn judge(platform: &Platform, cases: &[Case], bit_fields: &[BitField]) -> Result
     }
     let mut failures = Vec::new();
     for (at, wrong_byte) in calls.iter().enumerate() {
-        let (Case { image, signature, .. }, call) =
-            (&cases[at / CALLS.len()], CALLS[at % CALLS.len()]);
+        let (Case { image, signature }, call) = (&cases[at / CALLS.len()], CALLS[at % CALLS.len()]);
         if let Ok(offset) = wrong_byte.parse() {
             failures.push(format!(
                 "{} is wrong when {call}\n  in {signature}",
@@ -150,14 +144,14 @@ fn judge(platform: &Platform, cases: &[Case], bit_fields: &[BitField]) -> Result
 
 fn fir_half(cases: &[Case]) -> String {
     let mut types = FirTypes::default();
-    let ends = cases.iter().enumerate().filter(|(_, case)| case.is_fir);
+    let ends = cases.iter().enumerate();
     let ends = ends.map(|(at, case)| fir::both_ends(&mut types, at, &case.signature, &case.image));
     let functions: String = ends.collect();
     format!("{}{}{functions}", types.definitions, fir::BUFFERS)
 }
 
-fn planned_half(target: &Target, cases: &[Case]) -> String {
-    let ends = cases.iter().enumerate().filter(|(_, case)| !case.is_fir);
+fn planned_half(target: &Target, cases: &[Case], first: usize) -> String {
+    let ends = cases.iter().enumerate().skip(first);
     let ends = ends.map(|(at, case)| planned::both_ends(target, at, &case.signature, &case.image));
     planned::BUFFERS.to_owned() + &ends.collect::<String>()
 }

@@ -34,16 +34,20 @@ fn compare(platform: &Platform, count: usize) -> Result<(), String> {
     fs::write(folder.join("theirs.c"), theirs).unwrap();
     platform.compile_c("theirs.c".as_ref())?;
 
-    let sources: Vec<_> = cases.iter().enumerate().map(|(n, it)| fortran::both_ends(n, it)).collect();
+    let sources: Vec<_> =
+        cases.iter().enumerate().map(|(n, it)| fortran::both_ends(n, it)).collect();
     compile(platform, firabi_fc(), "ours", &sources.concat())?;
     platform.link(&["ours.o"])?;
     let ours = failures(platform, (0..count).collect())?;
 
-    let compiles = |&n: &usize| compile(platform, Command::new("flang-22"), &format!("flang{n}"), &sources[n]).is_ok();
+    let compiles = |&n: &usize| {
+        compile(platform, Command::new("flang-22"), &format!("flang{n}"), &sources[n]).is_ok()
+    };
     let (compiled, refused): (Vec<_>, Vec<_>) = (0..count).partition(compiles);
     // The C half refers to every case, although it runs only those that it is told to.
     let stand_ins = refused.iter().flat_map(|n| {
-        ["ours", "address_of_ours", "call_theirs", "call_through"].map(|it| format!("void {it}_{n}(void) {{}}\n"))
+        ["ours", "address_of_ours", "call_theirs", "call_through"]
+            .map(|it| format!("void {it}_{n}(void) {{}}\n"))
     });
     fs::write(folder.join("refused.c"), stand_ins.collect::<String>()).unwrap();
     let objects = compiled.iter().map(|n| format!("flang{n}.o")).chain(["refused.c".into()]);
@@ -55,12 +59,18 @@ fn compare(platform: &Platform, count: usize) -> Result<(), String> {
     ours.first().map_or(Ok(()), |&n| Err(format!("wrong from Fortran: {}", cases[n].signature)))
 }
 
-fn compile(platform: &Platform, mut compiler: Command, stem: &str, source: &str) -> Result<(), String> {
+fn compile(
+    platform: &Platform,
+    mut compiler: Command,
+    stem: &str,
+    source: &str,
+) -> Result<(), String> {
     let file = format!("{stem}.f90");
     fs::write(platform.folder().join(&file), source).unwrap();
     compiler.current_dir(platform.folder()).arg(format!("--target={}", platform.triple));
     // flang refuses by crashing, and would then spend most of its time naming its stack frames.
-    output(compiler.env("LLVM_DISABLE_SYMBOLIZATION", "1").args(["-w", "-O0", "-c", &file])).map(drop)
+    output(compiler.env("LLVM_DISABLE_SYMBOLIZATION", "1").args(["-w", "-O0", "-c", &file]))
+        .map(drop)
 }
 
 /// Which of the cases go wrong or crash. The program is started afresh after each of them.

@@ -29,10 +29,13 @@ impl FortranTypes {
             Type::Complex(kind) => format!("complex({})", kind.bytes()),
             Type::Pointer { .. } => "type(c_ptr)".into(),
             Type::Array { element, len } => format!("{}, dimension({len})", self.name(element)),
-            Type::Record(_) if self.records.contains_key(ty) => format!("type(t{})", self.records[ty]),
+            Type::Record(_) if self.records.contains_key(ty) => {
+                format!("type(t{})", self.records[ty])
+            }
             Type::Record(record) => {
                 let fields = record.fields().iter().enumerate();
-                let fields: String = fields.map(|(k, ty)| format!("{} :: m{k}\n", self.name(ty))).collect();
+                let fields: String =
+                    fields.map(|(k, ty)| format!("{} :: m{k}\n", self.name(ty))).collect();
                 let number = self.records.len();
                 self.definitions += &format!("type, bind(c) :: t{number}\n{fields}end type\n");
                 self.records.insert(ty.clone(), number);
@@ -61,7 +64,8 @@ fn receive(variable: &str, ty: &Type, place: Place) -> String {
 /// A module that defines the same functions as [`super::fir::both_ends`].
 pub fn both_ends(n: usize, Case { signature, image }: &Case) -> String {
     let mut types = FortranTypes::default();
-    let (mut dummies, mut locals, mut callee, mut caller) = <(String, String, String, String)>::default();
+    let (mut dummies, mut locals, mut callee, mut caller) =
+        <(String, String, String, String)>::default();
     let names: Vec<_> = (0..signature.arguments.len()).map(|k| format!("a{k}")).collect();
     for ((ty, &place), name) in signature.arguments.iter().zip(&image.arguments).zip(&names) {
         dummies += &format!("{}, value :: {name}\n", types.name(ty));

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fastrand::Rng;
 use firabi_abi::{Endianness, FloatKind, Signature, Target, Type};
-use firabi_signatures::scalars;
+use firabi_signatures::{scalars, seed};
 
 /// Where a value is in the image.
 #[derive(Clone, Copy)]
@@ -20,6 +20,14 @@ pub struct Case {
     pub image: Image,
 }
 
+impl Case {
+    pub fn all(target: &Target, signatures: impl Iterator<Item = Signature>) -> Vec<Self> {
+        let case =
+            |(signature, seed)| Self { image: Image::new(target, &signature, seed), signature };
+        signatures.zip(seed()..).map(case).collect()
+    }
+}
+
 pub struct Image {
     pub bytes: Vec<u8>,
     /// For each byte, the bits that are not padding.
@@ -30,7 +38,7 @@ pub struct Image {
 }
 
 impl Image {
-    pub fn new(target: &Target, signature: &Signature, seed: u64) -> Self {
+    fn new(target: &Target, signature: &Signature, seed: u64) -> Self {
         let mut image = Self {
             bytes: vec![],
             data_bits: vec![],

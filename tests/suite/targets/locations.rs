@@ -5,7 +5,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::fs;
 
 use firabi_abi::{Arch, Signature, Target, Type};
-use firabi_signatures::{Generator, count, for_known_targets, output, scalars, seed};
+use firabi_signatures::{
+    Generator, count, for_known_targets, for_vector_units, output, scalars, seed,
+};
 use serde_json::Value as Json;
 
 use super::fir::{self, FirTypes};
@@ -14,55 +16,72 @@ use crate::tools::{firabi, llvm_tool};
 
 #[test]
 fn explained_locations_are_those_of_generated_code() {
-    for_known_targets(|known, target| {
-        let signatures = Generator::new(target, fir::palette(target), seed()).take(count(4));
-        let mut signatures: Vec<_> = signatures.collect();
-        // The second pointer is a host link.
-        signatures.push(Signature::new([Type::POINTER, Type::POINTER, Type::signed(32)], None));
-        let mut types = FirTypes::default();
-        let functions: String = (signatures.iter().enumerate())
-            .map(|it| {
-                let link = (it.0 + 1 == signatures.len()).then_some(1);
-                fir::probes(&mut types, it, link, |ty| probed_bytes(target, ty))
-            })
-            .collect();
-        let folder = tempfile::tempdir().unwrap();
-        fs::write(folder.path().join("a.fir"), types.definitions + &functions).unwrap();
-        let run = |arguments: &[&str]| {
-            output(firabi().current_dir(&folder).args(arguments).args([
-                "a.fir",
-                "--target",
-                known.triple,
-            ]))
-        };
+    for_known_targets(|known, target| compare_target(known.triple, target, None, count(4)));
+}
 
-        let report: Json = serde_json::from_str(&run(&["explain", "--json"])?).unwrap();
-        let procedures = report["targets"][0]["procedures"].as_array().unwrap();
-        let explained: HashMap<_, _> =
-            procedures.iter().map(|it| (it["symbol"].as_str().unwrap(), it)).collect();
-        if target.is_gpu() || target.arch() == Arch::Wasm32 {
-            let mut arguments =
-                procedures.iter().flat_map(|it| it["arguments"].as_array().unwrap());
-            assert!(arguments.all(|it| it["locations"].is_null()), "{target} has no locations");
-            return Ok(());
-        }
-        run(&["compile", "-O1", "--emit", "llvm-ir", "-o", "a.ll"])?;
-        let selection = ["-O2", "-stop-after=finalize-isel", "a.ll", "-o", "-"];
-        let code =
-            mir::functions(&output(llvm_tool("llc").current_dir(&folder).args(selection))?, target);
-
-        let mut differences = Vec::new();
-        for (n, signature) in signatures.iter().enumerate() {
-            let code = |name: &str| &code[&format!("{name}_{n}")];
-            let compared = compare(target, signature, explained[&*format!("callee_{n}")], code);
-            differences.extend(compared.err().map(|why| format!("{why}\n  in {n}: {signature}")));
-        }
-        differences.sort_by_key(String::len);
-        match differences.len() {
-            0 => Ok(()),
-            n => Err(format!("{n} differences\n{}", differences.join("\n"))),
-        }
+#[test]
+fn wider_vectors_are_where_they_are_explained_to_be() {
+    for_vector_units(|unit| match unit.choice.starts_with('+') {
+        true => compare_target(unit.triple, &unit.target(), Some(unit.firabi_flag()), count(2)),
+        // `firabi explain` takes features, but no CPU.
+        false => Ok(()),
     });
+}
+
+fn compare_target(
+    triple: &str,
+    target: &Target,
+    flag: Option<String>,
+    count: usize,
+) -> Result<(), String> {
+    let signatures = Generator::new(target, fir::palette(target), seed()).take(count);
+    let mut signatures: Vec<_> = signatures.collect();
+    // The second pointer is a host link.
+    signatures.push(Signature::new([Type::POINTER, Type::POINTER, Type::signed(32)], None));
+    let mut types = FirTypes::default();
+    let functions: String = (signatures.iter().enumerate())
+        .map(|it| {
+            let link = (it.0 + 1 == signatures.len()).then_some(1);
+            fir::probes(&mut types, it, link, |ty| probed_bytes(target, ty))
+        })
+        .collect();
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.fir"), types.definitions + &functions).unwrap();
+    let run = |arguments: &[&str]| {
+        output(
+            firabi()
+                .current_dir(&folder)
+                .args(arguments)
+                .args(&flag)
+                .args(["a.fir", "--target", triple]),
+        )
+    };
+
+    let report: Json = serde_json::from_str(&run(&["explain", "--json"])?).unwrap();
+    let procedures = report["targets"][0]["procedures"].as_array().unwrap();
+    let explained: HashMap<_, _> =
+        procedures.iter().map(|it| (it["symbol"].as_str().unwrap(), it)).collect();
+    if target.is_gpu() || target.arch() == Arch::Wasm32 {
+        let mut arguments = procedures.iter().flat_map(|it| it["arguments"].as_array().unwrap());
+        assert!(arguments.all(|it| it["locations"].is_null()), "{target} has no locations");
+        return Ok(());
+    }
+    run(&["compile", "-O1", "--emit", "llvm-ir", "-o", "a.ll"])?;
+    let selection = ["-O2", "-stop-after=finalize-isel", "a.ll", "-o", "-"];
+    let code =
+        mir::functions(&output(llvm_tool("llc").current_dir(&folder).args(selection))?, target);
+
+    let mut differences = Vec::new();
+    for (n, signature) in signatures.iter().enumerate() {
+        let code = |name: &str| &code[&format!("{name}_{n}")];
+        let compared = compare(target, signature, explained[&*format!("callee_{n}")], code);
+        differences.extend(compared.err().map(|why| format!("{why}\n  in {n}: {signature}")));
+    }
+    differences.sort_by_key(String::len);
+    match differences.len() {
+        0 => Ok(()),
+        n => Err(format!("{n} differences\n{}", differences.join("\n"))),
+    }
 }
 
 /// The first and the last byte of each scalar; in a large value, of those near its ends.

@@ -125,7 +125,7 @@ fn register(name: &str, target: &Target) -> Option<String> {
     let numbered = |prefix: &str, number: u32| Some(format!("{prefix}{number}"));
     match (target.arch(), letters) {
         (Arch::X86 | Arch::X86_64, "fp") => numbered("st", number),
-        (Arch::X86 | Arch::X86_64, "r" | "xmm") => numbered(letters, number),
+        (Arch::X86 | Arch::X86_64, "r" | "xmm" | "ymm" | "zmm") => numbered(letters, number),
         (Arch::X86 | Arch::X86_64, _) => {
             let short = name.trim_start_matches(['r', 'e']).trim_end_matches(['l', 'x']);
             let prefix = if target.arch() == Arch::X86 { "e" } else { "r" };

@@ -1,5 +1,6 @@
 //! Building and running a program of two objects, `ours.o` and `theirs.o`, for any target.
 
+use std::ffi::OsStr;
 use std::path::Path;
 use std::process::{Command, ExitStatus};
 
@@ -69,19 +70,24 @@ impl Platform<'_> {
     }
 
     pub fn link_and_run(&self) -> Result<(ExitStatus, String), String> {
-        self.link_with_and_run(&[])
+        self.link(&["ours.o"])?;
+        self.run(&[])
     }
 
-    pub fn link_with_and_run(&self, objects: &[&str]) -> Result<(ExitStatus, String), String> {
+    /// Links `theirs.o` with the `objects`.
+    pub fn link(&self, objects: &[impl AsRef<OsStr>]) -> Result<(), String> {
         let has_libraries = !matches!(self.target.arch(), Arch::Wasm32 | Arch::LoongArch64);
         let mut link = self.c_compiler();
-        link.args(objects).args(["theirs.o", "ours.o", "-o", "run.exe"]);
-        output(link.args(has_libraries.then_some("-lm")))?;
+        link.arg("theirs.o").args(objects).args(["-o", "run.exe"]);
+        output(link.args(has_libraries.then_some("-lm"))).map(drop)
+    }
+
+    pub fn run(&self, arguments: &[String]) -> Result<(ExitStatus, String), String> {
         let mut run = Command::new(self.emulator);
         if self.target.arch() == Arch::Wasm32 {
             run.args(["-e", NODE_HOST]);
         }
-        run.arg("./run.exe").current_dir(self.folder()).env("WINEDEBUG", "-all");
+        run.arg("./run.exe").args(arguments).current_dir(self.folder()).env("WINEDEBUG", "-all");
         run.env("WINEDLLOVERRIDES", "winedbg.exe,mscoree,mshtml=d");
         run.envs(self.unit.and_then(|unit| Some(("QEMU_CPU", unit.emulated?))));
         // Wine's background services would hold a pipe open.

@@ -13,11 +13,18 @@ use super::platform::{Platform, SOURCES, for_platforms};
 use crate::tools::{firabi_fc, succeed};
 
 fn passes_its_checks(platform: &Platform, name: &str) -> Result<(), String> {
+    passes_with_flags(platform, name, &[])
+}
+
+fn passes_with_flags(platform: &Platform, name: &str, flags: &[&str]) -> Result<(), String> {
     let source = Path::new(SOURCES).join(name);
     platform.compile_c(&source.with_extension("c"))?;
     ["-O0", "-O2"].into_iter().try_for_each(|level| {
         let mut compile = firabi_fc();
-        compile.current_dir(platform.folder()).arg(format!("--target={}", platform.triple));
+        compile
+            .current_dir(platform.folder())
+            .arg(format!("--target={}", platform.triple))
+            .args(flags);
         output(compile.arg(source.with_extension("f90")).args([level, "-c", "-o", "ours.o"]))?;
         match platform.link_and_run()? {
             (status, report) if status.success() && report == "." => Ok(()),
@@ -42,6 +49,21 @@ fn nint_keeps_64_bits_where_long_has_32() {
 #[ignore = "needs cross compilers, qemu-user, Wine and Node.js"]
 fn internal_procedures_are_passed_on() {
     for_platforms(|platform| passes_its_checks(platform, "closures"));
+}
+
+#[test]
+#[ignore = "needs cross compilers, qemu-user, Wine and Node.js"]
+fn fortran_calls_variadic_functions() {
+    for_platforms(|platform| {
+        // Where `...` moves nothing, only the function that is given narrow arguments is named.
+        let flag = match platform.target.arch() {
+            Arch::Arm | Arch::RiscV64 | Arch::LoongArch64 | Arch::Sparc64 | Arch::Wasm32 => {
+                "-fvariadic=add_promoted:1,add_up:1"
+            }
+            _ => "-fvariadic=add_promoted:1",
+        };
+        passes_with_flags(platform, "variadic", &[flag])
+    });
 }
 
 #[test]

@@ -11,7 +11,8 @@ fn compile(fir: &str, arguments: &[&str]) -> (bool, String) {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("a.fir"), fir).unwrap();
     let mut command = firabi();
-    let done = command.current_dir(&folder).args(["compile", "a.fir"]).args(arguments).output().unwrap();
+    let done =
+        command.current_dir(&folder).args(["compile", "a.fir"]).args(arguments).output().unwrap();
     (done.status.success(), String::from_utf8(done.stderr).unwrap())
 }
 
@@ -42,15 +43,21 @@ fn a_fixed_call_of_printf_warns_where_it_needs_the_flag(
 
 #[rstest]
 #[case("fir.call @log() : () -> ()", "it does not fit the type of `log`")]
-#[case("fir.call @log(%n, %text) : (i32, !fir.boxchar<1>) -> ()", "a string with a hidden length")]
-#[case("fir.call %f(%n) {firabi.named_arguments = 2} : (i32) -> ()", "is not a number of its arguments")]
+#[case("fir.call @log(%n, %link) : (i32, !fir.ref<i8> {llvm.nest}) -> ()", "a host link")]
+#[case(
+    "fir.call %f(%n) {firabi.named_arguments = 2} : (i32) -> ()",
+    "is not a number of its arguments"
+)]
 fn impossible_variadic_calls_are_refused(#[case] call: &str, #[case] reason: &str) {
     let fir = format!(
         "func.func private @log(i32) attributes {{func.varargs = true}}\n\
-         func.func @f(%n: i32, %text: !fir.boxchar<1>, %f: (i32) -> ()) {{\n{call}\nreturn\n}}\n"
+         func.func @f(%n: i32, %link: !fir.ref<i8>, %f: (i32) -> ()) {{\n{call}\nreturn\n}}\n"
     );
     let (compiles, messages) = compile(&fir, &[]);
-    assert!(!compiles && messages.starts_with("a.fir:3:") && messages.contains(reason), "{messages}");
+    assert!(
+        !compiles && messages.starts_with("a.fir:3:") && messages.contains(reason),
+        "{messages}"
+    );
 }
 
 #[rstest]
