@@ -4,20 +4,26 @@
 //! LLVM passes an array parameter in consecutive registers or else on the stack, as stage C
 //! requires, so this file does not count registers.
 
-use super::homogeneous::{Homogeneous, ZeroWidth};
+use super::homogeneous::{Criteria, Homogeneous};
 use super::value::{Value, integer};
 use super::{Role, Rules};
 use crate::{Argument, Extension, Os, PieceType, Return, Target, Type};
 
 pub(super) struct AArch64 {
     os: Os,
+    criteria: Criteria,
     /// Windows passes every argument of a variadic function in integer registers, even a named one.
     only_integers: bool,
 }
 
 impl AArch64 {
     pub fn new(target: &Target, variadic: bool) -> Self {
-        Self { os: target.os(), only_integers: variadic && target.os() == Os::Windows }
+        let criteria = Criteria {
+            most_members: 4,
+            ignores_zero_width: true,
+            follows_gcc: target.follows_gcc(),
+        };
+        Self { os: target.os(), criteria, only_integers: variadic && target.os() == Os::Windows }
     }
 
     /// The standard leaves a register's unused bits unspecified. Apple extends to 32 bits.
@@ -31,7 +37,7 @@ impl Rules for AArch64 {
         if !value.is_aggregate() {
             return Return::Direct { extension: self.extension(value) };
         }
-        if let Some(members) = homogeneous(value) {
+        if let Some(members) = Homogeneous::of(value, self.criteria) {
             return Return::Pieces { pieces: members.pieces(value) };
         }
         match value.size {
@@ -46,8 +52,11 @@ impl Rules for AArch64 {
 
     fn refusal(&self, value: &Value, role: Role) -> Option<&'static str> {
         // LLVM leaves it in a SIMD register, where `va_arg` does not look.
-        (self.only_integers && role != Role::Result && value.is_vector())
-            .then_some("a vector argument of a variadic function")
+        if self.only_integers && role != Role::Result && value.is_vector() {
+            return Some("a vector argument of a variadic function");
+        }
+        matches!(self.criteria.disputed_member(value)?, Type::Complex(_) | Type::Vector { .. })
+            .then_some("a complex number or a vector beside nothing but an array of no elements")
     }
 
     fn argument(&mut self, value: &Value) -> Argument {
@@ -58,7 +67,8 @@ impl Rules for AArch64 {
         let is_standard = !matches!(self.os, Os::MacOs | Os::Windows);
         let align = if is_standard { value.natural_align } else { value.align };
         // One SIMD register for each member, or else a stack slot aligned to 8 or 16 bytes.
-        if let Some(members) = homogeneous(value).filter(|_| !self.only_integers) {
+        if let Some(members) = Homogeneous::of(value, self.criteria).filter(|_| !self.only_integers)
+        {
             let mut piece = members.array(value);
             piece.attributes.stack_align = is_standard.then(|| align.clamp(8, 16));
             return Argument::one(piece);
@@ -75,11 +85,6 @@ impl Rules for AArch64 {
             _ => value.by_reference(),
         }
     }
-}
-
-/// "Homogeneous Aggregates" have at most four members.
-fn homogeneous(value: &Value) -> Option<Homogeneous> {
-    Homogeneous::of(value, 4, ZeroWidth::Ignored)
 }
 
 fn has_only_pointers(value: &Value) -> bool {

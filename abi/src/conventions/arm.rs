@@ -4,7 +4,8 @@
 //! LLVM implements stage C, including back-filling and splitting, so this file does not count core
 //! registers.
 
-use super::homogeneous::{Homogeneous, ZeroWidth};
+use super::homogeneous::{Criteria, Homogeneous};
+use super::refusals::ALIGNED_EMPTY_RECORD;
 use super::value::{Value, integer};
 use super::{Role, Rules};
 use crate::{Argument, FloatAbi, FloatKind, PieceType, Return, Target, Type};
@@ -52,7 +53,9 @@ impl Arm {
 
     /// The members of an aggregate that is a "VFP co-processor register candidate".
     fn vfp_members(&self, value: &Value) -> Option<Homogeneous> {
-        Homogeneous::of(value, 4, ZeroWidth::Ignored).filter(|_| self.uses_vfp)
+        let criteria =
+            Criteria { most_members: 4, ignores_zero_width: true, follows_gcc: self.follows_gcc };
+        Homogeneous::of(value, criteria).filter(|_| self.uses_vfp)
     }
 }
 
@@ -73,10 +76,14 @@ impl Rules for Arm {
     }
 
     fn refusal(&self, value: &Value, role: Role) -> Option<&'static str> {
-        // LLVM aligns only an even number of words.
-        let is_odd = value.size <= LARGEST_ARRAY && value.size.div_ceil(4) % 2 == 1;
-        (role != Role::Result && value.is_record() && is_odd && self.alignment(value) == 8)
-            .then_some("a packed record of an odd number of words with a 64-bit bit-field")
+        let is_aligned = role != Role::Result && value.is_record() && self.alignment(value) == 8;
+        // LLVM aligns only a positive, even number of words.
+        match value.size {
+            _ if !is_aligned || !self.follows_gcc => None,
+            0 => Some(ALIGNED_EMPTY_RECORD),
+            size => (size <= LARGEST_ARRAY && size.div_ceil(4) % 2 == 1)
+                .then_some("a packed record of an odd number of words with a 64-bit bit-field"),
+        }
     }
 
     fn argument(&mut self, value: &Value) -> Argument {

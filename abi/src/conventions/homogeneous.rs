@@ -3,12 +3,31 @@
 use super::value::Value;
 use crate::{Piece, PieceType, Type};
 
-/// What a bit-field of no bits does to an aggregate.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum ZeroWidth {
-    Ignored,
-    /// It is an integer member, so the aggregate is not homogeneous.
-    IsMember,
+/// What a target counts as homogeneous.
+#[derive(Clone, Copy)]
+pub(super) struct Criteria {
+    pub most_members: u64,
+    /// Whether a bit-field of no bits is ignored, and not taken for an integer member.
+    pub ignores_zero_width: bool,
+    /// gcc judges the members of an empty record too, and clang skips it.
+    pub follows_gcc: bool,
+}
+
+impl Criteria {
+    /// The member that fills a struct, if only a member without bytes keeps that from being
+    /// homogeneous. gcc passes some such structs as that member, and clang none.
+    pub fn disputed_member(self, value: &Value) -> Option<&Type> {
+        let mut filling = value;
+        while filling.is_record() && !filling.is_union() || matches!(filling.ty, Type::Array { .. })
+        {
+            filling = &filling.members().find(|member| member.size == value.size)?.value;
+        }
+        let is_disputed = self.follows_gcc
+            && !value.has_flexible_array
+            && Homogeneous::of(filling, self).is_some()
+            && Homogeneous::of(value, self).is_none();
+        is_disputed.then_some(&filling.ty)
+    }
 }
 
 /// An aggregate of reals, or of vectors, of one size and without padding.
@@ -22,13 +41,14 @@ pub(super) struct Homogeneous {
 }
 
 impl Homogeneous {
-    /// `None` unless the value is homogeneous, with up to `most` members.
-    pub fn of(value: &Value, most: u64, zero_width: ZeroWidth) -> Option<Self> {
+    /// `None` unless the value is homogeneous.
+    pub fn of(value: &Value, criteria: Criteria) -> Option<Self> {
+        let most = criteria.most_members;
         if value.size > 16 * most {
             return None;
         }
         let mut first = None;
-        let count = count(value, &mut first, zero_width).filter(|&count| count <= most)?;
+        let count = count(value, &mut first, criteria).filter(|&count| count <= most)?;
         first.map(|(ty, size)| Self { ty, size, count })
     }
 
@@ -44,11 +64,7 @@ impl Homogeneous {
 }
 
 /// Counts the members, all of which must be like the `first` that is found.
-fn count(
-    value: &Value,
-    first: &mut Option<(PieceType, u64)>,
-    zero_width: ZeroWidth,
-) -> Option<u64> {
+fn count(value: &Value, first: &mut Option<(PieceType, u64)>, criteria: Criteria) -> Option<u64> {
     let members = match value.ty {
         Type::Float(_) | Type::Vector { .. } => {
             let ty = value.scalar_type()?;
@@ -62,13 +78,13 @@ fn count(
             return (is_alike && *size == value.size).then_some(1);
         }
         Type::Array { len: 0, .. } => return None,
-        Type::Array { len, .. } => len * count(value.element(), first, zero_width)?,
-        Type::Complex(_) => 2 * count(value.element(), first, zero_width)?,
-        Type::Record(_) if value.size == 0 => 0,
+        Type::Array { len, .. } => len * count(value.element(), first, criteria)?,
+        Type::Complex(_) => 2 * count(value.element(), first, criteria)?,
+        Type::Record(_) if value.size == 0 && !criteria.follows_gcc => 0,
         Type::Record(_) => value.fields.iter().try_fold(0, |total: u64, field| {
             let members = match field.width() {
-                Some(0) if zero_width == ZeroWidth::Ignored => 0,
-                _ => count(&field.value, first, zero_width)?,
+                Some(0) if criteria.ignores_zero_width => 0,
+                _ => count(&field.value, first, criteria)?,
             };
             Some(if value.is_union() { total.max(members) } else { total + members })
         })?,

@@ -5,9 +5,9 @@
 //! Arguments are laid out in the parameter save area, whose first eight doublewords are passed in
 //! registers. LLVM implements that, so this file does not count registers.
 
-use super::Rules;
-use super::homogeneous::{Homogeneous, ZeroWidth};
+use super::homogeneous::{Criteria, Homogeneous};
 use super::value::{Value, integer};
+use super::{Role, Rules};
 use crate::{Argument, FloatKind, Piece, PieceType, Return, Target, Type};
 
 /// Above this size a record cannot be entirely in registers, and LLVM compiles a `byval` copy more
@@ -16,17 +16,22 @@ const LARGEST_ARRAY: u64 = 64;
 
 pub(super) struct PowerPc64 {
     elf_v2: bool,
-    follows_gcc: bool,
+    criteria: Criteria,
 }
 
 impl PowerPc64 {
     pub fn new(target: &Target) -> Self {
-        Self { elf_v2: target.abi_name() == Some("elfv2"), follows_gcc: target.follows_gcc() }
+        let criteria = Criteria {
+            most_members: 8,
+            ignores_zero_width: false,
+            follows_gcc: target.follows_gcc(),
+        };
+        Self { elf_v2: target.abi_name() == Some("elfv2"), criteria }
     }
 
     /// An ELFv2 homogeneous aggregate, which fills at most eight floating-point or vector registers.
     fn homogeneous(&self, value: &Value) -> Option<Piece> {
-        let members = Homogeneous::of(value, 8, ZeroWidth::IsMember).filter(|_| self.elf_v2)?;
+        let members = Homogeneous::of(value, self.criteria).filter(|_| self.elf_v2)?;
         let is_pair = members.ty == PieceType::Float(FloatKind::DoubleDouble);
         (!is_pair || members.count <= 4).then(|| members.array(value))
     }
@@ -38,7 +43,7 @@ impl PowerPc64 {
         // gcc looks through structs and arrays, and clang through unions too.
         let mut wrappers =
             std::iter::successors(Some(value), |it| Some(&*it.members().next()?.value));
-        (!self.follows_gcc || !wrappers.any(Value::is_union)).then_some(piece)
+        (!self.criteria.follows_gcc || !wrappers.any(Value::is_union)).then_some(piece)
     }
 }
 
@@ -60,6 +65,13 @@ impl Rules for PowerPc64 {
             9..=16 => Return::Pieces { pieces: value.as_words(8) },
             _ => value.in_memory(),
         }
+    }
+
+    fn refusal(&self, value: &Value, role: Role) -> Option<&'static str> {
+        let member = self.criteria.disputed_member(value)?;
+        let is_vector = matches!(member, Type::Vector { .. } | Type::Float(FloatKind::Quad));
+        (self.elf_v2 && role == Role::Result && is_vector)
+            .then_some("a vector or a `__float128` beside nothing but a member without bytes")
     }
 
     fn argument(&mut self, value: &Value) -> Argument {

@@ -8,6 +8,9 @@ use crate::{Arch, FloatKind, Target, Type};
 /// could take exponential time. This many fields are allowed beyond those that its size explains.
 const SPARE_FIELDS: u64 = 1 << 16;
 
+/// gcc aligns the next argument for it, and clang does not.
+pub(super) const ALIGNED_EMPTY_RECORD: &str = "an empty record that is aligned to two words";
+
 /// Describes why the value cannot be passed, even as a member of another.
 pub(super) fn unpassable(target: &Target, value: &Value) -> Option<String> {
     let what = match value.ty {

@@ -1,8 +1,9 @@
 //! RISC-V: RISC-V ABIs Specification, "Integer Calling Convention" and "Hardware Floating-point
 //! Calling Convention".
 
-use super::Rules;
+use super::refusals::ALIGNED_EMPTY_RECORD;
 use super::value::{Leaf, Value, integer};
+use super::{Role, Rules};
 use crate::{Argument, Extension, Piece, PieceType, Return, Target, Type};
 
 pub(super) struct RiscV {
@@ -122,6 +123,11 @@ impl Rules for RiscV {
             0 => Return::Ignored,
             _ => self.as_integers(value).map_or(value.in_memory(), Return::one),
         }
+    }
+
+    fn refusal(&self, value: &Value, role: Role) -> Option<&'static str> {
+        (role != Role::Result && value.size == 0 && value.align > self.xlen)
+            .then_some(ALIGNED_EMPTY_RECORD)
     }
 
     fn argument(&mut self, value: &Value) -> Argument {

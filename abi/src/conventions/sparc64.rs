@@ -80,13 +80,14 @@ impl Rules for Sparc64 {
         if reals.iter().any(|(offset, real)| offset % real.size != 0) {
             return Some("a real that `#pragma pack` or an outer record has misaligned");
         }
-        // Depending on its other members, gcc may take it for one integer and leave it in memory.
+        // Depending on its other members, gcc may take it for one integer. It then reads a `float`
+        // from the second half of an integer register, and has no register past the sixth slot.
         let is_like_integer =
             value.size == value.align && reals.iter().any(|it| it.1.size < value.size);
-        let has_only_real_registers =
-            (REGISTER_SLOTS..REAL_SLOTS).contains(&(self.slots + skipped));
-        (self.follows_gcc && is_like_integer && has_only_real_registers)
-            .then_some("past the sixth slot, a record of reals that is aligned to its size")
+        let is_in_second_half = value.size == 8 && matches!(reals[..], [(4, _)]);
+        let is_late = (REGISTER_SLOTS..REAL_SLOTS).contains(&(self.slots + skipped));
+        (self.follows_gcc && is_like_integer && (is_in_second_half || is_late))
+            .then_some("in this position, a record of reals that is aligned to its size")
     }
 
     fn argument(&mut self, value: &Value) -> Argument {
@@ -129,7 +130,13 @@ fn typed_fields(value: &Value) -> Vec<(u64, &Value)> {
         Type::Float(_) | Type::Pointer { .. } => return vec![(0, value)],
         Type::Complex(_) => false,
         Type::Record(record) => {
-            record.is_union() || record.is_packed() || record.members().any(|it| it.packed)
+            // gcc ignores the attribute on a member that is aligned to one byte anyway.
+            let mut members = record.members().zip(&value.fields);
+            record.is_union()
+                || members.any(|(member, field)| {
+                    (record.is_packed() || member.packed)
+                        && (field.value.align > 1 || field.width().is_some())
+                })
         }
         _ => true,
     };

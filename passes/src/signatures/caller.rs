@@ -92,9 +92,12 @@ impl Rewriter<'_> {
         let planner = self.device_of(op).unwrap_or(&self.planner);
         let is_bind_c = op.attrs.or_empty(key::CALL_FLAGS).contains(ProcedureFlags::BIND_C);
         let request = match callee.map(Request::of) {
-            Some(request) if named.is_some() => {
-                Request { ty: own_type, host_link: planner::host_link(&argument_attrs), named, ..request }
-            }
+            Some(request) if named.is_some() => Request {
+                ty: own_type,
+                host_link: planner::host_link(&argument_attrs),
+                named,
+                ..request
+            },
             Some(request) => request,
             None => Request {
                 ty: own_type,

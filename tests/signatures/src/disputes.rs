@@ -118,6 +118,10 @@ impl Part {
         matches!(self.member.kind, MemberKind::BitField { named: false, width: 1.. })
     }
 
+    fn has_no_bits(&self) -> bool {
+        self.width() == Some(0)
+    }
+
     fn is_flexible(&self) -> bool {
         self.member.kind == MemberKind::FlexibleArray
     }
@@ -136,6 +140,14 @@ impl Part {
 
     fn is_real(&self) -> bool {
         matches!(self.member.ty, Type::Float(_) | Type::Complex(_) | Type::Vector { .. })
+    }
+
+    fn is_array(&self) -> bool {
+        matches!(self.member.ty, Type::Array { .. })
+    }
+
+    fn is_union(&self) -> bool {
+        matches!(&self.member.ty, Type::Record(record) if record.is_union())
     }
 
     fn is_aggregate(&self) -> bool {
@@ -185,90 +197,99 @@ impl<'a> Case<'a> {
 
     /// Whether it has nothing but reals and vectors, apart from members without bytes.
     fn has_only_reals(&self) -> bool {
-        !self.any(|it| !it.is_real() && !it.is_aggregate() && it.width() != Some(0))
+        !self.any(|it| !it.is_real() && !it.is_aggregate() && !it.has_no_bits())
+    }
+
+    fn is_argument(&self) -> bool {
+        self.role != Role::Result
+    }
+
+    /// Whether one real or vector is as large as the whole value.
+    fn is_filled_by_real(&self) -> bool {
+        self.any(|it| it.is_real() && it.layout.size == self.size)
     }
 
     fn departs_from_clang(&self) -> bool {
-        let Self { target, ty, size, align, .. } = *self;
-        let is_result = self.role == Role::Result;
+        let Self { target, ty, size, .. } = *self;
         match (target.arch(), target.os()) {
-            (Arch::X86_64, Os::Windows) if self.is_vector() && size == 8 => true,
-            (Arch::X86_64, Os::Windows) if target.is_msvc() => false,
             (Arch::X86_64, Os::Windows) => {
-                *ty == Type::Float(FloatKind::Half)
-                    || is_result && (size == 0 || *ty == Type::Float(FloatKind::Quad))
-                    || size <= 8 && self.any(Part::is_flexible)
-                    || self.any(|it| it.width().is_some() && (it.parent.union || it.is_packed()))
-                    || self.any(|it| it.width() == Some(0) && it.parent.max_member_align.is_some())
+                self.is_vector() && size == 8 || !target.is_msvc() && self.departs_on_mingw()
             }
             (Arch::X86_64, _) if (9..=16).contains(&size) && self.confuses_clangs_pairs() => true,
-            (Arch::X86_64, Os::Linux | Os::NetBsd) if size > 16 => {
-                let has_vector = self.any(|it| it.is_real() && it.layout.size >= 16);
-                let is_odd =
-                    self.has_union() || self.any(|it| it.is_empty() || it.width() == Some(0));
-                target.vector_sizes().last() >= Some(&size) && has_vector && is_odd
-            }
-            (Arch::X86_64, Os::Linux | Os::NetBsd) => self.any(|it| {
-                it.is_padding()
-                    || it.is_flexible()
-                    || it.parent.union
-                        && it
-                            .width()
-                            .is_some_and(|width| width == 0 || it.offset % it.layout.size != 0)
-                    || it.is_aggregate() && it.is_misaligned()
-            }),
-            (Arch::X86, Os::Linux | Os::NetBsd) => {
-                !is_result
-                    && !self.is_vector()
-                    && align >= 16
-                    && self.any(|it| it.is_real() && it.layout.align >= 16)
-                    || !is_result
-                        && size <= 16
-                        && matches!(ty, Type::Record(it) if it.is_union())
-                        && self.any(|it| it.parent.align.is_some() || it.member.align.is_some())
-            }
-            (Arch::Arm, _) if self.has_packed_bit_field_of(8) => true,
-            (Arch::Arm, _) => {
-                // The alignment of the record is not that of its members.
-                let differs = |it: &Part| {
-                    it.is_packed()
-                        || it.parent.max_member_align.is_some()
-                        || it.member.align.is_some()
-                        || it.is_aggregate() && it.layout.align >= 8 && self.has(FloatKind::Single)
-                };
-                self.role == Role::Named
-                    && self.is_record()
-                    && self.has_only_reals()
-                    && self.any(differs)
-            }
+            (Arch::X86_64, Os::Linux | Os::NetBsd) => self.departs_on_x86_64(),
+            (Arch::X86, Os::Linux | Os::NetBsd) => self.is_argument() && self.departs_on_i386(),
+            (Arch::Arm, _) => self.has_packed_bit_field_of(8) || self.has_realigned_reals(),
             (Arch::RiscV64 | Arch::RiscV32, _) => {
-                self.any(Part::is_real) && self.any(|it| it.width() == Some(0))
+                self.any(Part::is_real) && self.any(Part::has_no_bits)
             }
             (Arch::PowerPc, Os::Linux) => matches!(ty, Type::Complex(_)),
             (Arch::PowerPc64 | Arch::PowerPc64Le, Os::Linux) => {
                 self.has(FloatKind::Quad) && self.has(FloatKind::DoubleDouble)
-                    || !is_result
-                        && self.has_union()
-                        && self.any(|it| it.is_real() && it.layout.size == size)
+                    || self.is_argument() && self.has_union() && self.is_filled_by_real()
             }
+            (Arch::S390x, _) => self.is_argument() && size <= 8 && self.any(Part::is_flexible),
+            (Arch::Sparc64, _) => self.departs_on_sparc(),
             (Arch::Wasm32, _) => {
-                self.role == Role::Unnamed
-                    && size > align.max(4)
-                    && self.any(|it| {
-                        !it.is_aggregate() && it.layout.size == size && it.layout.align == size
-                    })
-            }
-            (Arch::S390x, _) => !is_result && size <= 8 && self.any(Part::is_flexible),
-            (Arch::Sparc64, _) if size > if is_result { 32 } else { 16 } => false,
-            (Arch::Sparc64, _) => {
-                let is_typed = |it: &Part| it.is_real() || it.member.ty == Type::POINTER;
-                let is_opaque = self.role == Role::Unnamed
-                    && !matches!(ty, Type::Float(_) | Type::Pointer { .. })
-                    || self.any(|it| it.is_packed() || it.parent.union);
-                is_opaque && self.any(is_typed) || !is_result && align == 16
+                let fills = |it: &Part| !it.is_aggregate() && it.layout.align == size;
+                self.role == Role::Unnamed && size > self.align.max(4) && self.any(fills)
             }
             _ => false,
         }
+    }
+
+    fn departs_on_mingw(&self) -> bool {
+        let has_other_layout = |it: &Part| {
+            it.width().is_some() && (it.parent.union || it.is_packed())
+                || it.has_no_bits() && it.parent.max_member_align.is_some()
+        };
+        *self.ty == Type::Float(FloatKind::Half)
+            || !self.is_argument() && (self.size == 0 || *self.ty == Type::Float(FloatKind::Quad))
+            || self.size <= 8 && self.any(Part::is_flexible)
+            || self.any(has_other_layout)
+    }
+
+    fn departs_on_x86_64(&self) -> bool {
+        if self.size > 16 {
+            return self.target.vector_sizes().last() >= Some(&self.size)
+                && self.any(|it| it.is_real() && it.layout.size >= 16)
+                && self.any(|it| it.parent.union || it.is_empty() || it.has_no_bits());
+        }
+        self.any(|it| {
+            let is_odd_bit_field =
+                it.has_no_bits() || it.width().is_some() && it.offset % it.layout.size != 0;
+            it.is_padding()
+                || it.is_flexible()
+                || it.parent.union && is_odd_bit_field
+                || it.is_aggregate() && it.is_misaligned()
+        })
+    }
+
+    fn departs_on_i386(&self) -> bool {
+        let is_union = matches!(self.ty, Type::Record(it) if it.is_union());
+        let has_attribute = self.any(|it| it.parent.align.or(it.member.align).is_some());
+        let has_aligned_real = self.any(|it| it.is_real() && it.layout.align >= 16);
+        !self.is_vector() && self.align >= 16 && has_aligned_real
+            || is_union && self.size <= 16 && has_attribute
+    }
+
+    fn departs_on_sparc(&self) -> bool {
+        let is_typed = |it: &Part| it.is_real() || it.member.ty == Type::POINTER;
+        let is_scalar = matches!(self.ty, Type::Float(_) | Type::Pointer { .. });
+        let is_opaque = self.role == Role::Unnamed && !is_scalar
+            || self.any(|it| it.is_packed() || it.parent.union);
+        let is_in_registers = self.size <= if self.is_argument() { 16 } else { 32 };
+        is_in_registers
+            && (is_opaque && self.any(is_typed) || self.is_argument() && self.align == 16)
+    }
+
+    /// Whether it is a named record of reals whose alignment may not be theirs.
+    fn has_realigned_reals(&self) -> bool {
+        let realigns = |it: &Part| {
+            it.is_packed()
+                || it.parent.max_member_align.or(it.member.align).is_some()
+                || it.is_aggregate() && it.layout.align >= 8 && self.has(FloatKind::Single)
+        };
+        self.role == Role::Named && self.is_record() && self.has_only_reals() && self.any(realigns)
     }
 
     /// clang puts the first of two eightbytes in an integer register if it names it `bfloat`,
@@ -281,31 +302,34 @@ impl<'a> Case<'a> {
 
     fn departs_from_gcc(&self) -> bool {
         let Self { target, size, .. } = *self;
+        let is_empty_array = |it: &Part| it.is_empty() && it.is_array() && !it.is_flexible();
         match (target.arch(), target.os()) {
-            (Arch::X86_64, Os::Linux) => {
-                size <= 16
-                    && self.any(|it| {
-                        it.is_empty()
-                            && !it.is_flexible()
-                            && it.offset % 8 != 0
-                            && matches!(it.member.ty, Type::Array { .. })
-                    })
-            }
-            (Arch::RiscV64, _) => {
-                self.any(Part::is_real)
-                    && self.any(|it| {
-                        it.is_empty() && !it.is_flexible() && it.member.ty != Type::record([])
-                    })
-            }
-            (Arch::PowerPc, _) => {
-                self.role != Role::Result
-                    && (size, self.align) == (16, 16)
-                    && self.has(FloatKind::Double)
+            (Arch::X86_64, Os::Linux) if size <= 16 => {
+                self.any(|it| is_empty_array(it) && it.offset % 8 != 0)
+                    || self.any(Part::is_array) && self.any(Part::is_misaligned)
             }
             (Arch::AArch64, _) => self.has_packed_bit_field_of(16),
+            (Arch::RiscV64, _) => {
+                let is_noticed = |it: &Part| is_empty_array(it) || it.is_empty() && it.is_union();
+                self.any(Part::is_real) && self.any(is_noticed)
+            }
+            (Arch::LoongArch64, _) => {
+                self.any(Part::is_real) && self.any(|it| self.overreaches(it))
+            }
+            (Arch::PowerPc, _) => {
+                self.is_argument() && (size, self.align) == (16, 16) && self.has(FloatKind::Double)
+            }
             (Arch::Sparc64, _) => self.crashes_gcc_for_sparc(),
             _ => false,
         }
+    }
+
+    /// Whether a bit-field's declared type, laid over its first byte, passes the end of the value
+    /// or covers a real. clang, which stands in for gcc on LoongArch, then copies the wrong bytes.
+    fn overreaches(&self, part: &Part) -> bool {
+        let bytes = part.offset..part.offset + part.layout.size.min(8);
+        part.width().is_some_and(|width| width > 0)
+            && (bytes.end > self.size || self.any(|it| it.is_real() && bytes.contains(&it.offset)))
     }
 
     /// It crashes on two kinds of record late in an argument list: an array of one real past the
@@ -314,8 +338,8 @@ impl<'a> Case<'a> {
         // An argument takes at most three slots, and the result one.
         let latest_slot = (3 * self.signature.arguments.len()).saturating_sub(2);
         let fills = |it: &Part| it.layout.size == self.size;
-        let is_wrapped_real = self.any(|it| it.is_real() && fills(it))
-            && self.any(|it| matches!(it.member.ty, Type::Array { .. }) && fills(it));
+        let is_wrapped_real =
+            self.any(|it| it.is_real() && fills(it)) && self.any(|it| it.is_array() && fills(it));
         let has_complex_field = self.any(|it| it.member.ty == Type::Complex(FloatKind::Single));
         latest_slot >= 5 && is_wrapped_real
             || latest_slot >= 15 && (9..=16).contains(&self.size) && has_complex_field

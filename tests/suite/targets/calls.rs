@@ -40,6 +40,7 @@ const RARE: &[&str] = &[
     "f128(i32, {f128}, i32, complex<f128>, i32)",
     "{}(i32, {}, i32)",
     "void(f32, {i128}, i32, i128, i32, {i128[9]}, i32)",
+    // LLVM's merging of stores overwrites an argument of this one on Arm.
     "{f64}({{f64, f64}[7], bool}, {f32, f32[1]}, {i8, i8}, {i32, i32}, {f64, f32, {f32}}, {f64, complex<f32>})",
     "i32(ptr, ..., f64, i32, i64, {f32, f32}, complex<f64>, {i64[5]}, f64, i32, i64)",
     "f32(f32, {f64, f64}, ..., {f32, f32}, f64)",
@@ -54,6 +55,8 @@ const RARE_IN_C: &[&str] = &[
     "packed{i8, i32:12}(union{i8, i32:3}, packed{i8:3, pad i32:0, i8}, pack(2) {i8, i64:40})",
     "align(32) {f32}(i32, align(16) {i64}, i32, {i32 aligned(16)}, align(8) {f32}, i32)",
     "void(f64, f64, f64, f64, f64, f64, f64, f64, f32, {f32 aligned(8), f32}, f32)",
+    "{f32, {pad i32:0}}({f32, {i8[0]}}, {f32, i8 packed}, union{f32, pad bool:0}, {f64, {}})",
+    "void(i32, ..., pack(1) union{i64}, {}, align(16) {i64}, i32)",
     "void(packed{i8, align(2) {i8}}, i32, align(16) union{f64, f64}, i32)",
 ];
 
