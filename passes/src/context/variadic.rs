@@ -21,7 +21,8 @@ impl VariadicFunctions {
         self.0.insert(symbol.to_owned(), named);
     }
 
-    pub(crate) fn named_arguments(&self, symbol: &str) -> Option<usize> {
+    #[doc(hidden)]
+    pub fn named_arguments(&self, symbol: &str) -> Option<usize> {
         self.0.get(symbol).copied()
     }
 

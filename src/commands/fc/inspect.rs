@@ -9,6 +9,7 @@ use firabi_abi::Target;
 use super::arguments::{self, classify};
 use super::front_end::FrontEnd;
 use super::invocation::{Input, Language, Source};
+use crate::VariadicFunctions;
 use crate::flang::plugin::Product;
 use crate::flang::{Echo, Flang};
 use crate::process::{Failure, Scratch};
@@ -23,6 +24,8 @@ pub(crate) struct Inspector<'a> {
     folder: &'a Path,
     /// From `-x`.
     language: Option<Language>,
+    /// From `-fvariadic=`.
+    pub variadic: &'a VariadicFunctions,
 }
 
 impl Inspector<'_> {
@@ -48,7 +51,12 @@ impl Inspector<'_> {
         let flang = Flang::find(Echo::Off)?;
         let mut front_end = FrontEnd::new(&flang, &invocation)?;
         front_end.folder = Some(folder);
-        work(&Inspector { front_end, folder, language: invocation.language })
+        work(&Inspector {
+            front_end,
+            folder,
+            language: invocation.language,
+            variadic: &invocation.options.variadic,
+        })
     }
 
     pub fn is_fortran(path: &Path) -> bool {

@@ -223,6 +223,20 @@ fn shows_progress_only_on_a_terminal() {
 }
 
 #[test]
+fn a_call_is_variadic_if_the_build_says_so() {
+    let user = "interface\nsubroutine note(n, m) bind(c)\ninteger, value :: n, m\nend\nend interface\n\
+                call note(1, 2)\nend\n";
+    let folder = folder_with(&[("user.f90", user), ("note.c", "void note(int n, ...) {}\n")]);
+    let check = |flag: &str| {
+        let flags = format!("--target=arm64-apple-darwin {flag}");
+        write_database(folder.path(), &[("a", "user.f90", &flags), ("a", "note.c", "")]);
+        outline(folder.path(), &["-p", "build"])
+    };
+    assert_eq!(check(""), ["user.f90 variadic-call note"]);
+    assert!(check("-fvariadic=note:1").is_empty());
+}
+
+#[test]
 fn a_header_stands_for_its_library() {
     let module = "module m\nuse iso_c_binding\ninterface\n\
         integer(c_size_t) function strlen(s) bind(c)\nimport\ncharacter s(*)\nend\n\

@@ -89,6 +89,9 @@ fn translate(
             let (unit, layouts) = prepare(&inspector.fir_of_text(&symbols.probe())?)?;
             source.declarations = interfaces(&unit, &layouts, &symbols)?;
         }
+        for side in source.calls.iter_mut().chain(&mut source.declarations) {
+            side.named = inspector.variadic.named_arguments(&side.symbol);
+        }
         // A module's COMMON blocks show their members only where the module is used.
         if let Some(text) =
             modules.user_of(file).filter(|_| source.variables.iter().any(variables::is_bare))

@@ -19,7 +19,8 @@ const VALUES: &[&str] = &["-D", "-U", "-x"];
 /// These are kept, with whatever follows them in the word.
 const FOR_FORTRAN: &str = "-cpp -nocpp -ffixed-form -ffree-form -ffixed-line-length -fbackslash \
     -fd-lines-as- -fdefault-integer-8 -fdefault-real-8 -fdefault-double-8 -funderscoring \
-    -fno-underscoring -flogical-abbreviations -fxor-operator -falternative-parameter-statement";
+    -fno-underscoring -flogical-abbreviations -fxor-operator -falternative-parameter-statement \
+    -fvariadic=";
 const FOR_C: &str = "-std= -ansi -pthread -nostdinc -ffreestanding -fsigned-char -funsigned-char \
     -fshort-enums -fshort-wchar -fpack-struct -fms-extensions -fgnu89-inline -march= -mavx -mfma -msse";
 /// These are kept if they are the whole word.
