@@ -14,7 +14,7 @@ packaging_packages=(debhelper dpkg-dev help2man)
 test_packages=(
     "${build_packages[@]}"
     clang-22 llvm-22-tools lld-22 gfortran cmake make ninja-build gdb time pkgconf valgrind python3
-    libclang-rt-22-dev gcovr autoconf automake libtool ccache libblas-dev
+    libclang-rt-22-dev gcovr autoconf automake libtool ccache libblas-dev rocm-device-libs
     # The libraries that `firabi bind` is tested on.
     zlib1g-dev libsqlite3-dev libfftw3-dev
 )

@@ -50,7 +50,7 @@ module attributes {gpu.container_module, llvm.target_triple = "x86_64-unknown-li
   // HOST-DAG: @__firabi_image_device = internal constant {{.*}}.visible .entry fill_(
   // HOST-DAG: @__firabi_device_device.fill_.name = internal constant [6 x i8] c"fill_\00"
   // HOST: define void @launch(ptr %0, double %1, double %2, i64 %3, ptr %4, i64 %5)
-  // HOST: call void @__firabi_cuda_launch(
+  // HOST: call void @firabi_cuda_launch(
   // LOWERED-NOT: gpu.launch_func
   // LOWERED: fir.address_of(@__firabi_device_device.fill_)
   func.func @launch(%name: !fir.boxchar<1>, %z: complex<f64>, %p: !pair, %out: !fir.ref<complex<f64>>) {

@@ -37,6 +37,8 @@ pub use flang::descriptors::type_code;
 pub use flang::names;
 #[doc(hidden)]
 pub use flang::runtime;
+#[doc(hidden)]
+pub use gpu::library::maths_function;
 pub use host_assumptions::misjudged_sizes;
 pub use inline::{FirInlining, GpuInlining};
 #[doc(hidden)]

@@ -55,7 +55,7 @@ flag_sets! {
         CRAY_POINTEE = 4 "cray_pointee", HOST_ASSOC = 8 "host_assoc", INTENT_IN = 16 "intent_in",
         INTERNAL_ASSOC = 32 "internal_assoc", OPTIONAL = 64 "optional", POINTER = 128 "pointer",
         TARGET = 256 "target", VALUE = 512 "value", VOLATILE = 1024 "volatile", INTENT_OUT = 2048 "intent_out",
-        INTENT_INOUT = 4096 "intent_inout"
+        INTENT_INOUT = 4096 "intent_inout", PARAMETER = 8192 "parameter"
     }
 }
 

@@ -151,6 +151,12 @@ keys! {
     FIELD_NAME: Text = "field_id";
     FLOAT_CLASSES: i32 = "bit";
     HOST_SHARED: () = "hostShared";
+    BARRIER_REDUCTION: Attr = "reductionOp";
+    HAS_STAT: () = "hasStat";
+    POSITION: Vec<i64> = "position";
+    REDUCTION_OPERATORS: List = "reduceAttrs";
+    TRANSFER_KIND: Attr = "transfer_kind";
+    VOTE_KIND: Attr = "kind";
     INNERMOST: () = "innermost";
     IS_DATA_CACHE: () = "cacheType";
     IS_VOLATILE: bool = "isVolatile";
@@ -246,6 +252,8 @@ keys! {
     IS_EXPOSED: () = "firabi.exposed";
     /// On an argument: Fortran's rules for dummies hold for it, though no `fir.declare` says so.
     IS_UNALIASED: () = "firabi.unaliased";
+    /// On a `gpu.module`: the parameters of one of its kernels need PTX 8.1.
+    LARGE_PARAMETERS: () = "firabi.large_parameters";
     /// On a function or call that a pass has added after `target-rewrite`: it still needs rewriting.
     NEEDS_REWRITE: () = "firabi.needs_rewrite";
     /// Reciprocals must not be refined from estimates, which turns infinities into NaNs.
@@ -289,8 +297,6 @@ keys! {
     /// On a `fir.no_reassoc`: LLVM learns nothing of the value, and computes the result at this very
     /// place, on no other path and in order with the calls around it.
     PINNED: () = "firabi.pinned";
-    /// On a launch: the functions that it will call once it is lowered, so that they do not look unused.
-    RUNTIME_USED: Attr = "firabi.runtime";
     /// On a `fir.array_coor`: the descriptor's first stride is the size of an element.
     UNIT_STRIDE: () = "firabi.unit_stride";
     /// On a load or store: the alias scopes that it is in.

@@ -68,7 +68,8 @@ impl Symbols<'_> {
     }
 }
 
-/// For the functions that stand directly in `module`. The region of a `gpu.launch` is device code.
+/// For the functions that stand directly in `module`. The region of a `gpu.launch` or a
+/// `cuf.kernel` is device code.
 pub(super) fn check_host_calls(module: &Module, symbols: &Symbols) -> Result<()> {
     let in_gpu_modules = module.gpu_modules().flat_map(Module::functions);
     let on_device: FxHashSet<_> = (module.functions())
@@ -91,7 +92,9 @@ pub(super) fn check_host_calls(module: &Module, symbols: &Symbols) -> Result<()>
     for function in module.functions().filter(is_host_code) {
         let body = &function.body;
         let ops = body.walk(Body::ROOT);
-        let launches = ops.iter().map(|&op| &body[op]).filter(|op| op.kind == OpKind::GpuLaunch);
+        let launches = ops.iter().map(|&op| &body[op]);
+        let launches =
+            launches.filter(|op| matches!(op.kind, OpKind::GpuLaunch | OpKind::CufKernel));
         let launched: FxHashSet<_> =
             launches.flat_map(|op| &op.regions).flat_map(|&region| body.walk(region)).collect();
         for op in ops.iter().filter(|op| !launched.contains(op)).map(|&op| &body[op]) {

@@ -2,10 +2,12 @@
 //! symbol that nothing defines.
 
 use firabi_abi::{Arch, Target};
-use firabi_ir::{Function, Item, Module, Name, Op, OpKind, Result, key};
+use firabi_ir::{Body, Function, Item, Module, Name, Op, OpKind, Result, Type, key};
 use rustc_hash::FxHashMap;
 
+use super::library::is_supplied;
 use super::memory::needs_driver;
+use super::needs;
 use crate::analysis::symbols::{SymbolUse, references};
 use crate::context::Context;
 use crate::flang::names;
@@ -39,10 +41,10 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
         }
         let Item::Function(Function { body, .. }) = item else { continue };
         for op in body.all_ops() {
-            fault_of_op(op, target).map_or(Ok(()), |fault| Err(op.location.error(fault)))?;
+            fault_of_op(body, op, target).map_or(Ok(()), |fault| Err(op.location.error(fault)))?;
         }
     }
-    Ok(())
+    needs::check_limits(module, context.layouts)
 }
 
 /// A module may move values about by its own alignments, but it cannot change the hardware.
@@ -67,18 +69,17 @@ fn is_spellable(name: Name, item: &Item, target: &Target) -> bool {
     is_word || !is_emitted || target.arch() != Arch::Nvptx64
 }
 
-/// NVIDIA's driver supplies these to every module.
-pub fn is_from_driver(name: Name, target: &Target) -> bool {
-    target.arch() == Arch::Nvptx64 && matches!(name.as_str(), "malloc" | "free")
-}
-
 fn fault_of_callee(callee: &Function, target: &Target) -> Option<String> {
     let name = callee.name;
     let library = if callee.is_kernel() {
         return Some(format!("device code cannot call the kernel `{name}`"));
+    } else if !callee.is_declaration() || is_supplied(name, target) {
+        return None;
     } else if is_intrinsic(name) && needs_maths_library(name.as_str()) {
-        "the maths library"
-    } else if !callee.is_declaration() || is_intrinsic(name) || is_from_driver(name, target) {
+        "the host's maths library"
+    } else if name.as_str().starts_with("firabi_") {
+        "the support code for other processors"
+    } else if is_intrinsic(name) {
         return None;
     } else if names::is_runtime(name) {
         "Fortran's runtime library"
@@ -92,11 +93,16 @@ fn fault_of_callee(callee: &Function, target: &Target) -> Option<String> {
     Some(format!("device code cannot call `{name}`: it is part of {library}, which {target} lacks"))
 }
 
-fn fault_of_op(op: &Op, target: &Target) -> Option<String> {
+fn fault_of_op(body: &Body, op: &Op, target: &Target) -> Option<String> {
     use OpKind as K;
     let name = op.kind.name();
     let why = match op.kind {
-        _ if needs_maths_library(name) => "it has no maths library",
+        _ if needs_maths_library(name)
+            && !matches!(body.ty(op.result()), Type::F32 | Type::F64) =>
+        {
+            "its maths library has only `real(4)` and `real(8)`"
+        }
+        K::CufAllocate | K::CufDeallocate => "only the host allocates device variables",
         kind if needs_driver(kind) || matches!(kind, K::GpuLaunch | K::CufKernelLaunch) => {
             "only the host can do that"
         }

@@ -1,4 +1,4 @@
-//! `gpu-device`: CUDA Fortran's own variables, in the functions of a device.
+//! `gpu-device`: CUDA Fortran's own variables and [functions](super::library), in the functions of a device.
 
 use firabi_ir::dialect::{CudaProcedure, GpuAddressSpace, GridDimension};
 use firabi_ir::key::AttrValue;
@@ -8,6 +8,7 @@ use firabi_ir::{
     Rewrite, Type, TypeKind, Value, Visibility, key, view,
 };
 
+use super::library;
 use super::memrefs::{offset_address, size_in_bytes};
 use crate::build::dead_code::remove_dead_code;
 use crate::build::slots::spill;
@@ -31,7 +32,8 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
         mark_kernel(function)?;
         strip_variables(function)?;
         shared_variables(function, context.layouts)
-    })
+    })?;
+    library::add_calls(module, context)
 }
 
 /// An `attributes(global)` procedure becomes a kernel.
@@ -103,7 +105,7 @@ fn built_in(b: &mut Builder, address_of: &Op) -> Option<Value> {
     Some(spill(b, value, 1))
 }
 
-fn shared_bytes(extent: Option<u64>) -> Type {
+pub fn shared_bytes(extent: Option<u64>) -> Type {
     let space = Some(GpuAddressSpace::Workgroup.into_attr());
     Type::new(TypeKind::MemRef { extents: vec![extent], element: Type::I8, space })
 }
@@ -172,14 +174,14 @@ impl DynamicMemory {
             }
             Self::Unused if is_kernel_entry => b.int(0, Type::INDEX),
             Self::Filled { end, align: theirs }
-                if is_kernel_entry && !is_assumed && align == theirs =>
+                if is_kernel_entry && !is_assumed && align <= theirs =>
             {
                 end
             }
             _ => {
                 return Err(b.location.error(
-                    "automatic shared arrays are supported only at the top of a kernel, all with \
-                     one alignment, and not beside assumed-size ones",
+                    "automatic shared arrays are supported only at the top of a kernel, with the \
+                     most aligned first, and not beside assumed-size ones",
                 ));
             }
         };

@@ -9,8 +9,12 @@ use firabi_ir::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{chips, is_device_variable, references, regions, values};
+use super::residences::{DeviceComponents, Residences};
+use super::{chips, is_device_variable, loops, references, regions, values};
+use crate::analysis::users::Users;
+use crate::build::callees::for_each_caller;
 use crate::build::expansion::may_contain;
+use crate::build::write;
 use crate::context::Context;
 use crate::flang::runtime::CUDA_START;
 
@@ -21,6 +25,9 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     if context.layouts.target().is_gpu() {
         let message = "a `gpu.module` needs a CPU around it; choose the GPU with --gpu-arch";
         return module.gpu_modules().next().map_or(Ok(()), |it| Err(it.location.error(message)));
+    }
+    if may_contain(module, |kind| matches!(kind, OpKind::CufKernel | OpKind::CufKernelLaunch)) {
+        lower_loops_and_streams(module, context)?;
     }
     let is_launch = |kind| matches!(kind, OpKind::GpuLaunch | OpKind::CufKernelLaunch);
     let is_cuda = |function: &Function| {
@@ -40,6 +47,28 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
         .gpu_arch
         .as_ref()
         .map_or(Ok(()), |chip| chips::retarget(module, chip, context.is_rewritten()))
+}
+
+fn lower_loops_and_streams(module: &mut Module, context: &Context) -> Result<()> {
+    let components = DeviceComponents::of(module);
+    for_each_caller(module, context, |function, callees| {
+        let body = &mut function.body;
+        let host =
+            loops::Host { places: Residences::of(body, &components), users: Users::new(body) };
+        let mut names = (0..)
+            .map(|number| Name::new(&format!("loop{number}_{}", regions::stem(function.name))));
+        body.rewrite(|b, id| {
+            let op = b.body[id].clone();
+            if let Some(view::CufKernelLaunch { stream, .. }) = op.try_view() {
+                write(b, callees, |c| c.cuda_choose_stream(stream));
+            }
+            if op.kind != OpKind::CufKernel {
+                return Ok(Rewrite::Keep);
+            }
+            let name = names.find(|&it| !callees.has(it)).expect("the numbers have no end");
+            loops::lower(b, callees, &op, name, &host).map(|()| Rewrite::Done)
+        })
+    })
 }
 
 fn separate(host: &mut Module) -> Result<()> {
@@ -109,10 +138,7 @@ fn rewrite_launches(host: &mut Module, device: &mut Module) -> Result<Vec<Name>>
 }
 
 fn cuda_launch(b: &mut Builder, op: view::CufKernelLaunch, inputs: &[Type]) -> Result<()> {
-    let view::CufKernelLaunch { grid, block, shared_bytes, stream, arguments, kernel } = op;
-    if stream.is_some() {
-        return Err(b.location.error("a launch on a stream is not supported"));
-    }
+    let view::CufKernelLaunch { grid, block, shared_bytes, arguments, kernel, .. } = op;
     // That is how flang prints a `*`.
     if b.body.constant_int(grid[0]) == Some(-1) {
         return Err(b.location.error("a launch with `*` for its grid is not supported"));

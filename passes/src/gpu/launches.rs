@@ -1,24 +1,19 @@
-//! `gpu-launches`: each launch becomes a call of [our runtime](super::runtime), with the address of
-//! every parameter's bytes, and each `gpu.module` gets the globals by which the runtime finds it.
+//! `gpu-launches`: each launch becomes a call of [support code](super::runtime), with the address of
+//! every parameter's bytes, and each `gpu.module` gets its [handles](super::handles).
 //!
 //! `target-rewrite` has already turned the arguments into the kernel's parameters.
 
 use firabi_abi::Arch;
-use firabi_ir::dialect::{CudaProcedure, Linkage};
-use firabi_ir::{
-    Attrs, Builder, Function, Global, Item, Module, Name, OpKind, Result, Rewrite, Type, TypeKind,
-    Value, key, view,
-};
+use firabi_ir::dialect::Linkage;
+use firabi_ir::{Attrs, Global, Item, Module, Name, OpKind, Result, Type, TypeKind, key, view};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::check::is_from_driver;
-use super::memrefs::offset_address;
-use super::{MEMORY, is_device_variable, runtime};
+use super::library::is_supplied;
+use super::memrefs::element;
+use super::{MEMORY, handles, imports, residence, runtime};
 use crate::analysis::symbols::{SymbolUse, references};
-use crate::build::callees::Callees;
-use crate::build::expansion::visit_ops;
-use crate::build::globals::{c_string, internal_global, with_value};
-use crate::build::slots::spill;
+use crate::build::expansion::{expand, may_contain};
+use crate::build::{Code, Term};
 use crate::context::Context;
 use crate::flang::names::is_intrinsic;
 use crate::layout::Layouts;
@@ -30,7 +25,13 @@ struct Kernel<'a> {
 }
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
-    if module.gpu_modules().next().is_none() || context.options.device_only {
+    if context.options.device_only {
+        return Ok(());
+    }
+    if context.layouts.target().is_gpu() && module.name.is_some() {
+        return imports::connect(module, context);
+    }
+    if module.gpu_modules().next().is_none() {
         return Ok(());
     }
     if let Some(pass) = [MEMORY, "external-names"].iter().find(|pass| !module.has_run(pass)) {
@@ -38,26 +39,31 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     }
     let layouts = module.gpu_modules().map(|device| context.layouts.of_gpu_module(device));
     let layouts = layouts.collect::<Result<Vec<_>>>()?;
-    let (mut kernels, mut globals) = (FxHashMap::default(), Vec::new());
+    let (mut kernels, mut globals) = (FxHashMap::default(), handles::Globals::default());
     for (device, layouts) in module.gpu_modules().zip(&layouts) {
         let Some(name) = device.name else { continue };
         check_loadable(device, layouts)?;
-        globals.extend(globals_for(module, name, device));
+        globals.add_module(module, name, device, context.layouts)?;
         for kernel in device.functions().filter(|function| function.is_kernel()) {
-            let (handle, parameters) = (handle_of(name, kernel), kernel.argument_attrs().to_vec());
+            let (handle, parameters) =
+                (handles::of_kernel(name, kernel), kernel.argument_attrs().to_vec());
             kernels.insert((name, kernel.name), Kernel { handle, parameters, layouts });
         }
     }
-    let defined: FxHashSet<_> = globals.iter().map(|global| Some(global.name)).collect();
+    let defined: FxHashSet<_> = globals.defined.iter().map(|global| Some(global.name)).collect();
     module.items.retain(|item| !defined.contains(&item.name()));
-    module.items.extend(globals.into_iter().map(Item::Global));
+    module.items.extend(globals.defined.into_iter().map(Item::Global));
+    globals.needed.into_iter().for_each(|global| runtime::add_unless_present(module, global));
 
     let is_launch = |kind| kind == OpKind::GpuLaunchFunc;
-    visit_ops(module, context, is_launch, |b, callees, id| {
-        let op = b.body[id].clone();
-        let kernel = op.kernel().and_then(|path| kernels.get(&path));
-        let kernel = kernel.ok_or_else(|| b.location.error("this launch names no kernel"))?;
-        launch(b, callees, op.view(), kernel, context.layouts).map(|()| Rewrite::Done)
+    if may_contain(module, is_launch) {
+        runtime::prepare(module, context)?;
+    }
+    expand(module, context, is_launch, |c, op| {
+        match op.kernel().and_then(|path| kernels.get(&path)) {
+            Some(kernel) => launch(c, op.view(), kernel).map(|()| None),
+            None => c.refuse("this launch names no kernel"),
+        }
     })
 }
 
@@ -72,11 +78,13 @@ fn check_loadable(device: &Module, layouts: &Layouts) -> Result<()> {
     }
     let functions = device.functions().filter(|it| it.is_declaration()).map(|it| it.name);
     let is_elsewhere = |global: &&Global| {
-        global.is_declaration() && global.known_linkage() == Some(Linkage::External)
+        global.is_declaration()
+            && residence(global).is_none()
+            && global.known_linkage() == Some(Linkage::External)
     };
     let mut missing: FxHashSet<_> =
         functions.chain(device.globals().filter(is_elsewhere).map(|it| it.name)).collect();
-    missing.retain(|&name| !is_intrinsic(name) && !is_from_driver(name, target));
+    missing.retain(|&name| !is_intrinsic(name) && !is_supplied(name, target));
     match device.items.iter().flat_map(references).find(|it| missing.contains(&it.symbol)) {
         None => Ok(()),
         Some(SymbolUse { symbol: name, location: user, .. }) => Err(user.error(format!(
@@ -86,106 +94,65 @@ fn check_loadable(device: &Module, layouts: &Layouts) -> Result<()> {
     }
 }
 
-/// CUDA Fortran's kernels can be launched from other files. Others are known only to their module.
-fn is_exported(kernel: &Function) -> bool {
-    kernel.cuda_procedure() == CudaProcedure::Global
-}
-
-fn handle_of(module: Name, kernel: &Function) -> Name {
-    match is_exported(kernel) {
-        true => runtime::handle_name(kernel.name),
-        false => runtime::handle_name(Name::new(&format!("{module}.{}", kernel.name))),
-    }
-}
-
-/// The module's state and code, and a handle for each kernel and variable that it defines.
-fn globals_for(host: &Module, name: Name, device: &Module) -> Vec<Global> {
-    let own = |what| Name::new(&format!("__firabi_{what}_{name}"));
-    let state = internal_global(own("state"), runtime::state_type());
-    let mut image = c_string(own("image"), b"");
-    image.attrs.write(key::IMAGE_OF, name);
-
-    let kernels = (device.functions())
-        .filter(|function| function.is_kernel() && !function.is_declaration())
-        .map(|kernel| (kernel.name, handle_of(name, kernel), is_exported(kernel)));
-    let is_here = |variable: &Global| device.globals().any(|it| it.name == variable.name);
-    let variables = (host.globals())
-        .filter(|global| is_device_variable(global) && !global.is_declaration() && is_here(global))
-        .map(|it| {
-            (it.name, runtime::handle_name(it.name), it.known_linkage() != Some(Linkage::Internal))
-        });
-    let mut globals = Vec::new();
-    for (symbol, handle, is_exported) in kernels.chain(variables) {
-        let text = c_string(Name::new(&format!("{handle}.name")), symbol.as_str().as_bytes());
-        globals.push(define_handle(handle, is_exported, [&state, &image, &text]));
-        globals.push(text);
-    }
-    globals.extend([state, image]);
-    globals
-}
-
-fn define_handle(name: Name, is_exported: bool, fields: [&Global; 3]) -> Global {
-    let ty = runtime::handle_type();
-    let mut handle =
-        if is_exported { Global::declaration(name, ty) } else { internal_global(name, ty) };
-    handle.attrs.mark(key::CONSTANT);
-    with_value(handle, |b| {
-        let addresses = fields.map(|field| b.address_of(field.name, Type::I8.reference()));
-        b.aggregate(&addresses, ty)
-    })
-}
-
-fn launch(
-    b: &mut Builder,
-    callees: &mut Callees,
-    op: view::LaunchFunc,
-    kernel: &Kernel,
-    host: &Layouts,
-) -> Result<()> {
-    let list = b.alloca(Type::array(Type::I64, Some(kernel.parameters.len().max(1) as u64)));
+fn launch(c: &Code, op: view::LaunchFunc, kernel: &Kernel) -> Result<()> {
+    let list = c.slot(Type::array(Type::I64, Some(kernel.parameters.len().max(1) as u64)));
     let mut uploads = Vec::new();
-    for (at, (&argument, attrs)) in op.arguments.iter().zip(&kernel.parameters).enumerate() {
-        let ty = b.ty(argument);
-        check_passable(ty, host, kernel.layouts).map_err(|why| {
-            b.location.error(format!("a kernel cannot be passed a `{ty}`: {why}"))
-        })?;
-        let bytes = if attrs.holds(key::BYVAL) {
-            argument
-        } else if ty.is_box() {
-            let size = host.of(ty).map_err(|error| error.at(b.location))?.size;
-            let copy = runtime::upload(b, callees, argument, size);
-            uploads.push(copy);
-            in_memory(b, copy)
-        } else {
-            in_memory(b, argument)
+    for (at, (argument, attrs)) in
+        c.terms(op.arguments).into_iter().zip(&kernel.parameters).enumerate()
+    {
+        let ty = argument.ty();
+        if let Err(why) = check_passable(ty, c.layouts, kernel.layouts) {
+            return c.refuse(format!("a kernel cannot be passed a `{ty}`: {why}"));
+        }
+        let descriptor = Some(ty.pointee().unwrap_or(ty)).filter(|it| it.is_box());
+        let bytes = match descriptor {
+            _ if attrs.holds(key::BYVAL) => argument,
+            Some(descriptor) => {
+                let size = c.size_of(descriptor)?;
+                let name = if ty.is_box() { "upload" } else { "upload_variable" };
+                let copy = c.cuda_address(name, &[argument, size]);
+                uploads.push((argument, copy, size));
+                in_memory(c, copy)
+            }
+            None => in_memory(c, argument),
         };
-        let (bytes, at) = (runtime::word(b, bytes), b.int(at as i128, Type::INDEX));
-        let place = offset_address(b, list, Type::I64, at);
-        b.store(bytes, place);
+        element(c, list, Type::I64, c.index(at as i64)).store(bytes.to(Type::I64));
     }
-    let shared = op.shared_bytes.unwrap_or_else(|| b.int(0, Type::I64));
-    runtime::launch(b, callees, kernel.handle, &[op.grid, op.block, &[shared, list]].concat());
-    uploads.into_iter().for_each(|copy| runtime::free(b, callees, copy));
+    let shared = op.shared_bytes.map_or_else(|| c.index(0), |it| c.term(it));
+    let handle = c.global(runtime::foreign_handle(kernel.handle));
+    c.cuda(
+        "launch",
+        &[&[handle][..], &c.terms(op.grid), &c.terms(op.block), &[shared, list]].concat(),
+        &[],
+    );
+    for (argument, copy, size) in uploads {
+        // A kernel may associate a pointer with other data.
+        if !argument.ty().is_box() {
+            c.cuda("download_variable", &[argument, copy, size], &[]);
+        }
+        c.cuda_free(copy);
+    }
     Ok(())
 }
 
-fn in_memory(b: &mut Builder, mut value: Value) -> Value {
-    match b.ty(value) {
-        Type::I1 => value = b.convert(value, Type::I8),
-        ty if ty.is_address() || ty.memref().is_some() => value = runtime::word(b, value),
-        _ => {}
-    }
-    spill(b, value, 1)
+fn in_memory<'c>(c: &'c Code, value: Term<'c>) -> Term<'c> {
+    let value = match value.ty() {
+        Type::I1 => value.to(Type::I8),
+        ty if ty.is_address() || ty.memref().is_some() => value.bytes().to(Type::I64),
+        _ => value,
+    };
+    let slot = c.slot(value.ty());
+    slot.store(value);
+    slot
 }
 
 fn check_passable(ty: Type, host: &Layouts, device: &Layouts) -> Result<(), &'static str> {
     let data = ty.memref().map_or(ty.entity(), |(_, element)| element).element();
+    let descriptor = ty.pointee().unwrap_or(ty);
     if matches!(ty.kind(), TypeKind::Function { .. } | TypeKind::BoxProc(_)) {
         Err("it cannot run the host's code")
-    } else if ty.is_polymorphic() || ty.is_box() && ty.rank().is_none() {
+    } else if descriptor.is_polymorphic() || descriptor.is_box() && descriptor.rank().is_none() {
         Err("polymorphic and assumed-rank arguments are not supported")
-    } else if ty.pointee().is_some_and(Type::is_box) {
-        Err("allocatable and pointer arguments are not supported")
     } else if !is_laid_out_alike(data, host, device) {
         Err("the host and the device lay it out differently")
     } else {

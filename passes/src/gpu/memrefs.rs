@@ -1,14 +1,15 @@
 //! A `memref` is the bare address of its first element. An extent that its type leaves open is known
 //! only in the function that allocates or views the memory.
 
+use firabi_ir::dialect::CudaData;
 use firabi_ir::{
     AttrKind, Builder, Op, OpKind, PointerKind, Result, Type, TypeKind, Value, key, view,
 };
 use rustc_hash::FxHashMap;
 
-use super::runtime;
 use crate::build::callees::Callees;
 use crate::build::slots::array_allocation;
+use crate::build::{Code, Term, write};
 use crate::layout::Layouts;
 
 pub fn is_lowered_here(kind: OpKind) -> bool {
@@ -20,6 +21,11 @@ pub fn is_lowered_here(kind: OpKind) -> bool {
 pub fn offset_address(b: &mut Builder, base: Value, element: Type, index: Value) -> Value {
     let elements = b.convert(base, Type::array(element, None).reference());
     b.op(OpKind::CoordinateOf, &[elements, index], element.reference())
+}
+
+/// [`offset_address`] for terms.
+pub fn element<'c>(c: &'c Code, base: Term, ty: Type, index: Term) -> Term<'c> {
+    c.value(|b| offset_address(b, base.value, ty, index.value))
 }
 
 /// `unit` times all extents, as an `index`; `unknown` gives those that are `None`.
@@ -105,7 +111,9 @@ impl<'a> MemRefs<'a> {
                 let address = b.convert(memref, heap);
                 b.push(Op::new(OpKind::FreeMem, &[address]), &[]);
             }
-            OpKind::GpuDealloc => runtime::free(b, callees, op.view::<view::Free>().address),
+            OpKind::GpuDealloc => {
+                write(b, callees, |c| c.cuda_free(c.term(op.view::<view::Free>().address)))
+            }
             OpKind::GpuMemCpy => self.copy(b, callees, op.view())?,
             _ => return self.create(b, callees, op).map(Some),
         }
@@ -121,7 +129,9 @@ impl<'a> MemRefs<'a> {
             _ if let Some(part) = part => offset_address(b, part.bytes, Type::I8, part.offset),
             OpKind::GpuAlloc => {
                 let size = size_in_bytes(b, extents, element, unknown, self.layouts)?;
-                runtime::allocate(b, callees, size, op.attrs.holds(key::HOST_SHARED))
+                let is_managed = op.attrs.holds(key::HOST_SHARED);
+                let place = if is_managed { CudaData::Managed } else { CudaData::Device };
+                write(b, callees, |c| c.cuda_allocate(c.term(size), place).value)
             }
             _ => {
                 let count = product(b, 1, extents, unknown)?;
@@ -186,7 +196,7 @@ impl<'a> MemRefs<'a> {
         }
         let extents = self.all_extents(b, to).or_else(|_| self.all_extents(b, from))?;
         let size = size_in_bytes(b, &vec![None; extents.len()], element, &extents, self.layouts)?;
-        runtime::copy(b, callees, to, from, size);
+        write(b, callees, |c| _ = c.cuda("copy", &c.terms(&[to, from, size]), &[]));
         Ok(())
     }
 }

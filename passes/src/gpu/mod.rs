@@ -3,21 +3,31 @@
 //!
 //! | Pass | Side | Job |
 //! |---|---|---|
-//! | `gpu-kernels` | both | Moves CUDA Fortran's device code and `gpu.launch` regions into a `gpu.module` |
-//! | `gpu-device` | device | Lowers `threadIdx` and its like, and shared variables |
-//! | `gpu-memory` | both | Lowers `memref`s; on the host, also allocations and copies of device memory |
+//! | `gpu-kernels` | both | Moves CUDA Fortran's device code, its kernel loops and `gpu.launch` regions into a `gpu.module` |
+//! | `gpu-device` | device | Lowers `threadIdx` and its like, shared variables, and what becomes a call of a library |
+//! | `gpu-memory` | both | Lowers `memref`s; on the host, also allocations, copies and accesses of device memory |
 //! | `gpu-check` | device | Refuses what a device cannot run |
 //! | `gpu-launches` | host | Packs each launch's arguments, as `target-rewrite` has left them |
 
+mod accesses;
+mod allocatables;
+mod captures;
 pub mod check;
 mod chips;
 pub mod device;
+mod handles;
+mod imports;
 pub mod kernels;
 pub mod launches;
+pub mod library;
+mod loops;
 pub mod memory;
 mod memrefs;
+mod needs;
+mod reductions;
 mod references;
 mod regions;
+mod residences;
 mod runtime;
 mod transfers;
 mod values;

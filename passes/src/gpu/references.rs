@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use firabi_ir::dialect::{CudaProcedure, Linkage};
+use firabi_ir::dialect::{CudaData, CudaProcedure, Linkage};
 use firabi_ir::{Global, Item, Location, Module, Name, Result, key};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -47,6 +47,12 @@ fn copy_of_global(global: &Global, user: Location) -> Result<Global> {
     if is_device_variable(global) {
         // The host looks it up by name and writes to it, even to one that is `constant` in CUDA.
         copy.attrs.erase(key::GLOBAL_LINKAGE);
+    } else if residence(global).is_some_and(|it| it == CudaData::Managed || it == CudaData::Device)
+    {
+        // The host holds it, and [imports](super::imports) it before a launch.
+        copy = Global::declaration(global.name, global.ty);
+        copy.location = global.location;
+        residence(global).into_iter().for_each(|it| copy.attrs.write(key::CUDA_DATA, it));
     } else if residence(global).is_some() {
         return Err(user.error(unsupported_variable(global)));
     } else if !global.attrs.holds(key::CONSTANT) {

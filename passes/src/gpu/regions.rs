@@ -29,8 +29,13 @@ pub fn launch(b: &mut Builder, op: &Op, caller: Name, device: &mut Module) {
     b.push(launch, &[]);
 }
 
+/// A function's name, as PTX can spell it.
+pub fn stem(function: Name) -> String {
+    function.as_str().replace(|c: char| !c.is_ascii_alphanumeric(), "_")
+}
+
 fn unused_name(caller: Name, device: &Module) -> Name {
-    let stem = caller.as_str().replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+    let stem = stem(caller);
     let mut names = (0..).map(|number| Name::new(&format!("launch{number}_{stem}")));
     let is_unused = |&name: &Name| device.items.iter().all(|item| item.name() != Some(name));
     names.find(is_unused).expect("the numbers have no end")

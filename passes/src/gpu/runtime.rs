@@ -1,144 +1,120 @@
-//! Adds `runtime.fir` to a host module, and builds the calls into it.
+//! What the passes share with the host's support code, in `src/llvm/runtime/cuda/`.
 
 use firabi_abi::{Endianness, Os};
-use firabi_ir::dialect::Linkage;
-use firabi_ir::{
-    Attr, Body, Builder, Global, Item, Location, Module, Name, Op, OpKind, Result, Type, TypeKind,
-    Value, key,
-};
+use firabi_ir::dialect::CudaData;
+use firabi_ir::{Global, Item, Module, Name, Result, Type, Value, key};
 
 use super::memory::needs_driver;
-use crate::build::callees::Callees;
-use crate::build::globals::c_string;
+use crate::analysis::symbols::references;
+use crate::build::globals::shared_global;
+use crate::build::{Code, Term};
 use crate::context::Context;
 
-const SOURCE: &str = include_str!("runtime.fir");
-const LAUNCH: &str = "__firabi_cuda_launch";
-const UPLOAD: &str = "__firabi_cuda_upload";
-const FREE: &str = "__firabi_cuda_free";
+/// The procedures of `cudafor` that give the last error. A program that calls one handles the errors
+/// of its launches itself.
+const ERROR_INQUIRIES: [&str; 2] =
+    ["firabi_cudafor_get_last_error", "firabi_cudafor_peek_at_last_error"];
 
-pub fn add_to(module: &mut Module, context: &Context) -> Result<()> {
+pub fn is_of_cudafor(name: Name) -> bool {
+    ["firabi_cudafor_", "_QMcudaforPcudageterrorstring"]
+        .iter()
+        .any(|it| name.as_str().starts_with(it))
+}
+
+/// Refuses a host that the support code is not for, and defines the variables that all the objects of
+/// a program share.
+pub fn prepare(module: &mut Module, context: &Context) -> Result<()> {
     let target = context.layouts.target();
     if (target.os(), target.pointer_bits(), target.endianness())
         != (Os::Linux, 64, Endianness::Little)
     {
-        let bodies = module.functions().map(|function| &function.body);
-        let mut ops = bodies.flat_map(Body::all_ops);
-        let user = ops.find(|op| needs_driver(op.kind)).map_or(module.location, |op| op.location);
-        return Err(user.error(format!(
+        let mut ops = module.functions().flat_map(|function| function.body.all_ops());
+        let user = ops.find(|op| needs_driver(op.kind) || op.callee().is_some_and(is_of_cudafor));
+        return Err(user.map_or(module.location, |op| op.location).error(format!(
             "the CUDA driver is used only from 64-bit little-endian Linux, not from {target}"
         )));
     }
-    if module.functions().any(|function| function.name.as_str() == LAUNCH) {
-        return Ok(());
+    let room = Type::array(Type::I64, Some(8));
+    let mut thread = shared_global("firabi_cuda_thread", room);
+    thread.attrs.mark(key::THREAD_LOCAL);
+    let mut uses = module.items.iter().flat_map(references);
+    let asks = uses.any(|it| ERROR_INQUIRIES.contains(&it.symbol.as_str()));
+    let asks = asks.then(|| shared_global("firabi_cuda_errors_are_asked_for", Type::I8));
+    for global in [shared_global("firabi_cuda_program", room), thread].into_iter().chain(asks) {
+        add_unless_present(module, global);
     }
-    let (mut runtime, mut texts) = (firabi_ir::parse(SOURCE.as_bytes())?, Vec::new());
-    for function in runtime.functions_mut() {
-        // Positions in this text would be taken for positions in the user's.
-        function.location = Location::default();
-        for id in function.body.walk(Body::ROOT) {
-            let op = &mut function.body[id];
-            op.location = Location::default();
-            if let Some(text) =
-                op.attrs.read(key::SYMBOL).and_then(|it| it.as_str().strip_prefix('='))
-            {
-                let name = Name::new(&format!("__firabi_cuda_text_{}", texts.len()));
-                op.attrs.write(key::SYMBOL, name);
-                texts.push(Item::Global(c_string(name, text.as_bytes())));
-            }
-        }
-        if !function.is_declaration() {
-            function.attrs.write(key::LINKAGE, Linkage::Internal);
-            function.attrs.mark(key::NO_INLINE);
-        }
-        if context.is_rewritten() {
-            function.attrs.mark(key::NEEDS_REWRITE);
-        }
-    }
-    runtime.items.retain(|new| module.items.iter().all(|item| item.name() != new.name()));
-    module.items.extend(runtime.items.into_iter().chain(texts));
     Ok(())
 }
 
-/// A handle leads to a kernel or a device variable: the addresses of its module's state, of that
-/// module's code, and of its own name. Other objects use it by this name and in this form.
+pub fn add_unless_present(module: &mut Module, global: Global) {
+    if module.items.iter().all(|item| item.name() != Some(global.name)) {
+        module.items.push(Item::Global(global));
+    }
+}
+
+/// A handle leads to a kernel or a device variable. Other objects use it by this name.
 pub fn handle_name(symbol: Name) -> Name {
     Name::new(&format!("__firabi_device_{symbol}"))
 }
 
-pub fn handle_type() -> Type {
-    Type::tuple(vec![Type::I8.reference(); 3])
+/// A handle that another file may define.
+pub fn foreign_handle(name: Name) -> Global {
+    Global::declaration(name, Type::tuple(vec![Type::I8.reference(); 3]))
 }
 
-/// A module's lock, then its `CUmodule`.
-pub fn state_type() -> Type {
-    Type::array(Type::I64, Some(9))
+/// Where the address of a static `managed` variable is kept.
+pub fn managed_slot(variable: Name) -> Global {
+    shared_global(&format!("__firabi_managed_{variable}"), Type::I64)
 }
 
-/// The runtime takes every address and size as an `i64`.
-pub fn word(b: &mut Builder, mut value: Value) -> Value {
-    if b.ty(value).memref().is_some() {
-        value = b.convert(value, Type::I8.reference());
+impl Code<'_, '_> {
+    /// Calls `firabi_cuda_NAME`. It takes descriptors, addresses and integers of 64 bits.
+    pub(super) fn cuda(&self, name: &str, arguments: &[Term], results: &[Type]) -> Vec<Term<'_>> {
+        let plain = |&argument: &Term| match argument.ty() {
+            ty if ty.is_box() => self.term(argument.untyped().value),
+            ty if ty.int_bits().is_some() => self.term(argument.to(Type::I64).value),
+            _ => self.term(argument.bytes().value),
+        };
+        let arguments: Vec<_> = arguments.iter().map(plain).collect();
+        self.call(&format!("firabi_cuda_{name}"), &arguments, results)
     }
-    b.convert(value, Type::I64)
-}
 
-fn call(b: &mut Builder, callees: &mut Callees, name: &str, arguments: &[Value]) {
-    let words: Vec<_> = arguments.iter().map(|&value| word(b, value)).collect();
-    callees.call(b, name, &words, &[]);
-}
+    pub(super) fn cuda_address(&self, name: &str, arguments: &[Term]) -> Term<'_> {
+        self.cuda(name, arguments, &[Type::I8.reference()])[0]
+    }
 
-fn call_for_address(b: &mut Builder, callees: &mut Callees, name: &str, words: &[Value]) -> Value {
-    let call = callees.call(b, name, words, &[Type::I64]);
-    b.convert(b.body[call].result(), Type::I8.reference())
-}
+    /// The `enum memory` of the support code. `None` is the host's heap.
+    pub(super) fn cuda_memory(&self, place: Option<CudaData>) -> Term<'_> {
+        self.index(match place {
+            None => 0,
+            Some(CudaData::Pinned) => 1,
+            Some(CudaData::Managed) => 3,
+            Some(_) => 2,
+        })
+    }
 
-fn handle(b: &mut Builder, callees: &mut Callees, name: Name) -> Value {
-    callees.require(name, || Item::Global(Global::declaration(name, handle_type())));
-    let address = b.address_of(name, handle_type().reference());
-    word(b, address)
-}
+    pub(super) fn cuda_allocate(&self, size: Term, place: CudaData) -> Term<'_> {
+        self.cuda_address("allocate", &[size, self.cuda_memory(Some(place))])
+    }
 
-pub fn allocate(b: &mut Builder, callees: &mut Callees, size: Value, is_managed: bool) -> Value {
-    let arguments = [word(b, size), b.int(is_managed.into(), Type::I1)];
-    call_for_address(b, callees, "__firabi_cuda_allocate", &arguments)
-}
+    /// For device and managed memory alike.
+    pub(super) fn cuda_free(&self, address: Term) {
+        self.cuda("free", &[address, self.cuda_memory(Some(CudaData::Device))], &[]);
+    }
 
-pub fn free(b: &mut Builder, callees: &mut Callees, address: Value) {
-    call(b, callees, FREE, &[address]);
-}
+    /// A `gpu.launch_func` has no stream, so the thread keeps it for its next launch.
+    pub(super) fn cuda_choose_stream(&self, variable: Option<Value>) {
+        if let Some(variable) = variable {
+            self.cuda("choose_stream", &[self.term(variable).get()], &[]);
+        }
+    }
 
-pub fn copy(b: &mut Builder, callees: &mut Callees, to: Value, from: Value, size: Value) {
-    call(b, callees, "__firabi_cuda_copy", &[to, from, size]);
-}
+    pub(super) fn size_of(&self, ty: Type) -> Result<Term<'_>> {
+        let layout = self.layouts.of(ty).map_err(|error| error.at(self.build(|b| b.location)))?;
+        Ok(self.index(layout.size as i64))
+    }
 
-/// An assignment from one descriptor's data to another's.
-pub fn transfer(b: &mut Builder, callees: &mut Callees, to: Value, from: Value) {
-    let any_rank = Type::new(TypeKind::Array { extents: Vec::new(), element: Type::NONE }).boxed();
-    let sides = [to, from].map(|side| b.op(OpKind::Convert, &[side], any_rank));
-    callees.call(b, "__firabi_cuda_transfer", &sides, &[]);
-}
-
-/// Where a device variable is.
-pub fn address(b: &mut Builder, callees: &mut Callees, variable: Name) -> Value {
-    let variable = handle(b, callees, variable);
-    call_for_address(b, callees, "__firabi_cuda_address", &[variable])
-}
-
-/// A copy of a descriptor in device memory. It is passed as it stands, since it travels as its address.
-pub fn upload(b: &mut Builder, callees: &mut Callees, descriptor: Value, size: u64) -> Value {
-    let size = b.int(size.into(), Type::I64);
-    call_for_address(b, callees, UPLOAD, &[descriptor, size])
-}
-
-/// `rest` is the grid, the block, the size of dynamic shared memory and the list of parameters.
-pub fn launch(b: &mut Builder, callees: &mut Callees, kernel: Name, rest: &[Value]) {
-    let kernel = handle(b, callees, kernel);
-    call(b, callees, LAUNCH, &[&[kernel], rest].concat());
-}
-
-/// Names the functions that `launch` will call, so that they do not look unused until then.
-pub fn keep_for_launch(launch: &mut Op) {
-    let names = [LAUNCH, UPLOAD, FREE].map(|name| Attr::symbol(Name::new(name)));
-    launch.attrs.set(key::RUNTIME_USED, Attr::array(names));
+    pub(super) fn refuse<T>(&self, message: impl Into<String>) -> Result<T> {
+        Err(self.build(|b| b.location).error(message))
+    }
 }

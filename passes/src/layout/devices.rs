@@ -26,6 +26,10 @@ pub fn device_of(module: &Module) -> Result<Target> {
     let mut options = TargetOptions::default();
     options.cpu = Some(chip.to_owned());
     options.features = stated.features.unwrap_or(least_ptx(chip)).to_owned();
+    let number = chip.trim_start_matches("sm_").trim_end_matches('a').parse::<u32>();
+    if module.attrs.holds(key::LARGE_PARAMETERS) && number.is_ok_and(|number| number <= 90) {
+        options.features += ",+ptx81";
+    }
     Target::new(triple, &options).map_err(located)
 }
 

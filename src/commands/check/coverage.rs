@@ -50,6 +50,7 @@ impl<'a> Coverage<'a> {
     pub fn undefined(&self) -> Uses<'a> {
         let is_defined = |symbol: &str| {
             as_flang_names_it(symbol).starts_with("_Q")
+                || symbol.starts_with("firabi_cudafor_")
                 || self.sources.iter().any(|source| source.symbols.contains(symbol))
         };
         let all = self.undescribed.iter().chain(&self.undefined_variables);

@@ -171,7 +171,12 @@ impl<'a> FrontEnd<'a> {
 
     /// The plug-in, or why it cannot be used.
     pub fn plugin(&self) -> Result<&Plugin, &str> {
-        let plugin = self.plugin.get_or_init(|| Plugin::new(self.flang, &self.target));
+        let plugin = self.plugin.get_or_init(|| {
+            let votes = |it: &Source| {
+                it.language == Language::Cuda && may_mention(it, &modules::VOTE_CALLS)
+            };
+            Plugin::new(self.flang, &self.target, self.invocation.sources().any(votes))
+        });
         self.rejection.get().map_or(plugin.as_ref(), Err).map_err(String::as_str)
     }
 

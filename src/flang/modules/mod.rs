@@ -1,6 +1,8 @@
-//! Adapts flang's intrinsic modules, which were built for x86-64 without `real(16)`, to the target.
+//! Adapts flang's intrinsic modules, which were built for x86-64 without `real(16)`, to the target,
+//! and adds those of CUDA Fortran that it lacks.
 
 mod checksum;
+mod cuda;
 mod ieee;
 
 use std::path::Path;
@@ -11,6 +13,7 @@ use firabi_abi::{FloatKind, Target};
 use super::Flang;
 use super::kinds::widest_reals;
 use crate::process::Scratch;
+pub use cuda::VOTE_CALLS;
 
 const HEADER_END: &str = "!mod$ v1 sum:";
 
@@ -26,11 +29,11 @@ struct Module {
     is_changed: bool,
 }
 
-/// A temporary folder with the modules that differ from those of `flang`, if any do.
-pub fn adapt(flang: &Flang, target: &Target) -> io::Result<Option<Scratch>> {
+/// A temporary folder with the modules that differ from those of `flang`, unless the target is a GPU.
+pub fn adapt(flang: &Flang, target: &Target, has_votes: bool) -> io::Result<Option<Scratch>> {
     let sizes = size_changes(target);
     let widest = widest_reals(target);
-    if sizes.is_empty() && widest == [10] || target.is_gpu() {
+    if target.is_gpu() {
         return Ok(None);
     }
     let mut modules = read(&flang.intrinsic_modules()?)?;
@@ -38,7 +41,8 @@ pub fn adapt(flang: &Flang, target: &Target) -> io::Result<Option<Scratch>> {
     let (folder, kinds) = (Scratch::folder_in(&std::env::temp_dir())?, kind_changes(target));
     for Module { name, start, sum, body, is_changed } in modules {
         let new = match name.as_str() {
-            "ieee_arithmetic.mod" => ieee::with_kinds(&body, &widest),
+            "cudadevice.mod" => cuda::with_warp_functions(&body, has_votes),
+            "ieee_arithmetic.mod" if widest != [10] => ieee::with_kinds(&body, &widest),
             _ => apply(&kinds, &body),
         };
         let comment = (new != body).then(|| checksum::comment_for(new.as_bytes(), sum));
@@ -47,6 +51,7 @@ pub fn adapt(flang: &Flang, target: &Target) -> io::Result<Option<Scratch>> {
             fs::write(folder.path().join(name), [text, comment.unwrap_or_default()].concat())?;
         }
     }
+    cuda::write_cudafor(folder.path())?;
     Ok(Some(folder))
 }
 

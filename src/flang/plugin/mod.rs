@@ -51,8 +51,9 @@ pub(crate) struct Plugin {
 }
 
 impl Plugin {
-    /// The error says why there is no plug-in, and completes "because ...".
-    pub fn new(flang: &Flang, target: &Target) -> Result<Self, String> {
+    /// The error says why there is no plug-in, and completes "because ...". `has_votes` declares
+    /// [CUDA Fortran's votes](modules::VOTE_CALLS).
+    pub fn new(flang: &Flang, target: &Target, has_votes: bool) -> Result<Self, String> {
         if std::env::var_os(SETTING).is_some_and(|it| it == "off") {
             return Err(format!("{SETTING} is 'off'"));
         }
@@ -60,7 +61,7 @@ impl Plugin {
             return Err("firabi was built without the headers of flang, MLIR and clang".into());
         }
         let library = in_memory().map_err(|error| format!("it cannot be unpacked: {error}"))?;
-        let modules = modules::adapt(flang, target)
+        let modules = modules::adapt(flang, target, has_votes)
             .map_err(|error| format!("flang's intrinsic modules cannot be adapted: {error}"))?;
         let [integers, reals] = kinds::for_plugin(target);
         let lists = [("integers", integers), ("reals", reals)].into_iter();

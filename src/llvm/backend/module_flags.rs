@@ -24,6 +24,10 @@ pub(super) fn add(module: &Module, target: &Target, options: &Options) {
     let number =
         |value: u64| BasicMetadataValueEnum::from(context.i32_type().const_int(value, false));
     let add = |merge: Merge, name, value| {
+        // A GPU's maths library may have brought it.
+        if module.get_flag(name).is_some() {
+            return;
+        }
         let name = context.metadata_string(name).into();
         let flag = context.metadata_node(&[number(merge as u64), name, value]);
         module.add_global_metadata("llvm.module.flags", &flag).expect("a flag is a node");

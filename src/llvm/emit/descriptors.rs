@@ -52,11 +52,12 @@ impl<'ctx> Emitter<'_, 'ctx> {
         }
         let code = type_code(ty)
             .ok_or_else(|| Failure(format!("a descriptor cannot describe a `{ty}`")))?;
-        Ok(Element {
-            size,
-            code: self.index_constant(code.into()),
-            description: self.unit.type_description(ty)?,
-        })
+        let description = match self.unit.type_description(ty) {
+            // Only the runtime and polymorphic code read it, and a GPU has neither.
+            Err(_) if self.unit.layouts.target().is_gpu() => self.unit.pointer_type().const_null(),
+            found => found?,
+        };
+        Ok(Element { size, code: self.index_constant(code.into()), description })
     }
 
     /// The dynamic type of a descriptor of type `result`, whose elements have the type `part` and

@@ -169,7 +169,7 @@ fn add_support_code<'ctx>(
     options: &EmitOptions,
 ) -> Emitted<()> {
     reports::connect(llvm, target, options)?;
-    let sources = runtime::SOURCES.iter().chain(&runtime::REPORTS);
+    let sources = runtime::gpu::sources(target).chain(&runtime::SOURCES).chain(&runtime::REPORTS);
     for source in sources.filter(|source| source.is_needed(llvm)) {
         let text = source.text(target, options.instrumentation.sanitizes_threads);
         let support = ffi::parse_module(context, "support code", &text)?;
@@ -181,6 +181,7 @@ fn add_support_code<'ctx>(
         }
         runtime::link(llvm, support, part.number, &attributes).map_err(Failure)?;
     }
+    gpu::maths::link(llvm, context, target, &options.function_attributes)?;
     reports::add_unwind_tables(llvm, target, options);
     Ok(())
 }

@@ -4,6 +4,7 @@
 //! `generated/`, so building firabi needs no clang. Passes call its functions by name, and
 //! [`link`] copies those that a module uses into it. Objects therefore need no library of ours.
 
+pub(crate) mod gpu;
 mod platform;
 pub(crate) mod reports;
 
@@ -62,7 +63,11 @@ pub(crate) static SOURCES: [Source; 19] = sources!(
 pub(crate) static REPORTS: [Source; 4] = sources!("report_hooks", "traps", "crashes", "backtraces");
 
 pub(crate) fn is_entry_point(name: &str) -> bool {
-    SOURCES.iter().chain(&REPORTS).any(|source| source.entry_points().contains(&name))
+    SOURCES
+        .iter()
+        .chain(&REPORTS)
+        .chain(&gpu::HOST)
+        .any(|source| source.entry_points().contains(&name))
 }
 
 impl Source {

@@ -1,19 +1,11 @@
 //! Checks the output of `--device-only` with the vendors' own tools.
 
-use std::path::PathBuf;
 use std::process::Command;
 
 use rstest::rstest;
 
-use super::{device_only, source};
+use super::{device_only, ptxas, source};
 use crate::tools::{firabi, llvm_tool, succeed, succeed_on};
-
-/// The copy that `scripts/test --all` installs.
-fn ptxas() -> Command {
-    let variable = |name| std::env::var_os(name).filter(|it| !it.is_empty()).map(PathBuf::from);
-    let cache = variable("XDG_CACHE_HOME").or_else(|| Some(variable("HOME")?.join(".cache")));
-    Command::new(cache.unwrap().join("firabi/ptxas"))
-}
 
 /// Source files, each with one of its kernels.
 const KERNELS: [(&str, &str); 4] = [
@@ -44,6 +36,21 @@ fn lld_links_amd_code(#[values("-O0", "-O2")] level: &str) {
         let symbols = succeed(llvm_tool("llvm-nm").current_dir(folder).args(["-D", "a.hsaco"]));
         assert!(symbols.contains(&format!(" {kernel}.kd\n")), "no kernel descriptor in {symbols}");
     }
+}
+
+#[test]
+fn amd_code_gets_its_maths_from_the_device_libraries() {
+    let folder = &tempfile::tempdir().unwrap();
+    let text = "attributes(global) subroutine k(x, y, z)\nreal(8) y\ncomplex z\n\
+                x = sin(x) + gamma(x)\ny = y**y + modulo(y, 3d0)\nz = exp(z) / z\nend\n";
+    let path = folder.path().join("a.cuf");
+    std::fs::write(&path, text).unwrap();
+    let amd = ["-Xfirabi", "--gpu-arch=gfx90a", "-c", "-o", "a.o"];
+    succeed(&mut device_only(folder.path(), path.to_str().unwrap(), &amd));
+    let link = ["-shared", "--no-undefined", "a.o", "-o", "a.hsaco"];
+    succeed(llvm_tool("ld.lld").current_dir(folder).args(link));
+    let symbols = succeed(llvm_tool("llvm-nm").current_dir(folder).arg("a.o"));
+    assert!(symbols.contains(" __ocml_pow_f64\n"), "{symbols}");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Runs host programs against the mock CUDA driver.
+//! What a launch gives the driver, and what a program does when the driver fails it.
 
 use std::fs;
 use std::path::Path;
@@ -6,41 +6,8 @@ use std::process::Command;
 
 use rstest::rstest;
 
-use super::emulation::{build_driver, program};
-use super::{device_only, source};
-use crate::tools::{firabi, firabi_fc, output, succeed};
-
-fn build_program(folder: &Path, paths: &[&str], level: &str) {
-    let sources = paths.iter().map(|path| source(path));
-    let flags = [level, "-Xfirabi", "--verify-each", "-o", "program"];
-    succeed(firabi_fc().current_dir(folder).args(flags).args(sources));
-}
-
-/// Each program checks its own results. The first file holds the kernels.
-#[rstest]
-#[case(&["examples/gpu/saxpy.cuf"], "-O2")]
-#[case(&["examples/gpu/reduction.cuf"], "-O0")]
-#[case(&["examples/gpu/attributions.fir"], "-O0")]
-#[case(&["tests/gpu/region.fir"], "-O2")]
-#[case(&["tests/gpu/kernels.cuf", "tests/gpu/launcher.cuf"], "-O0")]
-#[case(&["tests/gpu/kernels.cuf", "tests/gpu/launcher.cuf"], "-O2")]
-fn emulated_kernels_compute_the_right_values(#[case] paths: &[&str], #[case] level: &str) {
-    let folder = tempfile::tempdir().unwrap();
-    // Optimised code would use GPU features that the mock does not emulate.
-    let as_text = ["-O0", "-S", "-emit-llvm", "-o", "-"];
-    build_driver(folder.path(), &succeed(&mut device_only(folder.path(), paths[0], &as_text)));
-    build_program(folder.path(), paths, level);
-    succeed(&mut program(folder.path()));
-    assert!(folder.path().join("launches").exists());
-}
-
-#[rstest]
-fn assignments_cross_to_the_device_and_back(#[values("-O0", "-O2")] level: &str) {
-    let folder = tempfile::tempdir().unwrap();
-    build_driver(folder.path(), "");
-    build_program(folder.path(), &["tests/gpu/transfers.cuf"], level);
-    succeed(&mut program(folder.path()));
-}
+use super::stand_in::run;
+use crate::tools::{firabi, output, succeed};
 
 /// Types with their sizes in C. None has padding, so every byte must arrive.
 const BY_VALUE: [(&str, usize); 13] = [
@@ -107,9 +74,8 @@ fn build_launcher_of_every_type(folder: &Path, level: &str) {
 #[rstest]
 fn a_launch_supplies_the_bytes_that_the_ptx_declares(#[values("-O0", "-O2")] level: &str) {
     let folder = tempfile::tempdir().unwrap();
-    build_driver(folder.path(), "");
     build_launcher_of_every_type(folder.path(), level);
-    succeed(&mut program(folder.path()));
+    succeed(run(folder.path(), "program").env("MOCK_LOG", "launches"));
 
     let values: String = (BY_VALUE.iter().enumerate())
         .map(|(k, (_, size))| (16 * k..16 * k + size).map(|byte| format!("{byte:02x}")).collect())
@@ -123,10 +89,9 @@ fn a_launch_supplies_the_bytes_that_the_ptx_declares(#[values("-O0", "-O2")] lev
 #[test]
 fn a_program_stops_with_a_message_when_the_gpu_fails_it() {
     let folder = tempfile::tempdir().unwrap();
-    build_driver(folder.path(), "");
     build_launcher_of_every_type(folder.path(), "-O0");
     let stop = |variable: &str, value: &str| {
-        let result = output(program(folder.path()).env(variable, value));
+        let result = output(run(folder.path(), "program").env(variable, value));
         assert_eq!(result.status.code(), Some(1));
         String::from_utf8(result.stderr).unwrap()
     };
@@ -135,12 +100,14 @@ fn a_program_stops_with_a_message_when_the_gpu_fails_it() {
         "GPU error: cuInit: no CUDA-capable device is detected\n"
     );
     assert_eq!(
-        stop("MOCK_FAIL", "cuModuleLoadData"),
-        "GPU error: cuModuleLoadData: the mock refuses\n"
+        stop("MOCK_FAIL", "cuModuleLoadDataEx"),
+        "GPU error: cannot load the device code: a PTX JIT compilation failed\n\
+         stand-in: unexpected 'sabotage'\n"
     );
-    assert_eq!(stop("MOCK_FAIL", "cuCtxSynchronize"), "GPU error: kernel: the mock refuses\n");
+    assert_eq!(stop("MOCK_FAIL", "cuCtxSynchronize"), "GPU error: kernel: invalid argument\n");
 
     // An empty file also hides any driver that this machine has.
     fs::write(folder.path().join("libcuda.so.1"), "").unwrap();
-    assert!(stop("MOCK_FAIL", "").starts_with("GPU error: cannot load the CUDA driver: "));
+    let message = stop("LD_LIBRARY_PATH", folder.path().to_str().unwrap());
+    assert!(message.starts_with("GPU error: cannot load the CUDA driver: "));
 }

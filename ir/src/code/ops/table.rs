@@ -41,12 +41,13 @@ macro_rules! operations {
 }
 
 /// Other names that we read as one of our operations.
-pub(super) const SYNONYMS: [(&str, OpKind); 5] = [
+pub(super) const SYNONYMS: [(&str, OpKind); 6] = [
     ("return", OpKind::Return),
     ("call", OpKind::Call),
     ("func.call", OpKind::Call),
     ("module", OpKind::Module),
     ("llvm.unreachable", OpKind::Unreachable),
+    ("llvm.bitcast", OpKind::Bitcast),
 ];
 
 const PLAIN: &str = "%all attrs : functional";
@@ -355,6 +356,14 @@ operations! {
     MemRefView "memref.view" Pure MemRefView "memref index *index -> memref"
         "%bytes [ %offset ] [ %extents ] attrs : type%bytes to result", memref_extents;
     AtomicRmw "llvm.atomicrmw" Unknown AtomicRmw "address_in_any_space any -> any" Custom::Atomic, atomic;
+    CompareExchange "llvm.cmpxchg" Unknown CompareExchange "address integer integer -> any" Custom::Exchange, exchange;
+    ExchangePart "llvm.extractvalue" Pure ExchangePart "any -> integer" Custom::ExchangePart, exchange_part;
+    AddressCast "builtin.unrealized_conversion_cast" Pure Unary "address -> address" CAST;
+    NvvmCountingBarrier "nvvm.barrier" Unknown CountingBarrier "integer -> integer" "$reductionOp=any %condition attrs -> result";
+    NvvmVote "nvvm.vote.sync" Unknown Vote "integer i1 -> integer"
+        "$kind=word<nvvm,vote_sync_kind> %lanes , %condition attrs -> result";
+    NvvmClock "nvvm.read.ptx.sreg.clock" Unknown Nullary "-> integer" RESULT;
+    NvvmWideClock "nvvm.read.ptx.sreg.clock64" Unknown Nullary "-> integer" RESULT;
     NvvmBarrier "nvvm.barrier0" Unknown Nullary "" "attrs";
     NvvmWarpBarrier "nvvm.bar.warp.sync" Unknown Unary "integer" "%operand attrs : operands";
     NvvmFence "nvvm.memory.barrier" Unknown Fence "" "$scope=<nvvm.mem_scope> attrs";
@@ -381,6 +390,14 @@ operations! {
     CufDataTransfer "cuf.data_transfer" Writes CufDataTransfer "any descriptor_or_reference ?shape" Custom::Transfer;
     CufKernelLaunch "cuf.kernel_launch" Unknown CufKernelLaunch "*integer *integer ?integer ?reference *any"
         Custom::CudaLaunch, cuda_launch;
+    CufAllocate "cuf.allocate" Unknown CufAllocate "reference ?any ?reference ?reference ?any -> integer"
+        "%variable : type%variable { source ( %source : type%source ) } { errmsg ( %message : type%message ) } \
+         { stream ( %stream : type%stream ) } { pinned ( %is_pinned : type%is_pinned ) } attrs -> result", cuda_variable;
+    CufDeallocate "cuf.deallocate" Unknown CufDeallocate "reference ?any -> integer"
+        "%variable : type%variable { errmsg ( %message : type%message ) } attrs -> result", cuda_variable;
+    CufSyncDescriptor "cuf.sync_descriptor" Unknown Nullary "" "$globalName=symbol attrs";
+    CufKernel "cuf.kernel" Unknown CufKernel "*integer *integer ?reference *index *index *index *reference {}"
+        Custom::KernelLoop, kernel_loop;
 
     // OpenMP. `clauses.rs` divides a directive's operands, and counts on the first and the last row.
     OmpPrivate "omp.private" Symbol Local "{} {} {}"

@@ -179,6 +179,9 @@ views! {
     struct Lifetime { address: Value }
     struct StackRestore { saved: Value }
     struct AtomicRmw { address: Value, value: Value }
+    /// It gives a tuple of the old value and whether that was `expected`.
+    struct CompareExchange { address: Value, expected: Value, new: Value }
+    struct ExchangePart { pair: Value } attrs { position: Vec<i64> = POSITION }
 
     // GPUs. A grid and a block have three sizes each.
     struct LaunchFunc<'a> { grid: &'a [Value], block: &'a [Value], shared_bytes: Option<Value>, arguments: &'a [Value] }
@@ -188,6 +191,8 @@ views! {
             repeats: false, is_allocation_scope: true, on_other_threads: true, allows_branches: true
         },
     struct GridQuery {} attrs { dimension: Option<GridDimension> = DIMENSION }
+    struct CountingBarrier { condition: Value } attrs { reduction: Attr = BARRIER_REDUCTION }
+    struct Vote { lanes: Value, condition: Value } attrs { kind: Attr = VOTE_KIND }
     struct Fence {} attrs { scope: Option<MemoryScope> = MEMORY_SCOPE }
     struct MemRefAlloc<'a> { extents: &'a [Value] }
     struct MemRefCopy { to: Value, from: Value }
@@ -207,6 +212,20 @@ views! {
         arguments: &'a [Value]
     }
         attrs { kernel: Name = CALLEE }
+    struct CufAllocate {
+        variable: Value, message: Option<Value>, stream: Option<Value>, is_pinned: Option<Value>,
+        source: Option<Value>
+    }
+    struct CufDeallocate { variable: Value, message: Option<Value> }
+    /// `!$cuf kernel do`. The outermost loop comes first. A size that is left out or zero is a `*`.
+    struct CufKernel<'a> {
+        grid: &'a [Value], block: &'a [Value], stream: Option<Value>, firsts: &'a [Value],
+        lasts: &'a [Value], steps: &'a [Value], reduced: &'a [Value]
+    }
+        attrs { operators: &'static [Attr] = REDUCTION_OPERATORS }
+        regions { body } run Nesting {
+            repeats: true, is_allocation_scope: true, on_other_threads: true, allows_branches: true
+        },
 
     // OpenMP. [`Op::clause`] divides the operands.
     struct Directive<'a> { operands: &'a [Value] }

@@ -8,7 +8,7 @@ mod gpu;
 use calls::{CALL, LAUNCH, LAUNCH_REGION};
 use control::{CONCURRENT_LOOP, DO_LOOP, IF, ITERATE_WHILE, SWITCH};
 use data::{ALLOCATION, CONSTANT, COORDINATE, FIELD, PREFETCH, RANGE, STRING};
-use gpu::{ATOMIC, CUDA_LAUNCH, TRANSFER};
+use gpu::{ATOMIC, CUDA_LAUNCH, EXCHANGE, EXCHANGE_PART, KERNEL_LOOP, TRANSFER};
 
 use super::Custom;
 use crate::code::ops::Custom as Name;
@@ -23,6 +23,9 @@ pub(super) fn named(name: Name) -> Custom {
         Name::Coordinate => COORDINATE,
         Name::CudaLaunch => CUDA_LAUNCH,
         Name::DoLoop => DO_LOOP,
+        Name::Exchange => EXCHANGE,
+        Name::ExchangePart => EXCHANGE_PART,
+        Name::KernelLoop => KERNEL_LOOP,
         Name::Field => FIELD,
         Name::If => IF,
         Name::IterateWhile => ITERATE_WHILE,

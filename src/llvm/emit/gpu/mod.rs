@@ -4,6 +4,7 @@
 //! and LLVM's optimiser infers the space again.
 
 mod ffi;
+pub mod maths;
 mod operations;
 
 use firabi_ir::{Attr, Function, FunctionKind, Type, key};

@@ -101,3 +101,12 @@ pub fn select_case(body: &Body, op: &Op) -> Checked {
         |ty| if Some(ty) == signless { Ok(()) } else { expect("a case", ty, selector) },
     )
 }
+
+pub fn kernel_loop(body: &Body, op: &Op) -> Checked {
+    let kernel: crate::view::CufKernel = op.view();
+    let depth = kernel.firsts.len();
+    let has_bounds = depth > 0 && kernel.lasts.len() == depth && kernel.steps.len() == depth;
+    require(has_bounds, "each of its loops has two bounds and a step")?;
+    require(kernel.reduced.len() == kernel.operators.len(), "each reduction has one operator")?;
+    region(body, kernel.body, &vec![Type::INDEX; depth], OpKind::End, &[])
+}

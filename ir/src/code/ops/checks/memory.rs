@@ -160,3 +160,26 @@ pub fn atomic(body: &Body, op: &Op) -> Checked {
     require(fits, &format!("`{operation}` cannot take a `{ty}`"))?;
     expect("the result", body.ty(op.result()), ty)
 }
+
+pub fn exchange(body: &Body, op: &Op) -> Checked {
+    let ty = body.ty(op.operands[1]);
+    require(matches!(ty, Type::I32 | Type::I64), "it takes integers of 32 or 64 bits")?;
+    expect("the new value", body.ty(op.operands[2]), ty)?;
+    expect("the result", body.ty(op.result()), Type::tuple(vec![ty, Type::I1]))
+}
+
+pub fn exchange_part(body: &Body, op: &Op) -> Checked {
+    let crate::view::ExchangePart { pair, position } = op.view();
+    let is_pair = matches!(body.ty(pair).kind(), TypeKind::Tuple(members) if members.len() == 2);
+    let part = matches!(position[..], [0 | 1]).then(|| body.ty(pair).member(position[0] as usize));
+    let part = part
+        .flatten()
+        .filter(|_| is_pair)
+        .ok_or("it takes one part of an `llvm.cmpxchg`'s result")?;
+    expect("the result", body.ty(op.result()), part)
+}
+
+pub fn cuda_variable(body: &Body, op: &Op) -> Checked {
+    let is_variable = body.ty(op.operands[0]).pointee().is_some_and(Type::is_box);
+    require(is_variable, "it needs the address of a descriptor")
+}
