@@ -14,7 +14,7 @@ fn with_program(name: &str) -> (Sandbox, String) {
 
 /// Each remark is for the first line that starts with the given words.
 #[rstest]
-#[case("blocked_products", "matrix-products", &["call show('matmul'", "z = matmul", "do i = 1, m", "do j = 1, 24"])]
+#[case("blocked_products", "matrix-products", &["call show('matmul'", "z = matmul", "do i = 1, m", "do j = 1, 32"])]
 #[case("long_extrema", "extrema", &["print '(4(f5.1, 1x), *", "do i = 1, n"])]
 #[case("long_extrema", "forwarded-temporaries", &["print '(4(f5.1, 1x), *"])]
 #[case("shifts_in_expressions", "wrapped-loops", &["a = cshift(b, by)"])]

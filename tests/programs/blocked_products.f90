@@ -82,9 +82,9 @@ contains
   subroutine maybe_overlapping(a, b, c)
     real(8), pointer :: a(:, :), b(:, :), c(:, :)
     integer :: i, j, k
-    do j = 1, 24
-      do k = 1, 24
-        do i = 1, 24
+    do j = 1, 32
+      do k = 1, 32
+        do i = 1, 32
           c(i, j) = c(i, j) + a(i, k) * b(k, j)
         end do
       end do
@@ -94,9 +94,9 @@ end
 
 use products
 implicit none
-integer, parameter :: shapes(3, 5) = reshape([3, 4, 5, 24, 24, 24, 17, 13, 50, 101, 9, 530, 9, 520, 11], [3, 5])
+integer, parameter :: shapes(3, 5) = reshape([3, 4, 5, 48, 24, 24, 33, 19, 50, 101, 17, 530, 17, 520, 18], [3, 5])
 real(8), allocatable :: a(:, :), b(:, :), c(:, :)
-real(8), target :: space(24, 48), triangle(24, 24)
+real(8), target :: space(32, 64), triangle(32, 32)
 real(8), pointer :: left(:, :), right(:, :), own(:, :)
 integer :: at, i
 do at = 1, size(shapes, 2)
@@ -107,14 +107,14 @@ do at = 1, size(shapes, 2)
   end associate
 end do
 a = whole_numbers(60, 70, 1)
-call intrinsics(a(60:1:-2, 1:40), a(11:50, 70:1:-3))
+call intrinsics(a(60:1:-2, 1:40), a(11:50, 70:1:-2))
 
 triangle = 0
-do i = 1, 23
+do i = 1, 31
   triangle(i, i + 1) = 1
 end do
-space = whole_numbers(24, 48, 5)
-left => space(:, 1:24); right => triangle; own => space(:, 25:48)
+space = whole_numbers(32, 64, 5)
+left => space(:, 1:32); right => triangle; own => space(:, 33:64)
 call maybe_overlapping(left, right, own)
 call show('apart', space)
 call maybe_overlapping(left, right, left)

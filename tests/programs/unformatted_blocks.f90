@@ -31,6 +31,10 @@ do at = 1, 2
   back = 0
   read (10, iostat=status) (back(i, 1), i = 1, 50)
   print '(l2, 1x, i0)', status /= 0, count(back /= 0)
+  backspace (10)
+  back = 0
+  read (10, iostat=status) back
+  print '(l2, 1x, i0)', status /= 0, count(back /= 0)
   close (10)
   open (10, file='records', access='stream')
   inquire (10, size=i)

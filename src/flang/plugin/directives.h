@@ -18,9 +18,10 @@ public:
   static void simplify(parser::Program &program) { Directives().walk(program); }
 
   // These two simplify too, which does no harm. `visitValue` then gets each whole value that is given to a
-  // variable or a constant.
+  // variable or a constant, with the statement or the name.
   using Visit = std::function<void(const parser::Expr &)>;
-  static void forEachExpression(parser::Program &program, Visit visit, Visit visitValue) {
+  using VisitValue = std::function<void(const parser::Expr &, const parser::AssignmentStmt *, const parser::Name *)>;
+  static void forEachExpression(parser::Program &program, Visit visit, VisitValue visitValue) {
     Directives directives;
     directives.visitExpression = std::move(visit);
     directives.visitValue = std::move(visitValue);
@@ -116,15 +117,16 @@ public:
 
   void Post(parser::AssignmentStmt &statement) {
     if (visitValue)
-      visitValue(std::get<parser::Expr>(statement.t));
+      visitValue(std::get<parser::Expr>(statement.t), &statement, nullptr);
   }
   void Post(parser::NamedConstantDef &definition) {
     if (visitValue)
-      visitValue(std::get<parser::ConstantExpr>(definition.t).thing.value());
+      visitValue(std::get<parser::ConstantExpr>(definition.t).thing.value(), nullptr, &std::get<0>(definition.t).v);
   }
-  void Post(parser::Initialization &initialization) {
-    if (const auto *value = std::get_if<parser::ConstantExpr>(&initialization.u); value && visitValue)
-      visitValue(value->thing.value());
+  void Post(parser::EntityDecl &entity) {
+    const auto &initialization = std::get<std::optional<parser::Initialization>>(entity.t);
+    if (const auto *value = initialization && visitValue ? std::get_if<parser::ConstantExpr>(&initialization->u) : nullptr)
+      visitValue(value->thing.value(), nullptr, &std::get<0>(entity.t));
   }
 
   void Post(parser::Call &call) {
@@ -215,7 +217,8 @@ private:
   }
 
   std::function<void(parser::Call &)> visitCall;
-  Visit visitExpression, visitValue;
+  Visit visitExpression;
+  VisitValue visitValue;
   // These two are there only after semantics.
   semantics::SemanticsContext *context = nullptr;
   std::optional<DataSharing> sharing;

@@ -7,6 +7,7 @@
 #include "directives.h"
 
 #include "flang/Semantics/semantics.h"
+#include "flang/Semantics/tools.h"
 #include "llvm/ADT/SetVector.h"
 
 #include <cstdint>
@@ -19,7 +20,11 @@ public:
     using namespace parser::literals;
     LargeLiterals literals;
     Directives::forEachExpression(
-        program, [&](const auto &it) { literals.add(it); }, [&](const auto &it) { literals.allow(it); });
+        program, [&](const auto &it) { literals.add(it); },
+        [&](const auto &value, const auto *statement, const auto *name) {
+          if (statement ? converts(*statement) : name->symbol && converts(*name->symbol))
+            literals.allow(value);
+        });
     for (const parser::Expr *literal : literals.refused)
       context.Say(literal->source,
                   "this literal is too large for a default integer, and gfortran might wrap it here. Give it a kind, "
@@ -37,6 +42,20 @@ private:
     if (literal && !std::get<1>(literal->t) && llvm::StringRef(std::get<0>(literal->t).ToString()).getAsInteger(10, value))
       return UINT64_MAX;
     return value;
+  }
+
+  static bool converts(const parser::AssignmentStmt &statement) {
+    const auto *assignment = semantics::GetAssignment(statement);
+    if (!assignment || !std::holds_alternative<Fortran::evaluate::Assignment::Intrinsic>(assignment->u))
+      return false;
+    return !std::holds_alternative<Fortran::evaluate::Expr<Fortran::evaluate::SomeDerived>>(assignment->lhs.u);
+  }
+
+  // A named constant of gfortran's keeps even a value that its kind cannot hold.
+  static bool converts(const semantics::Symbol &symbol) {
+    const auto type = Fortran::evaluate::DynamicType::From(symbol);
+    const bool isNarrow = !type || (type->category() == Fortran::common::TypeCategory::Integer && type->kind() <= 4);
+    return !isNarrow || !symbol.attrs().test(semantics::Attr::PARAMETER);
   }
 
   // An operand is visited before its operation.

@@ -12,7 +12,8 @@ void free(void *memory);
 enum { CFI_TYPE_OTHER = -1 };
 
 static bool is_plain_scalar(const struct descriptor *object) {
-  return object->rank == 0 && object->base && is_plain(type_of(object));
+  const bool is_described = object->type_code != CFI_TYPE_STRUCT || type_of(object);
+  return object->rank == 0 && object->base && is_described && is_plain(type_of(object));
 }
 
 /* The other bits of `extra` would name another allocator than `malloc`. */

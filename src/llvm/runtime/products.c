@@ -50,6 +50,16 @@ static struct block part_of(const struct block *whole, ptrdiff_t row, ptrdiff_t 
   return part;
 }
 
+SHARED static void copy_elements(char *to, ptrdiff_t to_stride, const char *from, ptrdiff_t from_stride, ptrdiff_t count, ptrdiff_t bytes) {
+  if (to_stride == bytes && from_stride == bytes) {
+    __builtin_memcpy(to, from, count * bytes);
+    return;
+  }
+  for (ptrdiff_t at = 0; at < count; at++) {
+    __builtin_memcpy(to + at * to_stride, from + at * from_stride, bytes);
+  }
+}
+
 static void add_strips(const struct method *method, const struct block *tile, const char *left, const char *right, ptrdiff_t depth) {
   const ptrdiff_t bytes = method->element_bytes;
   if (tile->rows == method->tile_rows && tile->columns == TILE_COLUMNS && tile->matrix.down == bytes) {
@@ -58,15 +68,13 @@ static void add_strips(const struct method *method, const struct block *tile, co
   }
   char copy[TILE_COLUMNS][2 * LONGEST_VECTOR];
   for (ptrdiff_t column = 0; column < TILE_COLUMNS; column++) {
-    for (ptrdiff_t row = 0; row < method->tile_rows; row++) {
-      __builtin_memcpy(&copy[column][row * bytes], element(tile, row, column), bytes);
-    }
+    const ptrdiff_t rows = tile->rows;
+    copy_elements(copy[column], bytes, element(tile, 0, column), tile->matrix.down, rows, bytes);
+    copy_elements(&copy[column][rows * bytes], bytes, element(tile, rows, column), 0, method->tile_rows - rows, bytes);
   }
   method->add_to_tile(copy[0], sizeof copy[0], left, right, depth);
   for (ptrdiff_t column = 0; column < tile->columns; column++) {
-    for (ptrdiff_t row = 0; row < tile->rows; row++) {
-      __builtin_memcpy(element(tile, row, column), &copy[column][row * bytes], bytes);
-    }
+    copy_elements(element(tile, 0, column), tile->matrix.down, copy[column], bytes, tile->rows, bytes);
   }
 }
 
@@ -97,9 +105,8 @@ SHARED static size_t multiply(const struct product *request, const struct method
   const struct block left = {it.left, it.rows, it.depth};
   const struct block right = {transposed(it.right), it.columns, it.depth};
   for (ptrdiff_t column = 0; it.target.scalar && column < it.columns; column++) {
-    for (ptrdiff_t row = 0; row < it.rows; row++) {
-      __builtin_memcpy(element(&target, row, column), it.target.scalar, bytes);
-    }
+    const char *initial = column == 0 ? it.target.scalar : it.target.base;
+    copy_elements(element(&target, 0, column), it.target.down, initial, column == 0 ? 0 : it.target.down, it.rows, bytes);
   }
   for (ptrdiff_t column = 0; column < it.columns; column += BLOCK_COLUMNS) {
     for (ptrdiff_t term = 0; term < it.depth; term += depth) {
@@ -120,12 +127,35 @@ SHARED static size_t multiply(const struct product *request, const struct method
 /* The arguments are types, names and single numbers. */
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 
+#define EACH_COLUMN(DO) DO(0) DO(1) DO(2) DO(3) DO(4) DO(5)
+#define COPY(row) next[row] = factor * *(const unaligned *)(strip + (row) * from.down);
+
+/* A strip of reals that lies wholly inside its block has a faster way. Its height is six, or a multiple of four. */
 #define PACKING(name, real, parts)                                                                      \
+  static real *pack_whole_##name(real *restrict next, const char *strip, const struct block *block,     \
+                                 ptrdiff_t height, real factor) {                                       \
+    typedef real unaligned __attribute__((aligned(1)));                                                 \
+    const struct matrix from = block->matrix;                                                           \
+    for (ptrdiff_t column = block->columns; column > 0; column--, strip += from.across, next += height) { \
+      if (height == TILE_COLUMNS) {                                                                     \
+        EACH_COLUMN(COPY)                                                                               \
+        continue;                                                                                       \
+      }                                                                                                 \
+      for (ptrdiff_t first = 0; first < height; first += 4) {                                           \
+        COPY(first) COPY(first + 1) COPY(first + 2) COPY(first + 3)                                     \
+      }                                                                                                 \
+    }                                                                                                   \
+    return next;                                                                                        \
+  }                                                                                                     \
   static void pack_##name(void *packed, const struct block *given, ptrdiff_t height, bool doubled) {    \
     const struct block block = *given;                                                                  \
     const real factor = parts == 1 ? *(const real *)block.matrix.scalar : 1;                            \
     real *next = packed;                                                                                \
     for (ptrdiff_t first = 0; first < block.rows; first += height) {                                    \
+      if (parts == 1 && first + height <= block.rows) {                                                 \
+        next = pack_whole_##name(next, element(&block, first, 0), &block, height, factor);              \
+        continue;                                                                                       \
+      }                                                                                                 \
       for (ptrdiff_t column = 0; column < block.columns; column++) {                                    \
         for (ptrdiff_t row = first; row < first + height; row++, next += parts) {                       \
           real value[2];                                                                                \

@@ -255,13 +255,18 @@ fn the_debug_map_leaves_messages_and_literals_alone() {
 /// The values are gfortran 16's.
 #[test]
 fn large_literals_are_whole_values_under_no_range_check() {
-    let source = "integer, parameter :: mask = 2567483615, low = -2147483648\ninteger(8) k\n\
+    let source = "integer :: mask = 2567483615\nparameter (low = -2147483648)\ninteger(8) k\n\
                   k = 3000000000\ni = 4294967297\nx = 4294967296\n\
                   print '(5(i0, 1x))', ieor(i, mask), low, k, int(x, 8), max(i, -2147483648)\nend";
-    let sandbox =
-        Sandbox::with(&[("a.f90", source), ("b.f90", "i = 7\nprint *, ieor(i, 2567483615)\nend")]);
+    let refused = "parameter (n = 4294967295)\nclass(*), allocatable :: any\nprint *, ieor(7, 2567483615)\nany = 3000000000\nend";
+    let sandbox = Sandbox::with(&[("a.f90", source), ("b.f90", refused)]);
     let printed = sandbox.sh("$FC -w -fno-range-check a.f90 && ./a.out").succeeds();
     assert_eq!(printed, "-1727483682 -2147483648 3000000000 4294967296 1\n");
     let refusal = sandbox.sh("$FC -fno-range-check b.f90").fails();
-    assert_contains(&refusal, "b.f90:2:18: error: this literal is too large for a default integer");
+    for place in ["1:16", "3:18", "4:7"] {
+        assert_contains(
+            &refusal,
+            &format!("b.f90:{place}: error: this literal is too large for a default integer"),
+        );
+    }
 }

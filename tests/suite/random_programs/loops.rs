@@ -22,9 +22,9 @@ module data
     real(8), allocatable :: u(:, :), v(:, :)
   end type
   real(8), allocatable :: g(:, :), h(:, :)
-  real(8), target :: space(-1:52, -1:52)
+  real(8), target :: space(-1:79, -1:79)
   real(8), pointer :: p(:, :), q(:, :)
-  integer :: order(-1:50), scratch
+  integer :: order(-1:77), scratch
   class(*), allocatable :: kept, copy
 contains
   subroutine fill(x, salt)
@@ -59,7 +59,7 @@ contains
     call fill(f%u, 6); call fill(f%v, 7); call fill(space, 8)
     p(-1:, -1:) => space(-1:n + 2, -1:n + 2)
     q(-1:, -1:) => space(mod(seed, 3) - 1:n + 2 + mod(seed, 3), mod(seed, 2) - 1:n + 2 + mod(seed, 2))
-    order = [(1 + mod(i * 7 + 14, max(n, 1)), i = -1, 50)]
+    order = [(1 + mod(i * 7 + 14, max(n, 1)), i = -1, 77)]
   end
   subroutine show(seed)
     integer seed
@@ -307,18 +307,12 @@ fn source(seeds: &[u64], swaps_bytes: bool) -> String {
     for &seed in seeds {
         let mut writer =
             Writer { rng: Rng::with_seed(seed), open: Vec::new(), favourite: ("a", String::new()) };
-        let body = [
-            writer.nest(),
-            writer.assignment(),
-            writer.special(),
-            writer.nest(),
-            writer.assignment(),
-            writer.special(),
-            writer.product(),
-        ]
-        .concat();
+        let last = if writer.rng.bool() { writer.product() } else { writer.special() };
+        let mut statements = [writer.nest(), writer.assignment(), writer.special(), last];
+        writer.rng.shuffle(&mut statements);
+        let body = statements.concat();
         programs += &PROGRAM.replace("SEED", &seed.to_string()).replace("BODY", &body);
-        let (n, small) = (writer.pick(&[1, 2, 5, 9, 10, 13, 24, 29, 37, 48]), seed % 1_000_000);
+        let (n, small) = (writer.pick(&[1, 2, 5, 9, 10, 13, 24, 33, 48, 75]), seed % 1_000_000);
         calls += &format!(
             "block\nuse program_{seed}\ncall prepare({n}, {small})\ncall run(a, b, c, f, {n}, left)\ncall show({small})\nend block\n"
         );

@@ -96,6 +96,6 @@ contains
     print *, pack(a, a > 0), w / w, z / z
     call random_number(a)
     write (n) a
-    read (n) a
+    read (n, iostat=n) a
   end
 end

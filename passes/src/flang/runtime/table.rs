@@ -36,7 +36,8 @@ macro_rules! entries {
 #[rustfmt::skip]
 pub enum Parameter {
     Attribute, Back, Copier, Copies, Corank, Description, Dim, DividendImaginary, DividendReal,
-    DivisorImaginary, DivisorReal, File, From, HasStat, Kind, Length, Line, Lower, Mask, Message,
+    DivisorImaginary, DivisorReal, File, From, HasEnd, HasEor, HasErr, HasStat,
+    Kind, Length, Line, Lower, Mask, Message,
     Mold, Object, Pattern, PatternLength, Position, Rank, Size, State, Stream, TakesLengths, Text, To,
     Unit, Upper, Vector, Wanted,
 }
@@ -91,6 +92,8 @@ entries! {
     // Input and output.
     BeginUnformattedOutput = "_FortranAioBeginUnformattedOutput" | BeginUnformattedInput = "_FortranAioBeginUnformattedInput"
         => (Unit: Integer, File: Address, Line: Integer) -> Address;
+    EnableHandlers = "_FortranAioEnableHandlers"
+        => (State: Address, HasStat: Integer, HasErr: Integer, HasEnd: Integer, HasEor: Integer, Message: Integer);
     OutputDescriptor = "_FortranAioOutputDescriptor" | InputDescriptor = "_FortranAioInputDescriptor"
         => (State: Address, Object: Descriptor) -> Integer;
 

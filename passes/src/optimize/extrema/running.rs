@@ -76,16 +76,27 @@ impl Running {
     }
 
     pub fn write(&self, c: &Code, counted: &Op) -> Vec<Value> {
+        let view::DoLoop { first, last, step, body, .. } = counted.view();
+        let (count, mut short) = (c.value(|b| trip_count(b, [first, last, step])), counted.clone());
+        short.regions[0] = c.build(|b| b.body.copy_region(body));
+
+        let results = c.choose_all(
+            count.is_below(FEWEST_ITERATIONS),
+            || c.push_again(short),
+            || self.in_blocks(c, counted, count),
+        );
+        results.iter().map(|it| it.value).collect()
+    }
+
+    fn in_blocks<'c>(&'c self, c: &'c Code, counted: &Op, count: Term<'c>) -> Vec<Term<'c>> {
         let whole: view::DoLoop = counted.view();
         let trackers: Vec<_> = self.0.iter().map(|it| Tracker::new(c, it)).collect();
-        let count = c.value(|b| trip_count(b, [whole.first, whole.last, whole.step]));
-        let blocks = count.is_above(0).select((count - 1) / BLOCK + 1, 0);
-        let results = c.fold(blocks, &c.terms(whole.carried), |block, carried| {
+        c.fold((count - 1) / BLOCK + 1, &c.terms(whole.carried), |block, carried| {
             let (first, length) =
                 (c.term(whole.first) + block * BLOCK, (count - block * BLOCK).min(BLOCK));
-            let before: Vec<_> = self.0.iter().map(|it| c.term(it.variable).get()).collect();
+
             self.rewrite_body(c, whole.body, first, &trackers);
-            let starts = trackers.iter().zip(&before).map(|(it, &value)| it.without_nan(value));
+            let starts = self.0.iter().map(|it| worst(c, c.term(it.element).ty(), it.is_maximum));
             let initial: Vec<_> =
                 carried.iter().copied().chain(starts).map(|it| it.value).collect();
             let (mut piece, last) = (counted.clone(), (first + (length - 1)).value);
@@ -97,11 +108,10 @@ impl Running {
             });
             let mut results = c.push(piece, &c.read(|body| body.types(&initial)));
             for (at, found) in results.split_off(carried.len()).into_iter().enumerate() {
-                trackers[at].finish(c, before[at], found, length);
+                trackers[at].finish(c, found, length);
             }
             results
-        });
-        results.iter().map(|it| it.value).collect()
+        })
     }
 
     /// Makes the loop carry the extreme values, after what it carries already.
@@ -230,25 +240,27 @@ impl<'c> Tracker<'c> {
     }
 
     /// Sets the variable after a block.
-    fn finish(&self, c: &'c Code, before: Term<'c>, found: Term<'c>, length: Term<'c>) {
+    fn finish(&self, c: &'c Code, found: Term<'c>, length: Term<'c>) {
         let Extremum { variable, element, so_far, test, takes_if, is_maximum, ref ops } = *self.of;
         let [is_zero, met_nan] = [c.float(0.0, found.ty()), self.unbeaten]
             .map(|it| found.compare_floats(FloatPredicate::Oeq, it));
-        // If the greatest magnitude is zero, one element stands for all.
+        // If the greatest magnitude is zero, it has no sign.
         let are_magnitudes =
             is_maximum && c.read(|body| body.defined_as(element, OpKind::AbsF).is_some());
-        let length = if are_magnitudes { is_zero.select(c.index(1), length) } else { length };
-        let in_order = || {
-            c.fold(length, &[before], |at, best| {
-                let saved = self.saved(c, at).get();
-                let test = c.recompute(test, ops, [(element, saved), (so_far, best[0])]);
-                vec![if takes_if {
-                    test.select(saved, best[0])
-                } else {
-                    test.select(best[0], saved)
-                }]
-            })[0]
+        let order_matters = if are_magnitudes { met_nan } else { met_nan | is_zero };
+        let found = if are_magnitudes { found.unary(OpKind::AbsF) } else { found };
+        let step = |best: Term<'c>, next: Term<'c>| {
+            let test = c.recompute(test, ops, [(element, next), (so_far, best)]);
+            if takes_if { test.select(next, best) } else { test.select(best, next) }
         };
-        c.term(variable).store(c.choose(is_zero | met_nan, in_order, || found));
+        let before = c.term(variable).get();
+        let in_order = || {
+            c.fold(length, &[before], |at, best| vec![step(best[0], self.saved(c, at).get())])[0]
+        };
+        let after = c.choose(order_matters, in_order, || step(before, found));
+        // A variable that is never exceeded may be a constant.
+        let bits =
+            |it: Term<'c>| it.bits_as(if it.ty() == Type::F32 { Type::I32 } else { Type::I64 });
+        c.when(!bits(after).equals(bits(before)), || c.term(variable).store(after));
     }
 }

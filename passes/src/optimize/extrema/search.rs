@@ -116,7 +116,10 @@ impl Search {
             );
             c.choose_all(is_extreme(worst), all, || c.choose_all(beats, take, || none(so_far)))
         };
-        let part = c.choose_all(count.is_below(FEWEST_ITERATIONS), all, narrowed);
+        // A position costs a second pass.
+        let fewest =
+            if whole.carried.len() > 1 { 3 * FEWEST_ITERATIONS } else { FEWEST_ITERATIONS };
+        let part = c.choose_all(count.is_below(fewest), all, narrowed);
         let (mut rest, mut carried) = (counted.clone(), whole.carried.to_vec());
         carried[self.best.0] = part[2].value;
         rest.set_operands(&view::DoLoop {

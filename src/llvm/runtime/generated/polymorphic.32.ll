@@ -62,189 +62,213 @@ define range(i32 0, 2) i32 @firabi_allocate_copy(ptr noundef captures(none) %0, 
   %3 = getelementptr inbounds nuw i8, ptr %0, i32 12
   %4 = load i8, ptr %3, align 4
   %5 = icmp eq i8 %4, 0
-  br i1 %5, label %6, label %85
+  br i1 %5, label %6, label %102
 6:
   %7 = getelementptr inbounds nuw i8, ptr %0, i32 14
   %8 = load i8, ptr %7, align 2
   %9 = icmp eq i8 %8, 2
-  br i1 %9, label %10, label %85
+  br i1 %9, label %10, label %102
 10:
   %11 = getelementptr inbounds nuw i8, ptr %0, i32 15
   %12 = load i8, ptr %11, align 1
   %13 = icmp eq i8 %12, 1
-  br i1 %13, label %14, label %85
+  br i1 %13, label %14, label %102
 14:
   %15 = load ptr, ptr %0, align 4
   %16 = icmp eq ptr %15, null
-  br i1 %16, label %17, label %85
+  br i1 %16, label %17, label %102
 17:
-  %18 = getelementptr inbounds nuw i8, ptr %1, i32 12
-  %19 = load i8, ptr %18, align 4
-  %20 = icmp eq i8 %19, 0
-  br i1 %20, label %21, label %85
+  %18 = getelementptr inbounds nuw i8, ptr %1, i32 13
+  %19 = load i8, ptr %18, align 1
+  %20 = icmp eq i8 %19, 42
+  br i1 %20, label %21, label %34
 21:
-  %22 = load ptr, ptr %1, align 4
-  %23 = icmp eq ptr %22, null
-  br i1 %23, label %85, label %24
-24:
-  %25 = getelementptr inbounds nuw i8, ptr %1, i32 13
-  %26 = load i8, ptr %25, align 1
-  %27 = icmp eq i8 %26, 42
-  br i1 %27, label %28, label %49
-28:
-  %29 = getelementptr inbounds nuw i8, ptr %1, i32 15
-  %30 = load i8, ptr %29, align 1
-  %31 = and i8 %30, 1
-  %32 = icmp eq i8 %31, 0
-  br i1 %32, label %49, label %33
-33:
-  %34 = getelementptr inbounds nuw i8, ptr %1, i32 16
-  %35 = load ptr, ptr %34, align 4
-  %36 = icmp eq ptr %35, null
-  br i1 %36, label %49, label %37
-37:
-  %38 = getelementptr inbounds nuw i8, ptr %35, i32 430
-  %39 = load i8, ptr %38, align 2
-  %40 = icmp eq i8 %39, 0
-  br i1 %40, label %85, label %41
-41:
-  %42 = getelementptr inbounds nuw i8, ptr %35, i32 431
-  %43 = load i8, ptr %42, align 1
-  %44 = icmp eq i8 %43, 0
-  br i1 %44, label %85, label %45
-45:
-  %46 = getelementptr inbounds nuw i8, ptr %35, i32 432
-  %47 = load i8, ptr %46, align 8
+  %22 = getelementptr inbounds nuw i8, ptr %1, i32 15
+  %23 = load i8, ptr %22, align 1
+  %24 = and i8 %23, 1
+  %25 = icmp eq i8 %24, 0
+  br i1 %25, label %34, label %26
+26:
+  %27 = getelementptr inbounds nuw i8, ptr %1, i32 16
+  %28 = getelementptr inbounds nuw i8, ptr %1, i32 12
+  %29 = load i8, ptr %28, align 4
+  %30 = zext i8 %29 to i32
+  %31 = getelementptr inbounds nuw %struct.dimension, ptr %27, i32 %30
+  %32 = load ptr, ptr %31, align 4
+  %33 = icmp ne ptr %32, null
+  br label %34
+34:
+  %35 = phi i1 [ true, %17 ], [ %33, %26 ], [ false, %21 ]
+  %36 = getelementptr inbounds nuw i8, ptr %1, i32 12
+  %37 = load i8, ptr %36, align 4
+  %38 = icmp eq i8 %37, 0
+  br i1 %38, label %39, label %102
+39:
+  %40 = load ptr, ptr %1, align 4
+  %41 = icmp ne ptr %40, null
+  %42 = select i1 %41, i1 %35, i1 false
+  %43 = and i1 %20, %42
+  br i1 %43, label %44, label %65
+44:
+  %45 = getelementptr inbounds nuw i8, ptr %1, i32 15
+  %46 = load i8, ptr %45, align 1
+  %47 = and i8 %46, 1
   %48 = icmp eq i8 %47, 0
-  br i1 %48, label %85, label %49
+  br i1 %48, label %66, label %49
 49:
-  %50 = getelementptr inbounds nuw i8, ptr %0, i32 13
-  %51 = load i8, ptr %50, align 1
-  %52 = icmp eq i8 %51, %26
-  br i1 %52, label %53, label %85
+  %50 = getelementptr inbounds nuw i8, ptr %1, i32 16
+  %51 = load ptr, ptr %50, align 4
+  %52 = icmp eq ptr %51, null
+  br i1 %52, label %66, label %53
 53:
-  %54 = getelementptr inbounds nuw i8, ptr %0, i32 4
-  %55 = load i32, ptr %54, align 4
-  %56 = getelementptr inbounds nuw i8, ptr %1, i32 4
-  %57 = load i32, ptr %56, align 4
-  %58 = icmp eq i32 %55, %57
-  br i1 %58, label %59, label %85
-59:
-  br i1 %27, label %60, label %73
-60:
-  %61 = getelementptr inbounds nuw i8, ptr %0, i32 16
-  %62 = load ptr, ptr %61, align 4
-  %63 = getelementptr inbounds nuw i8, ptr %1, i32 15
-  %64 = load i8, ptr %63, align 1
-  %65 = and i8 %64, 1
-  %66 = icmp eq i8 %65, 0
-  br i1 %66, label %70, label %67
-67:
-  %68 = getelementptr inbounds nuw i8, ptr %1, i32 16
-  %69 = load ptr, ptr %68, align 4
-  br label %70
+  %54 = getelementptr inbounds nuw i8, ptr %51, i32 430
+  %55 = load i8, ptr %54, align 2
+  %56 = icmp eq i8 %55, 0
+  br i1 %56, label %102, label %57
+57:
+  %58 = getelementptr inbounds nuw i8, ptr %51, i32 431
+  %59 = load i8, ptr %58, align 1
+  %60 = icmp eq i8 %59, 0
+  br i1 %60, label %102, label %61
+61:
+  %62 = getelementptr inbounds nuw i8, ptr %51, i32 432
+  %63 = load i8, ptr %62, align 8
+  %64 = icmp eq i8 %63, 0
+  br i1 %64, label %102, label %66
+65:
+  br i1 %42, label %66, label %102
+66:
+  %67 = getelementptr inbounds nuw i8, ptr %0, i32 13
+  %68 = load i8, ptr %67, align 1
+  %69 = icmp eq i8 %68, %19
+  br i1 %69, label %70, label %102
 70:
-  %71 = phi ptr [ %69, %67 ], [ null, %60 ]
-  %72 = icmp eq ptr %62, %71
-  br i1 %72, label %73, label %85
-73:
-  %74 = icmp sgt i32 %55, 0
-  br i1 %74, label %75, label %81
-75:
-  %76 = tail call ptr @malloc(i32 noundef %55) #4
-  %77 = icmp eq ptr %76, null
-  br i1 %77, label %81, label %78
-78:
-  %79 = load ptr, ptr %1, align 4
-  %80 = load i32, ptr %56, align 4
-  tail call void @llvm.memcpy.p0.p0.i32(ptr nonnull align 1 %76, ptr align 1 %79, i32 %80, i1 false)
-  br label %81
-81:
-  %82 = phi ptr [ %76, %78 ], [ null, %75 ], [ null, %73 ]
-  store ptr %82, ptr %0, align 4
-  %83 = icmp ne ptr %82, null
-  %84 = zext i1 %83 to i32
-  br label %85
-85:
-  %86 = phi i32 [ %84, %81 ], [ 0, %70 ], [ 0, %45 ], [ 0, %14 ], [ 0, %10 ], [ 0, %37 ], [ 0, %2 ], [ 0, %6 ], [ 0, %21 ], [ 0, %17 ], [ 0, %41 ], [ 0, %53 ], [ 0, %49 ]
-  ret i32 %86
+  %71 = getelementptr inbounds nuw i8, ptr %0, i32 4
+  %72 = load i32, ptr %71, align 4
+  %73 = getelementptr inbounds nuw i8, ptr %1, i32 4
+  %74 = load i32, ptr %73, align 4
+  %75 = icmp eq i32 %72, %74
+  br i1 %75, label %76, label %102
+76:
+  br i1 %20, label %77, label %90
+77:
+  %78 = getelementptr inbounds nuw i8, ptr %0, i32 16
+  %79 = load ptr, ptr %78, align 4
+  %80 = getelementptr inbounds nuw i8, ptr %1, i32 15
+  %81 = load i8, ptr %80, align 1
+  %82 = and i8 %81, 1
+  %83 = icmp eq i8 %82, 0
+  br i1 %83, label %87, label %84
+84:
+  %85 = getelementptr inbounds nuw i8, ptr %1, i32 16
+  %86 = load ptr, ptr %85, align 4
+  br label %87
+87:
+  %88 = phi ptr [ %86, %84 ], [ null, %77 ]
+  %89 = icmp eq ptr %79, %88
+  br i1 %89, label %90, label %102
+90:
+  %91 = icmp sgt i32 %72, 0
+  br i1 %91, label %92, label %98
+92:
+  %93 = tail call ptr @malloc(i32 noundef %72) #4
+  %94 = icmp eq ptr %93, null
+  br i1 %94, label %98, label %95
+95:
+  %96 = load ptr, ptr %1, align 4
+  %97 = load i32, ptr %73, align 4
+  tail call void @llvm.memcpy.p0.p0.i32(ptr nonnull align 1 %93, ptr align 1 %96, i32 %97, i1 false)
+  br label %98
+98:
+  %99 = phi ptr [ %93, %95 ], [ null, %92 ], [ null, %90 ]
+  store ptr %99, ptr %0, align 4
+  %100 = icmp ne ptr %99, null
+  %101 = zext i1 %100 to i32
+  br label %102
+102:
+  %103 = phi i32 [ %101, %98 ], [ 0, %87 ], [ 0, %65 ], [ 0, %14 ], [ 0, %10 ], [ 0, %53 ], [ 0, %2 ], [ 0, %61 ], [ 0, %6 ], [ 0, %34 ], [ 0, %57 ], [ 0, %70 ], [ 0, %66 ]
+  ret i32 %103
 }
 define range(i32 0, 2) i32 @firabi_deallocate_plain(ptr noundef captures(none) %0, ptr noundef %1) local_unnamed_addr #1 {
   %3 = getelementptr inbounds nuw i8, ptr %0, i32 12
   %4 = load i8, ptr %3, align 4
   %5 = icmp eq i8 %4, 0
-  br i1 %5, label %6, label %44
+  br i1 %5, label %6, label %48
 6:
   %7 = getelementptr inbounds nuw i8, ptr %0, i32 14
   %8 = load i8, ptr %7, align 2
   %9 = icmp eq i8 %8, 2
-  br i1 %9, label %10, label %44
+  br i1 %9, label %10, label %48
 10:
   %11 = getelementptr inbounds nuw i8, ptr %0, i32 15
   %12 = load i8, ptr %11, align 1
   %13 = icmp eq i8 %12, 1
-  br i1 %13, label %14, label %44
+  br i1 %13, label %14, label %48
 14:
-  %15 = load ptr, ptr %0, align 4
-  %16 = icmp eq ptr %15, null
-  br i1 %16, label %44, label %17
-17:
-  %18 = getelementptr inbounds nuw i8, ptr %0, i32 13
-  %19 = load i8, ptr %18, align 1
-  %20 = icmp eq i8 %19, 42
-  br i1 %20, label %21, label %37
+  %15 = getelementptr inbounds nuw i8, ptr %0, i32 13
+  %16 = load i8, ptr %15, align 1
+  %17 = icmp eq i8 %16, 42
+  br i1 %17, label %21, label %18
+18:
+  %19 = load ptr, ptr %0, align 4
+  %20 = icmp eq ptr %19, null
+  br i1 %20, label %48, label %40
 21:
   %22 = getelementptr inbounds nuw i8, ptr %0, i32 16
   %23 = load ptr, ptr %22, align 4
-  %24 = icmp eq ptr %23, null
-  br i1 %24, label %37, label %25
-25:
-  %26 = getelementptr inbounds nuw i8, ptr %23, i32 430
-  %27 = load i8, ptr %26, align 2
-  %28 = icmp eq i8 %27, 0
-  br i1 %28, label %44, label %29
-29:
-  %30 = getelementptr inbounds nuw i8, ptr %23, i32 431
-  %31 = load i8, ptr %30, align 1
-  %32 = icmp eq i8 %31, 0
-  br i1 %32, label %44, label %33
-33:
-  %34 = getelementptr inbounds nuw i8, ptr %23, i32 432
-  %35 = load i8, ptr %34, align 8
-  %36 = icmp eq i8 %35, 0
-  br i1 %36, label %44, label %37
-37:
-  tail call void @free(ptr noundef nonnull %15) #4
+  %24 = icmp ne ptr %23, null
+  %25 = load ptr, ptr %0, align 4
+  %26 = icmp ne ptr %25, null
+  %27 = select i1 %26, i1 %24, i1 false
+  br i1 %27, label %28, label %48
+28:
+  %29 = getelementptr inbounds nuw i8, ptr %23, i32 430
+  %30 = load i8, ptr %29, align 2
+  %31 = icmp eq i8 %30, 0
+  br i1 %31, label %48, label %32
+32:
+  %33 = getelementptr inbounds nuw i8, ptr %23, i32 431
+  %34 = load i8, ptr %33, align 1
+  %35 = icmp eq i8 %34, 0
+  br i1 %35, label %48, label %36
+36:
+  %37 = getelementptr inbounds nuw i8, ptr %23, i32 432
+  %38 = load i8, ptr %37, align 8
+  %39 = icmp eq i8 %38, 0
+  br i1 %39, label %48, label %40
+40:
+  %41 = phi ptr [ %19, %18 ], [ %25, %36 ]
+  tail call void @free(ptr noundef nonnull %41) #4
   store ptr null, ptr %0, align 4
-  %38 = icmp eq ptr %1, null
-  %39 = select i1 %38, i8 -1, i8 42
-  store i8 %39, ptr %18, align 1
-  %40 = getelementptr inbounds nuw i8, ptr %0, i32 16
-  %41 = load i8, ptr %3, align 4
-  %42 = zext i8 %41 to i32
-  %43 = getelementptr inbounds nuw %struct.dimension, ptr %40, i32 %42
-  store ptr %1, ptr %43, align 4
-  br label %44
-44:
-  %45 = phi i32 [ 1, %37 ], [ 0, %33 ], [ 0, %10 ], [ 0, %2 ], [ 0, %6 ], [ 0, %14 ], [ 0, %25 ], [ 0, %29 ]
-  ret i32 %45
+  %42 = icmp eq ptr %1, null
+  %43 = select i1 %42, i8 -1, i8 42
+  store i8 %43, ptr %15, align 1
+  %44 = getelementptr inbounds nuw i8, ptr %0, i32 16
+  %45 = load i8, ptr %3, align 4
+  %46 = zext i8 %45 to i32
+  %47 = getelementptr inbounds nuw %struct.dimension, ptr %44, i32 %46
+  store ptr %1, ptr %47, align 4
+  br label %48
+48:
+  %49 = phi i32 [ 1, %40 ], [ 0, %21 ], [ 0, %10 ], [ 0, %18 ], [ 0, %28 ], [ 0, %36 ], [ 0, %6 ], [ 0, %2 ], [ 0, %32 ]
+  ret i32 %49
 }
 declare void @free(ptr noundef) local_unnamed_addr #2
 define range(i32 0, 2) i32 @firabi_assign_plain(ptr noundef captures(none) %0, ptr noundef readonly captures(none) %1) local_unnamed_addr #1 {
   %3 = getelementptr inbounds nuw i8, ptr %0, i32 12
   %4 = load i8, ptr %3, align 4
   %5 = icmp eq i8 %4, 0
-  br i1 %5, label %6, label %128
+  br i1 %5, label %6, label %145
 6:
   %7 = getelementptr inbounds nuw i8, ptr %0, i32 14
   %8 = load i8, ptr %7, align 2
   %9 = icmp eq i8 %8, 2
-  br i1 %9, label %10, label %128
+  br i1 %9, label %10, label %145
 10:
   %11 = getelementptr inbounds nuw i8, ptr %0, i32 15
   %12 = load i8, ptr %11, align 1
   %13 = icmp eq i8 %12, 1
-  br i1 %13, label %14, label %128
+  br i1 %13, label %14, label %145
 14:
   %15 = load ptr, ptr %0, align 4
   %16 = icmp eq ptr %15, null
@@ -258,145 +282,165 @@ define range(i32 0, 2) i32 @firabi_assign_plain(ptr noundef captures(none) %0, p
   %22 = getelementptr inbounds nuw i8, ptr %0, i32 16
   %23 = load ptr, ptr %22, align 4
   %24 = icmp eq ptr %23, null
-  br i1 %24, label %37, label %25
+  br i1 %24, label %145, label %25
 25:
   %26 = getelementptr inbounds nuw i8, ptr %23, i32 430
   %27 = load i8, ptr %26, align 2
   %28 = icmp eq i8 %27, 0
-  br i1 %28, label %128, label %29
+  br i1 %28, label %145, label %29
 29:
   %30 = getelementptr inbounds nuw i8, ptr %23, i32 431
   %31 = load i8, ptr %30, align 1
   %32 = icmp eq i8 %31, 0
-  br i1 %32, label %128, label %33
+  br i1 %32, label %145, label %33
 33:
   %34 = getelementptr inbounds nuw i8, ptr %23, i32 432
   %35 = load i8, ptr %34, align 8
   %36 = icmp eq i8 %35, 0
-  br i1 %36, label %128, label %37
+  br i1 %36, label %145, label %37
 37:
-  %38 = getelementptr inbounds nuw i8, ptr %1, i32 12
-  %39 = load i8, ptr %38, align 4
-  %40 = icmp eq i8 %39, 0
-  br i1 %40, label %41, label %128
+  %38 = getelementptr inbounds nuw i8, ptr %1, i32 13
+  %39 = load i8, ptr %38, align 1
+  %40 = icmp eq i8 %39, 42
+  br i1 %40, label %41, label %54
 41:
-  %42 = load ptr, ptr %1, align 4
-  %43 = icmp eq ptr %42, null
-  br i1 %43, label %128, label %44
-44:
-  %45 = getelementptr inbounds nuw i8, ptr %1, i32 13
-  %46 = load i8, ptr %45, align 1
-  %47 = icmp eq i8 %46, 42
-  br i1 %47, label %48, label %69
-48:
-  %49 = getelementptr inbounds nuw i8, ptr %1, i32 15
-  %50 = load i8, ptr %49, align 1
-  %51 = and i8 %50, 1
-  %52 = icmp eq i8 %51, 0
-  br i1 %52, label %69, label %53
-53:
-  %54 = getelementptr inbounds nuw i8, ptr %1, i32 16
-  %55 = load ptr, ptr %54, align 4
-  %56 = icmp eq ptr %55, null
-  br i1 %56, label %69, label %57
-57:
-  %58 = getelementptr inbounds nuw i8, ptr %55, i32 430
-  %59 = load i8, ptr %58, align 2
-  %60 = icmp eq i8 %59, 0
-  br i1 %60, label %128, label %61
-61:
-  %62 = getelementptr inbounds nuw i8, ptr %55, i32 431
-  %63 = load i8, ptr %62, align 1
-  %64 = icmp eq i8 %63, 0
-  br i1 %64, label %128, label %65
-65:
-  %66 = getelementptr inbounds nuw i8, ptr %55, i32 432
-  %67 = load i8, ptr %66, align 8
+  %42 = getelementptr inbounds nuw i8, ptr %1, i32 15
+  %43 = load i8, ptr %42, align 1
+  %44 = and i8 %43, 1
+  %45 = icmp eq i8 %44, 0
+  br i1 %45, label %54, label %46
+46:
+  %47 = getelementptr inbounds nuw i8, ptr %1, i32 16
+  %48 = getelementptr inbounds nuw i8, ptr %1, i32 12
+  %49 = load i8, ptr %48, align 4
+  %50 = zext i8 %49 to i32
+  %51 = getelementptr inbounds nuw %struct.dimension, ptr %47, i32 %50
+  %52 = load ptr, ptr %51, align 4
+  %53 = icmp ne ptr %52, null
+  br label %54
+54:
+  %55 = phi i1 [ true, %37 ], [ %53, %46 ], [ false, %41 ]
+  %56 = getelementptr inbounds nuw i8, ptr %1, i32 12
+  %57 = load i8, ptr %56, align 4
+  %58 = icmp eq i8 %57, 0
+  br i1 %58, label %59, label %145
+59:
+  %60 = load ptr, ptr %1, align 4
+  %61 = icmp ne ptr %60, null
+  %62 = select i1 %61, i1 %55, i1 false
+  %63 = and i1 %40, %62
+  br i1 %63, label %64, label %85
+64:
+  %65 = getelementptr inbounds nuw i8, ptr %1, i32 15
+  %66 = load i8, ptr %65, align 1
+  %67 = and i8 %66, 1
   %68 = icmp eq i8 %67, 0
-  br i1 %68, label %128, label %69
+  br i1 %68, label %86, label %69
 69:
-  br i1 %16, label %95, label %70
-70:
-  %71 = getelementptr inbounds nuw i8, ptr %0, i32 13
-  %72 = load i8, ptr %71, align 1
-  %73 = icmp eq i8 %72, %46
-  br i1 %73, label %74, label %95
-74:
-  %75 = getelementptr inbounds nuw i8, ptr %0, i32 4
-  %76 = load i32, ptr %75, align 4
-  %77 = getelementptr inbounds nuw i8, ptr %1, i32 4
-  %78 = load i32, ptr %77, align 4
-  %79 = icmp eq i32 %76, %78
-  br i1 %79, label %80, label %95
-80:
-  br i1 %47, label %81, label %94
+  %70 = getelementptr inbounds nuw i8, ptr %1, i32 16
+  %71 = load ptr, ptr %70, align 4
+  %72 = icmp eq ptr %71, null
+  br i1 %72, label %86, label %73
+73:
+  %74 = getelementptr inbounds nuw i8, ptr %71, i32 430
+  %75 = load i8, ptr %74, align 2
+  %76 = icmp eq i8 %75, 0
+  br i1 %76, label %145, label %77
+77:
+  %78 = getelementptr inbounds nuw i8, ptr %71, i32 431
+  %79 = load i8, ptr %78, align 1
+  %80 = icmp eq i8 %79, 0
+  br i1 %80, label %145, label %81
 81:
-  %82 = getelementptr inbounds nuw i8, ptr %0, i32 16
-  %83 = load ptr, ptr %82, align 4
-  %84 = getelementptr inbounds nuw i8, ptr %1, i32 15
-  %85 = load i8, ptr %84, align 1
-  %86 = and i8 %85, 1
-  %87 = icmp eq i8 %86, 0
-  br i1 %87, label %91, label %88
-88:
-  %89 = getelementptr inbounds nuw i8, ptr %1, i32 16
-  %90 = load ptr, ptr %89, align 4
-  br label %91
+  %82 = getelementptr inbounds nuw i8, ptr %71, i32 432
+  %83 = load i8, ptr %82, align 8
+  %84 = icmp eq i8 %83, 0
+  br i1 %84, label %145, label %86
+85:
+  br i1 %62, label %86, label %145
+86:
+  br i1 %16, label %112, label %87
+87:
+  %88 = getelementptr inbounds nuw i8, ptr %0, i32 13
+  %89 = load i8, ptr %88, align 1
+  %90 = icmp eq i8 %89, %39
+  br i1 %90, label %91, label %112
 91:
-  %92 = phi ptr [ %90, %88 ], [ null, %81 ]
-  %93 = icmp eq ptr %83, %92
-  br i1 %93, label %94, label %95
-94:
-  tail call void @llvm.memmove.p0.p0.i32(ptr nonnull align 1 %15, ptr nonnull align 1 %42, i32 %76, i1 false)
-  br label %128
-95:
-  %96 = getelementptr inbounds nuw i8, ptr %1, i32 4
-  %97 = load i32, ptr %96, align 4
-  %98 = icmp sgt i32 %97, 0
-  br i1 %98, label %99, label %128
-99:
-  %100 = tail call ptr @malloc(i32 noundef %97) #4
-  %101 = icmp eq ptr %100, null
-  br i1 %101, label %128, label %102
-102:
-  %103 = load ptr, ptr %1, align 4
-  %104 = load i32, ptr %96, align 4
-  tail call void @llvm.memcpy.p0.p0.i32(ptr nonnull align 1 %100, ptr align 1 %103, i32 %104, i1 false)
-  %105 = load ptr, ptr %0, align 4
-  tail call void @free(ptr noundef %105) #4
-  store ptr %100, ptr %0, align 4
-  %106 = load i32, ptr %96, align 4
-  %107 = getelementptr inbounds nuw i8, ptr %0, i32 4
-  store i32 %106, ptr %107, align 4
-  %108 = load i8, ptr %45, align 1
-  %109 = getelementptr inbounds nuw i8, ptr %0, i32 13
-  store i8 %108, ptr %109, align 1
-  %110 = icmp eq i8 %108, 42
-  br i1 %110, label %111, label %122
+  %92 = getelementptr inbounds nuw i8, ptr %0, i32 4
+  %93 = load i32, ptr %92, align 4
+  %94 = getelementptr inbounds nuw i8, ptr %1, i32 4
+  %95 = load i32, ptr %94, align 4
+  %96 = icmp eq i32 %93, %95
+  br i1 %96, label %97, label %112
+97:
+  br i1 %40, label %98, label %111
+98:
+  %99 = getelementptr inbounds nuw i8, ptr %0, i32 16
+  %100 = load ptr, ptr %99, align 4
+  %101 = getelementptr inbounds nuw i8, ptr %1, i32 15
+  %102 = load i8, ptr %101, align 1
+  %103 = and i8 %102, 1
+  %104 = icmp eq i8 %103, 0
+  br i1 %104, label %108, label %105
+105:
+  %106 = getelementptr inbounds nuw i8, ptr %1, i32 16
+  %107 = load ptr, ptr %106, align 4
+  br label %108
+108:
+  %109 = phi ptr [ %107, %105 ], [ null, %98 ]
+  %110 = icmp eq ptr %100, %109
+  br i1 %110, label %111, label %112
 111:
-  %112 = getelementptr inbounds nuw i8, ptr %1, i32 15
-  %113 = load i8, ptr %112, align 1
-  %114 = and i8 %113, 1
-  %115 = icmp eq i8 %114, 0
-  br i1 %115, label %122, label %116
+  tail call void @llvm.memmove.p0.p0.i32(ptr nonnull align 1 %15, ptr nonnull align 1 %60, i32 %93, i1 false)
+  br label %145
+112:
+  %113 = getelementptr inbounds nuw i8, ptr %1, i32 4
+  %114 = load i32, ptr %113, align 4
+  %115 = icmp sgt i32 %114, 0
+  br i1 %115, label %116, label %145
 116:
-  %117 = getelementptr inbounds nuw i8, ptr %1, i32 16
-  %118 = load i8, ptr %38, align 4
-  %119 = zext i8 %118 to i32
-  %120 = getelementptr inbounds nuw %struct.dimension, ptr %117, i32 %119
-  %121 = load ptr, ptr %120, align 4
-  br label %122
-122:
-  %123 = phi ptr [ %121, %116 ], [ null, %111 ], [ null, %102 ]
-  %124 = getelementptr inbounds nuw i8, ptr %0, i32 16
-  %125 = load i8, ptr %3, align 4
-  %126 = zext i8 %125 to i32
-  %127 = getelementptr inbounds nuw %struct.dimension, ptr %124, i32 %126
-  store ptr %123, ptr %127, align 4
-  br label %128
+  %117 = tail call ptr @malloc(i32 noundef %114) #4
+  %118 = icmp eq ptr %117, null
+  br i1 %118, label %145, label %119
+119:
+  %120 = load ptr, ptr %1, align 4
+  %121 = load i32, ptr %113, align 4
+  tail call void @llvm.memcpy.p0.p0.i32(ptr nonnull align 1 %117, ptr align 1 %120, i32 %121, i1 false)
+  %122 = load ptr, ptr %0, align 4
+  tail call void @free(ptr noundef %122) #4
+  store ptr %117, ptr %0, align 4
+  %123 = load i32, ptr %113, align 4
+  %124 = getelementptr inbounds nuw i8, ptr %0, i32 4
+  store i32 %123, ptr %124, align 4
+  %125 = load i8, ptr %38, align 1
+  %126 = getelementptr inbounds nuw i8, ptr %0, i32 13
+  store i8 %125, ptr %126, align 1
+  %127 = icmp eq i8 %125, 42
+  br i1 %127, label %128, label %139
 128:
-  %129 = phi i32 [ 1, %94 ], [ 0, %10 ], [ 0, %65 ], [ 0, %33 ], [ 1, %122 ], [ 0, %57 ], [ 0, %25 ], [ 0, %2 ], [ 0, %6 ], [ 0, %29 ], [ 0, %41 ], [ 0, %37 ], [ 0, %61 ], [ 0, %99 ], [ 0, %95 ]
-  ret i32 %129
+  %129 = getelementptr inbounds nuw i8, ptr %1, i32 15
+  %130 = load i8, ptr %129, align 1
+  %131 = and i8 %130, 1
+  %132 = icmp eq i8 %131, 0
+  br i1 %132, label %139, label %133
+133:
+  %134 = getelementptr inbounds nuw i8, ptr %1, i32 16
+  %135 = load i8, ptr %56, align 4
+  %136 = zext i8 %135 to i32
+  %137 = getelementptr inbounds nuw %struct.dimension, ptr %134, i32 %136
+  %138 = load ptr, ptr %137, align 4
+  br label %139
+139:
+  %140 = phi ptr [ %138, %133 ], [ null, %128 ], [ null, %119 ]
+  %141 = getelementptr inbounds nuw i8, ptr %0, i32 16
+  %142 = load i8, ptr %3, align 4
+  %143 = zext i8 %142 to i32
+  %144 = getelementptr inbounds nuw %struct.dimension, ptr %141, i32 %143
+  store ptr %140, ptr %144, align 4
+  br label %145
+145:
+  %146 = phi i32 [ 1, %111 ], [ 0, %10 ], [ 0, %85 ], [ 0, %112 ], [ 1, %139 ], [ 0, %73 ], [ 0, %81 ], [ 0, %21 ], [ 0, %33 ], [ 0, %2 ], [ 0, %25 ], [ 0, %6 ], [ 0, %29 ], [ 0, %54 ], [ 0, %77 ], [ 0, %116 ]
+  ret i32 %146
 }
 declare void @llvm.memmove.p0.p0.i32(ptr writeonly captures(none), ptr readonly captures(none), i32, i1 immarg) #3
 declare ptr @malloc(i32 noundef) local_unnamed_addr #2

@@ -10,7 +10,7 @@
 @firabi_multiply_complex8_16.method = internal constant { i64, i64, i8, [7 x i8], ptr, ptr } { i64 16, i64 2, i8 1, [7 x i8] zeroinitializer, ptr @pack_complex8, ptr @add_complex8_16 }, align 8
 @firabi_multiply_complex8_32.method = internal constant { i64, i64, i8, [7 x i8], ptr, ptr } { i64 16, i64 4, i8 1, [7 x i8] zeroinitializer, ptr @pack_complex8, ptr @add_complex8_32 }, align 8
 define range(i64 0, 2) i64 @firabi_multiply_real4_16(ptr noundef readonly captures(none) %0) local_unnamed_addr #0 {
-  %2 = tail call fastcc i64 @multiply(ptr noundef %0, ptr noundef nonnull @firabi_multiply_real4_16.method) #10
+  %2 = tail call fastcc i64 @multiply(ptr noundef %0, ptr noundef nonnull @firabi_multiply_real4_16.method) #13
   ret i64 %2
 }
 define internal void @pack_real4(ptr noundef writeonly captures(none) %0, ptr noundef readonly captures(none) %1, i64 noundef %2, i1 zeroext %3) #1 {
@@ -27,49 +27,138 @@ define internal void @pack_real4(ptr noundef writeonly captures(none) %0, ptr no
   %15 = load i64, ptr %14, align 8
   %16 = load float, ptr %11, align 4
   %17 = icmp sgt i64 %13, 0
-  br i1 %17, label %18, label %26
+  br i1 %17, label %18, label %27
 18:
   %19 = icmp sgt i64 %15, 0
-  %20 = add nsw i64 %13, -1
+  %20 = icmp eq i64 %2, 6
   %21 = icmp sgt i64 %2, 0
-  br label %22
-22:
-  %23 = phi ptr [ %0, %18 ], [ %34, %33 ]
-  %24 = phi i64 [ 0, %18 ], [ %25, %33 ]
-  %25 = add nsw i64 %24, %2
-  br i1 %19, label %27, label %33
-26:
-  ret void
+  %22 = shl nsw i64 %7, 1
+  %23 = mul nsw i64 %7, 3
+  %24 = shl nsw i64 %7, 2
+  %25 = mul nsw i64 %7, 5
+  %26 = add nsw i64 %13, -1
+  br label %28
 27:
-  %28 = phi ptr [ %37, %36 ], [ %23, %22 ]
-  %29 = phi i64 [ %38, %36 ], [ 0, %22 ]
-  br i1 %21, label %30, label %36
-30:
-  %31 = mul nsw i64 %29, %9
-  %32 = getelementptr i8, ptr %5, i64 %31
-  br label %40
+  ret void
+28:
+  %29 = phi ptr [ %0, %18 ], [ %120, %119 ]
+  %30 = phi i64 [ 0, %18 ], [ %31, %119 ]
+  %31 = add nsw i64 %30, %2
+  %32 = icmp sgt i64 %31, %13
+  br i1 %32, label %33, label %34
 33:
-  %34 = phi ptr [ %23, %22 ], [ %37, %36 ]
-  %35 = icmp slt i64 %25, %13
-  br i1 %35, label %22, label %26
-36:
-  %37 = phi ptr [ %28, %27 ], [ %49, %40 ]
-  %38 = add nuw nsw i64 %29, 1
-  %39 = icmp eq i64 %38, %15
-  br i1 %39, label %33, label %27
-40:
-  %41 = phi ptr [ %28, %30 ], [ %49, %40 ]
-  %42 = phi i64 [ %24, %30 ], [ %48, %40 ]
-  %43 = tail call noundef i64 @llvm.smin.i64(i64 %42, i64 %20)
-  %44 = mul nsw i64 %43, %7
-  %45 = getelementptr i8, ptr %32, i64 %44
-  %46 = load float, ptr %45, align 1
-  %47 = fmul float %16, %46
-  store float %47, ptr %41, align 4
-  %48 = add nsw i64 %42, 1
-  %49 = getelementptr inbounds nuw i8, ptr %41, i64 4
-  %50 = icmp slt i64 %48, %25
-  br i1 %50, label %40, label %36
+  br i1 %19, label %98, label %119
+34:
+  br i1 %19, label %35, label %119
+35:
+  %36 = mul nsw i64 %30, %7
+  %37 = getelementptr inbounds i8, ptr %5, i64 %36
+  br label %38
+38:
+  %39 = phi i64 [ %15, %35 ], [ %94, %93 ]
+  %40 = phi ptr [ %29, %35 ], [ %96, %93 ]
+  %41 = phi ptr [ %37, %35 ], [ %95, %93 ]
+  br i1 %20, label %43, label %42
+42:
+  br i1 %21, label %66, label %93
+43:
+  %44 = load float, ptr %41, align 1
+  %45 = fmul float %16, %44
+  store float %45, ptr %40, align 4
+  %46 = getelementptr inbounds i8, ptr %41, i64 %7
+  %47 = load float, ptr %46, align 1
+  %48 = fmul float %16, %47
+  %49 = getelementptr inbounds nuw i8, ptr %40, i64 4
+  store float %48, ptr %49, align 4
+  %50 = getelementptr inbounds i8, ptr %41, i64 %22
+  %51 = load float, ptr %50, align 1
+  %52 = fmul float %16, %51
+  %53 = getelementptr inbounds nuw i8, ptr %40, i64 8
+  store float %52, ptr %53, align 4
+  %54 = getelementptr inbounds i8, ptr %41, i64 %23
+  %55 = load float, ptr %54, align 1
+  %56 = fmul float %16, %55
+  %57 = getelementptr inbounds nuw i8, ptr %40, i64 12
+  store float %56, ptr %57, align 4
+  %58 = getelementptr inbounds i8, ptr %41, i64 %24
+  %59 = load float, ptr %58, align 1
+  %60 = fmul float %16, %59
+  %61 = getelementptr inbounds nuw i8, ptr %40, i64 16
+  store float %60, ptr %61, align 4
+  %62 = getelementptr inbounds i8, ptr %41, i64 %25
+  %63 = load float, ptr %62, align 1
+  %64 = fmul float %16, %63
+  %65 = getelementptr inbounds nuw i8, ptr %40, i64 20
+  store float %64, ptr %65, align 4
+  br label %93
+66:
+  %67 = phi i64 [ %91, %66 ], [ 0, %42 ]
+  %68 = mul nsw i64 %67, %7
+  %69 = getelementptr inbounds i8, ptr %41, i64 %68
+  %70 = load float, ptr %69, align 1
+  %71 = fmul float %16, %70
+  %72 = getelementptr inbounds nuw float, ptr %40, i64 %67
+  store float %71, ptr %72, align 4
+  %73 = or disjoint i64 %67, 1
+  %74 = mul nsw i64 %73, %7
+  %75 = getelementptr inbounds i8, ptr %41, i64 %74
+  %76 = load float, ptr %75, align 1
+  %77 = fmul float %16, %76
+  %78 = getelementptr inbounds nuw float, ptr %40, i64 %73
+  store float %77, ptr %78, align 4
+  %79 = or disjoint i64 %67, 2
+  %80 = mul nsw i64 %79, %7
+  %81 = getelementptr inbounds i8, ptr %41, i64 %80
+  %82 = load float, ptr %81, align 1
+  %83 = fmul float %16, %82
+  %84 = getelementptr inbounds nuw float, ptr %40, i64 %79
+  store float %83, ptr %84, align 4
+  %85 = or disjoint i64 %67, 3
+  %86 = mul nsw i64 %85, %7
+  %87 = getelementptr inbounds i8, ptr %41, i64 %86
+  %88 = load float, ptr %87, align 1
+  %89 = fmul float %16, %88
+  %90 = getelementptr inbounds nuw float, ptr %40, i64 %85
+  store float %89, ptr %90, align 4
+  %91 = add nuw nsw i64 %67, 4
+  %92 = icmp slt i64 %91, %2
+  br i1 %92, label %66, label %93
+93:
+  %94 = add nsw i64 %39, -1
+  %95 = getelementptr inbounds i8, ptr %41, i64 %9
+  %96 = getelementptr inbounds float, ptr %40, i64 %2
+  %97 = icmp sgt i64 %39, 1
+  br i1 %97, label %38, label %119
+98:
+  %99 = phi ptr [ %105, %104 ], [ %29, %33 ]
+  %100 = phi i64 [ %106, %104 ], [ 0, %33 ]
+  br i1 %21, label %101, label %104
+101:
+  %102 = mul nsw i64 %100, %9
+  %103 = getelementptr i8, ptr %5, i64 %102
+  br label %108
+104:
+  %105 = phi ptr [ %99, %98 ], [ %117, %108 ]
+  %106 = add nuw nsw i64 %100, 1
+  %107 = icmp eq i64 %106, %15
+  br i1 %107, label %119, label %98
+108:
+  %109 = phi ptr [ %99, %101 ], [ %117, %108 ]
+  %110 = phi i64 [ %30, %101 ], [ %116, %108 ]
+  %111 = tail call noundef i64 @llvm.smin.i64(i64 %110, i64 %26)
+  %112 = mul nsw i64 %111, %7
+  %113 = getelementptr i8, ptr %103, i64 %112
+  %114 = load float, ptr %113, align 1
+  %115 = fmul float %16, %114
+  store float %115, ptr %109, align 4
+  %116 = add nsw i64 %110, 1
+  %117 = getelementptr inbounds nuw i8, ptr %109, i64 4
+  %118 = icmp slt i64 %116, %31
+  br i1 %118, label %108, label %104
+119:
+  %120 = phi ptr [ %105, %104 ], [ %29, %34 ], [ %29, %33 ], [ %96, %93 ]
+  %121 = icmp slt i64 %31, %13
+  br i1 %121, label %28, label %27
 }
 define internal void @add_real4_16(ptr noundef captures(none) %0, i64 noundef %1, ptr noundef readonly captures(none) %2, ptr noundef readonly captures(none) %3, i64 noundef %4) #2 {
   %6 = load <4 x float>, ptr %0, align 1
@@ -310,30 +399,30 @@ define internal fastcc range(i64 0, 2) i64 @multiply(ptr noundef readonly captur
   %119 = add i64 %118, %117
   %120 = add i64 %119, %115
   %121 = icmp slt i64 %32, %61
-  br i1 %121, label %317, label %122
+  br i1 %121, label %303, label %122
 122:
   %123 = tail call range(i64 0, -9223372036854775808) i64 @llvm.abs.i64(i64 %36, i1 true)
   %124 = mul nsw i64 %82, %32
   %125 = add nsw i64 %124, %61
   %126 = icmp slt i64 %123, %125
-  br i1 %126, label %317, label %127
+  br i1 %126, label %303, label %127
 127:
   %128 = icmp ugt i64 %108, %90
   %129 = icmp ugt i64 %95, %103
   %130 = select i1 %128, i1 %129, i1 false
-  br i1 %130, label %317, label %131
+  br i1 %130, label %303, label %131
 131:
   %132 = icmp ule i64 %120, %90
   %133 = icmp ule i64 %95, %115
   %134 = select i1 %132, i1 true, i1 %133
-  br i1 %134, label %135, label %317
+  br i1 %134, label %135, label %303
 135:
   %136 = mul i64 %75, %81
   %137 = add i64 %136, 64
   %138 = add i64 %137, %77
-  %139 = tail call ptr @malloc(i64 noundef %138) #11
+  %139 = tail call ptr @malloc(i64 noundef %138) #14
   %140 = icmp eq ptr %139, null
-  br i1 %140, label %317, label %141
+  br i1 %140, label %303, label %141
 141:
   %142 = ptrtoint ptr %139 to i64
   %143 = sub i64 0, %142
@@ -343,239 +432,217 @@ define internal fastcc range(i64 0, 2) i64 @multiply(ptr noundef readonly captur
   %147 = icmp ne ptr %54, null
   %148 = icmp sgt i64 %59, 0
   %149 = select i1 %147, i1 %148, i1 false
-  br i1 %149, label %150, label %157
+  br i1 %149, label %150, label %154
 150:
-  %151 = icmp sgt i64 %60, 0
-  br label %152
-152:
-  %153 = phi i64 [ 0, %150 ], [ %174, %173 ]
-  br i1 %151, label %154, label %173
+  %151 = tail call noundef i64 @llvm.smin.i64(i64 %82, i64 0)
+  %152 = mul nsw i64 %151, %35
+  %153 = getelementptr inbounds i8, ptr %56, i64 %152
+  br label %170
 154:
-  %155 = mul nsw i64 %153, %36
-  %156 = getelementptr i8, ptr %56, i64 %155
-  br label %176
-157:
-  br i1 %148, label %158, label %192
-158:
-  %159 = icmp sgt i64 %58, 0
-  %160 = getelementptr inbounds nuw i8, ptr %4, i64 8
-  %161 = getelementptr inbounds nuw i8, ptr %4, i64 16
-  %162 = getelementptr inbounds nuw i8, ptr %4, i64 24
-  %163 = getelementptr inbounds nuw i8, ptr %4, i64 32
-  %164 = getelementptr inbounds nuw i8, ptr %4, i64 40
-  %165 = getelementptr inbounds nuw i8, ptr %1, i64 24
-  %166 = icmp sgt i64 %60, 0
-  %167 = getelementptr inbounds nuw i8, ptr %5, i64 8
-  %168 = getelementptr inbounds nuw i8, ptr %5, i64 16
-  %169 = getelementptr inbounds nuw i8, ptr %5, i64 24
-  %170 = getelementptr inbounds nuw i8, ptr %5, i64 32
-  %171 = getelementptr inbounds nuw i8, ptr %5, i64 40
-  %172 = getelementptr inbounds nuw i8, ptr %1, i64 32
-  br label %182
-173:
-  %174 = add nuw nsw i64 %153, 1
-  %175 = icmp slt i64 %174, %59
-  br i1 %175, label %152, label %157
-176:
-  %177 = phi i64 [ 0, %154 ], [ %180, %176 ]
-  %178 = mul nsw i64 %177, %35
-  %179 = getelementptr i8, ptr %156, i64 %178
-  tail call void @llvm.memcpy.p0.p0.i64(ptr align 1 %179, ptr nonnull align 1 %54, i64 %61, i1 false)
-  %180 = add nuw nsw i64 %177, 1
-  %181 = icmp eq i64 %180, %60
-  br i1 %181, label %173, label %176
-182:
-  %183 = phi i64 [ 0, %158 ], [ %194, %193 ]
-  br i1 %159, label %184, label %193
-184:
-  %185 = sub nsw i64 %59, %183
-  %186 = call noundef i64 @llvm.smin.i64(i64 %185, i64 510)
-  %187 = mul nsw i64 %183, %46
-  %188 = getelementptr inbounds i8, ptr %48, i64 %187
-  %189 = mul nsw i64 %183, %36
-  %190 = getelementptr i8, ptr %56, i64 %189
-  %191 = add nsw i64 %186, -1
-  br label %196
-192:
-  call void @free(ptr noundef nonnull %139) #11
-  br label %317
+  br i1 %148, label %155, label %189
+155:
+  %156 = icmp sgt i64 %58, 0
+  %157 = getelementptr inbounds nuw i8, ptr %4, i64 8
+  %158 = getelementptr inbounds nuw i8, ptr %4, i64 16
+  %159 = getelementptr inbounds nuw i8, ptr %4, i64 24
+  %160 = getelementptr inbounds nuw i8, ptr %4, i64 32
+  %161 = getelementptr inbounds nuw i8, ptr %4, i64 40
+  %162 = getelementptr inbounds nuw i8, ptr %1, i64 24
+  %163 = icmp sgt i64 %60, 0
+  %164 = getelementptr inbounds nuw i8, ptr %5, i64 8
+  %165 = getelementptr inbounds nuw i8, ptr %5, i64 16
+  %166 = getelementptr inbounds nuw i8, ptr %5, i64 24
+  %167 = getelementptr inbounds nuw i8, ptr %5, i64 32
+  %168 = getelementptr inbounds nuw i8, ptr %5, i64 40
+  %169 = getelementptr inbounds nuw i8, ptr %1, i64 32
+  br label %179
+170:
+  %171 = phi i64 [ 0, %150 ], [ %177, %170 ]
+  %172 = icmp eq i64 %171, 0
+  %173 = select i1 %172, ptr %54, ptr %56
+  %174 = mul nsw i64 %171, %36
+  %175 = getelementptr inbounds i8, ptr %153, i64 %174
+  %176 = select i1 %172, i64 0, i64 %35
+  tail call fastcc void @copy_elements(ptr noundef %175, i64 noundef %35, ptr noundef %173, i64 noundef %176, i64 noundef %60, i64 noundef %61) #13
+  %177 = add nuw nsw i64 %171, 1
+  %178 = icmp slt i64 %177, %59
+  br i1 %178, label %170, label %155
+179:
+  %180 = phi i64 [ 0, %155 ], [ %191, %190 ]
+  br i1 %156, label %181, label %190
+181:
+  %182 = sub nsw i64 %59, %180
+  %183 = call noundef i64 @llvm.smin.i64(i64 %182, i64 510)
+  %184 = mul nsw i64 %180, %46
+  %185 = getelementptr inbounds i8, ptr %48, i64 %184
+  %186 = mul nsw i64 %180, %36
+  %187 = getelementptr i8, ptr %56, i64 %186
+  %188 = add nsw i64 %183, -1
+  br label %193
+189:
+  call void @free(ptr noundef nonnull %139) #14
+  br label %303
+190:
+  %191 = add nuw nsw i64 %180, 510
+  %192 = icmp slt i64 %191, %59
+  br i1 %192, label %179, label %189
 193:
-  %194 = add nuw nsw i64 %183, 510
-  %195 = icmp slt i64 %194, %59
-  br i1 %195, label %182, label %192
-196:
-  %197 = phi i64 [ 0, %184 ], [ %208, %207 ]
-  call void @llvm.lifetime.start.p0(ptr nonnull %4) #12
-  store i64 %46, ptr %160, align 8
-  store i64 %47, ptr %161, align 8
-  store ptr %45, ptr %162, align 8
-  store i64 %186, ptr %163, align 8
-  %198 = sub nsw i64 %58, %197
-  %199 = call noundef i64 @llvm.smin.i64(i64 %63, i64 %198)
-  store i64 %199, ptr %164, align 8
-  %200 = mul nsw i64 %197, %47
-  %201 = getelementptr inbounds i8, ptr %188, i64 %200
-  store ptr %201, ptr %4, align 8
-  %202 = load ptr, ptr %165, align 8
-  call void %202(ptr noundef nonnull %146, ptr noundef nonnull %4, i64 noundef 6, i1 noundef zeroext false) #11
-  br i1 %166, label %203, label %207
-203:
-  %204 = mul nsw i64 %197, %50
-  %205 = getelementptr i8, ptr %52, i64 %204
-  %206 = load i64, ptr %65, align 8
-  br label %210
+  %194 = phi i64 [ 0, %181 ], [ %205, %204 ]
+  call void @llvm.lifetime.start.p0(ptr nonnull %4) #15
+  store i64 %46, ptr %157, align 8
+  store i64 %47, ptr %158, align 8
+  store ptr %45, ptr %159, align 8
+  store i64 %183, ptr %160, align 8
+  %195 = sub nsw i64 %58, %194
+  %196 = call noundef i64 @llvm.smin.i64(i64 %63, i64 %195)
+  store i64 %196, ptr %161, align 8
+  %197 = mul nsw i64 %194, %47
+  %198 = getelementptr inbounds i8, ptr %185, i64 %197
+  store ptr %198, ptr %4, align 8
+  %199 = load ptr, ptr %162, align 8
+  call void %199(ptr noundef nonnull %146, ptr noundef nonnull %4, i64 noundef 6, i1 noundef zeroext false) #14
+  br i1 %163, label %200, label %204
+200:
+  %201 = mul nsw i64 %194, %50
+  %202 = getelementptr i8, ptr %52, i64 %201
+  %203 = load i64, ptr %65, align 8
+  br label %207
+204:
+  call void @llvm.lifetime.end.p0(ptr nonnull %4) #15
+  %205 = add nsw i64 %194, %63
+  %206 = icmp slt i64 %205, %58
+  br i1 %206, label %193, label %190
 207:
-  call void @llvm.lifetime.end.p0(ptr nonnull %4) #12
-  %208 = add nsw i64 %197, %63
-  %209 = icmp slt i64 %208, %58
-  br i1 %209, label %196, label %193
-210:
-  %211 = phi i64 [ %206, %203 ], [ %311, %314 ]
-  %212 = phi i64 [ 0, %203 ], [ %315, %314 ]
-  call void @llvm.lifetime.start.p0(ptr nonnull %5) #12
-  store i64 %51, ptr %167, align 8
-  store i64 %50, ptr %168, align 8
-  store ptr %49, ptr %169, align 8
-  %213 = sub nsw i64 %60, %212
-  %214 = call noundef i64 @llvm.smin.i64(i64 %213, i64 96)
-  store i64 %214, ptr %170, align 8
-  store i64 %199, ptr %171, align 8
-  %215 = mul nsw i64 %212, %51
-  %216 = getelementptr i8, ptr %205, i64 %215
-  store ptr %216, ptr %5, align 8
-  %217 = mul nsw i64 %212, %35
-  %218 = getelementptr i8, ptr %190, i64 %217
-  %219 = load ptr, ptr %165, align 8
-  call void %219(ptr noundef nonnull %145, ptr noundef nonnull %5, i64 noundef %211, i1 noundef zeroext true) #11
-  %220 = load i64, ptr %171, align 8
-  %221 = load i64, ptr %1, align 8
-  %222 = mul nsw i64 %221, %220
-  %223 = load i64, ptr %65, align 8
-  br label %224
-224:
-  %225 = phi i64 [ %223, %210 ], [ %311, %241 ]
-  %226 = phi i64 [ 0, %210 ], [ %244, %241 ]
-  %227 = phi i64 [ 0, %210 ], [ %242, %241 ]
-  %228 = mul nsw i64 %227, %222
-  %229 = getelementptr inbounds i8, ptr %146, i64 %228
-  %230 = sub nsw i64 %186, %227
-  %231 = call noundef i64 @llvm.smin.i64(i64 %227, i64 %191)
-  %232 = mul nsw i64 %231, %36
-  %233 = getelementptr i8, ptr %218, i64 %232
-  %234 = icmp sgt i64 %230, 5
-  %235 = call i64 @llvm.smin.i64(i64 %230, i64 6)
-  %236 = add nsw i64 %235, -1
-  %237 = icmp sgt i64 %230, 0
-  %238 = add nsw i64 %226, %186
-  %239 = call i64 @llvm.smax.i64(i64 %238, i64 1)
-  %240 = call i64 @llvm.umin.i64(i64 %239, i64 6)
-  br label %245
-241:
-  %242 = add nuw nsw i64 %227, 6
-  %243 = icmp slt i64 %242, %186
-  %244 = add nsw i64 %226, -6
-  br i1 %243, label %224, label %314
-245:
-  %246 = phi i64 [ %225, %224 ], [ %311, %310 ]
-  %247 = phi i64 [ 0, %224 ], [ %312, %310 ]
-  %248 = sub nsw i64 %214, %247
-  %249 = call noundef i64 @llvm.smin.i64(i64 %246, i64 %248)
-  %250 = mul nsw i64 %247, %35
-  %251 = getelementptr i8, ptr %233, i64 %250
-  %252 = mul nsw i64 %247, %222
-  %253 = load i8, ptr %71, align 8
-  %254 = add nuw nsw i8 %253, 1
-  %255 = zext nneg i8 %254 to i64
-  %256 = mul nsw i64 %252, %255
-  %257 = getelementptr inbounds i8, ptr %145, i64 %256
-  %258 = load i64, ptr %1, align 8
-  %259 = icmp sle i64 %246, %248
-  %260 = and i1 %234, %259
-  %261 = icmp eq i64 %35, %258
-  %262 = select i1 %260, i1 %261, i1 false
-  br i1 %262, label %263, label %265
-263:
-  %264 = load ptr, ptr %172, align 8
-  call void %264(ptr noundef %251, i64 noundef %36, ptr noundef nonnull %257, ptr noundef nonnull %229, i64 noundef %220) #11
-  br label %310
-265:
-  call void @llvm.lifetime.start.p0(ptr nonnull %3) #12
-  %266 = icmp sgt i64 %246, 0
-  %267 = add nsw i64 %249, -1
-  br label %268
-268:
-  %269 = phi i64 [ 0, %265 ], [ %280, %279 ]
-  br i1 %266, label %270, label %279
-270:
-  %271 = getelementptr inbounds nuw [64 x i8], ptr %3, i64 %269
-  %272 = call noundef i64 @llvm.smin.i64(i64 %269, i64 %236)
-  %273 = mul nsw i64 %272, %36
-  %274 = getelementptr i8, ptr %251, i64 %273
-  br label %282
-275:
-  %276 = load ptr, ptr %172, align 8
-  call void %276(ptr noundef nonnull %3, i64 noundef 64, ptr noundef nonnull %257, ptr noundef nonnull %229, i64 noundef %220) #11
-  br i1 %237, label %277, label %298
-277:
-  %278 = icmp sgt i64 %249, 0
-  br label %291
-279:
-  %280 = add nuw nsw i64 %269, 1
-  %281 = icmp eq i64 %280, 6
-  br i1 %281, label %275, label %268
-282:
-  %283 = phi i64 [ 0, %270 ], [ %289, %282 ]
-  %284 = mul nsw i64 %283, %258
-  %285 = getelementptr inbounds i8, ptr %271, i64 %284
-  %286 = call noundef i64 @llvm.smin.i64(i64 %283, i64 %267)
-  %287 = mul nsw i64 %286, %35
-  %288 = getelementptr i8, ptr %274, i64 %287
-  call void @llvm.memcpy.p0.p0.i64(ptr nonnull align 1 %285, ptr align 1 %288, i64 %258, i1 false)
-  %289 = add nuw nsw i64 %283, 1
-  %290 = icmp eq i64 %289, %246
-  br i1 %290, label %279, label %282
-291:
-  %292 = phi i64 [ %300, %299 ], [ 0, %277 ]
-  br i1 %278, label %293, label %299
-293:
-  %294 = getelementptr inbounds nuw [64 x i8], ptr %3, i64 %292
-  %295 = call noundef i64 @llvm.smin.i64(i64 %292, i64 %236)
-  %296 = mul nsw i64 %295, %36
-  %297 = getelementptr i8, ptr %251, i64 %296
-  br label %302
-298:
-  call void @llvm.lifetime.end.p0(ptr nonnull %3) #12
-  br label %310
-299:
-  %300 = add nuw nsw i64 %292, 1
-  %301 = icmp eq i64 %300, %240
-  br i1 %301, label %298, label %291
-302:
-  %303 = phi i64 [ 0, %293 ], [ %308, %302 ]
-  %304 = mul nsw i64 %303, %35
-  %305 = getelementptr i8, ptr %297, i64 %304
-  %306 = mul nsw i64 %303, %258
-  %307 = getelementptr inbounds i8, ptr %294, i64 %306
-  call void @llvm.memcpy.p0.p0.i64(ptr align 1 %305, ptr nonnull align 1 %307, i64 %258, i1 false)
-  %308 = add nuw nsw i64 %303, 1
-  %309 = icmp eq i64 %308, %249
-  br i1 %309, label %299, label %302
-310:
-  %311 = load i64, ptr %65, align 8
-  %312 = add nsw i64 %311, %247
-  %313 = icmp slt i64 %312, %214
-  br i1 %313, label %245, label %241
-314:
-  call void @llvm.lifetime.end.p0(ptr nonnull %5) #12
-  %315 = add nuw nsw i64 %212, 96
-  %316 = icmp slt i64 %315, %60
-  br i1 %316, label %210, label %207
-317:
-  %318 = phi i64 [ 1, %192 ], [ 0, %135 ], [ 0, %131 ], [ 0, %127 ], [ 0, %122 ], [ 0, %30 ]
-  ret i64 %318
+  %208 = phi i64 [ %203, %200 ], [ %297, %300 ]
+  %209 = phi i64 [ 0, %200 ], [ %301, %300 ]
+  call void @llvm.lifetime.start.p0(ptr nonnull %5) #15
+  store i64 %51, ptr %164, align 8
+  store i64 %50, ptr %165, align 8
+  store ptr %49, ptr %166, align 8
+  %210 = sub nsw i64 %60, %209
+  %211 = call noundef i64 @llvm.smin.i64(i64 %210, i64 96)
+  store i64 %211, ptr %167, align 8
+  store i64 %196, ptr %168, align 8
+  %212 = mul nsw i64 %209, %51
+  %213 = getelementptr i8, ptr %202, i64 %212
+  store ptr %213, ptr %5, align 8
+  %214 = mul nsw i64 %209, %35
+  %215 = getelementptr i8, ptr %187, i64 %214
+  %216 = load ptr, ptr %162, align 8
+  call void %216(ptr noundef nonnull %145, ptr noundef nonnull %5, i64 noundef %208, i1 noundef zeroext true) #14
+  %217 = load i64, ptr %168, align 8
+  %218 = load i64, ptr %1, align 8
+  %219 = mul nsw i64 %218, %217
+  %220 = load i64, ptr %65, align 8
+  br label %221
+221:
+  %222 = phi i64 [ %220, %207 ], [ %297, %238 ]
+  %223 = phi i64 [ 0, %207 ], [ %241, %238 ]
+  %224 = phi i64 [ 0, %207 ], [ %239, %238 ]
+  %225 = mul nsw i64 %224, %219
+  %226 = getelementptr inbounds i8, ptr %146, i64 %225
+  %227 = sub nsw i64 %183, %224
+  %228 = call noundef i64 @llvm.smin.i64(i64 %224, i64 %188)
+  %229 = mul nsw i64 %228, %36
+  %230 = getelementptr i8, ptr %215, i64 %229
+  %231 = icmp sgt i64 %227, 5
+  %232 = call i64 @llvm.smin.i64(i64 %227, i64 6)
+  %233 = add nsw i64 %232, -1
+  %234 = icmp sgt i64 %227, 0
+  %235 = add i64 %223, %183
+  %236 = call i64 @llvm.smax.i64(i64 %235, i64 1)
+  %237 = call i64 @llvm.umin.i64(i64 %236, i64 6)
+  br label %242
+238:
+  %239 = add nuw nsw i64 %224, 6
+  %240 = icmp slt i64 %239, %183
+  %241 = add nsw i64 %223, -6
+  br i1 %240, label %221, label %300
+242:
+  %243 = phi i64 [ %222, %221 ], [ %297, %296 ]
+  %244 = phi i64 [ 0, %221 ], [ %298, %296 ]
+  %245 = sub nsw i64 %211, %244
+  %246 = call noundef i64 @llvm.smin.i64(i64 %243, i64 %245)
+  %247 = mul nsw i64 %244, %35
+  %248 = getelementptr i8, ptr %230, i64 %247
+  %249 = mul nsw i64 %244, %219
+  %250 = load i8, ptr %71, align 8
+  %251 = add nuw nsw i8 %250, 1
+  %252 = zext nneg i8 %251 to i64
+  %253 = mul nsw i64 %249, %252
+  %254 = getelementptr inbounds i8, ptr %145, i64 %253
+  %255 = load i64, ptr %1, align 8
+  %256 = icmp sle i64 %243, %245
+  %257 = select i1 %256, i1 %231, i1 false
+  %258 = icmp eq i64 %35, %255
+  %259 = select i1 %257, i1 %258, i1 false
+  br i1 %259, label %260, label %262
+260:
+  %261 = load ptr, ptr %169, align 8
+  call void %261(ptr noundef %248, i64 noundef %36, ptr noundef nonnull %254, ptr noundef nonnull %226, i64 noundef %217) #14
+  br label %296
+262:
+  call void @llvm.lifetime.start.p0(ptr nonnull %3) #15
+  %263 = add nsw i64 %246, -1
+  %264 = call noundef i64 @llvm.smin.i64(i64 %263, i64 0)
+  %265 = mul nsw i64 %264, %35
+  %266 = getelementptr inbounds i8, ptr %248, i64 %265
+  %267 = mul nsw i64 %255, %246
+  %268 = mul nsw i64 %263, %35
+  %269 = getelementptr inbounds i8, ptr %248, i64 %268
+  %270 = sub nsw i64 %243, %246
+  br label %278
+271:
+  %272 = load ptr, ptr %169, align 8
+  call void %272(ptr noundef nonnull %3, i64 noundef 64, ptr noundef nonnull %254, ptr noundef nonnull %226, i64 noundef %217) #14
+  br i1 %234, label %273, label %288
+273:
+  %274 = call i64 @llvm.smin.i64(i64 %246, i64 1)
+  %275 = add nsw i64 %274, -1
+  %276 = mul nsw i64 %275, %35
+  %277 = getelementptr inbounds i8, ptr %248, i64 %276
+  br label %289
+278:
+  %279 = phi i64 [ 0, %262 ], [ %286, %278 ]
+  %280 = getelementptr inbounds nuw [64 x i8], ptr %3, i64 %279
+  %281 = call noundef i64 @llvm.smin.i64(i64 %279, i64 %233)
+  %282 = mul nsw i64 %281, %36
+  %283 = getelementptr inbounds i8, ptr %266, i64 %282
+  call fastcc void @copy_elements(ptr noundef nonnull %280, i64 noundef %255, ptr noundef %283, i64 noundef %35, i64 noundef %246, i64 noundef %255) #13
+  %284 = getelementptr inbounds i8, ptr %280, i64 %267
+  %285 = getelementptr inbounds i8, ptr %269, i64 %282
+  call fastcc void @copy_elements(ptr noundef nonnull %284, i64 noundef %255, ptr noundef %285, i64 noundef 0, i64 noundef %270, i64 noundef %255) #13
+  %286 = add nuw nsw i64 %279, 1
+  %287 = icmp eq i64 %286, 6
+  br i1 %287, label %271, label %278
+288:
+  call void @llvm.lifetime.end.p0(ptr nonnull %3) #15
+  br label %296
+289:
+  %290 = phi i64 [ %294, %289 ], [ 0, %273 ]
+  %291 = mul nsw i64 %290, %36
+  %292 = getelementptr inbounds i8, ptr %277, i64 %291
+  %293 = getelementptr inbounds nuw [64 x i8], ptr %3, i64 %290
+  call fastcc void @copy_elements(ptr noundef %292, i64 noundef %35, ptr noundef nonnull %293, i64 noundef %255, i64 noundef %246, i64 noundef %255) #13
+  %294 = add nuw nsw i64 %290, 1
+  %295 = icmp eq i64 %294, %237
+  br i1 %295, label %288, label %289
+296:
+  %297 = load i64, ptr %65, align 8
+  %298 = add nsw i64 %297, %244
+  %299 = icmp slt i64 %298, %211
+  br i1 %299, label %242, label %238
+300:
+  call void @llvm.lifetime.end.p0(ptr nonnull %5) #15
+  %301 = add nuw nsw i64 %209, 96
+  %302 = icmp slt i64 %301, %60
+  br i1 %302, label %207, label %204
+303:
+  %304 = phi i64 [ 1, %189 ], [ 0, %135 ], [ 0, %131 ], [ 0, %127 ], [ 0, %122 ], [ 0, %30 ]
+  ret i64 %304
 }
 define range(i64 0, 2) i64 @firabi_multiply_real4_32(ptr noundef readonly captures(none) %0) local_unnamed_addr #0 {
-  %2 = tail call fastcc i64 @multiply(ptr noundef %0, ptr noundef nonnull @firabi_multiply_real4_32.method) #10
+  %2 = tail call fastcc i64 @multiply(ptr noundef %0, ptr noundef nonnull @firabi_multiply_real4_32.method) #13
   ret i64 %2
 }
 define internal void @add_real4_32(ptr noundef captures(none) %0, i64 noundef %1, ptr noundef readonly captures(none) %2, ptr noundef readonly captures(none) %3, i64 noundef %4) #2 {
@@ -695,7 +762,7 @@ define internal void @add_real4_32(ptr noundef captures(none) %0, i64 noundef %1
   ret void
 }
 define range(i64 0, 2) i64 @firabi_multiply_real8_16(ptr noundef readonly captures(none) %0) local_unnamed_addr #0 {
-  %2 = tail call fastcc i64 @multiply(ptr noundef %0, ptr noundef nonnull @firabi_multiply_real8_16.method) #10
+  %2 = tail call fastcc i64 @multiply(ptr noundef %0, ptr noundef nonnull @firabi_multiply_real8_16.method) #13
   ret i64 %2
 }
 define internal void @pack_real8(ptr noundef writeonly captures(none) %0, ptr noundef readonly captures(none) %1, i64 noundef %2, i1 zeroext %3) #1 {
@@ -712,49 +779,138 @@ define internal void @pack_real8(ptr noundef writeonly captures(none) %0, ptr no
   %15 = load i64, ptr %14, align 8
   %16 = load double, ptr %11, align 8
   %17 = icmp sgt i64 %13, 0
-  br i1 %17, label %18, label %26
+  br i1 %17, label %18, label %27
 18:
   %19 = icmp sgt i64 %15, 0
-  %20 = add nsw i64 %13, -1
+  %20 = icmp eq i64 %2, 6
   %21 = icmp sgt i64 %2, 0
-  br label %22
-22:
-  %23 = phi ptr [ %0, %18 ], [ %34, %33 ]
-  %24 = phi i64 [ 0, %18 ], [ %25, %33 ]
-  %25 = add nsw i64 %24, %2
-  br i1 %19, label %27, label %33
-26:
-  ret void
+  %22 = shl nsw i64 %7, 1
+  %23 = mul nsw i64 %7, 3
+  %24 = shl nsw i64 %7, 2
+  %25 = mul nsw i64 %7, 5
+  %26 = add nsw i64 %13, -1
+  br label %28
 27:
-  %28 = phi ptr [ %37, %36 ], [ %23, %22 ]
-  %29 = phi i64 [ %38, %36 ], [ 0, %22 ]
-  br i1 %21, label %30, label %36
-30:
-  %31 = mul nsw i64 %29, %9
-  %32 = getelementptr i8, ptr %5, i64 %31
-  br label %40
+  ret void
+28:
+  %29 = phi ptr [ %0, %18 ], [ %120, %119 ]
+  %30 = phi i64 [ 0, %18 ], [ %31, %119 ]
+  %31 = add nsw i64 %30, %2
+  %32 = icmp sgt i64 %31, %13
+  br i1 %32, label %33, label %34
 33:
-  %34 = phi ptr [ %23, %22 ], [ %37, %36 ]
-  %35 = icmp slt i64 %25, %13
-  br i1 %35, label %22, label %26
-36:
-  %37 = phi ptr [ %28, %27 ], [ %49, %40 ]
-  %38 = add nuw nsw i64 %29, 1
-  %39 = icmp eq i64 %38, %15
-  br i1 %39, label %33, label %27
-40:
-  %41 = phi ptr [ %28, %30 ], [ %49, %40 ]
-  %42 = phi i64 [ %24, %30 ], [ %48, %40 ]
-  %43 = tail call noundef i64 @llvm.smin.i64(i64 %42, i64 %20)
-  %44 = mul nsw i64 %43, %7
-  %45 = getelementptr i8, ptr %32, i64 %44
-  %46 = load double, ptr %45, align 1
-  %47 = fmul double %16, %46
-  store double %47, ptr %41, align 8
-  %48 = add nsw i64 %42, 1
-  %49 = getelementptr inbounds nuw i8, ptr %41, i64 8
-  %50 = icmp slt i64 %48, %25
-  br i1 %50, label %40, label %36
+  br i1 %19, label %98, label %119
+34:
+  br i1 %19, label %35, label %119
+35:
+  %36 = mul nsw i64 %30, %7
+  %37 = getelementptr inbounds i8, ptr %5, i64 %36
+  br label %38
+38:
+  %39 = phi i64 [ %15, %35 ], [ %94, %93 ]
+  %40 = phi ptr [ %29, %35 ], [ %96, %93 ]
+  %41 = phi ptr [ %37, %35 ], [ %95, %93 ]
+  br i1 %20, label %43, label %42
+42:
+  br i1 %21, label %66, label %93
+43:
+  %44 = load double, ptr %41, align 1
+  %45 = fmul double %16, %44
+  store double %45, ptr %40, align 8
+  %46 = getelementptr inbounds i8, ptr %41, i64 %7
+  %47 = load double, ptr %46, align 1
+  %48 = fmul double %16, %47
+  %49 = getelementptr inbounds nuw i8, ptr %40, i64 8
+  store double %48, ptr %49, align 8
+  %50 = getelementptr inbounds i8, ptr %41, i64 %22
+  %51 = load double, ptr %50, align 1
+  %52 = fmul double %16, %51
+  %53 = getelementptr inbounds nuw i8, ptr %40, i64 16
+  store double %52, ptr %53, align 8
+  %54 = getelementptr inbounds i8, ptr %41, i64 %23
+  %55 = load double, ptr %54, align 1
+  %56 = fmul double %16, %55
+  %57 = getelementptr inbounds nuw i8, ptr %40, i64 24
+  store double %56, ptr %57, align 8
+  %58 = getelementptr inbounds i8, ptr %41, i64 %24
+  %59 = load double, ptr %58, align 1
+  %60 = fmul double %16, %59
+  %61 = getelementptr inbounds nuw i8, ptr %40, i64 32
+  store double %60, ptr %61, align 8
+  %62 = getelementptr inbounds i8, ptr %41, i64 %25
+  %63 = load double, ptr %62, align 1
+  %64 = fmul double %16, %63
+  %65 = getelementptr inbounds nuw i8, ptr %40, i64 40
+  store double %64, ptr %65, align 8
+  br label %93
+66:
+  %67 = phi i64 [ %91, %66 ], [ 0, %42 ]
+  %68 = mul nsw i64 %67, %7
+  %69 = getelementptr inbounds i8, ptr %41, i64 %68
+  %70 = load double, ptr %69, align 1
+  %71 = fmul double %16, %70
+  %72 = getelementptr inbounds nuw double, ptr %40, i64 %67
+  store double %71, ptr %72, align 8
+  %73 = or disjoint i64 %67, 1
+  %74 = mul nsw i64 %73, %7
+  %75 = getelementptr inbounds i8, ptr %41, i64 %74
+  %76 = load double, ptr %75, align 1
+  %77 = fmul double %16, %76
+  %78 = getelementptr inbounds nuw double, ptr %40, i64 %73
+  store double %77, ptr %78, align 8
+  %79 = or disjoint i64 %67, 2
+  %80 = mul nsw i64 %79, %7
+  %81 = getelementptr inbounds i8, ptr %41, i64 %80
+  %82 = load double, ptr %81, align 1
+  %83 = fmul double %16, %82
+  %84 = getelementptr inbounds nuw double, ptr %40, i64 %79
+  store double %83, ptr %84, align 8
+  %85 = or disjoint i64 %67, 3
+  %86 = mul nsw i64 %85, %7
+  %87 = getelementptr inbounds i8, ptr %41, i64 %86
+  %88 = load double, ptr %87, align 1
+  %89 = fmul double %16, %88
+  %90 = getelementptr inbounds nuw double, ptr %40, i64 %85
+  store double %89, ptr %90, align 8
+  %91 = add nuw nsw i64 %67, 4
+  %92 = icmp slt i64 %91, %2
+  br i1 %92, label %66, label %93
+93:
+  %94 = add nsw i64 %39, -1
+  %95 = getelementptr inbounds i8, ptr %41, i64 %9
+  %96 = getelementptr inbounds double, ptr %40, i64 %2
+  %97 = icmp sgt i64 %39, 1
+  br i1 %97, label %38, label %119
+98:
+  %99 = phi ptr [ %105, %104 ], [ %29, %33 ]
+  %100 = phi i64 [ %106, %104 ], [ 0, %33 ]
+  br i1 %21, label %101, label %104
+101:
+  %102 = mul nsw i64 %100, %9
+  %103 = getelementptr i8, ptr %5, i64 %102
+  br label %108
+104:
+  %105 = phi ptr [ %99, %98 ], [ %117, %108 ]
+  %106 = add nuw nsw i64 %100, 1
+  %107 = icmp eq i64 %106, %15
+  br i1 %107, label %119, label %98
+108:
+  %109 = phi ptr [ %99, %101 ], [ %117, %108 ]
+  %110 = phi i64 [ %30, %101 ], [ %116, %108 ]
+  %111 = tail call noundef i64 @llvm.smin.i64(i64 %110, i64 %26)
+  %112 = mul nsw i64 %111, %7
+  %113 = getelementptr i8, ptr %103, i64 %112
+  %114 = load double, ptr %113, align 1
+  %115 = fmul double %16, %114
+  store double %115, ptr %109, align 8
+  %116 = add nsw i64 %110, 1
+  %117 = getelementptr inbounds nuw i8, ptr %109, i64 8
+  %118 = icmp slt i64 %116, %31
+  br i1 %118, label %108, label %104
+119:
+  %120 = phi ptr [ %105, %104 ], [ %29, %34 ], [ %29, %33 ], [ %96, %93 ]
+  %121 = icmp slt i64 %31, %13
+  br i1 %121, label %28, label %27
 }
 define internal void @add_real8_16(ptr noundef captures(none) %0, i64 noundef %1, ptr noundef readonly captures(none) %2, ptr noundef readonly captures(none) %3, i64 noundef %4) #2 {
   %6 = load <2 x double>, ptr %0, align 1
@@ -873,7 +1029,7 @@ define internal void @add_real8_16(ptr noundef captures(none) %0, i64 noundef %1
   ret void
 }
 define range(i64 0, 2) i64 @firabi_multiply_real8_32(ptr noundef readonly captures(none) %0) local_unnamed_addr #0 {
-  %2 = tail call fastcc i64 @multiply(ptr noundef %0, ptr noundef nonnull @firabi_multiply_real8_32.method) #10
+  %2 = tail call fastcc i64 @multiply(ptr noundef %0, ptr noundef nonnull @firabi_multiply_real8_32.method) #13
   ret i64 %2
 }
 define internal void @add_real8_32(ptr noundef captures(none) %0, i64 noundef %1, ptr noundef readonly captures(none) %2, ptr noundef readonly captures(none) %3, i64 noundef %4) #2 {
@@ -993,10 +1149,10 @@ define internal void @add_real8_32(ptr noundef captures(none) %0, i64 noundef %1
   ret void
 }
 define range(i64 0, 2) i64 @firabi_multiply_complex4_16(ptr noundef readonly captures(none) %0) local_unnamed_addr #0 {
-  %2 = tail call fastcc i64 @multiply(ptr noundef %0, ptr noundef nonnull @firabi_multiply_complex4_16.method) #10
+  %2 = tail call fastcc i64 @multiply(ptr noundef %0, ptr noundef nonnull @firabi_multiply_complex4_16.method) #13
   ret i64 %2
 }
-define internal void @pack_complex4(ptr noundef writeonly captures(none) %0, ptr noundef readonly captures(none) %1, i64 noundef %2, i1 noundef zeroext %3) #1 {
+define internal void @pack_complex4(ptr noundef writeonly captures(none) %0, ptr noundef readonly captures(none) %1, i64 noundef %2, i1 noundef zeroext %3) #4 {
   %5 = load ptr, ptr %1, align 8
   %6 = getelementptr inbounds nuw i8, ptr %1, i64 8
   %7 = load i64, ptr %6, align 8
@@ -1236,7 +1392,7 @@ define internal void @add_complex4_16(ptr noundef captures(none) %0, i64 noundef
   ret void
 }
 define range(i64 0, 2) i64 @firabi_multiply_complex4_32(ptr noundef readonly captures(none) %0) local_unnamed_addr #0 {
-  %2 = tail call fastcc i64 @multiply(ptr noundef %0, ptr noundef nonnull @firabi_multiply_complex4_32.method) #10
+  %2 = tail call fastcc i64 @multiply(ptr noundef %0, ptr noundef nonnull @firabi_multiply_complex4_32.method) #13
   ret i64 %2
 }
 define internal void @add_complex4_32(ptr noundef captures(none) %0, i64 noundef %1, ptr noundef readonly captures(none) %2, ptr noundef readonly captures(none) %3, i64 noundef %4) #2 {
@@ -1408,10 +1564,10 @@ define internal void @add_complex4_32(ptr noundef captures(none) %0, i64 noundef
   ret void
 }
 define range(i64 0, 2) i64 @firabi_multiply_complex8_16(ptr noundef readonly captures(none) %0) local_unnamed_addr #0 {
-  %2 = tail call fastcc i64 @multiply(ptr noundef %0, ptr noundef nonnull @firabi_multiply_complex8_16.method) #10
+  %2 = tail call fastcc i64 @multiply(ptr noundef %0, ptr noundef nonnull @firabi_multiply_complex8_16.method) #13
   ret i64 %2
 }
-define internal void @pack_complex8(ptr noundef writeonly captures(none) %0, ptr noundef readonly captures(none) %1, i64 noundef %2, i1 noundef zeroext %3) #1 {
+define internal void @pack_complex8(ptr noundef writeonly captures(none) %0, ptr noundef readonly captures(none) %1, i64 noundef %2, i1 noundef zeroext %3) #4 {
   %5 = load ptr, ptr %1, align 8
   %6 = getelementptr inbounds nuw i8, ptr %1, i64 8
   %7 = load i64, ptr %6, align 8
@@ -1651,7 +1807,7 @@ define internal void @add_complex8_16(ptr noundef captures(none) %0, i64 noundef
   ret void
 }
 define range(i64 0, 2) i64 @firabi_multiply_complex8_32(ptr noundef readonly captures(none) %0) local_unnamed_addr #0 {
-  %2 = tail call fastcc i64 @multiply(ptr noundef %0, ptr noundef nonnull @firabi_multiply_complex8_32.method) #10
+  %2 = tail call fastcc i64 @multiply(ptr noundef %0, ptr noundef nonnull @firabi_multiply_complex8_32.method) #13
   ret i64 %2
 }
 define internal void @add_complex8_32(ptr noundef captures(none) %0, i64 noundef %1, ptr noundef readonly captures(none) %2, ptr noundef readonly captures(none) %3, i64 noundef %4) #2 {
@@ -1822,29 +1978,57 @@ define internal void @add_complex8_32(ptr noundef captures(none) %0, i64 noundef
   store <4 x double> %145, ptr %31, align 1
   ret void
 }
-declare void @llvm.lifetime.start.p0(ptr captures(none)) #4
-declare void @llvm.memcpy.p0.p0.i64(ptr noalias writeonly captures(none), ptr noalias readonly captures(none), i64, i1 immarg) #5
-declare void @llvm.lifetime.end.p0(ptr captures(none)) #4
-declare <4 x float> @llvm.fmuladd.v4f32(<4 x float>, <4 x float>, <4 x float>) #6
-declare ptr @malloc(i64 noundef) local_unnamed_addr #7
-declare void @free(ptr noundef) local_unnamed_addr #7
-declare <8 x float> @llvm.fmuladd.v8f32(<8 x float>, <8 x float>, <8 x float>) #6
-declare <2 x double> @llvm.fmuladd.v2f64(<2 x double>, <2 x double>, <2 x double>) #6
-declare <4 x double> @llvm.fmuladd.v4f64(<4 x double>, <4 x double>, <4 x double>) #6
-declare i64 @llvm.smin.i64(i64, i64) #8
-declare i64 @llvm.abs.i64(i64, i1 immarg) #9
-declare i64 @llvm.smax.i64(i64, i64) #8
-declare i64 @llvm.umin.i64(i64, i64) #8
+declare void @llvm.lifetime.start.p0(ptr captures(none)) #5
+declare void @llvm.memcpy.p0.p0.i64(ptr noalias writeonly captures(none), ptr noalias readonly captures(none), i64, i1 immarg) #6
+declare void @llvm.lifetime.end.p0(ptr captures(none)) #5
+declare <4 x float> @llvm.fmuladd.v4f32(<4 x float>, <4 x float>, <4 x float>) #7
+declare ptr @malloc(i64 noundef) local_unnamed_addr #8
+define internal fastcc void @copy_elements(ptr noundef writeonly captures(none) %0, i64 noundef %1, ptr noundef readonly captures(none) %2, i64 noundef %3, i64 noundef %4, i64 noundef %5) unnamed_addr #9 {
+  %7 = icmp eq i64 %1, %5
+  %8 = icmp eq i64 %3, %5
+  %9 = and i1 %7, %8
+  br i1 %9, label %12, label %10
+10:
+  %11 = icmp sgt i64 %4, 0
+  br i1 %11, label %14, label %22
+12:
+  %13 = mul nsw i64 %1, %4
+  tail call void @llvm.memcpy.p0.p0.i64(ptr align 1 %0, ptr align 1 %2, i64 %13, i1 false)
+  br label %22
+14:
+  %15 = phi i64 [ %20, %14 ], [ 0, %10 ]
+  %16 = mul nsw i64 %15, %1
+  %17 = getelementptr inbounds i8, ptr %0, i64 %16
+  %18 = mul nsw i64 %15, %3
+  %19 = getelementptr inbounds i8, ptr %2, i64 %18
+  tail call void @llvm.memcpy.p0.p0.i64(ptr align 1 %17, ptr align 1 %19, i64 %5, i1 false)
+  %20 = add nuw nsw i64 %15, 1
+  %21 = icmp eq i64 %20, %4
+  br i1 %21, label %22, label %14
+22:
+  ret void
+}
+declare void @free(ptr noundef) local_unnamed_addr #8
+declare <8 x float> @llvm.fmuladd.v8f32(<8 x float>, <8 x float>, <8 x float>) #7
+declare <2 x double> @llvm.fmuladd.v2f64(<2 x double>, <2 x double>, <2 x double>) #7
+declare <4 x double> @llvm.fmuladd.v4f64(<4 x double>, <4 x double>, <4 x double>) #7
+declare i64 @llvm.smin.i64(i64, i64) #10
+declare i64 @llvm.abs.i64(i64, i1 immarg) #11
+declare i64 @llvm.smax.i64(i64, i64) #10
+declare i64 @llvm.umin.i64(i64, i64) #10
 attributes #0 = { nounwind "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
-attributes #1 = { nofree norecurse nosync nounwind memory(read, argmem: readwrite, inaccessiblemem: none, target_mem0: none, target_mem1: none) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
+attributes #1 = { nofree norecurse nosync nounwind memory(read, argmem: readwrite, inaccessiblemem: readwrite, target_mem0: none, target_mem1: none) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
 attributes #2 = { nofree norecurse nosync nounwind memory(argmem: readwrite) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
 attributes #3 = { noinline nounwind "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
-attributes #4 = { mustprogress nocallback nofree nosync nounwind willreturn memory(argmem: readwrite) }
-attributes #5 = { mustprogress nocallback nofree nounwind willreturn memory(argmem: readwrite) }
-attributes #6 = { mustprogress nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
-attributes #7 = { "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
-attributes #8 = { nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
-attributes #9 = { nocallback nofree nosync nounwind speculatable willreturn memory(none) }
-attributes #10 = { nobuiltin "no-builtins" }
-attributes #11 = { nobuiltin nounwind "no-builtins" }
-attributes #12 = { nounwind }
+attributes #4 = { nofree norecurse nosync nounwind memory(read, argmem: readwrite, inaccessiblemem: none, target_mem0: none, target_mem1: none) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
+attributes #5 = { mustprogress nocallback nofree nosync nounwind willreturn memory(argmem: readwrite) }
+attributes #6 = { mustprogress nocallback nofree nounwind willreturn memory(argmem: readwrite) }
+attributes #7 = { mustprogress nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
+attributes #8 = { "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
+attributes #9 = { nofree noinline norecurse nosync nounwind memory(argmem: readwrite) "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" }
+attributes #10 = { nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
+attributes #11 = { nocallback nofree nosync nounwind speculatable willreturn memory(none) }
+attributes #12 = { nocallback nofree nosync nounwind willreturn memory(inaccessiblemem: readwrite) }
+attributes #13 = { nobuiltin "no-builtins" }
+attributes #14 = { nobuiltin nounwind "no-builtins" }
+attributes #15 = { nounwind }

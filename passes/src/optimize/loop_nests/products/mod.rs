@@ -2,9 +2,10 @@
 //! matrices turn out to be large enough and apart. They are flang's for `matmul`, or the program's own.
 
 mod form;
+mod request;
 
-use firabi_abi::{Arch, Target};
-use firabi_ir::{Body, Module, Op, OpId, OpKind, Result, Rewrite, Type, Value, view};
+use firabi_abi::Arch;
+use firabi_ir::{Body, Module, Op, OpId, OpKind, Result, Rewrite, Value, view};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::nest::Nest;
@@ -13,12 +14,13 @@ use crate::build::callees::for_each_caller;
 use crate::build::{self, Code, Term, trip_count};
 use crate::context::Context;
 use form::{Operand, Product};
+use request::Request;
 
 pub const NAME: &str = "matrix-products";
 
 /// Below these, packing the operands costs more than it saves.
-const SHORTEST_LOOP: i64 = 8;
-const FEWEST_TERMS: i64 = 8_000;
+const SHORTEST_LOOP: i64 = 16;
+const FEWEST_TERMS: i64 = 27_000;
 
 pub fn run(module: &mut Module, context: &Context) -> Result<()> {
     let (layouts, options) = (context.layouts, context.options);
@@ -161,32 +163,26 @@ impl Plan {
     fn multiply<'c>(&self, c: &'c Code, loops: &[Range<'c>], uses_blas: bool) -> Term<'c> {
         let Product { roles: [rows, columns, depth], ty, .. } = self.product;
         let invariant = |value| c.recompute(value, &self.inside, None);
-        let held = |value: Term<'c>| {
-            let slot = c.slot(ty);
-            slot.store(value);
-            slot.index()
-        };
-        let factor = |operand: &Operand, negates: bool| match ty.float_kind() {
-            Some(_) => {
-                let factor = operand.factor.map_or_else(|| c.float(1.0, ty), invariant);
-                held(if negates { -factor } else { factor })
-            }
-            None => c.index(0),
+        let factor = |operand: &Operand| {
+            operand.factor.map_or_else(|| c.float(1.0, ty.complex_part().unwrap_or(ty)), invariant)
         };
         let (left, right) = (&self.product.left, &self.product.right);
         let target = self.matrix(c, loops, self.product.target, [rows, columns]);
         let extents = [rows, columns, depth].map(|it| loops[it].count);
-        // This is `struct product`.
-        let words = [
-            &extents[..],
-            &target,
-            &[self.product.initial.map_or_else(|| c.index(0), |it| held(invariant(it)))],
-            &self.matrix(c, loops, left.address, [rows, depth]),
-            &[factor(left, self.product.subtracts)],
-            &self.matrix(c, loops, right.address, [depth, columns]),
-            &[factor(right, false)],
-        ]
-        .concat();
+        let request = Request {
+            ty,
+            extents,
+            matrices: [
+                target,
+                self.matrix(c, loops, left.address, [rows, depth]),
+                self.matrix(c, loops, right.address, [depth, columns]),
+            ],
+            factors: [
+                if self.product.subtracts { -factor(left) } else { factor(left) },
+                factor(right),
+            ],
+            initial: self.product.initial.map(invariant),
+        };
         let terms = extents.iter().fold(c.index(1), |all, it| all * it.min(FEWEST_TERMS));
         let mut is_wanted = !terms.is_below(FEWEST_TERMS);
         if let Some(address) = self.product.cleared {
@@ -196,35 +192,8 @@ impl Plan {
             let is_same = c.all(cleared.iter().zip(target).map(|(a, b)| a.equals(b)));
             is_wanted = is_wanted & is_same & loops[3].count.equals(loops[other].count);
         }
-        let call = || {
-            let request = c.slot(Type::array(Type::INDEX, Some(words.len() as u64))).bytes();
-            (0..).zip(&words).for_each(|(at, &word)| request.at(c.index(8 * at)).store(word));
-            let has_done =
-                |name: String| !c.call(&name, &[request], &[c.layouts.size_type()])[0].equals(0);
-            let kind = match ty.complex_part() {
-                Some(part) => {
-                    if part == Type::F32 {
-                        "complex4"
-                    } else {
-                        "complex8"
-                    }
-                }
-                None => {
-                    if ty == Type::F32 {
-                        "real4"
-                    } else {
-                        "real8"
-                    }
-                }
-            };
-            let own =
-                || has_done(format!("firabi_multiply_{kind}_{}", vector_bytes(c.layouts.target())));
-            match uses_blas {
-                true => c.choose(has_done(format!("firabi_blas_{kind}")), || c.flag(true), own),
-                false => own(),
-            }
-        };
-        c.choose(is_wanted, call, || c.flag(false)).select(loops[0].count, 0)
+        c.choose(is_wanted, || request.send(c, uses_blas), || c.flag(false))
+            .select(loops[0].count, 0)
     }
 }
 
@@ -232,20 +201,4 @@ impl Plan {
 struct Range<'c> {
     first: Term<'c>,
     count: Term<'c>,
-}
-
-/// A tile needs sixteen registers of this size. A wrong guess only costs time.
-fn vector_bytes(target: &Target) -> u32 {
-    let before_avx = [
-        "x86-64",
-        "x86-64-v2",
-        "nocona",
-        "core2",
-        "penryn",
-        "nehalem",
-        "westmere",
-        "k8",
-        "amdfam10",
-    ];
-    if before_avx.contains(&target.cpu()) && !target.features().contains("+avx") { 16 } else { 32 }
 }
