@@ -83,7 +83,13 @@ fn count(value: &Value, first: &mut Option<(PieceType, u64)>, criteria: Criteria
         Type::Record(_) if value.size == 0 && !criteria.follows_gcc => 0,
         Type::Record(_) => value.fields.iter().try_fold(0, |total: u64, field| {
             let members = match field.width() {
-                Some(0) if criteria.ignores_zero_width => 0,
+                // gcc ignores it only in a struct.
+                Some(0)
+                    if criteria.ignores_zero_width
+                        && !(criteria.follows_gcc && value.is_union()) =>
+                {
+                    0
+                }
                 _ => count(&field.value, first, criteria)?,
             };
             Some(if value.is_union() { total.max(members) } else { total + members })

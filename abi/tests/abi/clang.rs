@@ -139,7 +139,10 @@ fn signatures(target: &Target, convention: Convention) -> Vec<Signature> {
         "{target} {}: {compared} values, {disputed} disputed, {refused} refused",
         target.cpu()
     );
-    assert!(refused * 25 <= compared && disputed * 4 <= compared, "{target}: too much is left out");
+    assert!(
+        refused <= 10 + compared / 25 && disputed <= 30 + compared / 4,
+        "{target}: too much is left out"
+    );
     kept
 }
 

@@ -218,6 +218,11 @@ impl<'a> Case<'a> {
             (Arch::X86_64, _) if (9..=16).contains(&size) && self.confuses_clangs_pairs() => true,
             (Arch::X86_64, Os::Linux | Os::NetBsd) => self.departs_on_x86_64(),
             (Arch::X86, Os::Linux | Os::NetBsd) => self.is_argument() && self.departs_on_i386(),
+            (Arch::Arm | Arch::AArch64, Os::Linux | Os::NetBsd)
+                if self.has_only_reals() && self.any(|it| it.parent.union && it.has_no_bits()) =>
+            {
+                true
+            }
             (Arch::Arm, _) => self.has_packed_bit_field_of(8) || self.has_realigned_reals(),
             (Arch::RiscV64 | Arch::RiscV32, _) => {
                 self.any(Part::is_real) && self.any(Part::has_no_bits)

@@ -6,6 +6,8 @@ use firabi_abi::Type;
 
 use super::image::{Case, Place};
 
+const KINDS: &str = "c_bool, c_char, c_ptr, c_funptr, c_funloc";
+
 /// `harness.c` defines these.
 const BUFFERS: &str = "subroutine load_sent(to, offset, size) bind(c)\n\
     type(*) :: to\ninteger(4), value :: offset, size\nend subroutine\n\
@@ -73,21 +75,24 @@ pub fn both_ends(n: usize, Case { signature, image }: &Case) -> String {
         callee += &receive(name, ty, place);
         caller += &send(name, place);
     }
-    let (names, mut received) = (names.join(", &\n"), String::new());
-    let (kind, suffix, call) = match signature.result.as_ref().zip(image.result) {
-        Some((ty, place)) => {
-            let declaration = format!("{} :: r\n", types.name(ty));
-            (dummies, locals) = (dummies + &declaration, locals + &declaration);
-            callee += &send("r", place);
-            received = receive("r", ty, place);
-            ("function", " result(r)", "r =")
-        }
-        None => ("subroutine", "", "call"),
+    let (names, result) = (names.join(", &\n"), signature.result.as_ref().zip(image.result));
+    if let Some((ty, place)) = result {
+        let declaration = format!("{} :: r\n", types.name(ty));
+        (dummies, locals) = (dummies + &declaration, locals + &declaration);
+        callee += &send("r", place);
+    }
+    let (kind, suffix) = result.map_or(("subroutine", ""), |_| ("function", " result(r)"));
+    let call = |call: String| match result {
+        // Assigning a record may need flang's runtime, which most targets lack.
+        Some((ty @ Type::Record(_), place)) => receive(&call, ty, place),
+        Some((ty, place)) => format!("r = {call}\n{}", receive("r", ty, place)),
+        None => format!("call {call}\n"),
     };
-    let caller = |callee: &str| format!("{locals}{caller}{call} {callee}({names})\n{received}");
+    let caller = |callee: &str| format!("{locals}{caller}{}", call(format!("{callee}({names})")));
     let (direct, indirect) = (caller(&format!("theirs_{n}")), caller("callee"));
     format!(
-        "module case_{n}\nuse, intrinsic :: iso_c_binding\nimplicit none\n{}interface\n{BUFFERS}\
+        "module case_{n}\nuse, intrinsic :: iso_c_binding, only: {KINDS}\nimplicit none\n\
+         {}interface\n{BUFFERS}\
          {kind} theirs_{n}({names}) bind(c){suffix}\nimport\n{dummies}end {kind}\nend interface\n\
          contains\n{kind} ours_{n}({names}) bind(c){suffix}\n{dummies}{callee}end {kind}\n\
          type(c_funptr) function address_of_ours_{n}() bind(c)\n\
