@@ -31,6 +31,8 @@ contains
         call send(4) ! ill
       case ('bus')
         call send(7) ! bus
+        ! LLVM would merge two calls that end alike, and their lines would be lost.
+        print *, 'survived'
       case ('runtime')
         text = 'abc'
         read (text, *) zero ! runtime

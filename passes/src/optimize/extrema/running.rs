@@ -80,10 +80,10 @@ impl Running {
         let (count, mut short) = (c.value(|b| trip_count(b, [first, last, step])), counted.clone());
         short.regions[0] = c.build(|b| b.body.copy_region(body));
 
-        let results = c.choose_all(
-            count.is_below(FEWEST_ITERATIONS),
-            || c.push_again(short),
+        let results = c.choose_likely(
+            !count.is_below(FEWEST_ITERATIONS),
             || self.in_blocks(c, counted, count),
+            || c.push_again(short),
         );
         results.iter().map(|it| it.value).collect()
     }
@@ -257,7 +257,8 @@ impl<'c> Tracker<'c> {
         let in_order = || {
             c.fold(length, &[before], |at, best| vec![step(best[0], self.saved(c, at).get())])[0]
         };
-        let after = c.choose(order_matters, in_order, || step(before, found));
+        let after =
+            c.choose_likely(!order_matters, || vec![step(before, found)], || vec![in_order()])[0];
         // A variable that is never exceeded may be a constant.
         let bits =
             |it: Term<'c>| it.bits_as(if it.ty() == Type::F32 { Type::I32 } else { Type::I64 });
