@@ -169,6 +169,7 @@ fn is_silent_on_programs_that_work() {
             firabi()
                 .current_dir(&folder)
                 .args(["check", "--verbose", "-I.", "-DVERSION_NUMBER=20"])
+                .arg("-fvariadic=add_promoted:1,add_up:1")
                 .args(&files),
         );
         let said = String::from_utf8_lossy(&run.stderr);
