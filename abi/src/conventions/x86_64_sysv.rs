@@ -57,6 +57,9 @@ impl Rules for SystemV {
         if could_fill_register && !self.follows_gcc && has_disputed_wrapper(value) {
             return Some("a union or an empty member around a vector register's contents");
         }
+        if !self.follows_gcc && has_disputed_padding(value) {
+            return Some("an unnamed bit-field of more than 64 bits, or beside a real of 16 bits");
+        }
         // It belongs in a register, and LLVM would put it on the stack.
         let is_wide = || value.size > 16 && self.classify(value, 0).is_some();
         (self.variadic && role == Role::Named && is_wide())
@@ -198,6 +201,20 @@ fn has_disputed_wrapper(value: &Value) -> bool {
         Some(only) => value.fields.len() > 1 || has_disputed_wrapper(&only.value),
         None => false,
     }
+}
+
+/// Whether clang may depart from the psABI for a value in two registers. It chooses their types from a
+/// struct in which an unnamed bit-field is an integer, although it has classified that as padding.
+fn has_disputed_padding(value: &Value) -> bool {
+    let is_half = |it: &Leaf| it.size == 2 && matches!(it.ty, PieceType::Float(_));
+    (9..=16).contains(&value.size)
+        && largest_padding(value) > if value.leaves().iter().any(is_half) { 0 } else { 8 }
+}
+
+/// In bytes, at any depth.
+fn largest_padding(value: &Value) -> u64 {
+    let size = |it: &Field| if it.is_padding() { it.size } else { largest_padding(&it.value) };
+    value.fields.iter().map(size).max().unwrap_or(0)
 }
 
 /// The classes of the `size` bytes at `offset`.

@@ -173,6 +173,12 @@ fn plans_follow_an_overridden_layout() {
 #[case("x86_64", "void(ptr, ..., bool)", "as i32")]
 #[case("x86_64", "void({i8:9})", "member 1 is an impossible bit-field")]
 #[case("x86_64", "void({i8, f32:3})", "member 2 is an impossible bit-field")]
+#[case(
+    "x86_64-unknown-freebsd",
+    "void({f16, f16, pad i64:7, f16, f16[2]})",
+    "an unnamed bit-field"
+)]
+#[case("x86_64-apple-darwin", "void(union{pad u128:126, f64})", "an unnamed bit-field")]
 #[case("x86_64", "void({i32:0})", "impossible bit-field")]
 #[case("x86_64", "void({i8[], i32})", "a flexible array that does not follow")]
 #[case("x86_64", "void(align(3) {i8})", "an alignment of 3 bytes")]
