@@ -70,8 +70,9 @@ impl Rules for PowerPc64 {
     fn refusal(&self, value: &Value, role: Role) -> Option<&'static str> {
         let member = self.criteria.disputed_member(value)?;
         let is_vector = matches!(member, Type::Vector { .. } | Type::Float(FloatKind::Quad));
-        (self.elf_v2 && role == Role::Result && is_vector)
-            .then_some("a vector or a `__float128` beside nothing but a member without bytes")
+        (self.elf_v2 && role == Role::Result && is_vector
+            || *member == Type::Complex(FloatKind::Quad))
+        .then_some("a vector or a `__float128` beside nothing but a member without bytes")
     }
 
     fn argument(&mut self, value: &Value) -> Argument {

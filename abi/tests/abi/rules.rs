@@ -179,6 +179,7 @@ fn plans_follow_an_overridden_layout() {
     "an unnamed bit-field"
 )]
 #[case("x86_64-apple-darwin", "void(union{pad u128:126, f64})", "an unnamed bit-field")]
+#[case("powerpc64le", "void(packed{f128[0], complex<f128>})", "a member without bytes")]
 #[case("x86_64", "void({i32:0})", "impossible bit-field")]
 #[case("x86_64", "void({i8[], i32})", "a flexible array that does not follow")]
 #[case("x86_64", "void(align(3) {i8})", "an alignment of 3 bytes")]
