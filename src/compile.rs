@@ -150,6 +150,12 @@ pub(crate) fn run(
     pass_options.optimize = options.opt_level > OptLevel::O0;
     pass_options.rewrites_loops =
         options.opt_level >= OptLevel::O2 && options.codegen.size_attributes.is_empty();
+    pass_options.copies_loops = pass_options.rewrites_loops && options.opt_level == OptLevel::O3;
+    pass_options.copies_procedures = pass_options.copies_loops
+        && !options.codegen.no_inlining
+        && options.codegen.instrumentation.coverage.is_none();
+    pass_options.keeps_vector_width =
+        options.codegen.function_attributes.iter().any(|it| it.0 == "prefer-vector-width");
     pass_options.protects_parentheses = options.codegen.protects_parentheses;
     pass_options.external_blas = options.codegen.external_blas;
     pass_options.keeps_loop_order = options.codegen.keeps_loop_order;

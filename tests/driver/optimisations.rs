@@ -19,6 +19,10 @@ fn with_program(name: &str) -> (Sandbox, String) {
 #[case("long_extrema", "forwarded-temporaries", &["print '(4(f5.1, 1x), *"])]
 #[case("shifts_in_expressions", "wrapped-loops", &["a = cshift(b, by)"])]
 #[case("shifts_in_expressions", "loop-fusion", &["c = a * b"])]
+#[case("concurrent_nests", "concurrent-order", &["do concurrent (i = 1:n, j = 1:n)"])]
+#[case("concurrent_nests", "loop-nests", &["forall (i = 1:n, j = 1:n)", "do concurrent (j = low:high)"])]
+#[case("concurrent_nests", "matrix-products", &["do concurrent (k = low:high)"])]
+#[case("complex_columns", "independent-loops", &["do row = 1, n"])]
 #[case("unformatted_blocks", "implied-loops", &["write (10) n,", "read (10) ((back"])]
 #[case("unformatted_blocks", "unformatted-arrays", &["write (10) short", "read (10) short"])]
 #[case("saved_right_sides", "value-stacks", &["forall (i = 2:n)"])]
@@ -71,6 +75,85 @@ fn zen_4_gets_no_gathers_and_half_its_vector_width() {
         "{code}"
     );
     assert_contains(&assembly(source, "-O3 -march=znver4 -mprefer-vector-width=512"), "%zmm");
+}
+
+#[rstest]
+#[case("b(i) = sqrt(b(i))", "", true)]
+#[case("b(i) = sqrt(b(i))", "-mprefer-vector-width=256", false)]
+#[case("a(1, i) = sqrt(a(2, i)) / b(i)", "", false)]
+fn zen_5_gets_wide_vectors_for_adjacent_elements(
+    #[case] statement: &str,
+    #[case] flags: &str,
+    #[case] is_wide: bool,
+) {
+    let source = format!(
+        "subroutine s(a, b, n)\nreal(8) a(2, n), b(n)\ndo i = 1, n\n{statement}\nend do\nend"
+    );
+    let code = assembly(&source, &format!("-O2 -march=znver5 -emit-llvm {flags}"));
+    assert_eq!(code.contains(r#""prefer-vector-width"="512""#), is_wide);
+}
+
+/// A section's own subscript says nothing of how it lies in its array.
+#[rstest]
+#[case("y(j) = dot_product(a(:, j), x)", "jammed")]
+#[case("y(j) = sum(a(j, :) * x)", "moved this loop")]
+fn a_sum_over_a_section_still_goes_down_columns(#[case] statement: &str, #[case] remark: &str) {
+    let source = format!(
+        "subroutine s(a, x, y, n)\nreal a(n, n), x(n), y(n)\ndo j = 1, n\n{statement}\nend do\nend"
+    );
+    let sandbox = Sandbox::with(&[("a.f90", &source)]);
+    assert_contains(&sandbox.sh("$FC -O2 -c -Rpass=loop-nests a.f90 2>&1").succeeds(), remark);
+}
+
+#[rstest]
+#[case("s = s + a(i) / b(i)", "divps")]
+#[case("s = s + a(i) * b(i)", "mulss")]
+fn only_the_slow_terms_of_a_sum_are_computed_in_vectors(
+    #[case] statement: &str,
+    #[case] instruction: &str,
+) {
+    let source =
+        format!("subroutine p(a, b, s, n)\nreal a(n), b(n)\ndo i = 1, n\n{statement}\nend do\nend");
+    let code = assembly(&source, "-O2");
+    assert!(code.contains(instruction) && !code.contains("addps") && !code.contains("mulps"));
+}
+
+/// A load of two components would wait for the caller's stores of each.
+#[test]
+fn a_short_sum_in_order_loads_its_terms_one_by_one() {
+    let source =
+        "function f(a, b)\nreal a(3), b(3)\nf = a(1) * b(1) + a(2) * b(2) + a(3) * b(3)\nend";
+    let code = assembly(source, "-O2");
+    assert!(code.contains("mulss") && !code.contains("mulps"), "{code}");
+    assert_contains(&assembly(source, "-O2 -mllvm -slp-vectorize-hor"), "mulps");
+}
+
+#[test]
+fn constants_go_to_copies_of_procedures_that_only_read_them() {
+    let (sandbox, expected) = with_program("constant_arguments");
+    let remarks = sandbox.sh("$FC -O3 -g -w -Rpass=constant-arguments a.f90 2>&1").succeeds();
+    assert_eq!(sandbox.sh("./a.out").succeeds(), expected);
+    let source = String::from_utf8(sandbox.read("a.f90")).unwrap();
+    for (line, text) in (1..).zip(source.lines()) {
+        let is_copied = remarks.contains(&format!("a.f90:{line}:"));
+        assert_eq!(is_copied, text.ends_with("! copied"), "{text}\n{remarks}");
+    }
+    for flags in ["-O2", "-O3 -fno-inline", "-O3 -fcheck=bounds", "-O3 --coverage"] {
+        let command = format!("$FC {flags} -w -c -Rpass=constant-arguments a.f90 2>&1");
+        assert_eq!(sandbox.sh(&command).succeeds(), "", "{flags}");
+    }
+}
+
+#[test]
+fn four_iterations_update_an_element_in_their_order() {
+    let (sandbox, expected) = with_program("accumulations");
+    let remarks = sandbox.sh("$FC -O3 -w -Rpass=loop-nests a.f90 2>&1").succeeds();
+    assert_eq!(sandbox.sh("./a.out").succeeds(), expected);
+    let source = String::from_utf8(sandbox.read("a.f90")).unwrap();
+    for (line, text) in (1..).zip(source.lines()) {
+        let says_so = |it: &str| it.contains(&format!("a.f90:{line}:")) && it.contains("four");
+        assert_eq!(remarks.lines().any(says_so), text.ends_with("! jammed"), "{text}\n{remarks}");
+    }
 }
 
 #[rstest]

@@ -246,6 +246,9 @@ keys! {
     HOST_HAS_SYNONYMS: () = "firabi.host_has_synonyms";
     /// On a global of the host: it is to hold the compiled code of this `gpu.module`.
     IMAGE_OF: Name = "firabi.image_of";
+    /// On an innermost loop or its backward branch, and on accesses in it: two of those accesses touch the same
+    /// memory only in one iteration, or only to read it.
+    INDEPENDENT: () = "firabi.independent";
     /// The most bytes of stack that a callee may have, if LLVM is to inline it into this function.
     INLINED_STACK: u64 = "firabi.inlined_stack";
     /// On an argument: a pointer may be associated with it, though this function does not show it.
@@ -260,6 +263,8 @@ keys! {
     NO_ESTIMATES: () = "firabi.no_estimates";
     /// On a declaration of the runtime: other threads' stores may become visible in it.
     SYNCHRONISES: () = "firabi.synchronises";
+    /// The function's loops gain from 512-bit vectors.
+    WIDE_VECTORS: () = "firabi.wide_vectors";
     /// On a global: each thread has its own.
     THREAD_LOCAL: () = "firabi.thread_local";
     /// The function gains more from alias facts than from LLVM's inliner.

@@ -2,6 +2,13 @@
 
 use firabi_ir::{Effects, Op, OpKind};
 
+/// Whether an operation that gives a real takes only a few cycles, unlike a division or a function.
+pub fn is_quick(kind: OpKind) -> bool {
+    use OpKind as K;
+    matches!(kind, K::AddF | K::SubF | K::MulF | K::NegF | K::AbsF | K::NoReassoc | K::Select)
+        || matches!(kind, K::Load | K::Convert | K::Constant)
+}
+
 /// About its number of instructions, without those of its regions.
 pub fn cost(op: &Op) -> u64 {
     use OpKind as K;

@@ -1,6 +1,6 @@
 //! Which memory an operation reads and writes.
 
-use firabi_ir::{Effects, Op, OpKind, Value, view};
+use firabi_ir::{Body, Effects, Op, OpKind, Value, view};
 
 /// The addresses of an operation that does nothing but move data.
 #[derive(Clone, Copy)]
@@ -42,6 +42,10 @@ impl Access {
 /// Whether an operation does nothing but give its results.
 pub fn is_pure(op: &Op) -> bool {
     op.kind.effects() == Effects::Pure && op.regions.is_empty()
+}
+
+pub fn uses_volatile(body: &Body, op: &Op) -> bool {
+    op.uses().any(|it| body.ty(it).is_volatile())
 }
 
 /// Whether an operation may write memory, not counting those nested in it.

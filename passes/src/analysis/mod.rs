@@ -11,6 +11,7 @@ pub mod linear;
 pub mod nesting;
 pub mod origin;
 pub mod overlap;
+pub mod processor;
 pub mod provenance;
 pub mod recursion;
 pub mod sameness;

@@ -1,6 +1,7 @@
 //! The frame of a pass that replaces some kinds of operation.
 
-use firabi_ir::{Builder, Module, Op, OpId, OpKind, Result, Rewrite};
+use firabi_ir::{Body, Builder, Module, Op, OpId, OpKind, Result, Rewrite, Value};
+use rustc_hash::FxHashMap;
 
 use super::callees::{Callees, for_each_caller};
 use super::{Code, Term};
@@ -40,6 +41,24 @@ pub fn expand(
     expansion: impl for<'c> Fn(&'c Code, &Op) -> Result<Option<Term<'c>>> + Sync + Send,
 ) -> Result<()> {
     visit_ops(module, context, is_wanted, |b, callees, id| replace(b, callees, id, &expansion))
+}
+
+/// Replaces each operation that has a plan by what `write` makes of it, which gives its results.
+pub fn follow_plans<Plan>(
+    body: &mut Body,
+    callees: &mut Callees,
+    plans: FxHashMap<OpId, Plan>,
+    write: impl Fn(&Code, &Plan, &Op) -> Vec<Value>,
+) -> Result<()> {
+    if plans.is_empty() {
+        return Ok(());
+    }
+    body.rewrite(|b, id| {
+        let Some(plan) = plans.get(&id) else { return Ok(Rewrite::Keep) };
+        let op = b.body[id].clone();
+        let results = super::write(b, callees, |c| write(c, plan, &op));
+        Ok(b.replace(id, &results))
+    })
 }
 
 /// Replaces one operation. One that has a result stays if `expansion` gives none.

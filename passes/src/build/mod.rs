@@ -351,12 +351,19 @@ impl Cursor {
         known.get(&value).copied().unwrap_or(value)
     }
 
-    /// Appends a `fir.do_loop` that runs from `start`. Its one carried value, if it has one, is its variable.
+    /// Appends a `fir.do_loop` of step one that runs from `start`. Its one carried value, if it has one, is its variable.
     pub fn resume_loop(&self, counted: &Op, start: Term) -> Vec<Value> {
         let (mut rest, whole) = (counted.clone(), counted.view::<view::DoLoop>());
         let carried: Vec<_> =
             whole.carried.iter().map(|&it| start.to(self.term(it).ty()).value).collect();
-        rest.set_operands(&view::DoLoop { first: start.value, carried: &carried, ..whole });
+        let (mut first, mut last) = (start.value, whole.last);
+        if self.read(|body| trips::may_be_vast(body, last)) {
+            // One past `huge(0_8)` has wrapped round, and nothing is left to run.
+            let is_over = start.is_below(self.term(whole.first));
+            first = is_over.select(self.index(1), start).value;
+            last = is_over.select(self.index(0), self.term(last)).value;
+        }
+        rest.set_operands(&view::DoLoop { first, last, carried: &carried, ..whole });
         values(&self.push_again(rest))
     }
 }
@@ -371,6 +378,11 @@ impl Code<'_, '_> {
     pub fn call(&self, name: &str, arguments: &[Term], results: &[Type]) -> Vec<Term<'_>> {
         let arguments = values(arguments);
         self.results(self.build(|b| self.callees.borrow_mut().call(b, name, &arguments, results)))
+    }
+
+    /// Calls a function of the support code, which answers whether it has done the work.
+    pub fn support_does(&self, name: &str, arguments: &[Term]) -> Term<'_> {
+        !self.call(name, arguments, &[self.layouts.size_type()])[0].equals(0)
     }
 
     /// [`Self::call`] for a function whose declaration has these flags, and not just [`key::RUNTIME`].

@@ -4,7 +4,7 @@ use firabi_ir::{Body, Builder, IntPredicate, OpKind, Type, Value, view};
 
 /// Whether a number of type `index` may be so large that a sum of three overflows. Only a user's
 /// `integer(8)` can be: flang's own indices count elements in memory.
-fn may_be_vast(body: &Body, value: Value) -> bool {
+pub(super) fn may_be_vast(body: &Body, value: Value) -> bool {
     let is_wide = |ty: Type| ty == Type::INDEX || ty.int_bits().is_none_or(|bits| bits >= 64);
     match (body.constant_int(value), body.made_by(value)) {
         (Some(number), _) => number.unsigned_abs() >= 1 << 61,

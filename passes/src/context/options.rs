@@ -53,6 +53,15 @@ pub struct PassOptions {
     /// From `-O2` on, when loops are worth rewriting at the cost of more code.
     #[doc(hidden)]
     pub rewrites_loops: bool,
+    /// From `-O3` on, when long loops are worth four copies of their bodies.
+    #[doc(hidden)]
+    pub copies_loops: bool,
+    /// From `-O3` on, unless each procedure must stay one function.
+    #[doc(hidden)]
+    pub copies_procedures: bool,
+    /// Whether the user has chosen the width of vectors.
+    #[doc(hidden)]
+    pub keeps_vector_width: bool,
     /// For the file names in run-time messages.
     #[doc(hidden)]
     pub message_paths: PathMap,
@@ -70,6 +79,9 @@ impl Default for PassOptions {
             external_blas: false,
             protects_parentheses: false,
             rewrites_loops: false,
+            copies_loops: false,
+            copies_procedures: false,
+            keeps_vector_width: false,
             message_paths: PathMap::default(),
             unreported_exceptions: 0,
             optimize: false,

@@ -141,6 +141,9 @@ fn do_loop(b: &mut Builder, id: OpId) {
         if let Some(directives) = op.attrs.raw(key::LOOP_ANNOTATION) {
             b.body[back].attrs.set(key::BRANCH_ANNOTATION, directives);
         }
+        if op.attrs.holds(key::INDEPENDENT) {
+            b.body[back].attrs.mark(key::INDEPENDENT);
+        }
     });
     b.start(after);
 }

@@ -124,7 +124,7 @@ fn surround(c: &Code, id: OpId, entry: Entry, action: Action) {
     let address = |parameter| argument(parameter).bytes();
     let value = |parameter| argument(parameter).untyped();
     let number = |number| c.size_t(c.index(number));
-    let (answer, hidden_type) = ([c.layouts.size_type()], [Type::I8.reference()]);
+    let hidden_type = [Type::I8.reference()];
     let ask_runtime = || c.build(|b| b.place(id));
     let deallocate = |moved, restores_type| {
         let hidden = c.call("firabi_before_deallocate", &[address(To), moved], &hidden_type)[0];
@@ -134,7 +134,7 @@ fn surround(c: &Code, id: OpId, entry: Entry, action: Action) {
         }
     };
     let try_first = |name: &str, arguments: &[Term]| {
-        c.when(c.call(name, arguments, &answer)[0].equals(0), ask_runtime);
+        c.when(!c.support_does(name, arguments), ask_runtime);
     };
     let assign = |name, kind| {
         let line = c.size_t(argument(Line));

@@ -4,11 +4,12 @@
 //! It is sound because it works on the bits with integer instructions alone. Wherever LLVM moves them,
 //! they raise no flag, not even the inexact one, and they do not depend on the rounding mode.
 
-use firabi_abi::{Arch, Target};
+use firabi_abi::Arch;
 use firabi_ir::IntPredicate::{Ne, Uge, Ult};
 use firabi_ir::OpKind::{ExtUI, MinUI, ShlI, ShrUI};
 use firabi_ir::{Module, Op, OpKind, Result, Rewrite, Type};
 
+use crate::analysis::processor::may_have_sse4;
 use crate::build::expansion::{replace, visit_ops};
 use crate::build::{Code, Term};
 use crate::context::Context;
@@ -37,17 +38,13 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
         else {
             return Ok(Rewrite::Keep);
         };
+        // SSE4.1 has instructions for these.
         let gives_real = b.ty(result) == b.ty(x);
         if ![Type::F32, Type::F64].contains(&b.ty(x)) || gives_real && may_have_sse4(target) {
             return Ok(Rewrite::Keep);
         }
         replace(b, callees, id, |c, op| Ok(Some(round(c, op, c.term(x), direction))))
     })
-}
-
-/// SSE4.1 has instructions for all of these but `nint`.
-fn may_have_sse4(target: &Target) -> bool {
-    target.cpu() != "x86-64" || ["+sse4", "+avx"].iter().any(|it| target.features().contains(it))
 }
 
 fn direction_of_kind(kind: OpKind) -> Option<Direction> {

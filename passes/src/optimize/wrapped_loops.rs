@@ -1,11 +1,12 @@
 //! `wrapped-loops`: the loop of a `cshift` is cut where a subscript wraps round, so that LLVM sees
 //! adjacent elements in each piece. One copy of the loop runs all the pieces, in order.
 
-use firabi_ir::{Body, IntPredicate, Module, Op, OpId, OpKind, Result, Rewrite, Value, key, view};
-use rustc_hash::{FxHashMap, FxHashSet};
+use firabi_ir::{Body, IntPredicate, Module, Op, OpId, OpKind, Result, Value, key, view};
+use rustc_hash::FxHashSet;
 
+use crate::build::Code;
 use crate::build::callees::for_each_caller;
-use crate::build::{self, Code};
+use crate::build::expansion::follow_plans;
 use crate::context::Context;
 
 pub const NAME: &str = "wrapped-loops";
@@ -25,16 +26,10 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
             .walk(Body::ROOT)
             .into_iter()
             .filter_map(|id| Some((id, Cuts::of(body, &body[id])?)));
-        let loops: FxHashMap<_, _> = found.collect();
-        if loops.is_empty() {
-            return Ok(());
-        }
-        function.body.rewrite(|b, id| {
-            let Some(cuts) = loops.get(&id) else { return Ok(Rewrite::Keep) };
-            let counted = b.body[id].clone();
-            context.remark(counted.location, NAME, "cut this loop where its subscripts wrap round");
-            let results = build::write(b, callees, |c| cuts.write(c, &counted));
-            Ok(b.replace(id, &results))
+        let loops = found.collect();
+        follow_plans(&mut function.body, callees, loops, |c, cuts, counted| {
+            c.remark(NAME, "cut this loop where its subscripts wrap round");
+            cuts.write(c, counted)
         })
     })
 }

@@ -1,7 +1,10 @@
 //! Every pass, in the order that lowers a module.
 
 use super::{Pass, Phase};
-use crate::optimize::{self, extrema, loop_nests, runtime, sum_chains, temporaries, wrapped_loops};
+use crate::optimize::{
+    self, concurrent_order, constant_arguments, extrema, loop_nests, runtime, sum_chains,
+    temporaries, wide_vectors, wrapped_loops,
+};
 use crate::{alias, checks, float, gpu, host_assumptions, inline, lower, openmp, signatures};
 
 /// Each pass is applied to the top module, and then to each `gpu.module` with its own layout.
@@ -34,11 +37,16 @@ pub const PHASES: &[Phase] = &[
             Pass::lowering("stop-summary", lower::stop_summary::run)
                 .after("float-semantics")
                 .when(|options| options.unreported_exceptions != 0),
+            Pass::optimization(concurrent_order::NAME, concurrent_order::run)
+                .when(|options| options.rewrites_loops && !options.keeps_loop_order),
             Pass::expansion("do-concurrent", lower::do_concurrent::run),
             Pass::expansion("repack-arrays", lower::repack_arrays::run),
             Pass::expansion("assumed-rank", lower::assumed_rank::run),
             Pass::expansion("polymorphism", lower::polymorphism::run),
             Pass::expansion("characters", lower::characters::run),
+            Pass::optimization(constant_arguments::NAME, constant_arguments::run)
+                .after("float-semantics")
+                .when(|options| options.copies_procedures && options.checks.is_empty()),
             Pass::expansion("procedures", lower::procedures::run),
             Pass::expansion("openmp-outlining", openmp::outlining::run).after(openmp::NAME),
             Pass::unrecorded("alias-hosts", alias::hosts::run),
@@ -62,6 +70,7 @@ pub const PHASES: &[Phase] = &[
                 .when(|options| options.rewrites_loops && !options.keeps_loop_order),
             Pass::loops(wrapped_loops::NAME, wrapped_loops::run),
             Pass::loops(extrema::NAME, extrema::run),
+            Pass::loops(loop_nests::independent::NAME, loop_nests::independent::run),
             Pass::loops(sum_chains::NAME, sum_chains::run),
             Pass::loops(runtime::implied_loops::NAME, runtime::implied_loops::run),
             Pass::unrecorded(inline::NAME, inline::run).after("float-semantics"),
@@ -96,6 +105,8 @@ pub const PHASES: &[Phase] = &[
                 .when(|options| options.optimize && !options.vectorizes_guarded_calls),
             Pass::optimization("runtime-effects", runtime::effects::run),
             Pass::optimization("string-loops", optimize::string_loops::run),
+            Pass::loops(wide_vectors::NAME, wide_vectors::run)
+                .when(|options| options.rewrites_loops && !options.keeps_vector_width),
             Pass::optimization("hoist-checks", checks::hoisting::run),
             Pass::optimization("unit-stride", optimize::unit_stride::run),
             Pass::optimization("roundings", optimize::roundings::run),

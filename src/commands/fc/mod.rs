@@ -67,7 +67,8 @@ fn run(invocation: &Invocation) -> Result<(), Failure> {
             print_error_stream(format_args!("{}: warning: {warning}\n", program_name()));
         }
     }
-    crate::llvm::backend::set_llvm_options(&invocation.llvm_options);
+    let reorders_sums = invocation.floating_point.reassociate;
+    crate::llvm::backend::set_llvm_options(reorders_sums, &invocation.llvm_options);
 
     let front_end = FrontEnd::new(&flang, invocation)?;
     let translator = Translator::new(&front_end, invocation);

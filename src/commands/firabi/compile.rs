@@ -96,7 +96,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
         options.codegen.debug_info = DebugInfo::Full;
     }
 
-    crate::llvm::backend::set_llvm_options(&[]);
+    crate::llvm::backend::set_llvm_options(false, &[]);
     let mut timings = Timings::default();
     let fir = timings.measure("read", || read_input(input))?;
     let compiled = compile_timed(&fir, &options, &mut timings)

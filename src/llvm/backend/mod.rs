@@ -34,9 +34,9 @@ use crate::timings::Timings;
 use crate::{Emit, Error, OptLevel, Options};
 
 /// Sets LLVM's options for the whole process: ours, and then the user's.
-pub(crate) fn set_llvm_options(users: &[String]) {
-    let all = tuning::PROCESS_OPTIONS.into_iter().chain(users.iter().map(String::as_str));
-    ffi::set_llvm_options(all);
+pub(crate) fn set_llvm_options(reorders_sums: bool, users: &[String]) {
+    let ours = tuning::process_options(reorders_sums).map(|it| it as &str);
+    ffi::set_llvm_options(ours.chain(users.iter().map(String::as_str)));
 }
 
 /// LLVM, set up for one target and one set of options.

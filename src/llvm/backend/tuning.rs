@@ -3,7 +3,15 @@
 use firabi_abi::{Arch, Target};
 
 /// LLVM has these only as options of the whole process, so the commands set them and the library does not.
-pub(super) const PROCESS_OPTIONS: [&str; 4] = [
+pub(super) fn process_options(reorders_sums: bool) -> impl Iterator<Item = &'static str> {
+    // For a sum that keeps its order, LLVM only pairs two of the terms. Their operands are often stored one by one
+    // just before, and the processor stalls on a load of both.
+    ALWAYS.into_iter().chain((!reorders_sums).then_some("-slp-vectorize-hor=false"))
+}
+
+const ALWAYS: [&str; 5] = [
+    // The terms of a sum can be computed in vectors and then added in their order.
+    "-force-ordered-reductions",
     // A loop may store hundreds of elements. After a hundred, LLVM would stop looking for the loads of
     // variables and descriptors that it can take out.
     "-memssa-check-limit=600",

@@ -27,7 +27,9 @@ pub struct AliasScopes<'ctx> {
 fn access_behind<'a>(body: &'a Body, op: &'a Op) -> Option<&'a Op> {
     use OpKind as K;
     let base = match op.kind {
-        K::Load | K::Store => return Some(op).filter(has_scopes),
+        K::Load | K::Store => {
+            return Some(op).filter(|op| has_scopes(op) || op.attrs.holds(key::INDEPENDENT));
+        }
         K::BoxAddr | K::BoxElementSize => op.view::<view::Query>().descriptor,
         K::BoxDims => op.view::<view::BoxDims>().descriptor,
         K::Rebox => op.view::<view::Rebox>().descriptor,
@@ -96,6 +98,12 @@ impl<'a, 'ctx> Emitter<'a, 'ctx> {
         for instruction in std::iter::successors(first, |it| it.get_next_instruction()) {
             match (instruction.get_opcode(), op.kind) {
                 (InstructionOpcode::Load | InstructionOpcode::Store, _) if is_direct => {
+                    if let Some(group) = self.unit.access_group_of(op) {
+                        let kind = self.unit.context.get_kind_id("llvm.access.group");
+                        instruction
+                            .set_metadata(group, kind)
+                            .map_err(|it| Failure(it.to_string()))?;
+                    }
                     self.attach(instruction, "alias.scope", within)?;
                     self.attach(instruction, "noalias", apart)?;
                 }

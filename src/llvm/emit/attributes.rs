@@ -151,6 +151,9 @@ impl Unit<'_, '_> {
                 shared.map(|(key, value)| self.context.create_string_attribute(key, value)),
             );
         }
+        if function.attrs.holds(key::WIDE_VECTORS) {
+            attributes.push(self.context.create_string_attribute("prefer-vector-width", "512"));
+        }
         attributes
     }
 }

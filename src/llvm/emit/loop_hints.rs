@@ -2,6 +2,7 @@
 
 use firabi_ir::dialect::{LoopHints, Unrolling};
 use firabi_ir::{Attr, Op, key};
+use inkwell::memory_buffer::MemoryBuffer;
 use inkwell::values::{BasicMetadataValueEnum, InstructionValue, MetadataValue};
 
 use super::{Emitted, Failure, Unit, ffi};
@@ -30,13 +31,26 @@ impl<'ctx> Unit<'_, 'ctx> {
             });
             attach("prof", self.named_node("branch_weights", weights))?;
         }
-        if let Some(directives) = op.attrs.raw(key::BRANCH_ANNOTATION).and_then(LoopHints::of) {
-            attach(
-                "llvm.loop",
-                ffi::self_referential_node(self.context, &self.loop_hints(directives)),
-            )?;
+        let directives = op.attrs.raw(key::BRANCH_ANNOTATION).and_then(LoopHints::of);
+        let independent = (self.access_group_of(op))
+            .map(|group| self.named_node("llvm.loop.parallel_accesses", [group.into()]));
+        if directives.is_some() || independent.is_some() {
+            let mut hints = self.loop_hints(directives.unwrap_or_default());
+            hints.extend(independent);
+            attach("llvm.loop", ffi::self_referential_node(self.context, &hints))?;
         }
         Ok(())
+    }
+
+    /// One group serves all independent loops, since none of them is inside another.
+    pub fn access_group_of(&self, op: &Op) -> Option<MetadataValue<'ctx>> {
+        // LLVM's C interface cannot make an empty node that is distinct.
+        let parse = || {
+            let text = b"!group = !{!0}\n!0 = distinct !{}\0";
+            let text = MemoryBuffer::create_from_memory_range_copy(text, "group");
+            self.context.create_module_from_ir(text).ok()?.get_global_metadata("group").pop()
+        };
+        op.attrs.holds(key::INDEPENDENT).then(|| *self.access_group.get_or_init(parse))?
     }
 
     fn loop_hints(&self, directives: LoopHints) -> Vec<MetadataValue<'ctx>> {

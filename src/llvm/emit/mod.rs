@@ -103,6 +103,7 @@ struct Unit<'a, 'ctx> {
     types: RefCell<types::Cache<'ctx>>,
     intrinsics: RefCell<intrinsics::Intrinsics<'ctx>>,
     type_tags: type_tags::Tags<'ctx>,
+    access_group: std::cell::OnceCell<Option<inkwell::values::MetadataValue<'ctx>>>,
     debug: Option<debug::Metadata<'ctx>>,
 }
 
@@ -142,6 +143,7 @@ pub(crate) fn lower_part<'ctx>(
         types: RefCell::default(),
         intrinsics: RefCell::default(),
         type_tags: type_tags::Tags::default(),
+        access_group: Default::default(),
     };
     for item in part.roots() {
         if let Some(name) = item.name() {

@@ -32,6 +32,41 @@ contains
     real(8) x(:, :)
     x = reshape([(mod(i * 37 + salt, 101) / 64d0 - 0.75d0, i = 1, size(x))], shape(x))
   end
+  real(8) function halved(x)
+    real(8) x
+    halved = x / 2
+  end
+  real(8) function bent(x)
+    real(8) x
+    bent = 0.25d0 - abs(x)
+  end
+  subroutine smooth(x, y, n, radius, step, f)
+    integer radius, step
+    real(8) x(-1:, -1:), y(-1:n + 2, -1:*)
+    procedure(halved) f
+    do i = 1, n, step
+      do k = -radius, radius
+        x(i, 1) = x(i, 1) / 2 + f(y(i + k, radius * step - radius * (step - 1)))
+      end do
+    end do
+  end
+  subroutine pass_on(x, y, n, radius, step, f)
+    integer radius, step
+    real(8) x(:, :), y(:, :)
+    procedure(halved) f
+    call smooth(x, y, n, radius, 1, f)
+    call smooth(x, y, n, 1, step, bent)
+  end
+  subroutine count_down(x, y, n, radius, step, f)
+    integer, value :: radius
+    integer step
+    real(8) x(:, :), y(:, :)
+    procedure(halved) f
+    do while (radius > 0)
+      call smooth(x, y, n, radius, step, f)
+      radius = radius - 1
+    end do
+  end
   integer(8) function digest(x)
     real(8) x(:, :)
     integer(8) bits(size(x))
@@ -183,6 +218,83 @@ impl Writer {
         text + &"end do\n".repeat(std::mem::take(&mut self.open).len())
     }
 
+    /// An inner loop that every outer iteration runs over the same column, or one that reads a single
+    /// element of the column that it writes. Some are nearly that.
+    fn update(&mut self) -> String {
+        let (to, from) = (self.pick(&ARRAYS), self.pick(&ARRAYS));
+        let near = self.pick(&["k", "k", "k", "k", "k", "k - 1", "k + 1", "n + 1 - k", "j"]);
+        if self.rng.usize(..3) == 0 {
+            let range = self.pick(&["m + 1, n", "m + 1, n", "1, m - 1", "m, n", "1, n"]);
+            return format!(
+                "do j = n, 1, -1\ndo k = {range}\n\
+                 {to}(k, j) = {to}({near}, j) - {to}(m, j) * {from}(k, m) / 16\nend do\nend do\n"
+            );
+        }
+        let outer = self.header("j");
+        let (before, after) = self.pick(&[
+            ("", ""),
+            ("", ""),
+            ("t = @(j, 1)\n", ""),
+            ("t = @(j, m) + 1\n", "@(j, 0) = t\n"),
+            ("", "#(1, m) = #(2, m)\n"),
+        ]);
+        let inner = match self.rng.usize(..4) {
+            0 => "#(1:n, m) = #(1:n, m) / 2 + t * @(1:n, j)\n".to_owned(),
+            _ => format!(
+                "{}#(k, m) = #({near}, m) / 2 + t * @(k, j)\n{}end do\n",
+                self.header("k"),
+                self.pick(&["", "", "#(k, 0) = #(k, m) - #(k, 0)\n", "s = s / 2 + #(k, m)\n"])
+            ),
+        };
+        self.open.clear();
+        [&outer, before, &inner, after, "end do\n"].concat().replace('#', to).replace('@', from)
+    }
+
+    /// A call whose arguments may be constants. `count_down` changes its dummy.
+    fn call(&mut self) -> String {
+        let (to, from) = self.pick(&[("a", "g"), ("b", "h"), ("g", "c"), ("f%u", "b")]);
+        let (radius, step) =
+            (self.pick(&["0", "1", "2", "mod(n, 3)"]), self.pick(&["1", "2", "m"]));
+        let (callee, function) = (
+            self.pick(&["smooth", "smooth", "pass_on", "count_down"]),
+            self.pick(&["halved", "bent"]),
+        );
+        format!("call {callee}({to}, {from}, n, {radius}, {step}, {function})\n")
+    }
+
+    /// Its iterations are independent, as the standard demands of `do concurrent`. A `forall`'s need not be.
+    fn concurrent(&mut self) -> String {
+        let (to, from) = self.pick(&[("a", "g"), ("b", "h"), ("g", "c"), ("f%u", "b"), ("p", "a")]);
+        let [one, other] = [(); 2].map(|()| self.pick(&["1:n", "1:n", "m:n", "n:1:-1", "1:n:2"]));
+        let mask = self.pick(&["", "", ", i > j", ", @(i, j) > 0"]);
+        let [place, read] = [(); 2].map(|()| self.pick(&["i, j", "i, j", "j, i", "i - 1, j + 1"]));
+        let statement = self.pick(&[
+            "do concurrent (%)\n#(PLACE) = #(PLACE) / 2 + @(READ)\nend do\n",
+            "do concurrent (%) local(t)\nt = @(READ)\nif (t > 0) #(PLACE) = t * i\nend do\n",
+            "do concurrent (%) reduce(+: s)\ns = s + @(READ) / 3\nend do\n",
+            "forall (%) #(PLACE) = @(READ) / 3 + j\n",
+            "forall (%) #(PLACE) = #(READ) / 2\n",
+        ]);
+        let statement = statement.replace('%', &format!("i = {one}, j = {other}{mask}"));
+        statement.replace("PLACE", place).replace("READ", read).replace('#', to).replace('@', from)
+    }
+
+    /// Two complex elements are stored in each iteration. The columns may be the same, or the rows overlap.
+    fn butterfly(&mut self) -> String {
+        let mut element = |column: &str| {
+            let row = self.pick(&["i", "i", "i", "i", "i", "i", "i + 1", "n + 1 - i"]);
+            format!("z({row}, {})", self.pick(&[column, column, column, "m", "1"]))
+        };
+        let [one, other, sum, difference] = ["j", "j + 1", "j", "j + 1"].map(&mut element);
+        let late = self.pick(&["u", "u", "u", &one]);
+        format!(
+            "block\ncomplex(8) z(-1:n + 2, -1:n + 2), u, v\nz = cmplx(g, h, 8)\n\
+             do j = 1, n, 2\ndo i = 1, n\nu = {one}\nv = {other} * (0.5d0, 0.25d0)\n\
+             {sum} = (u + v) * 0.5d0\n{difference} = {late} - v\nend do\nend do\n\
+             g = z%re\nh = z%im\nend block\n"
+        )
+    }
+
     fn section(&mut self, is_whole: bool) -> String {
         let mut range = || self.pick(&["1:n", "1:n", "1:n", "0:n - 1", "2:n + 1", "n:1:-1"]);
         let subscripts =
@@ -308,7 +420,15 @@ fn source(seeds: &[u64], swaps_bytes: bool) -> String {
         let mut writer =
             Writer { rng: Rng::with_seed(seed), open: Vec::new(), favourite: ("a", String::new()) };
         let last = if writer.rng.bool() { writer.product() } else { writer.special() };
-        let mut statements = [writer.nest(), writer.assignment(), writer.special(), last];
+        let mut statements = [
+            writer.nest(),
+            writer.assignment(),
+            writer.special(),
+            last,
+            writer.update(),
+            writer.call(),
+            if writer.rng.bool() { writer.concurrent() } else { writer.butterfly() },
+        ];
         writer.rng.shuffle(&mut statements);
         let body = statements.concat();
         programs += &PROGRAM.replace("SEED", &seed.to_string()).replace("BODY", &body);
@@ -355,6 +475,10 @@ fn loop_nests_agree_with_flang() {
         "moved this loop",
         "jammed",
         "never overwrites",
+        "four iterations",
+        "has its constants",
+        "in another order",
+        "are independent",
         "without a temporary",
         "where they are used",
         "wrap round",

@@ -6,13 +6,13 @@ mod running;
 mod search;
 
 use firabi_ir::dialect::FastMath;
-use firabi_ir::{Body, FloatPredicate, Module, OpId, OpKind, Result, Rewrite, Type};
-use rustc_hash::FxHashMap;
+use firabi_ir::{Body, FloatPredicate, Module, OpId, OpKind, Result, Type};
 
 use crate::analysis::overlap::Overlap;
 use crate::analysis::recursion::may_recurse;
 use crate::build::callees::for_each_caller;
-use crate::build::{self, Code, Term};
+use crate::build::expansion::follow_plans;
+use crate::build::{Code, Term};
 use crate::context::Context;
 use running::Running;
 use search::Search;
@@ -52,20 +52,14 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
             });
             Some((id, plan?))
         };
-        let plans: FxHashMap<_, _> =
+        let plans =
             body.walk(Body::ROOT).into_iter().filter_map(plan).take(MOST_IN_A_FUNCTION).collect();
-        if plans.is_empty() {
-            return Ok(());
-        }
-        function.body.rewrite(|b, id| {
-            let Some(plan) = plans.get(&id) else { return Ok(Rewrite::Keep) };
-            let counted = b.body[id].clone();
-            context.remark(counted.location, NAME, "finds the extreme value with vectors");
-            let results = build::write(b, callees, |c| match plan {
-                Plan::Search(search) => search.write(c, &counted),
-                Plan::Running(running) => running.write(c, &counted),
-            });
-            Ok(b.replace(id, &results))
+        follow_plans(&mut function.body, callees, plans, |c, plan, counted| {
+            c.remark(NAME, "finds the extreme value with vectors");
+            match plan {
+                Plan::Search(search) => search.write(c, counted),
+                Plan::Running(running) => running.write(c, counted),
+            }
         })
     })
 }

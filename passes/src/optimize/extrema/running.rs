@@ -5,7 +5,7 @@ use firabi_ir::{Body, FloatPredicate, Op, OpId, OpKind, Region, Type, Value, key
 use rustc_hash::FxHashSet;
 
 use super::{FEWEST_ITERATIONS, better_of, worst};
-use crate::analysis::effects::{self, is_pure};
+use crate::analysis::effects::{self, is_pure, uses_volatile};
 use crate::analysis::nesting::CountedLoop;
 use crate::analysis::sameness::are_same;
 use crate::build::{Code, Term, trip_count};
@@ -49,8 +49,7 @@ impl Running {
             let op = &body[id];
             let is_known =
                 is_pure(op) || matches!(op.kind, OpKind::Load | OpKind::Store | OpKind::Result);
-            (is_known || found.iter().any(|it| it.ops.contains(&id)))
-                && !op.uses().any(|it| body.ty(it).is_volatile())
+            (is_known || found.iter().any(|it| it.ops.contains(&id))) && !uses_volatile(body, op)
         };
         (!found.is_empty() && ops.iter().all(is_simple)).then_some(())?;
 
@@ -154,9 +153,7 @@ impl Extremum {
                 let [.., store, _] = *body.ops(*body.blocks(then).first()?) else { return None };
                 let is_plain = body[last].results.is_empty()
                     && others.all(|&it| it == store)
-                    && nested
-                        .iter()
-                        .all(|&it| !body[it].uses().any(|it| body.ty(it).is_volatile()));
+                    && nested.iter().all(|&it| !uses_volatile(body, &body[it]));
                 is_plain.then_some((store, condition, nested))?
             }
             None => {

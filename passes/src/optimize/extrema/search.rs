@@ -5,7 +5,7 @@ use firabi_ir::{Body, FloatPredicate, IntPredicate, Op, OpId, OpKind, Type, Valu
 use rustc_hash::FxHashSet;
 
 use super::{FEWEST_ITERATIONS, better_of, number_or, worst};
-use crate::analysis::effects::is_pure;
+use crate::analysis::effects::{is_pure, uses_volatile};
 use crate::analysis::nesting::CountedLoop;
 use crate::build::{Code, Term};
 
@@ -32,10 +32,8 @@ impl Search {
         let &[block] = body.blocks(region) else { return None };
         let ((&index, carried), (&end, ops)) =
             (body.arguments(block).split_first()?, body.ops(block).split_last()?);
-        let only_reads = |op: &Op| {
-            (is_pure(op) || op.kind == OpKind::Load)
-                && !op.uses().any(|it| body.ty(it).is_volatile())
-        };
+        let only_reads =
+            |op: &Op| (is_pure(op) || op.kind == OpKind::Load) && !uses_volatile(body, op);
         let is_plain = [first, step].iter().all(|&it| body.constant_int(it) == Some(1))
             && counted.results.len() == carried.len()
             && CountedLoop::of(counted)?.span(body).is_none_or(|it| it >= FEWEST_ITERATIONS.into())

@@ -11,14 +11,23 @@ enum Meeting {
     Never,
     /// Only within one iteration of the outer loop.
     InOneIteration,
+    /// Only at one index of the nest's only inner loop, which holds them both.
+    AtOneInnerIndex,
     Anywhere,
 }
 
 pub fn are_absent(nest: &Nest) -> bool {
-    let mut writes = nest.accesses.iter().filter(|it| it.writes);
-    writes.all(|write| {
-        nest.accesses.iter().all(|other| meeting(nest, write, other) != Meeting::Anywhere)
-    })
+    meetings(nest).all(|it| matches!(it, Meeting::Never | Meeting::InOneIteration))
+}
+
+/// Whether it is enough that the outer iterations keep their order at each index of the inner loop.
+pub fn stay_at_one_inner_index(nest: &Nest) -> bool {
+    meetings(nest).all(|it| it != Meeting::Anywhere)
+}
+
+fn meetings(nest: &Nest) -> impl Iterator<Item = Meeting> {
+    let writes = nest.accesses.iter().filter(|it| it.writes);
+    writes.flat_map(move |write| nest.accesses.iter().map(move |other| meeting(nest, write, other)))
 }
 
 /// Whether nothing in the nest writes what this access reads.
@@ -68,8 +77,10 @@ fn meeting(nest: &Nest, write: &Access, other: &Access) -> Meeting {
         is_fixed(a) && a.clone().plus(b, -1).as_constant().is_some_and(|it| it != 0)
             || crossing(a, b).or_else(|| crossing(b, a)).is_some_and(is_outside)
     };
-    let follows_index = |(a, b): &(Linear, Linear)| {
-        a == b && a.factor(index).abs() == 1 && is_fixed(&a.clone().without(index))
+    let follow = |index: Value| {
+        pairs.iter().any(|(a, b)| {
+            a == b && a.factor(index).abs() == 1 && is_fixed(&a.clone().without(index))
+        })
     };
     // As in `a(j, i)` and `a(i, j)`, which meet only where both have `j` equal to `i`.
     let mut of_write = pairs.iter().filter_map(|(a, b)| crossing(a, b));
@@ -77,8 +88,13 @@ fn meeting(nest: &Nest, write: &Access, other: &Access) -> Meeting {
         of_write.any(|at| pairs.iter().any(|(a, b)| crossing(b, a).as_ref() == Some(&at)));
     if pairs.iter().any(differs) {
         Meeting::Never
-    } else if pairs.iter().any(follows_index) || is_mirrored {
+    } else if follow(index) || is_mirrored {
         Meeting::InOneIteration
+    } else if nest.loops == [write.innermost]
+        && other.innermost == write.innermost
+        && follow(nest.index(write.innermost))
+    {
+        Meeting::AtOneInnerIndex
     } else {
         Meeting::Anywhere
     }

@@ -5,6 +5,7 @@
 //! been unrolled and jammed. `nest.rs` reads the loop, `dependences.rs` tests it, and `writer.rs` rewrites it.
 
 mod dependences;
+pub mod independent;
 mod nest;
 pub mod products;
 mod writer;
@@ -17,13 +18,11 @@ use crate::analysis::recursion::may_recurse;
 use crate::build;
 use crate::build::callees::for_each_caller;
 use crate::context::Context;
-use nest::{Nest, Stride};
-use writer::Plan;
+use nest::{Access, Nest, Stride};
+use writer::{JAMMED, Plan};
 
 pub const NAME: &str = "loop-nests";
 
-/// A loop that is known to be shorter is better unrolled.
-const FEWEST_ITERATIONS: i128 = 16;
 /// Each adds code and stack.
 const MOST_IN_A_FUNCTION: usize = 16;
 /// The stack for the values that the iterations of a block keep: usually, and where there may be recursion.
@@ -34,10 +33,12 @@ const MOST_JAMMED_ACCESSES: usize = 12;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Purpose {
-    /// The inner loops step along rows, and the outer one down columns.
+    /// The outer loop steps down columns, and the inner ones along rows or through a sum.
     Interchange,
     /// Each addition in the inner loop waits for the one before.
     Jam,
+    /// Every outer iteration updates the same elements, so four can share each load and store.
+    Accumulate,
     /// An innermost loop reads an element of the array that it writes, and LLVM cannot tell them apart.
     Hoist,
 }
@@ -54,7 +55,7 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
             return Ok(());
         }
         let mut plans = FxHashMap::default();
-        choose(&function.body, &Overlap::new(function), Body::ROOT, &mut plans);
+        choose(&function.body, &Overlap::new(function), context, Body::ROOT, &mut plans);
         if plans.is_empty() {
             return Ok(());
         }
@@ -71,6 +72,7 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
                 match plan.purpose {
                     Purpose::Interchange => "moved this loop inside those that it holds",
                     Purpose::Jam => "unrolled this loop and jammed the copies of its inner loop",
+                    Purpose::Accumulate => "updates each element for four iterations at once",
                     Purpose::Hoist => "took the reads that this loop never overwrites out of it",
                 },
             );
@@ -81,7 +83,13 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
 }
 
 /// The outermost loop that gains is taken, and then none inside it.
-fn choose(body: &Body, overlap: &Overlap, region: Region, plans: &mut FxHashMap<OpId, Plan>) {
+fn choose(
+    body: &Body,
+    overlap: &Overlap,
+    context: &Context,
+    region: Region,
+    plans: &mut FxHashMap<OpId, Plan>,
+) {
     for &block in body.blocks(region) {
         let ops = body.ops(block);
         for (at, &id) in ops.iter().enumerate() {
@@ -89,22 +97,52 @@ fn choose(body: &Body, overlap: &Overlap, region: Region, plans: &mut FxHashMap<
                 return;
             }
             let plan = Nest::of(body, overlap, id, &ops[..at]).and_then(|nest| {
+                if context.options.copies_loops && accumulates(&nest) {
+                    let is_legal = dependences::stay_at_one_inner_index(&nest);
+                    return is_legal.then(|| Plan::new(&nest, Purpose::Accumulate))?;
+                }
                 let purpose = purpose(&nest)?;
                 dependences::are_absent(&nest).then(|| Plan::new(&nest, purpose))?
             });
             match plan {
                 Some(plan) => _ = plans.insert(id, plan),
-                None => body[id]
-                    .regions
-                    .iter()
-                    .for_each(|&it| firabi_ir::recurse(|| choose(body, overlap, it, plans))),
+                None => body[id].regions.iter().for_each(|&it| {
+                    firabi_ir::recurse(|| choose(body, overlap, context, it, plans))
+                }),
             }
         }
     }
 }
 
+/// Whether the nest is like `y(i) = y(i) + a(i, j) * x(j)`, in a long inner loop that LLVM can vectorise.
+fn accumulates(nest: &Nest) -> bool {
+    let &[inner] = &nest.loops[..] else { return false };
+    let elements: Vec<_> =
+        nest.accesses.iter().filter(|it| it.innermost == inner && it.element.is_some()).collect();
+    let writes = || elements.iter().filter(|it| it.writes);
+    let is_updated = |it: &&Access| {
+        nest.stride(it, nest.outer) == Stride::Still && nest.stride(it, inner) == Stride::Adjacent
+    };
+    let is_simple = |it: &&Access| {
+        let is_written =
+            writes().any(|write| nest.canonical(write.address) == nest.canonical(it.address));
+        nest.stride(it, inner) != Stride::Leap
+            && (is_written || nest.reads_unwritten(&nest.body[it.op]))
+    };
+    !nest.is_short(inner)
+        && nest.span(nest.outer).is_none_or(|span| span >= i128::from(JAMMED) - 1)
+        && elements.len() <= MOST_JAMMED_ACCESSES
+        && !nest.would_repeat_work(inner)
+        && nest::ops_of(nest.body, nest.body[inner].regions[0])
+            .iter()
+            .all(|&it| nest.body[it].regions.is_empty())
+        && writes().next().is_some()
+        && writes().all(is_updated)
+        && elements.iter().all(is_simple)
+}
+
 fn purpose(nest: &Nest) -> Option<Purpose> {
-    let is_short = |id: OpId| nest.span(id).is_some_and(|span| span < FEWEST_ITERATIONS - 1);
+    let is_short = |id: OpId| nest.is_short(id);
     if is_short(nest.outer) {
         return None;
     }
@@ -119,8 +157,10 @@ fn purpose(nest: &Nest) -> Option<Purpose> {
         };
         leaves.iter().map(count).sum::<usize>()
     };
+    // An inner loop whose sum keeps its order cannot be vectorised well, and the outer one can.
+    let has_ordered_sum = leaves.iter().any(|&leaf| nest.has_ordered_sum(leaf));
     if leaps(&|_| nest.outer) == 0
-        && leaps(&|leaf| leaf) > 0
+        && (leaps(&|leaf| leaf) > 0 || has_ordered_sum)
         && nest.leaves().all(|it| !nest.would_repeat_work(it))
     {
         return Some(Purpose::Interchange);
@@ -128,6 +168,5 @@ fn purpose(nest: &Nest) -> Option<Purpose> {
     let is_small =
         nest.accesses.iter().filter(|it| it.element.is_some()).count() <= MOST_JAMMED_ACCESSES;
     let is_shallow = nest.loops.len() == leaves.len();
-    (is_small && is_shallow && leaves.iter().any(|&leaf| nest.has_ordered_sum(leaf)))
-        .then_some(Purpose::Jam)
+    (is_small && is_shallow && has_ordered_sum).then_some(Purpose::Jam)
 }

@@ -6,14 +6,17 @@ use firabi_ir::dialect::FastMath;
 use firabi_ir::{Attrs, Body, Definition, Op, OpId, OpKind, Region, Type, Value, key, view};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::analysis::effects::{is_pure, may_write};
+use crate::analysis::cost::is_quick;
+use crate::analysis::effects::{is_pure, may_write, uses_volatile};
 use crate::analysis::linear::Linear;
 use crate::analysis::nesting::CountedLoop;
-use crate::analysis::origin::unconverted;
+use crate::analysis::origin::{before_conversion, origin_while, unconverted};
 use crate::analysis::overlap::Overlap;
 
 /// The tests take time in proportion to the square of this.
 const MOST_OPS: usize = 700;
+/// A loop that is known to be shorter is better unrolled.
+const FEWEST_ITERATIONS: i128 = 16;
 
 /// A load or a store of a number.
 pub struct Access {
@@ -143,7 +146,7 @@ impl<'a> Nest<'a> {
         for &id in ops_of(body, region) {
             let op = &body[id];
             self.inside.insert(id);
-            let is_ordinary = !op.uses().any(|it| body.ty(it).is_volatile());
+            let is_ordinary = !uses_volatile(body, op);
             (is_ordinary && self.inside.len() <= MOST_OPS).then_some(())?;
             match op.kind {
                 OpKind::DoLoop => {
@@ -178,11 +181,31 @@ impl<'a> Nest<'a> {
                     self.add_access(id, address, false, place);
                 }
                 OpKind::Store => self.visit_store(id, place)?,
+                OpKind::Convert => self.visit_conversion(op, place),
                 OpKind::Result => {}
                 _ => is_pure(op).then_some(())?,
             }
         }
         Some(())
+    }
+
+    /// `forall` and `do concurrent` narrow the index to the kind that its bounds came from.
+    fn visit_conversion(&mut self, conversion: &Op, place: &Place) {
+        let (body, source) = (self.body, conversion.view::<view::Convert>().source);
+        let signed_bits = |ty: Type| ty.int_bits().filter(|&bits| bits >= 32 && !ty.is_unsigned());
+        let Some(bits) = signed_bits(body.ty(conversion.result())) else { return };
+        let fits = |bound: Value| {
+            let is_narrow =
+                signed_bits(body.ty(before_conversion(body, bound))).is_some_and(|it| it <= bits);
+            is_narrow || body.constant_int(bound).is_some_and(|it| i32::try_from(it).is_ok())
+        };
+        let is_its_index = |&counted: &OpId| {
+            let view::DoLoop { first, last, .. } = body[counted].view();
+            self.index(counted) == source && fits(first) && fits(last)
+        };
+        if place.loops.iter().any(is_its_index) {
+            self.indices.insert(conversion.result(), source);
+        }
     }
 
     fn visit_store(&mut self, id: OpId, place: &mut Place) -> Option<()> {
@@ -237,6 +260,10 @@ impl<'a> Nest<'a> {
 
     pub fn span(&self, counted: OpId) -> Option<i128> {
         CountedLoop::of(&self.body[counted])?.span(self.body).map(i128::abs)
+    }
+
+    pub fn is_short(&self, counted: OpId) -> bool {
+        self.span(counted).is_some_and(|span| span < FEWEST_ITERATIONS - 1)
     }
 
     pub fn leaves(&self) -> impl Iterator<Item = OpId> {
@@ -304,14 +331,15 @@ impl<'a> Nest<'a> {
     /// How an access moves from one iteration of a loop to the next. It only guides the choice.
     pub fn stride(&self, access: &Access, counted: OpId) -> Stride {
         let Some(element) = access.element else { return Stride::Still };
-        let view::ArrayCoor { indices, .. } = self.body[element].view();
         let is_plain = |it: Value| {
             self.is_invariant(it)
                 || self.loops.iter().chain([&self.outer]).any(|&l| self.index(l) == it)
         };
-        let factors = indices
+        let Some(subscripts) = self.subscripts_in_whole(element, counted) else {
+            return Stride::Leap;
+        };
+        let factors = subscripts
             .iter()
-            .map(|&it| self.linear(it))
             .map(|it| it.values().all(is_plain).then(|| it.factor(self.index(counted))));
         match factors.collect::<Option<Vec<_>>>().as_deref() {
             Some([first, rest @ ..]) if rest.iter().all(|&it| it == 0) && first.abs() <= 1 => {
@@ -325,10 +353,44 @@ impl<'a> Nest<'a> {
         }
     }
 
-    /// Whether an innermost loop has a test, or slow arithmetic that LLVM takes out of it as long as it is
-    /// the innermost.
+    /// An element's subscripts, up to a constant. For a section such as `a(:, j)`, they are those in `a`. There are
+    /// none if the loop goes from one array to another, as in `p(j)%x(i)`.
+    fn subscripts_in_whole(&self, element: OpId, counted: OpId) -> Option<Vec<Linear>> {
+        let body = self.body;
+        let view::ArrayCoor { base, indices, .. } = body[element].view();
+        let mut own = indices.iter().map(|&it| self.linear(it));
+        let section = origin_while(body, base, |op, _| op.kind == OpKind::BoxAddr);
+        let slice = (body.made_by(section).and_then(|it: view::Embox| it.slice))
+            .or_else(|| body.made_by::<view::Rebox>(section)?.slice);
+        let Some(view::Slice { triples, .. }) = slice.and_then(|it| body.made_by(it)) else {
+            return (!self.follows(base, counted)).then(|| own.collect());
+        };
+        let subscript = |&[first, last, step]: &[Value; 3]| {
+            if body.defined_as(last, OpKind::Undefined).is_some() {
+                return Some(self.linear(first));
+            }
+            // A step that is not known is seldom one.
+            Some(self.linear(first).plus(&own.next()?, body.constant_int(step).unwrap_or(2)))
+        };
+        triples.as_chunks().0.iter().map(subscript).collect()
+    }
+
+    /// Whether a value inside the nest is computed from a loop's index. It only guides the choice.
+    fn follows(&self, value: Value, counted: OpId) -> bool {
+        let (mut pending, mut seen) = (vec![value], FxHashSet::default());
+        while let Some(value) = pending.pop() {
+            if *self.indices.get(&value).unwrap_or(&value) == self.index(counted) {
+                return true;
+            }
+            let op = self.body.defining_op(value).filter(|_| self.is_inside(value));
+            pending.extend(op.into_iter().flat_map(Op::uses).filter(|&it| seen.insert(it)));
+        }
+        false
+    }
+
+    /// Whether an innermost loop has a test that one index decides, or slow arithmetic that LLVM takes out of it as
+    /// long as it is the innermost.
     pub fn would_repeat_work(&self, leaf: OpId) -> bool {
-        use OpKind as K;
         let mut moving: FxHashSet<_> =
             arguments_of(self.body, &self.body[leaf]).iter().copied().collect();
         moving.extend(self.variables.get(&leaf));
@@ -346,19 +408,11 @@ impl<'a> Nest<'a> {
                 .results
                 .iter()
                 .any(|&it| self.body.ty(it).float_kind().is_some() && !self.is_invariant(it))
-                && !matches!(
-                    op.kind,
-                    K::Load
-                        | K::AddF
-                        | K::SubF
-                        | K::MulF
-                        | K::NegF
-                        | K::AbsF
-                        | K::Convert
-                        | K::NoReassoc
-                        | K::Select
-                );
-            op.kind == K::If || is_slow && !moves
+                && !is_quick(op.kind);
+            let is_repeated_test = op.try_view().is_some_and(|view::If { condition, .. }| {
+                !self.follows(condition, leaf) || !self.follows(condition, self.outer)
+            });
+            is_repeated_test || is_slow && !moves
         })
     }
 

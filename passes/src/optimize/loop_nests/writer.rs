@@ -1,13 +1,13 @@
 //! Writes a nest so that a block of the outer loop's iterations go through it together.
 //!
 //! What is the same in all of them, such as an inner loop's control, is done once. Each run of other
-//! operations becomes a small loop over the block. The original loop does what is left, which is at
-//! least the last iteration, and so leaves every scalar as it should be.
+//! operations becomes a small loop over the block, or four copies. The original loop does what is left. If
+//! the nest sets scalars, that includes the last iteration, which leaves them as they should be.
 
 use firabi_ir::dialect::Overflow;
 use firabi_ir::key;
 use firabi_ir::view::View;
-use firabi_ir::{Attr, Body, Definition, Op, OpId, OpKind, Region, Type, Value, view};
+use firabi_ir::{Body, Definition, Op, OpId, OpKind, Region, Type, Value, view};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::nest::{Nest, arguments_of, ops_of, yielded_by};
@@ -16,7 +16,7 @@ use crate::analysis::effects::is_pure;
 use crate::build::{Code, Term, trip_count};
 use crate::layout::Layouts;
 
-const JAMMED: u64 = 4;
+pub const JAMMED: u64 = 4;
 /// A few rows of this length stay in the first-level cache.
 const TILE: u64 = 1024;
 const SHORTEST_TILE: u64 = 64;
@@ -57,6 +57,12 @@ impl Plan {
         let own = arguments_of(nest.body, &outer).iter().chain(&nest.scalars).chain(&variable);
         let mut planner = Planner { nest, varying: own.copied().collect(), kept: Vec::new() };
         let steps = planner.steps(outer.regions[0], &[])?;
+        // At each inner index, one outer iteration must end before the next begins.
+        let has_several_runs = |step: &Step| {
+            matches!(step, Step::Loop(_, inner)
+                if inner.iter().filter(|it| !matches!(it, Step::Once(_))).count() > 1)
+        };
+        (purpose != Purpose::Accumulate || !steps.iter().any(has_several_runs)).then_some(())?;
         Some(Self {
             purpose,
             outer,
@@ -68,6 +74,10 @@ impl Plan {
         })
     }
 
+    fn is_jam(&self) -> bool {
+        matches!(self.purpose, Purpose::Jam | Purpose::Accumulate)
+    }
+
     /// What each iteration of a block keeps, and its type.
     fn buffers(&self, body: &Body) -> Vec<(Value, Type)> {
         let scalars = self.scalars.iter().map(|&it| (it, body.ty(it).entity()));
@@ -76,21 +86,24 @@ impl Plan {
             .collect()
     }
 
+    /// The stack that each iteration of a block takes. Jammed ones keep their values in registers.
     pub fn bytes_for_each(&self, body: &Body, layouts: &Layouts) -> u64 {
+        if self.is_jam() {
+            return 0;
+        }
         self.buffers(body).iter().map(|it| layouts.of(it.1).map_or(32, |layout| layout.size)).sum()
     }
 
     /// How many iterations go together, if there is room on the stack for enough.
     pub fn block_size(&self, bytes_for_each: u64, room: u64) -> Option<u64> {
-        let (fewest, most) =
-            if self.purpose == Purpose::Jam { (JAMMED, JAMMED) } else { (SHORTEST_TILE, TILE) };
+        let (fewest, most) = if self.is_jam() { (JAMMED, JAMMED) } else { (SHORTEST_TILE, TILE) };
         Some(room.checked_div(bytes_for_each).map_or(most, |it| it.min(most)))
             .filter(|&it| it >= fewest)
     }
 
     pub fn write(&self, c: &Code, size: i64) -> Vec<Value> {
         let view::DoLoop { first, last, step, .. } = self.outer.view();
-        let (types, is_jam) = (c.read(|body| self.buffers(body)), self.purpose == Purpose::Jam);
+        let (types, is_jam) = (c.read(|body| self.buffers(body)), self.is_jam());
         let buffers = types
             .iter()
             .map(|&(value, ty)| (value, (c.slot(Type::array(ty, Some(size as u64))), ty)));
@@ -103,16 +116,21 @@ impl Plan {
             shared: FxHashMap::default(),
         };
 
-        let all_but_last = c.value(|b| trip_count(b, [first, last, step])).max(1) - 1;
+        let left = i64::from(!self.scalars.is_empty());
+        let most = c.value(|b| trip_count(b, [first, last, step])).max(left) - left;
         let done = if is_jam {
-            all_but_last / size * size
+            most / size * size
         } else {
-            all_but_last.is_below(FEWEST_FOR_TILE).select(c.index(0), all_but_last)
+            most.is_below(FEWEST_FOR_TILE).select(c.index(0), most)
         };
         c.repeat((done + (size - 1)) / size, |block| {
             let length = if is_jam { c.index(size) } else { (done - block * size).min(size) };
             writer.steps(&self.steps, Block { first: c.term(first) + block * size, length });
         });
+        if let Some(variable) = self.variable.map(|it| c.term(it)) {
+            let latest = (c.term(first) + done - 1).to(variable.ty().entity());
+            c.when(done.is_above(0), || variable.store(latest));
+        }
         c.resume_loop(&self.outer, c.term(first) + done)
     }
 }
@@ -249,14 +267,11 @@ impl<'c> Writer<'c, '_, '_> {
                     let copies = self.copy(id, &mut |it| self.shared(it));
                     self.shared.extend(copies);
                 }
+                Step::Each(ops, sets) if self.plan.is_jam() => {
+                    (0..JAMMED as i64).for_each(|at| self.run(ops, sets, c.index(at), block));
+                }
                 Step::Each(ops, sets) => {
                     c.repeat(block.length, |at| self.run(ops, sets, at, block));
-                    if self.plan.purpose == Purpose::Jam {
-                        c.annotate_loop(Attr::dialect(
-                            "llvm.loop_annotation",
-                            "unroll = <full = true>",
-                        ));
-                    }
                 }
                 Step::Loop(id, steps) => {
                     self.inner_loop(&c.read(|body| body[*id].clone()), steps, block)

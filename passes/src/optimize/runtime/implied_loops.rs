@@ -2,17 +2,18 @@
 //! if its elements are adjacent. The original loop does the last element, and so leaves `i` as it should be.
 
 use firabi_ir::view::View;
-use firabi_ir::{Body, Module, Op, OpId, OpKind, Result, Rewrite, Type, TypeKind, Value, view};
-use rustc_hash::{FxHashMap, FxHashSet};
+use firabi_ir::{Body, Module, Op, OpId, OpKind, Result, Type, TypeKind, Value, view};
+use rustc_hash::FxHashSet;
 
 use super::Wanted;
 use super::unformatted_arrays::{TRANSFERS, is_unformatted};
-use crate::analysis::effects::is_pure;
+use crate::analysis::effects::{is_pure, uses_volatile};
 use crate::analysis::linear::Linear;
 use crate::analysis::origin::before_conversion;
 use crate::analysis::overlap::Overlap;
 use crate::build::callees::for_each_caller;
-use crate::build::{self, Code, Term, trip_count};
+use crate::build::expansion::follow_plans;
+use crate::build::{Code, Term, trip_count};
 use crate::context::Context;
 use crate::flang::runtime::{Entry, Parameter};
 
@@ -35,13 +36,10 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
             .walk(Body::ROOT)
             .into_iter()
             .filter_map(|id| Some((id, Transfer::of(body, &body[id], &overlap)?)));
-        let loops: FxHashMap<_, _> = found.collect();
-        function.body.rewrite(|b, id| {
-            let Some(transfer) = loops.get(&id) else { return Ok(Rewrite::Keep) };
-            let counted = b.body[id].clone();
-            context.remark(counted.location, NAME, "transfers these elements as one section");
-            let results = build::write(b, callees, |c| transfer.write(c, &counted));
-            Ok(b.replace(id, &results))
+        let loops = found.collect();
+        follow_plans(&mut function.body, callees, loops, |c, transfer, counted| {
+            c.remark(NAME, "transfers these elements as one section");
+            transfer.write(c, counted)
         })
     })
 }
@@ -104,7 +102,7 @@ impl Transfer {
                 }
                 None => is_pure(op),
             };
-            (is_harmless && !op.uses().any(|it| body.ty(it).is_volatile())).then_some(())?;
+            (is_harmless && !uses_volatile(body, op)).then_some(())?;
             if op.uses().any(|it| varying.contains(&it)) {
                 varying.extend(&op.results);
             }

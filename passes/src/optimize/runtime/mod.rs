@@ -198,11 +198,6 @@ impl<'c> Call<'c, '_, '_> {
         results
     }
 
-    /// Calls a function of the support code, and gives its answer.
-    fn support_does(&self, name: &str, arguments: &[Term]) -> Term<'c> {
-        !self.c.call(name, arguments, &[self.c.layouts.size_type()])[0].equals(0)
-    }
-
     /// Runs `usual` if the condition holds, and else asks the runtime.
     fn usually(&self, condition: Term, usual: impl FnOnce()) -> Replaced<'c> {
         // The only result that such an entry point has is a status, where zero is success.

@@ -44,7 +44,7 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
                 _ => ("firabi_deallocate_plain", call.argument(Parameter::Description).bytes()),
             };
             call.usually(
-                call.support_does(name, &[call.argument(Parameter::To).bytes(), other]),
+                call.c.support_does(name, &[call.argument(Parameter::To).bytes(), other]),
                 || {},
             )
         },

@@ -22,7 +22,7 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
             let names = [(Type::F32, "firabi_random_real4"), (Type::F64, "firabi_random_real8")];
             let (_, name) = names.into_iter().find(|it| it.0 == harvest.element)?;
             c.remark(NAME, "draws these numbers without the runtime");
-            let draw = || call.support_does(name, &[harvest.base, c.size_t(harvest.count())]);
+            let draw = || c.support_does(name, &[harvest.base, c.size_t(harvest.count())]);
             call.usually(c.choose(harvest.is_contiguous(), draw, || c.flag(false)), || {})
         },
     )

@@ -39,7 +39,7 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
             call.argument(Parameter::Object).untyped(),
             c.size_t(c.index(swapped_together as i64)),
         ];
-        Some(vec![call.support_does(name, &arguments)])
+        Some(vec![call.c.support_does(name, &arguments)])
     })
 }
 

@@ -4,7 +4,7 @@ use firabi_ir::{Block, Body, Definition, OpId, OpKind, Region, Value, key, view}
 use rustc_hash::FxHashSet;
 
 use super::MOST_OPS;
-use crate::analysis::effects::is_pure;
+use crate::analysis::effects::{is_pure, uses_volatile};
 use crate::analysis::linear::Linear;
 use crate::build::{Code, Term};
 
@@ -62,7 +62,7 @@ impl Elementwise {
                     body[id].kind,
                     OpKind::Load | OpKind::If | OpKind::Result | OpKind::DoLoop
                 );
-            (id == store || is_harmless) && !body[id].uses().any(|it| body.ty(it).is_volatile())
+            (id == store || is_harmless) && !uses_volatile(body, &body[id])
         };
         let view::Store { value, .. } = body[store].try_view()?;
         (body.ty(value).is_number() && all.len() <= MOST_OPS && all.iter().all(only_reads))

@@ -5,7 +5,7 @@ use firabi_ir::{Block, Body, Module, OpId, OpKind, Result, TypeKind, Value, key,
 
 use super::elementwise::PerfectNest;
 use super::{all_blocks, is_cheap};
-use crate::analysis::effects::{Access, is_pure, may_write};
+use crate::analysis::effects::{Access, is_pure, may_write, uses_volatile};
 use crate::analysis::linear::Linear;
 use crate::analysis::overlap::Overlap;
 use crate::analysis::sameness::are_same;
@@ -130,7 +130,7 @@ impl Statement {
         let (mut accesses, mut is_masked) = (Vec::new(), false);
         for &id in &ops {
             let op = &body[id];
-            (!op.uses().any(|it| body.ty(it).is_volatile())).then_some(())?;
+            (!uses_volatile(body, op)).then_some(())?;
             match op.kind {
                 OpKind::Load if body.ty(op.result()).is_box() => {}
                 OpKind::Load | OpKind::Store => {

@@ -91,7 +91,6 @@ impl Product {
         let (of_target, of_left, of_right) = (of_target?, of_left?, of_right?);
         let masks = [of_target & of_left, of_target & of_right, of_left & of_right];
         let is_product = masks.iter().all(|it| it.is_power_of_two())
-            && masks.iter().sum::<u8>() == 0b111
             && masks.iter().fold(0, |all, it| all | it) == 0b111;
         let roles = masks.map(|it| it.trailing_zeros() as usize);
         let is_cleared_in_time = match sum.cleared {

@@ -5,13 +5,14 @@ mod form;
 mod request;
 
 use firabi_abi::Arch;
-use firabi_ir::{Body, Module, Op, OpId, OpKind, Result, Rewrite, Value, view};
-use rustc_hash::{FxHashMap, FxHashSet};
+use firabi_ir::{Body, Module, Op, OpId, OpKind, Result, Value, view};
+use rustc_hash::FxHashSet;
 
 use super::nest::Nest;
 use crate::analysis::overlap::Overlap;
 use crate::build::callees::for_each_caller;
-use crate::build::{self, Code, Term, trip_count};
+use crate::build::expansion::follow_plans;
+use crate::build::{Code, Term, trip_count};
 use crate::context::Context;
 use form::{Operand, Product};
 use request::Request;
@@ -49,21 +50,11 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
             let nest = Nest::of(body, &overlap, id, &[])?;
             Some((id, Plan::new(&nest, Product::of(&nest)?)?))
         };
-        let plans: FxHashMap<_, _> = deep.into_iter().filter_map(plan).collect();
-        if plans.is_empty() {
-            return Ok(());
-        }
-        function.body.rewrite(|b, id| {
-            let Some(plan) = plans.get(&id) else { return Ok(Rewrite::Keep) };
-            let outer = b.body[id].clone();
+        let plans = deep.into_iter().filter_map(plan).collect();
+        follow_plans(&mut function.body, callees, plans, |c, plan, outer| {
+            c.remark(NAME, "multiplies these matrices in blocks, if they are large");
             let uses_blas = options.external_blas && options.underscoring && plan.is_intrinsic();
-            context.remark(
-                outer.location,
-                NAME,
-                "multiplies these matrices in blocks, if they are large",
-            );
-            let results = build::write(b, callees, |c| plan.write(c, &outer, uses_blas));
-            Ok(b.replace(id, &results))
+            plan.write(c, outer, uses_blas)
         })
     })
 }

@@ -1,9 +1,9 @@
 //! The call of the support code.
 
-use firabi_abi::Target;
 use firabi_ir::Type;
 use firabi_ir::dialect::Property;
 
+use crate::analysis::processor::may_have_avx;
 use crate::build::{Code, Term};
 
 /// What `struct product` of `src/llvm/runtime/product.h` holds.
@@ -50,12 +50,10 @@ impl<'c> Request<'c> {
                 .concat();
                 let request = c.slot(Type::array(Type::INDEX, Some(words.len() as u64))).bytes();
                 (0..).zip(words).for_each(|(at, word)| request.at(c.index(8 * at)).store(word));
-                let has_done = |name: String| {
-                    !c.call(&name, &[request], &[c.layouts.size_type()])[0].equals(0)
-                };
-                let own = || {
-                    has_done(format!("firabi_multiply_{kind}_{}", vector_bytes(c.layouts.target())))
-                };
+                let has_done = |name: String| c.support_does(&name, &[request]);
+                // A tile needs sixteen registers of this size.
+                let vector_bytes = if may_have_avx(c.layouts.target()) { 32 } else { 16 };
+                let own = || has_done(format!("firabi_multiply_{kind}_{vector_bytes}"));
                 Some(vec![if uses_blas {
                     c.choose(has_done(format!("firabi_blas_{kind}")), || c.flag(true), own)
                 } else {
@@ -64,20 +62,4 @@ impl<'c> Request<'c> {
             });
         done.expect("its definition cannot give up")[0]
     }
-}
-
-/// A tile needs sixteen registers of this size. A wrong guess only costs time.
-fn vector_bytes(target: &Target) -> u32 {
-    let before_avx = [
-        "x86-64",
-        "x86-64-v2",
-        "nocona",
-        "core2",
-        "penryn",
-        "nehalem",
-        "westmere",
-        "k8",
-        "amdfam10",
-    ];
-    if before_avx.contains(&target.cpu()) && !target.features().contains("+avx") { 16 } else { 32 }
 }
