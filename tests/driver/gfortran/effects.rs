@@ -22,6 +22,12 @@ contains
     real x(*)
     x(7) = 0
   end
+  subroutine recurrence(k, n)
+    integer k(*)
+    do i = 2, n
+      k(i) = ieor(k(i), k(i - 1))
+    end do
+  end
 end
 ";
 
@@ -69,7 +75,7 @@ end
 #[case("-fautomatic", "-fno-automatic", "_QMmFaxpyEbuffer")]
 #[case("-O2", "-fopt-info-vec", "vectorized loop")]
 #[case("-O2", "-fopt-info", "remark")]
-#[case("-O2", "-fopt-info-vec-missed", "remark")]
+#[case("-O2", "-fopt-info-vec-missed", "loop not vectorized")]
 fn in_the_code(#[case] base: &str, #[case] flag: &str, #[case] trace: &str) {
     let sandbox = Sandbox::with(&[("a.f90", KERNELS)]);
     let traces = |flags: &str| {

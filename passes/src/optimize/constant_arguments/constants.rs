@@ -58,20 +58,20 @@ impl Constants {
         function.body.rewrite(|b, id| {
             let op = b.body[id].clone();
             let constant = match op.kind {
-                OpKind::Load | OpKind::BoxAddr => self.of(b.body, &dummies, op.operands[0]),
+                OpKind::Load => self.of(b.body, &dummies, op.view::<view::Load>().address),
+                OpKind::BoxAddr => self.of(b.body, &dummies, op.view::<view::Query>().descriptor),
                 _ => folded(b.body, &op).map(Constant::Integer),
             };
-            Ok(match constant {
-                Some(Constant::Integer(value)) => {
-                    let value = b.int(value, b.ty(op.result()));
-                    b.replace(id, &[value])
-                }
+            let value = match constant {
+                Some(Constant::Integer(value)) => b.int(value, b.ty(op.result())),
                 Some(Constant::Procedure(name, ty)) => {
-                    b.body[id].operands[0] = boxed(b, name, ty, b.ty(op.operands[0]));
-                    Rewrite::Keep
+                    let view::Query { descriptor: dummy } = op.view();
+                    let descriptor = boxed(b, name, ty, b.ty(dummy));
+                    b.value(view::Query { descriptor }.build_as(op.kind), b.ty(op.result()))
                 }
-                None => Rewrite::Keep,
-            })
+                None => return Ok(Rewrite::Keep),
+            };
+            Ok(b.replace(id, &[value]))
         })
     }
 }
