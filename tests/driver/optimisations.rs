@@ -81,13 +81,15 @@ fn zen_4_gets_no_gathers_and_half_its_vector_width() {
 #[case("b(i) = sqrt(b(i))", "", true)]
 #[case("b(i) = sqrt(b(i))", "-mprefer-vector-width=256", false)]
 #[case("a(1, i) = sqrt(a(2, i)) / b(i)", "", false)]
+#[case("do k = 1, 2\nb(i) = b(i) + a(k, 1) * b(i + k)\nend do", "", true)]
+#[case("do k = 1, 2\na(k, i) = a(k, i) + sqrt(b(i))\nend do", "", false)]
 fn zen_5_gets_wide_vectors_for_adjacent_elements(
     #[case] statement: &str,
     #[case] flags: &str,
     #[case] is_wide: bool,
 ) {
     let source = format!(
-        "subroutine s(a, b, n)\nreal(8) a(2, n), b(n)\ndo i = 1, n\n{statement}\nend do\nend"
+        "subroutine s(a, b, n)\nreal(8) a(2, n), b(n + 2)\ndo i = 1, n\n{statement}\nend do\nend"
     );
     let code = assembly(&source, &format!("-O2 -march=znver5 -emit-llvm {flags}"));
     assert_eq!(code.contains(r#""prefer-vector-width"="512""#), is_wide);

@@ -6,7 +6,7 @@
 
 mod dependences;
 pub mod independent;
-mod nest;
+pub(super) mod nest;
 pub mod products;
 mod writer;
 

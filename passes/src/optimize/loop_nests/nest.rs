@@ -451,7 +451,7 @@ impl<'a> Nest<'a> {
 }
 
 /// flang carries a DO loop's variable beside the index, stores it first, and steps it last.
-fn variable_of(body: &Body, counted: &Op) -> Option<Value> {
+pub fn variable_of(body: &Body, counted: &Op) -> Option<Value> {
     let view::DoLoop { first, step, carried: &[start], body: region, .. } = counted.view() else {
         return None;
     };
