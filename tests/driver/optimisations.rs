@@ -95,6 +95,13 @@ fn zen_5_gets_wide_vectors_for_adjacent_elements(
     assert_eq!(code.contains(r#""prefer-vector-width"="512""#), is_wide);
 }
 
+#[test]
+fn a_dummy_in_a_subscript_leaves_the_loop_to_the_vectoriser() {
+    let source = "subroutine s(a, b, c, n, m, j)\nreal a(n, m + 1), b(n, m + 1), c(n)\ndo i = 1, n\n\
+                  c(i) = b(i, j)\na(i, m + 1) = a(i, m + 1) + b(i, m + 1)\nb(i, m + 1) = c(i)\nend do\nend";
+    assert_contains(&assembly(source, "-O2"), "addps");
+}
+
 /// A section's own subscript says nothing of how it lies in its array.
 #[rstest]
 #[case("y(j) = dot_product(a(:, j), x)", "jammed")]

@@ -128,6 +128,9 @@ impl<'a> Backend<'a> {
         // These pipelines vectorise from level 2 on, whatever the pass builder's options say.
         let name = if codegen.lto { "lto-pre-link" } else { "default" };
         let mut pipeline = format!("{name}<O{}>", level.number());
+        if level >= OptLevel::O2 {
+            pipeline.insert_str(0, tuning::FIRST_PASSES);
+        }
         if level == OptLevel::O1 && codegen.force_loop_vectorizer {
             pipeline += ",function(loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg)";
         }

@@ -21,6 +21,10 @@ const ALWAYS: [&str; 5] = [
     "-hoist-runtime-checks=false",
 ];
 
+/// A dummy in a subscript is loaded at each use. LLVM would rearrange the addresses before it merges those loads, and
+/// then take one element for two that overlap.
+pub(super) const FIRST_PASSES: &str = "function(sroa<preserve-cfg>,early-cse<memssa>),";
+
 /// What is added to the features of each function.
 pub(super) fn features(target: &Target) -> &'static [&'static str] {
     // LLVM gathers elements that are a constant stride apart, which is slower than scalar code.
