@@ -20,8 +20,8 @@ contains
     err = 0
     do j = 1, self%n
       do i = 1, self%n
-        t = omega*(self%u(i-1,j)+self%u(i+1,j)+self%u(i,j-1)+self%u(i,j+1))*w(i)
-        err = max(err, abs(t-self%u(i,j))) ! @inner
+        t = omega*(self%u(i-1,j)+self%u(i+1,j)+self%u(i,j-1)+self%u(i,j+1))*w(i) ! @inner
+        err = max(err, abs(t-self%u(i,j)))
         self%u(i,j) = t
       end do
     end do

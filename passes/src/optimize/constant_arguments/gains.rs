@@ -1,7 +1,7 @@
 //! The dummy arguments that a procedure only reads, and whose values shape its loops or name what it calls.
 
 use firabi_ir::dialect::{Linkage, Property};
-use firabi_ir::{Body, Function, Item, OpKind, TypeKind, Value, key};
+use firabi_ir::{Body, Function, Item, OpKind, TypeKind, Value, key, view};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::call_graph::CallGraph;
@@ -70,7 +70,7 @@ fn use_of(
     // A procedure is passed by value, so nothing can change it.
     let other = if is_procedure { Use::Reads } else { Use::MayWrite };
     let uses = users.of(dummy).iter().map(|&id| match body[id].kind {
-        OpKind::Declare if body[id].operands[0] == dummy => {
+        OpKind::Declare if body[id].view::<view::Declare>().address == dummy => {
             firabi_ir::recurse(|| use_of(body, users, body[id].result(), passed_on))
         }
         OpKind::Load if shapes_a_loop(body, users, body[id].result()) => Use::Gains,
