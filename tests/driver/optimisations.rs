@@ -102,6 +102,15 @@ fn a_dummy_in_a_subscript_leaves_the_loop_to_the_vectoriser() {
     assert_contains(&assembly(source, "-O2"), "addps");
 }
 
+/// Four jammed sums, and the one that is left.
+#[test]
+fn jammed_sums_stay_small_at_o2() {
+    let source = "subroutine s(a, x, y, n)\nreal(8) a(n, n), x(n), y(n), t\ndo j = 1, n\nt = 0\n\
+                  do i = 1, n\nt = t + a(i, j) * x(i)\nend do\ny(j) = t\nend do\nend";
+    let code = assembly(source, "-O2 -fno-slp-vectorize -emit-llvm");
+    assert_eq!(code.matches(" = fmul ").count(), 5, "{code}");
+}
+
 /// A section's own subscript says nothing of how it lies in its array.
 #[rstest]
 #[case("y(j) = dot_product(a(:, j), x)", "jammed")]

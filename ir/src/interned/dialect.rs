@@ -222,6 +222,14 @@ impl LoopHints {
     pub fn scalar() -> Attr {
         Attr::dialect("llvm.loop_annotation", "vectorize = <disable = true>")
     }
+
+    /// The annotation of a loop that must be neither vectorised nor unrolled.
+    pub fn compact() -> Attr {
+        Attr::dialect(
+            "llvm.loop_annotation",
+            "vectorize = <disable = true>, unroll = <disable = true>",
+        )
+    }
 }
 
 words! {

@@ -102,7 +102,9 @@ fn choose(
                     return is_legal.then(|| Plan::new(&nest, Purpose::Accumulate))?;
                 }
                 let purpose = purpose(&nest)?;
-                dependences::are_absent(&nest).then(|| Plan::new(&nest, purpose))?
+                let plan = dependences::are_absent(&nest).then(|| Plan::new(&nest, purpose))??;
+                let is_compact = purpose == Purpose::Jam && !context.options.copies_loops;
+                Some(if is_compact { plan.with_compact_sums(&nest) } else { plan })
             });
             match plan {
                 Some(plan) => _ = plans.insert(id, plan),

@@ -4,7 +4,7 @@
 //! operations becomes a small loop over the block, or four copies. The original loop does what is left. If
 //! the nest sets scalars, that includes the last iteration, which leaves them as they should be.
 
-use firabi_ir::dialect::Overflow;
+use firabi_ir::dialect::{LoopHints, Overflow};
 use firabi_ir::key;
 use firabi_ir::view::View;
 use firabi_ir::{Body, Definition, Op, OpId, OpKind, Region, Type, Value, view};
@@ -41,6 +41,8 @@ pub struct Plan {
     scalars: Vec<Value>,
     /// The values that one step hands to a later one, each with the value under whose name it is kept.
     kept: Vec<(Value, Value)>,
+    /// The inner loops that LLVM must not enlarge, in the block or in what is left.
+    compact: Vec<OpId>,
 }
 
 struct Planner<'a> {
@@ -71,7 +73,14 @@ impl Plan {
             variable,
             scalars: nest.scalars.clone(),
             kept: planner.kept,
+            compact: Vec::new(),
         })
+    }
+
+    /// Four jammed sums keep the processor busy. Vectors and unrolling would add much code to them, and little speed.
+    pub fn with_compact_sums(self, nest: &Nest) -> Self {
+        let sums = nest.leaves().filter(|&it| nest.has_ordered_sum(it) && !nest.is_short(it));
+        Self { compact: sums.collect(), ..self }
     }
 
     fn is_jam(&self) -> bool {
@@ -130,6 +139,9 @@ impl Plan {
         if let Some(variable) = self.variable.map(|it| c.term(it)) {
             let latest = (c.term(first) + done - 1).to(variable.ty().entity());
             c.when(done.is_above(0), || variable.store(latest));
+        }
+        for &id in &self.compact {
+            c.build(|b| b.body[id].attrs.write(key::LOOP_ANNOTATION, LoopHints::compact()));
         }
         c.resume_loop(&self.outer, c.term(first) + done)
     }
@@ -274,7 +286,10 @@ impl<'c> Writer<'c, '_, '_> {
                     c.repeat(block.length, |at| self.run(ops, sets, at, block));
                 }
                 Step::Loop(id, steps) => {
-                    self.inner_loop(&c.read(|body| body[*id].clone()), steps, block)
+                    self.inner_loop(&c.read(|body| body[*id].clone()), steps, block);
+                    if self.plan.compact.contains(id) {
+                        c.annotate_loop(LoopHints::compact());
+                    }
                 }
             }
         }
