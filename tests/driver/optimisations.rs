@@ -102,6 +102,16 @@ fn a_dummy_in_a_subscript_leaves_the_loop_to_the_vectoriser() {
     assert_contains(&assembly(source, "-O2"), "addps");
 }
 
+#[rstest]
+fn complex_numbers_stay_in_their_half_of_a_register(#[values(4, 8)] kind: u8) {
+    let source = format!(
+        "subroutine s(a, x, y, n)\ncomplex({kind}) a, x(n), y(n)\ny = y + a * conjg(x) * (2, 3)\nend"
+    );
+    let code = assembly(&source, "-O3 -march=znver3");
+    let crosses = ["vpermp", "vperm2"].iter().any(|it| code.contains(it));
+    assert!(code.contains("%ymm") && !crosses, "{code}");
+}
+
 /// Four jammed sums, and the one that is left.
 #[test]
 fn jammed_sums_stay_small_at_o2() {

@@ -10,12 +10,16 @@ use inkwell::context::ContextRef;
 use inkwell::llvm_sys::core::{
     LLVMConstIntGetZExtValue, LLVMContextGetDiagnosticHandler, LLVMContextSetDiagnosticHandler,
     LLVMDisposeMessage, LLVMGetAggregateElement, LLVMGetDiagInfoDescription,
-    LLVMGetDiagInfoSeverity, LLVMGetInitializer, LLVMSetInitializer,
+    LLVMGetDiagInfoSeverity, LLVMGetFirstUse, LLVMGetInitializer, LLVMGetMaskValue, LLVMGetNextUse,
+    LLVMGetNumMaskElements, LLVMGetUser, LLVMReplaceAllUsesWith, LLVMSetInitializer,
 };
 use inkwell::llvm_sys::prelude::{LLVMDiagnosticInfoRef, LLVMValueRef};
 use inkwell::llvm_sys::{LLVMDiagnosticSeverity, comdat, support};
 use inkwell::module::Linkage;
-use inkwell::values::{AsValueRef, GlobalValue, PointerValue};
+use inkwell::types::AnyType;
+use inkwell::values::{
+    AsValueRef, GlobalValue, InstructionOpcode, InstructionValue, PointerValue, VectorValue,
+};
 
 thread_local! {
     static ERRORS: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
@@ -185,4 +189,50 @@ pub(super) fn glibc_version() -> Option<&'static str> {
     return unsafe { std::ffi::CStr::from_ptr(libc::gnu_get_libc_version()) }.to_str().ok();
     #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
     None
+}
+
+/// The element that each lane of a `shufflevector` takes, unless one is undefined.
+pub(super) fn shuffle_mask(instruction: InstructionValue) -> Option<Vec<u32>> {
+    if instruction.get_opcode() != InstructionOpcode::ShuffleVector {
+        return None;
+    }
+    let raw = instruction.as_value_ref();
+    // SAFETY: the instruction is a live shuffle, and each lane is within its mask.
+    unsafe {
+        (0..LLVMGetNumMaskElements(raw))
+            .map(|at| LLVMGetMaskValue(raw, at).try_into().ok())
+            .collect()
+    }
+}
+
+/// Whether this is a constant with the same number in every lane.
+pub(super) fn is_constant_splat(vector: VectorValue) -> bool {
+    // SAFETY: it is called only for a live constant. LLVM gives null if that has no such element.
+    let element = |at| unsafe { LLVMGetAggregateElement(vector.as_value_ref(), at) };
+    // Equal constants are one object.
+    vector.is_const()
+        && !element(0).is_null()
+        && (1..vector.get_type().get_size()).all(|at| element(at) == element(0))
+}
+
+/// The instructions that use the result of this one.
+pub(super) fn users(instruction: InstructionValue<'_>) -> Vec<InstructionValue<'_>> {
+    let mut users = Vec::new();
+    // SAFETY: the instruction is live, its list of uses ends in null, and only instructions can use it.
+    unsafe {
+        let mut usage = LLVMGetFirstUse(instruction.as_value_ref());
+        while !usage.is_null() {
+            users.push(InstructionValue::new(LLVMGetUser(usage)));
+            usage = LLVMGetNextUse(usage);
+        }
+    }
+    users
+}
+
+/// Replaces an instruction by a value, which may be a constant.
+pub(super) fn replace(old: InstructionValue, new: VectorValue) {
+    assert_eq!(old.get_type(), new.get_type().as_any_type_enum());
+    // SAFETY: both are live, and have the same type.
+    unsafe { LLVMReplaceAllUsesWith(old.as_value_ref(), new.as_value_ref()) };
+    old.erase_from_basic_block();
 }

@@ -8,6 +8,7 @@ mod ffi;
 mod hardening;
 mod instrument;
 mod keep_list;
+mod lane_order;
 mod libmvec;
 pub(crate) mod lto;
 mod machine;
@@ -154,6 +155,10 @@ impl<'a> Backend<'a> {
         if codegen.lto {
             lto::seal_alias_boundaries(module);
             return Ok(());
+        }
+        if level >= OptLevel::O2 && tuning::may_have_wide_vectors(self.target) {
+            lane_order::exchange_quarters(module)
+                .map_err(|error| Error::Internal(format!("cannot reorder a vector: {error}")))?;
         }
         self.inline_thread_copies(module)?;
         keep_list::remove(module);

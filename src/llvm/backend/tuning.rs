@@ -36,7 +36,7 @@ pub(super) fn vector_width(target: &Target) -> Option<&'static str> {
     target.cpu().starts_with("znver").then_some("256")
 }
 
-fn may_have_wide_vectors(target: &Target) -> bool {
+pub(super) fn may_have_wide_vectors(target: &Target) -> bool {
     target.arch() == Arch::X86_64
         && (target.cpu() != "x86-64" || target.features().contains("+avx"))
 }

@@ -295,6 +295,34 @@ impl Writer {
         )
     }
 
+    /// Complex arithmetic in vectors. Some of its operands and results are real, or run backwards.
+    fn complex_vectors(&mut self) -> String {
+        let kind = self.pick(&["4", "8"]);
+        let terms = [
+            "y(i)",
+            "z(i)",
+            "conjg(z(i))",
+            "y(i + 1)",
+            "y(n + 1 - i)",
+            "u",
+            "(0.5, -2)",
+            "r(i)",
+            "i",
+        ];
+        let [one, two, three] = [(); 3].map(|()| self.pick(&terms));
+        let (sign, also) = (
+            self.pick(&["+", "-"]),
+            self.pick(&["", "", "y(i) = -v * u\n", "r(i) = v%re\n", "u = u + v / 64\n"]),
+        );
+        format!(
+            "block\ncomplex({kind}) y(n + 1), z(n), u, v\nreal({kind}) r(n)\n\
+             y = cmplx(g(1:n + 1, 1), h(1:n + 1, 1), {kind})\nz = cmplx(a(1:n, 1), b(1:n, 1), {kind})\n\
+             r = g(1:n, 2)\nu = cmplx(g(0, 0), h(0, 0), {kind})\n\
+             do i = 1, n\nv = y(i) * {one} {sign} {two} * {three}\nz(i) = v\n{also}end do\n\
+             g(1:n, 1) = (z%re + r) / 64\nh(1:n, 1) = (z%im + y(1:n)%im) / 64\nend block\n"
+        )
+    }
+
     fn section(&mut self, is_whole: bool) -> String {
         let mut range = || self.pick(&["1:n", "1:n", "1:n", "0:n - 1", "2:n + 1", "n:1:-1"]);
         let subscripts =
@@ -427,6 +455,7 @@ fn source(seeds: &[u64], swaps_bytes: bool) -> String {
             last,
             writer.update(),
             writer.call(),
+            writer.complex_vectors(),
             if writer.rng.bool() { writer.concurrent() } else { writer.butterfly() },
         ];
         writer.rng.shuffle(&mut statements);
