@@ -112,6 +112,56 @@ fn complex_numbers_stay_in_their_half_of_a_register(#[values(4, 8)] kind: u8) {
     assert!(code.contains("%ymm") && !crosses, "{code}");
 }
 
+/// Adding 1 to 2**24 changes nothing, but any regrouping adds some of the ones first.
+#[test]
+fn a_directive_to_vectorise_regroups_no_sum() {
+    let statements = [
+        "s = s + a(i)",
+        "z = z + a(i)",
+        "a(1001) = a(1001) + a(i)",
+        "call add(s, a(i))",
+        "a(i) = s\ns = s + 1",
+    ];
+    let directives = ["ivdep", "vector always", "vector vectorlength(4)"];
+    let loops = statements.iter().flat_map(|statement| {
+        directives.map(|directive| {
+            format!(
+                "s = big\nz = big\na = one\na(1001) = big\n!dir$ {directive}\ndo i = 1, 1000\n{statement}\nend do\n\
+                 print '(i0)', nint(max(s, z%re, maxval(a)))\n"
+            )
+        })
+    });
+    let source = format!(
+        "real a(1001)\ncomplex z\nreal, volatile :: big = 2.0**24, one = 1\n{}contains\n\
+         subroutine add(x, y)\nx = x + y\nend subroutine\nend",
+        loops.collect::<String>()
+    );
+    let sandbox = Sandbox::with(&[("a.f90", &source)]);
+    let expected = "16777216\n".repeat(statements.len() * directives.len());
+    for level in ["-O1", "-O2", "-O3 -march=native"] {
+        assert_eq!(sandbox.sh(&format!("$FC {level} a.f90 && ./a.out")).succeeds(), expected);
+    }
+}
+
+#[rstest]
+#[case("t = a(i) / 3\na(i) = t + s", "", true)]
+#[case("k = k + a(i) / 3", "", false)]
+#[case("k = k + int(a(i))", "", true)]
+#[case("s = s + a(i)", "", false)]
+#[case("s = s + a(i)", "-ffast-math", true)]
+fn a_directive_to_vectorise_is_kept_where_no_order_matters(
+    #[case] statement: &str,
+    #[case] flags: &str,
+    #[case] is_kept: bool,
+) {
+    let source = format!(
+        "subroutine p(a, s, k, n)\nreal a(n)\n!dir$ vector always\n!dir$ unroll 3\ndo i = 1, n\n{statement}\nend do\nend"
+    );
+    let code = assembly(&source, &format!("-O0 -emit-llvm {flags}"));
+    assert_eq!(code.contains("llvm.loop.vectorize.enable"), is_kept, "{code}");
+    assert_contains(&code, r#""llvm.loop.unroll.count", i32 3"#);
+}
+
 /// Four jammed sums, and the one that is left.
 #[test]
 fn jammed_sums_stay_small_at_o2() {

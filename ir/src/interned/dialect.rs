@@ -213,6 +213,22 @@ impl LoopHints {
         })
     }
 
+    /// What an annotation says about unrolling.
+    pub fn without_vectors(annotation: Attr) -> Attr {
+        let hints = Self::of(annotation).unwrap_or_default();
+        let spell = |(name, unrolling): (&str, Option<Unrolling>)| {
+            Some(match unrolling? {
+                Unrolling::Disabled => format!("{name} = <disable = true>"),
+                Unrolling::Enabled => format!("{name} = <disable = false>"),
+                Unrolling::Full => format!("{name} = <full = true>"),
+                Unrolling::Count(times) => format!("{name} = <count = {times} : i64>"),
+            })
+        };
+        let parts = [("unroll", hints.unroll), ("unrollAndJam", hints.unroll_and_jam)];
+        let parts: Vec<_> = parts.into_iter().filter_map(spell).collect();
+        Attr::dialect("llvm.loop_annotation", &parts.join(", "))
+    }
+
     /// The annotation of a loop that should be vectorised, even if that regroups its sums.
     pub fn vector() -> Attr {
         Attr::dialect("llvm.loop_annotation", "vectorize = <disable = false>")

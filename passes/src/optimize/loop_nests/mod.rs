@@ -172,3 +172,8 @@ fn purpose(nest: &Nest) -> Option<Purpose> {
     let is_shallow = nest.loops.len() == leaves.len();
     (is_small && is_shallow && has_ordered_sum).then_some(Purpose::Jam)
 }
+
+/// Whether no iteration of a counted loop uses what another computes.
+pub(crate) fn has_independent_iterations(body: &Body, overlap: &Overlap, counted: OpId) -> bool {
+    Nest::of(body, overlap, counted, &[]).is_some_and(|nest| dependences::are_absent(&nest))
+}
