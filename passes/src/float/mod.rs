@@ -1,7 +1,6 @@
 //! `float-semantics`: decides where floating-point code must be compiled with more care than its
 //! own flags ask for. `docs/floating-point.md` has the rules.
 
-pub mod directives;
 mod environment;
 mod inquiries;
 mod parentheses;

@@ -16,7 +16,7 @@ pub const PHASES: &[Phase] = &[
                 .when(|options| !options.message_paths.is_empty()),
             Pass::lowering("dead-code", lower::dead_code::run),
             Pass::expansion("overflow-repairs", lower::overflow_repairs::run),
-            Pass::lowering(float::directives::NAME, float::directives::run),
+            Pass::lowering(loop_nests::directives::NAME, loop_nests::directives::run),
             Pass::lowering("checks", checks::run).when(|options| !options.checks.is_empty()),
         ],
     ),

@@ -5,6 +5,7 @@
 //! been unrolled and jammed. `nest.rs` reads the loop, `dependences.rs` tests it, and `writer.rs` rewrites it.
 
 mod dependences;
+pub mod directives;
 pub mod independent;
 pub(super) mod nest;
 pub mod products;
@@ -171,9 +172,4 @@ fn purpose(nest: &Nest) -> Option<Purpose> {
         nest.accesses.iter().filter(|it| it.element.is_some()).count() <= MOST_JAMMED_ACCESSES;
     let is_shallow = nest.loops.len() == leaves.len();
     (is_small && is_shallow && has_ordered_sum).then_some(Purpose::Jam)
-}
-
-/// Whether no iteration of a counted loop uses what another computes.
-pub(crate) fn has_independent_iterations(body: &Body, overlap: &Overlap, counted: OpId) -> bool {
-    Nest::of(body, overlap, counted, &[]).is_some_and(|nest| dependences::are_absent(&nest))
 }

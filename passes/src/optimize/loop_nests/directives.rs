@@ -4,9 +4,10 @@
 use firabi_ir::dialect::{FastMath, LoopHints};
 use firabi_ir::{Attr, Body, Module, Op, OpId, OpKind, Result, key};
 
+use super::dependences;
+use super::nest::Nest;
 use crate::analysis::overlap::Overlap;
 use crate::context::{Context, for_each_definition};
-use crate::optimize::loop_nests::has_independent_iterations;
 
 pub const NAME: &str = "vector-directives";
 
@@ -29,7 +30,8 @@ pub fn run(module: &mut Module, context: &Context) -> Result<()> {
         for (id, hints) in forced {
             // The analysis refuses a loop with a directive.
             body[id].attrs.erase(key::LOOP_ANNOTATION);
-            let kept = if has_independent_iterations(body, &overlap, id) {
+            let nest = Nest::of(body, &overlap, id, &[]);
+            let kept = if nest.is_some_and(|it| dependences::are_absent(&it)) {
                 hints
             } else {
                 let remark = "ignores the directive to vectorise, which could regroup a sum";
